@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.rocmbitcode.examples</groupId>
+  <artifactId>wave</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+
+  <description>Wave and block reductions and scans, activations and softmax for AMD GPUs.</description>
+
+  <properties>
+    <!-- A property, so that -Drocm.gpuTargets overrides it. -->
+    <rocm.gpuTargets>gfx90a, gfx1030</rocm.gpuTargets>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.rocmbitcode</groupId>
+        <artifactId>rocm-bitcode-maven-plugin</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <configuration>
+          <exports>
+            <export>wave_*</export>
+          </exports>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
