@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.rocmbitcode.examples</groupId>
+  <artifactId>rocprim-sort</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+
+  <description>Block-wide sort, scan and unique. Building it needs a ROCm with rocPRIM; using it does not.</description>
+
+  <properties>
+    <!-- A property, so that -Drocm.gpuTargets overrides it. -->
+    <rocm.gpuTargets>gfx90a, gfx1030</rocm.gpuTargets>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.rocmbitcode</groupId>
+        <artifactId>rocm-bitcode-maven-plugin</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <configuration>
+          <exports>
+            <export>tile_*</export>
+          </exports>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
