@@ -1,0 +1,36 @@
+package dev.rocmbitcode.benchmark;
+
+import java.util.Locale;
+
+/** What can be named on the command line, in the order in which it runs. */
+enum Case {
+    COLD_MATRIX("cold, 24 sources x 2 targets x 2 versions"),
+    COLD_VARIANT("cold, 24 sources, one variant"),
+    COLD_LARGE("cold, one large unit of 10, 2 targets"),
+    COLD_SINGLE("cold, one source, one variant"),
+    EDIT("one source edited, 2 x 2 matrix"),
+    CLEAN("after clean with a warm cache, 2 x 2 matrix"),
+    CHECKOUT("second checkout, 2 x 2 matrix"),
+    UNCHANGED("nothing changed, 2 x 2 matrix"),
+    CODE("exports and IR instructions"),
+    REWRITE("rewriting 200 MB of IR in a 256 MB heap"),
+    THOUSAND("nothing changed, 1,000 sources");
+
+    private final String title;
+
+    Case(String title) {
+        this.title = title;
+    }
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String title() {
+        return title;
+    }
+
+    boolean runsByDefault() {
+        return this != THOUSAND;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.rocmbitcode.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A workload that the plugin builds. */
+record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) implements Checkout {
+    static MavenCheckout create(Setup setup, Workload workload, Path project, Path cache) throws IOException {
+        workload.writeTo(project);
+        Template pom = Template.load("pom.xml.in")
+                .with("NAME", workload.name())
+                .with("PLUGIN_VERSION", setup.pluginVersion())
+                .with("TARGETS", String.join(",", workload.targets()))
+                .with("VERSIONS", String.join(",", workload.versions()))
+                .with("CONFIGURATION", workload.recipe().configuration());
+        Files.writeString(project.resolve("pom.xml"), pom.text(), UTF_8);
+        // Maven looks upward for .mvn, and would take the options of the repository around this project.
+        Files.createDirectories(project.resolve(".mvn"));
+        return new MavenCheckout(setup, workload, project, cache);
+    }
+
+    @Override
+    public Path libraries() {
+        return output().resolve("lib");
+    }
+
+    @Override
+    public double build() throws IOException, InterruptedException {
+        return timed(maven());
+    }
+
+    double buildInSmallHeap() throws IOException, InterruptedException {
+        String inherited = System.getenv().getOrDefault("MAVEN_OPTS", "");
+        return timed(maven().with(Map.of("MAVEN_OPTS", inherited + " -Xmx256m")));
+    }
+
+    /** The time of the same command when the plugin does nothing: Maven's own start. */
+    double skip() throws IOException, InterruptedException {
+        return maven("-Drocm.skip").seconds();
+    }
+
+    @Override
+    public void clean() throws IOException {
+        Folder.delete(project.resolve("target"));
+    }
+
+    @Override
+    public void emptyCache() throws IOException {
+        Folder.delete(cache);
+    }
+
+    @Override
+    public MavenCheckout another(Path other) throws IOException {
+        return create(setup, workload, other, cache);
+    }
+
+    /** What the latest build ran. */
+    Trace trace() throws IOException {
+        return Trace.read(traceFile());
+    }
+
+    List<Path> keptText() throws IOException {
+        return Folder.filesEndingIn(".ll", output().resolve("obj"));
+    }
+
+    private double timed(Command command) throws IOException, InterruptedException {
+        Files.deleteIfExists(traceFile());
+        return command.seconds();
+    }
+
+    private Command maven(String... extra) {
+        List<String> words = new ArrayList<>(List.of(
+                "mvn",
+                "-o",
+                "-B",
+                "-q",
+                "rocm-bitcode:build",
+                "-Drocm.path=" + setup.rocm(),
+                "-Drocm.cacheDirectory=" + cache));
+        words.addAll(List.of(extra));
+        return new Command(project, Map.of(), words);
+    }
+
+    private Path traceFile() {
+        return output().resolve("trace.json");
+    }
+
+    private Path output() {
+        return project.resolve("target/rocm-bitcode");
+    }
+}

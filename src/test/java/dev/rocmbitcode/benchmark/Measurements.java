@@ -1,0 +1,88 @@
+package dev.rocmbitcode.benchmark;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says what each case measures and what its target is. Cases on one workload share its cold build. */
+final class Measurements {
+    private final Setup setup;
+    private final Options options;
+    private final Workloads workloads;
+    private final Map<String, Contest> built = new HashMap<>();
+
+    Measurements(Setup setup, Options options, Workloads workloads) {
+        this.setup = setup;
+        this.options = options;
+        this.workloads = workloads;
+    }
+
+    List<Row> of(Case measured) throws IOException, InterruptedException {
+        String title = measured.title();
+        return switch (measured) {
+            case COLD_MATRIX -> List.of(Row.fasterBy(6, title, matrix().cold()));
+            case COLD_VARIANT ->
+                List.of(Row.fasterBy(
+                        2.2,
+                        title,
+                        built(workloads.oneVariant(), options.coldRepeats()).cold()));
+            case COLD_LARGE -> List.of(Row.fasterBy(1.3, title, large().cold()));
+            case COLD_SINGLE ->
+                List.of(Row.withoutTarget(
+                        title, built(workloads.oneSource(), options.repeats()).cold()));
+            case EDIT -> List.of(Row.fasterBy(1, title, new Edits(matrix(), workloads).time(options.repeats())));
+            case CLEAN -> List.of(rebuilds().afterClean(title, 0.7));
+            case CHECKOUT -> List.of(rebuilds().inAnotherCheckout(title, 0.7));
+            case UNCHANGED -> unchanged(title);
+            case CODE ->
+                List.of(
+                        new CodeComparison(setup, matrix()).row(title + ", 2 x 2 matrix"),
+                        new CodeComparison(setup, large()).row(title + ", large unit"));
+            case REWRITE -> List.of(new SmallHeap(setup, options).rewrite(title, workloads.bulk()));
+            case THOUSAND -> thousand(title);
+        };
+    }
+
+    private List<Row> unchanged(String title) throws IOException, InterruptedException {
+        Row againstSkip = rebuilds().unchanged(title, 0.3);
+        // Meeting the target is not winning: Ninja has ended long before Maven has started.
+        Row againstNinja = new Row(
+                "nothing changed, against Ninja's no-op",
+                againstSkip.cells(),
+                againstSkip.ratio(),
+                "none",
+                Verdict.NONE);
+        return List.of(againstSkip, againstNinja);
+    }
+
+    private List<Row> thousand(String title) throws IOException, InterruptedException {
+        SmallHeap smallHeap = new SmallHeap(setup, options);
+        Contest contest = smallHeap.build(workloads.thousand());
+        return List.of(
+                SmallHeap.row("cold, 1,000 sources in a 256 MB heap", contest),
+                new Rebuilds(contest, options.repeatsAgainstSkip()).unchanged(title, 1));
+    }
+
+    private Rebuilds rebuilds() throws IOException, InterruptedException {
+        return new Rebuilds(matrix(), options.repeatsAgainstSkip());
+    }
+
+    private Contest matrix() throws IOException, InterruptedException {
+        return built(workloads.matrix(), options.coldRepeats());
+    }
+
+    private Contest large() throws IOException, InterruptedException {
+        return built(workloads.large(), options.coldRepeats());
+    }
+
+    private Contest built(Workload workload, int repeats) throws IOException, InterruptedException {
+        Contest contest = built.get(workload.name());
+        if (contest == null) {
+            contest = Contest.create(setup, workload, options.sides());
+            contest.buildCold(repeats);
+            built.put(workload.name(), contest);
+        }
+        return contest;
+    }
+}
