@@ -1,0 +1,44 @@
+package dev.rocmbitcode.bundle;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The content of {@code manifest.json}. It holds no absolute path and no time.
+ *
+ * @param headers relative to {@code include/}
+ */
+public record Manifest(int formatVersion, BuiltWith toolchain, List<String> headers, List<Entry> libraries) {
+    public static final int FORMAT_VERSION = 1;
+    public static final String FILE_NAME = "manifest.json";
+
+    /** The toolchain that wrote the bitcode. A consumer's LLVM must be at least as new. */
+    public record BuiltWith(String rocmVersion, String hipVersion, String llvmVersion, String producer) {}
+
+    /** One library. */
+    public record Entry(String name, List<Bitcode> files) {}
+
+    /**
+     * One variant of a library.
+     *
+     * @param file relative to the manifest
+     * @param name the alias, or else the processor
+     * @param targetIds the full IDs that it was built to serve
+     * @param variables the device variables that the host can look up
+     * @param signatures the IR type of each export
+     */
+    public record Bitcode(
+            String file,
+            String name,
+            String target,
+            List<String> targetIds,
+            String codeObjectVersion,
+            int waveSize,
+            List<String> defines,
+            List<String> exports,
+            List<String> variables,
+            List<String> imports,
+            Map<String, String> signatures,
+            long size,
+            String sha256) {}
+}

@@ -1,0 +1,192 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Brings one action up to date in the cheapest way: as it stands, from the cache, or by running it. */
+final class ActionRunner implements Worker {
+    private final Engine.Settings settings;
+    private final Roots roots;
+    private final Graph graph;
+    private final Workspace workspace;
+    private final Journal journal;
+    private final Fingerprints fingerprints;
+    private final Staleness staleness;
+    private final Outputs outputs;
+    private final ActionCache cache;
+    private final Listener listener;
+
+    /** An action with its recipe and the digests of its declared inputs. */
+    private record Keyed(Action action, String recipe, Map<String, String> inputs) {
+        String key() {
+            Sha256 key = new Sha256().add(recipe);
+            inputs.forEach((name, digest) -> key.add(name).add(digest));
+            return key.hex();
+        }
+    }
+
+    ActionRunner(
+            Engine.Settings settings,
+            Graph graph,
+            Workspace workspace,
+            Journal journal,
+            Fingerprints fingerprints,
+            ActionCache cache,
+            Listener listener) {
+        this.settings = settings;
+        this.roots = settings.roots();
+        this.graph = graph;
+        this.workspace = workspace;
+        this.journal = journal;
+        this.fingerprints = fingerprints;
+        this.staleness = new Staleness(journal, fingerprints);
+        this.outputs = new Outputs(roots, journal, fingerprints);
+        this.cache = cache;
+        this.listener = listener;
+    }
+
+    String id(Action action) {
+        return roots.name(action.outputs().get(0));
+    }
+
+    @Override
+    public long cost(Action action) {
+        Result last = journal.result(id(action));
+        return last == null ? action.estimate() : last.millis();
+    }
+
+    @Override
+    public Verdict reuse(Action action) throws IOException {
+        Keyed keyed = keyed(action);
+        Result last = journal.result(id(action));
+        String reason = "new";
+        if (last != null) {
+            reason = staleness.reason(last, keyed.recipe, keyed.inputs).orElse(null);
+            if (reason == null) {
+                return new Settled(Event.Outcome.CURRENT, "", last.summary());
+            }
+        }
+        if (action.has(Action.Trait.UNCACHED) || !cache.isOn()) {
+            return new MustRun(reason);
+        }
+        Path scratch = workspace.newScratch();
+        try {
+            List<Path> files = finishedFiles(action, job(action, scratch));
+            Optional<Product> found = cache.restore(keyed.key(), action.has(Action.Trait.DISCOVERS), files);
+            return found.isEmpty()
+                    ? new MustRun(reason)
+                    : commit(keyed, keyed.recipe, found.get(), files, Event.Outcome.CACHED);
+        } finally {
+            Workspace.discard(scratch);
+        }
+    }
+
+    @Override
+    public Settled run(Action action) throws IOException {
+        Keyed keyed = keyed(action);
+        Path scratch = workspace.newScratch();
+        Job job = job(action, scratch);
+        Instant start = Instant.now();
+        action.run(job);
+        long millis = Duration.between(start, Instant.now()).toMillis();
+
+        List<InputSet> discovered = new ArrayList<>();
+        for (Collection<Dependency> group : job.discoveries()) {
+            discovered.add(
+                    fingerprints.evaluate(group.stream().map(fingerprints::key).toList()));
+        }
+        List<Path> files = finishedFiles(action, job);
+        List<Blob> blobs = new ArrayList<>();
+        for (Path file : files) {
+            blobs.add(new Blob(Sha256.of(file), Files.size(file)));
+        }
+        Product product = new Product(discovered, blobs, job.messages(), job.summary(), millis);
+
+        Optional<String> moved = movedInput(action, discovered, start);
+        moved.ifPresent(name -> listener.warn(name + " changed during '" + action.name()
+                + "'. The result is not cached, and the next build makes it again."));
+        boolean sound = moved.isEmpty() && !job.isProvisional();
+        Settled settled = commit(keyed, sound ? keyed.recipe : Result.UNSOUND, product, files, Event.Outcome.RAN);
+        Workspace.discard(scratch);
+        return settled;
+    }
+
+    private Optional<String> movedInput(Action action, List<InputSet> discovered, Instant start) throws IOException {
+        for (Path input : action.inputs()) {
+            if (!graph.writes(input) && !fingerprints.fileHeldStill(roots.name(input), start)) {
+                return Optional.of(roots.name(input));
+            }
+        }
+        for (InputSet set : discovered) {
+            for (String key : set.values().keySet()) {
+                if (!fingerprints.heldStill(key, start)) {
+                    return Optional.of(Fingerprints.name(key));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Settled commit(Keyed keyed, String recipe, Product product, List<Path> files, Event.Outcome outcome)
+            throws IOException {
+        Action action = keyed.action;
+        Map<String, String> written = new LinkedHashMap<>();
+        for (int i = 0; i < files.size(); i++) {
+            written.put(
+                    roots.name(action.outputs().get(i)), product.blobs().get(i).digest());
+        }
+        journal.record(
+                new Result(
+                        id(action),
+                        graph.scopeOf(action),
+                        action.has(Action.Trait.PUBLISHED),
+                        recipe,
+                        keyed.inputs,
+                        product.discovered().stream().map(InputSet::id).toList(),
+                        written,
+                        product.millis(),
+                        product.summary()),
+                product.discovered());
+        Iterator<Path> file = files.iterator();
+        for (Map.Entry<String, String> output : written.entrySet()) {
+            outputs.install(file.next(), output.getKey(), output.getValue());
+        }
+        if (!recipe.equals(Result.UNSOUND) && !action.has(Action.Trait.UNCACHED) && !product.readsRunningClock()) {
+            cache.save(keyed.key(), product, action.outputs());
+        }
+        return new Settled(outcome, product.messages(), product.summary());
+    }
+
+    private Keyed keyed(Action action) throws IOException {
+        Map<String, String> inputs = new LinkedHashMap<>(settings.tools());
+        for (Path input : action.inputs()) {
+            String name = roots.name(input);
+            String digest = fingerprints.digest(name);
+            if (digest.equals(Fingerprints.ABSENT)) {
+                throw new BuildException(input + " is not a readable file. Restore it, or correct the configuration.");
+            }
+            inputs.put(name, digest);
+        }
+        return new Keyed(action, action.recipe(roots), inputs);
+    }
+
+    private Job job(Action action, Path scratch) {
+        return new Job(action, scratch, roots, settings.processes(), listener::debug);
+    }
+
+    private static List<Path> finishedFiles(Action action, Job job) {
+        return action.outputs().stream().map(job::output).toList();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.io.Processes;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Brings files up to date. Every goal asks it for some outputs of the same graph. */
+public final class Engine {
+    private final Settings settings;
+    private final Listener listener;
+
+    /**
+     * How a build runs.
+     *
+     * @param tools a digest of each thing that all results depend on, by the name that the log gives it
+     * @param clock the build's fixed time, or empty text if it has none
+     * @param stores the caches, nearest first
+     */
+    public record Settings(
+            Roots roots, Map<String, String> tools, String clock, Processes processes, int jobs, List<Store> stores) {}
+
+    public Engine(Settings settings, Listener listener) {
+        this.settings = settings;
+        this.listener = listener;
+    }
+
+    /** The folder, inside an output folder, that only the plugin writes to. */
+    public static Path stateDirectory(Path output) {
+        return output.resolve(".state");
+    }
+
+    /** Settles every action that leads to the wanted files, or as many as it can. Failures are among the events. */
+    public List<Event> build(Graph graph, Collection<Path> wanted) throws IOException {
+        Roots roots = settings.roots();
+        try (Workspace workspace = new Workspace(stateDirectory(roots.output()), listener)) {
+            Journal journal = new Journal(workspace.directory());
+            Fingerprints fingerprints = new Fingerprints(roots, settings.clock(), journal.stamps());
+            Outputs outputs = new Outputs(roots, journal, fingerprints);
+            outputs.removeDead(graph);
+            List<Event> events = List.of();
+            boolean succeeded = false;
+            try (ActionCache cache = new ActionCache(settings.stores(), fingerprints)) {
+                ActionRunner runner =
+                        new ActionRunner(settings, graph, workspace, journal, fingerprints, cache, listener);
+                events = new Scheduler(graph, wanted, runner, listener).run(settings.jobs());
+                succeeded = events.stream().allMatch(event -> event.failure() == null);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("the build was interrupted");
+            } finally {
+                if (!succeeded) {
+                    Set<String> current = current(events);
+                    outputs.withdraw(result -> graph.plans(result.scope()) && !current.contains(result.id()));
+                }
+            }
+            fingerprints.toRemember().ifPresent(journal::remember);
+            if (succeeded) {
+                journal.tidy();
+            }
+            return events;
+        }
+    }
+
+    private Set<String> current(List<Event> events) {
+        return events.stream()
+                .filter(event -> event.failure() == null)
+                .map(event -> settings.roots().name(event.action().outputs().get(0)))
+                .collect(Collectors.toSet());
+    }
+
+    /** Removes what earlier builds published in an output folder, for a build that ends before it has a graph. */
+    public static void withdraw(Path project, Path output, Listener listener) throws IOException {
+        if (Files.isDirectory(stateDirectory(output))) {
+            Roots roots = new Roots(project, output, project);
+            try (Workspace workspace = new Workspace(stateDirectory(output), listener)) {
+                Journal journal = new Journal(workspace.directory());
+                new Outputs(roots, journal, new Fingerprints(roots, "", journal.stamps())).withdraw(result -> true);
+            }
+        }
+    }
+}

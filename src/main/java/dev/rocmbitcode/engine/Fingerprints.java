@@ -1,0 +1,173 @@
+package dev.rocmbitcode.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.io.Stamp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.codehaus.plexus.util.DirectoryScanner;
+
+/** The present state of files. Each is read once in a build, and not at all while its stamp is as remembered. */
+final class Fingerprints {
+    static final String ABSENT = "";
+
+    private final Roots roots;
+    private final String clock;
+    private final Map<String, Seen> remembered;
+    private final Map<String, Seen> seen = new ConcurrentHashMap<>();
+    private final Map<String, String> others = new ConcurrentHashMap<>();
+    private volatile boolean learned;
+
+    /** A file's digest, the stamp that it had, and whether that stamp can vouch for it in a later build. */
+    record Seen(String digest, String stamp, boolean settled) {}
+
+    Fingerprints(Roots roots, String clock, Map<String, Seen> remembered) {
+        this.roots = roots;
+        this.clock = clock;
+        this.remembered = remembered;
+    }
+
+    /** The digest of a file by its portable name, or {@link #ABSENT}. */
+    String digest(String name) throws IOException {
+        Seen known = seen.get(name);
+        if (known == null) {
+            Seen fresh = look(name);
+            known = requireNonNullElse(seen.putIfAbsent(name, fresh), fresh);
+        }
+        return known.digest;
+    }
+
+    private Seen look(String name) throws IOException {
+        Path file = roots.resolve(name);
+        Instant now = Instant.now();
+        Stamp stamp = Stamp.of(file).orElse(null);
+        if (stamp == null || !stamp.regular()) {
+            return new Seen(ABSENT, stamp == null ? "" : stamp.token(), false);
+        }
+        Seen before = remembered.get(name);
+        if (before != null && before.stamp.equals(stamp.token())) {
+            return before;
+        }
+        learned = true;
+        return new Seen(Sha256.of(file), stamp.token(), stamp.isSettled(now));
+    }
+
+    /** Takes note of an output that has just been put in place, or removed. */
+    void wrote(String name, String digest) {
+        seen.put(name, new Seen(digest, token(roots.resolve(name)), false));
+    }
+
+    /** How a dependency is named in an {@link InputSet}. */
+    String key(Dependency dependency) {
+        return dependency.kind().code + roots.name(dependency.path());
+    }
+
+    static Dependency.Kind kind(String key) {
+        return Dependency.Kind.of(key.charAt(0));
+    }
+
+    static String name(String key) {
+        return key.substring(1);
+    }
+
+    String value(String key) throws IOException {
+        if (kind(key) == Dependency.Kind.CONTENT) {
+            return digest(name(key));
+        }
+        String known = others.get(key);
+        if (known == null) {
+            String fresh = observe(key);
+            known = requireNonNullElse(others.putIfAbsent(key, fresh), fresh);
+        }
+        return known;
+    }
+
+    InputSet evaluate(Collection<String> keys) throws IOException {
+        SortedMap<String, String> values = new TreeMap<>();
+        for (String key : keys) {
+            values.put(key, value(key));
+        }
+        return InputSet.of(values);
+    }
+
+    private String observe(String key) throws IOException {
+        Path path = roots.resolve(name(key));
+        return switch (kind(key)) {
+            case CONTENT -> digest(name(key));
+            case PRESENCE -> path.toFile().exists() ? "present" : ABSENT;
+            case LISTING -> listing(path);
+            case CLOCK -> clock;
+        };
+    }
+
+    private String listing(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return ABSENT;
+        }
+        DirectoryScanner scanner = new DirectoryScanner();
+        scanner.setBasedir(folder.toFile());
+        scanner.addDefaultExcludes();
+        if (roots.output().startsWith(folder)) {
+            scanner.setExcludes(new String[] {"**/.*/**", Roots.below(folder, roots.output()) + "/**"});
+        }
+        scanner.scan();
+        return Sha256.of(new TreeSet<>(List.of(scanner.getIncludedFiles())));
+    }
+
+    /** Whether the value that this build has for a dependency is the one that an action started then has met. */
+    boolean heldStill(String key, Instant start) throws IOException {
+        Dependency.Kind kind = kind(key);
+        if (kind == Dependency.Kind.CONTENT) {
+            return fileHeldStill(name(key), start);
+        }
+        String value = value(key);
+        if (kind == Dependency.Kind.PRESENCE && !value.equals(ABSENT)) {
+            // A header that appears after the compiler looked for it is present and yet was not used.
+            return Stamp.of(roots.resolve(name(key)))
+                    .filter(stamp -> !stamp.regular() || !stamp.mayHaveChangedSince(start))
+                    .isPresent();
+        }
+        return value.equals(observe(key));
+    }
+
+    boolean fileHeldStill(String name, Instant start) throws IOException {
+        boolean seenBefore = seen.containsKey(name);
+        String digest = digest(name);
+        Seen known = requireNonNull(seen.get(name));
+        Path file = roots.resolve(name);
+        Stamp stamp = Stamp.of(file).orElse(null);
+        if (stamp == null || digest.equals(ABSENT) || !stamp.token().equals(known.stamp)) {
+            return false;
+        }
+        // A recent change time settles nothing, except for a file of ours: only the engine writes those.
+        return !stamp.mayHaveChangedSince(start) || (seenBefore && file.startsWith(roots.output()));
+    }
+
+    private static String token(Path file) {
+        return Stamp.of(file).map(Stamp::token).orElse("");
+    }
+
+    /** What the next build may rely on; empty if that is what this one started with. */
+    Optional<Map<String, Seen>> toRemember() {
+        if (!learned) {
+            return Optional.empty();
+        }
+        Map<String, Seen> next = new HashMap<>(remembered.size() > 2 * seen.size() + 10_000 ? Map.of() : remembered);
+        next.putAll(seen);
+        next.values().removeIf(entry -> !entry.settled);
+        return Optional.of(next);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.rocmbitcode.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.error.BuildException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Actions, joined by the files that one writes and another reads. They come in scopes, each planned whole or not at
+ * all: what an earlier build wrote in a planned scope, and no action writes now, is dead.
+ */
+public final class Graph {
+    private final Map<Path, Action> producers = new LinkedHashMap<>();
+    private final IdentityHashMap<Action, String> scopes = new IdentityHashMap<>();
+    private final Set<String> planned = new HashSet<>();
+
+    /** Adds the actions of a scope, and gives their outputs. */
+    public List<Path> add(String scope, Collection<Action> actions) {
+        planned.add(scope);
+        List<Path> outputs = new ArrayList<>();
+        for (Action action : actions) {
+            register(scope, action);
+            outputs.addAll(action.outputs());
+        }
+        return outputs;
+    }
+
+    private void register(String scope, Action action) {
+        if (scopes.put(action, scope) != null) {
+            return;
+        }
+        for (Path output : action.outputs()) {
+            Action other = producers.put(output, action);
+            if (other != null) {
+                throw new BuildException("'" + other.name() + "' and '" + action.name() + "' would both write " + output
+                        + ". Rename one of their files, or send it to another folder.");
+            }
+        }
+        Action helper = action.helper();
+        if (helper != null) {
+            register(scope, helper);
+        }
+    }
+
+    /** The actions that lead to some files, each after those that it waits for. Helpers are not among them. */
+    public List<Action> leadingTo(Collection<Path> files) {
+        Set<Action> found = new LinkedHashSet<>();
+        producersOf(files).forEach(action -> visit(action, found));
+        return List.copyOf(found);
+    }
+
+    private void visit(Action action, Set<Action> found) {
+        if (!found.contains(action)) {
+            for (Action earlier : producersOf(action.awaited())) {
+                visit(earlier, found);
+            }
+            found.add(action);
+        }
+    }
+
+    /** Whether building this graph would remove or redo what an action of another graph wrote. */
+    public boolean undoes(Graph other, Action action, Roots roots) {
+        Action ours = producers.get(action.outputs().get(0));
+        return ours == null ? plans(other.scopeOf(action)) : !ours.recipe(roots).equals(action.recipe(roots));
+    }
+
+    Set<Action> producersOf(Collection<Path> files) {
+        Set<Action> actions = new LinkedHashSet<>();
+        for (Path file : files) {
+            Action producer = producers.get(file);
+            if (producer != null) {
+                actions.add(producer);
+            }
+        }
+        return actions;
+    }
+
+    boolean writes(Path file) {
+        return producers.containsKey(file);
+    }
+
+    boolean plans(String scope) {
+        return planned.contains(scope);
+    }
+
+    String scopeOf(Action action) {
+        return requireNonNull(scopes.get(action));
+    }
+}

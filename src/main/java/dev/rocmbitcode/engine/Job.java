@@ -1,0 +1,157 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Shell;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a running action is given: a scratch folder, a way to run tools, and a place for what it learns. */
+public final class Job {
+    /** Windows allows 32,767 characters, the least of any system. */
+    private static final int LONGEST_COMMAND = 30_000;
+
+    private final Action action;
+    private final Path directory;
+    private final Roots roots;
+    private final Processes processes;
+    private final Consumer<String> debug;
+    private final List<Collection<Dependency>> discovered = new ArrayList<>();
+    private final StringBuilder messages = new StringBuilder();
+    private String summary = "";
+    private boolean provisional;
+    private int commands;
+
+    Job(Action action, Path directory, Roots roots, Processes processes, Consumer<String> debug) {
+        this.action = action;
+        this.directory = directory;
+        this.roots = roots;
+        this.processes = processes;
+        this.debug = debug;
+    }
+
+    /** Where to write a declared output. It is moved into place once the action has succeeded. */
+    public Path output(Path declared) {
+        int index = action.outputs().indexOf(declared);
+        return index < 0 ? declared : directory.resolve("output" + index + extension(declared));
+    }
+
+    private static String extension(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return name.contains(".") ? name.substring(name.lastIndexOf('.')) : "";
+    }
+
+    /** A file for this run alone. A failed run leaves it behind, so that its command can be repeated. */
+    public Path scratch(String name) {
+        return directory.resolve(name);
+    }
+
+    /** Makes a declared output a copy of a file, without that file's permissions: sources may be read-only. */
+    public void copy(Path source, Path declared) throws IOException {
+        try (InputStream in = Files.newInputStream(source)) {
+            Files.copy(in, output(declared));
+        }
+    }
+
+    /** Runs a tool that must succeed. What it prints becomes a warning. */
+    public void run(Command command) throws IOException {
+        run(command, null);
+    }
+
+    /** Runs a tool that must succeed, with its standard output in a file. */
+    public void run(Command command, @Nullable Path standardOutput) throws IOException {
+        Exit exit = start(command, standardOutput);
+        if (!exit.succeeded()) {
+            throw failure(command, exit);
+        }
+        warn(exit.output());
+    }
+
+    /** Runs a tool that may reject its input. A crash, a timeout or a full disk is still a failure. */
+    public Exit attempt(Command command) throws IOException {
+        Exit exit = start(command, null);
+        if (exit.status() != 0 && (exit.status() != 1 || exit.output().contains("No space left on device"))) {
+            throw failure(command, exit);
+        }
+        return exit;
+    }
+
+    /** A command as it can be pasted into a shell. */
+    public String pasteable(Command command) {
+        List<String> words = command.program();
+        words.addAll(command.arguments(roots, this::output));
+        return "cd " + Shell.quote(roots.project().toString()) + " && " + Shell.join(words);
+    }
+
+    private ToolFailure failure(Command command, Exit exit) {
+        String tool = String.valueOf(Path.of(command.program().get(0)).getFileName());
+        return new ToolFailure(tool + " " + exit.description(), exit.output(), pasteable(command));
+    }
+
+    private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
+        debug.accept(pasteable(command));
+        List<String> words = command.program();
+        List<String> arguments = command.arguments(roots, this::output);
+        commands++;
+        if (String.join(" ", arguments).length() > LONGEST_COMMAND) {
+            Path responseFile = scratch("arguments" + commands);
+            Files.write(
+                    responseFile,
+                    arguments.stream().map(Job::quoteForResponseFile).toList());
+            arguments = List.of("@" + responseFile);
+        }
+        words.addAll(arguments);
+        return processes.run(words, command.variables(), roots.project(), scratch("log" + commands), standardOutput);
+    }
+
+    private static String quoteForResponseFile(String argument) {
+        String escaped = File.separatorChar == '/' ? argument.replace("\\", "\\\\") : argument;
+        return '"' + escaped.replace("\"", "\\\"") + '"';
+    }
+
+    /** Reports more inputs. Actions that report the same group share one record of it, and one check. */
+    public void discovered(Collection<Dependency> group) {
+        discovered.add(group);
+    }
+
+    /** Adds to what is shown when the action runs or comes from the cache. */
+    public void warn(String text) {
+        if (!text.isBlank()) {
+            messages.append(text.stripTrailing()).append('\n');
+        }
+    }
+
+    /** Marks the result as good for this build only, because what it depends on is not known. */
+    public void retryNextTime() {
+        provisional = true;
+    }
+
+    boolean isProvisional() {
+        return provisional;
+    }
+
+    /** Sets a few words on the result, which are kept with it. */
+    public void summarize(String text) {
+        summary = text;
+    }
+
+    List<Collection<Dependency>> discoveries() {
+        return discovered;
+    }
+
+    String messages() {
+        return messages.toString();
+    }
+
+    String summary() {
+        return summary;
+    }
+}

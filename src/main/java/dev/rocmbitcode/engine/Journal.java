@@ -1,0 +1,157 @@
+package dev.rocmbitcode.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.io.AtomicFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What earlier builds in one output folder did. Each result is appended before its outputs are put in place, so a
+ * build that is killed keeps its progress and leaves no file that the next one does not know.
+ */
+final class Journal {
+    private static final int SET = 1;
+    private static final int RESULT = 2;
+    private static final int STAMPS = 3;
+
+    private final Path file;
+    private final Map<String, Result> results = new LinkedHashMap<>();
+    private final Map<String, InputSet> sets = new HashMap<>();
+    private Map<String, Fingerprints.Seen> stamps = new HashMap<>();
+    private boolean untidy;
+
+    Journal(Path directory) throws IOException {
+        // Another format gets another name.
+        file = directory.resolve("journal-1");
+        ByteBuffer bytes = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
+        for (Frames.In frame : Frames.read(bytes)) {
+            load(frame);
+        }
+        if (bytes.hasRemaining()) {
+            compact();
+        }
+    }
+
+    private void load(Frames.In in) {
+        int type = in.number();
+        if (type == SET) {
+            InputSet set = new InputSet(in.text(), in.map(new TreeMap<>()));
+            sets.put(set.id(), set);
+        } else if (type == RESULT) {
+            Result result = new Result(
+                    in.text(),
+                    in.text(),
+                    in.number() == 1,
+                    in.text(),
+                    in.map(new LinkedHashMap<>()),
+                    in.texts(),
+                    in.map(new LinkedHashMap<>()),
+                    in.number(),
+                    in.text());
+            results.put(result.id(), result);
+        } else {
+            List<String> fields = in.texts();
+            for (int i = 0; i < fields.size(); i += 3) {
+                stamps.put(fields.get(i), new Fingerprints.Seen(fields.get(i + 1), fields.get(i + 2), true));
+            }
+        }
+    }
+
+    synchronized @Nullable Result result(String id) {
+        return results.get(id);
+    }
+
+    synchronized List<Result> results() {
+        return List.copyOf(results.values());
+    }
+
+    synchronized InputSet set(String id) {
+        return requireNonNull(sets.get(id));
+    }
+
+    synchronized Map<String, Fingerprints.Seen> stamps() {
+        return stamps;
+    }
+
+    synchronized void record(Result result, List<InputSet> discovered) throws IOException {
+        untidy = true;
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+            for (InputSet set : discovered) {
+                if (sets.putIfAbsent(set.id(), set) == null) {
+                    out.write(encode(set));
+                }
+            }
+            out.write(encode(result));
+        }
+        results.put(result.id(), result);
+    }
+
+    synchronized void forget(String id) {
+        results.remove(id);
+        untidy = true;
+    }
+
+    synchronized void remember(Map<String, Fingerprints.Seen> newStamps) {
+        stamps = newStamps;
+        untidy = true;
+    }
+
+    /** Rewrites the file without what has been superseded, if this build added to it. */
+    synchronized void tidy() throws IOException {
+        if (untidy) {
+            compact();
+        }
+    }
+
+    private void compact() throws IOException {
+        Set<String> written = new HashSet<>();
+        List<String> fields = new ArrayList<>();
+        stamps.forEach((name, seen) -> fields.addAll(List.of(name, seen.digest(), seen.stamp())));
+        AtomicFiles.write(file, out -> {
+            for (Result result : results.values()) {
+                for (String id : result.discovered()) {
+                    if (written.add(id)) {
+                        out.write(encode(set(id)));
+                    }
+                }
+                out.write(encode(result));
+            }
+            out.write(new Frames.Out().number(STAMPS).texts(fields).frame());
+        });
+        sets.keySet().retainAll(written);
+        untidy = false;
+    }
+
+    private static byte[] encode(InputSet set) {
+        return new Frames.Out().number(SET).text(set.id()).map(set.values()).frame();
+    }
+
+    private static byte[] encode(Result result) {
+        return new Frames.Out()
+                .number(RESULT)
+                .text(result.id())
+                .text(result.scope())
+                .number(result.published() ? 1 : 0)
+                .text(result.recipe())
+                .map(result.inputs())
+                .texts(result.discovered())
+                .map(result.outputs())
+                .number((int) Math.min(Integer.MAX_VALUE, result.millis()))
+                .text(result.summary())
+                .frame();
+    }
+}

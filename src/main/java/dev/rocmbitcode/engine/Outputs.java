@@ -1,0 +1,72 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.io.AtomicFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Puts outputs in place and takes them away. It deletes only what is still as a build wrote it. */
+final class Outputs {
+    private final Roots roots;
+    private final Journal journal;
+    private final Fingerprints fingerprints;
+
+    Outputs(Roots roots, Journal journal, Fingerprints fingerprints) {
+        this.roots = roots;
+        this.journal = journal;
+        this.fingerprints = fingerprints;
+    }
+
+    /** Moves a finished file into place. A file that already has that content keeps its modification time. */
+    void install(Path finished, String name, String digest) throws IOException {
+        if (!digest.equals(fingerprints.digest(name))) {
+            AtomicFiles.move(finished, roots.resolve(name));
+            fingerprints.wrote(name, digest);
+        }
+    }
+
+    void removeDead(Graph graph) throws IOException {
+        for (Result result : journal.results()) {
+            if (graph.plans(result.scope())) {
+                for (Map.Entry<String, String> output : result.outputs().entrySet()) {
+                    if (!graph.writes(roots.resolve(output.getKey()))) {
+                        remove(output.getKey(), output.getValue());
+                    }
+                }
+                if (!graph.writes(roots.resolve(result.id()))) {
+                    journal.forget(result.id());
+                }
+            }
+        }
+    }
+
+    /** Removes the published outputs of the results that a failed build could not vouch for. */
+    void withdraw(Predicate<Result> doubtful) throws IOException {
+        for (Result result : journal.results()) {
+            if (result.published() && doubtful.test(result)) {
+                for (Map.Entry<String, String> output : result.outputs().entrySet()) {
+                    remove(output.getKey(), output.getValue());
+                }
+            }
+        }
+    }
+
+    private void remove(String name, String digest) throws IOException {
+        if (!digest.equals(fingerprints.digest(name))) {
+            return;
+        }
+        Path file = roots.resolve(name);
+        Files.deleteIfExists(file);
+        fingerprints.wrote(name, Fingerprints.ABSENT);
+        Path folder = file.getParent();
+        // File.delete refuses a folder that is not empty.
+        while (folder != null
+                && folder.startsWith(roots.output())
+                && !Files.isSymbolicLink(folder)
+                && folder.toFile().delete()) {
+            folder = folder.getParent();
+        }
+    }
+}

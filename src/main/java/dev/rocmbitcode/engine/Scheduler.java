@@ -1,0 +1,245 @@
+package dev.rocmbitcode.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.error.BuildException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles each action as soon as its inputs are ready, the one with the longest path to the end first. After a
+ * failure it starts nothing more, but still finds out what is current.
+ */
+final class Scheduler {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+
+    private final Worker worker;
+    private final Listener listener;
+    private final Map<Action, Node> nodes = new HashMap<>();
+    private final Queue<Node> ready = new PriorityQueue<>();
+    private final Set<Node> busy = new LinkedHashSet<>();
+    private final List<Event> events = new ArrayList<>();
+    private int total;
+    private int counted;
+    private boolean failed;
+    private long lastNews = System.nanoTime();
+    private @Nullable Throwable crash;
+
+    private static final class Node implements Comparable<Node> {
+        final Action action;
+        final int order;
+        final List<Node> dependents = new ArrayList<>();
+        int waiting;
+        long pathToEnd;
+        boolean done;
+        boolean announced;
+
+        /** Why it must run, once that is known. */
+        @Nullable
+        String reason;
+
+        Node(Action action, int order) {
+            this.action = action;
+            this.order = order;
+        }
+
+        @Override
+        public int compareTo(Node other) {
+            return pathToEnd != other.pathToEnd
+                    ? Long.compare(other.pathToEnd, pathToEnd)
+                    : Integer.compare(order, other.order);
+        }
+    }
+
+    Scheduler(Graph graph, Collection<Path> wanted, Worker worker, Listener listener) {
+        this.worker = worker;
+        this.listener = listener;
+        List<Action> actions = graph.leadingTo(wanted);
+        for (Action action : actions) {
+            Node node = add(action);
+            for (Action earlier : graph.producersOf(action.awaited())) {
+                requireNonNull(nodes.get(earlier)).dependents.add(node);
+                node.waiting++;
+            }
+        }
+        for (int i = actions.size() - 1; i >= 0; i--) {
+            Node node = requireNonNull(nodes.get(actions.get(i)));
+            for (Node dependent : node.dependents) {
+                node.pathToEnd = Math.max(node.pathToEnd, dependent.pathToEnd);
+            }
+            node.pathToEnd += worker.cost(node.action);
+            if (node.waiting == 0) {
+                ready.add(node);
+            }
+        }
+    }
+
+    private Node add(Action action) {
+        Node node = new Node(action, nodes.size());
+        nodes.put(action, node);
+        total += action.has(Action.Trait.QUIET) ? 0 : 1;
+        return node;
+    }
+
+    /** Works until nothing more can be done, and gives what happened. */
+    List<Event> run(int lanes) throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        for (int i = Math.min(lanes, nodes.size()) - 1; i >= 0; i--) {
+            int lane = i;
+            threads.add(new Thread(() -> work(lane), "rocm-bitcode-" + lane));
+        }
+        threads.forEach(Thread::start);
+        try {
+            for (Thread thread : threads) {
+                while (thread.isAlive()) {
+                    thread.join(1000);
+                    reportSilence();
+                }
+            }
+        } catch (InterruptedException e) {
+            threads.forEach(Thread::interrupt);
+            for (Thread thread : threads) {
+                thread.join(HEARTBEAT.toMillis());
+            }
+            throw e;
+        }
+        if (crash != null) {
+            throw new IllegalStateException("An action broke down: " + crash, crash);
+        }
+        return events;
+    }
+
+    private synchronized void reportSilence() {
+        if (System.nanoTime() - lastNews > HEARTBEAT.toNanos() && !busy.isEmpty()) {
+            lastNews = System.nanoTime();
+            listener.note("Still running: "
+                    + busy.stream().map(node -> node.action.name()).collect(joining(", ")));
+        }
+    }
+
+    private void work(int lane) {
+        try {
+            for (Node node = take(); node != null; node = take()) {
+                Event event = null;
+                try {
+                    event = settle(node, lane);
+                } catch (RuntimeException | Error e) {
+                    breakDown(e);
+                }
+                release(node, event);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** What became of an action, or null if it waits for its helper or the build has failed. */
+    private @Nullable Event settle(Node node, int lane) {
+        Instant start = Instant.now();
+        Worker.Settled settled;
+        BuildException failure = null;
+        try {
+            Worker.Verdict verdict = node.reason == null ? worker.reuse(node.action) : new Worker.MustRun(node.reason);
+            if (verdict instanceof Worker.Settled reused) {
+                settled = reused;
+            } else if (mayStart(node, ((Worker.MustRun) verdict).reason())) {
+                settled = worker.run(node.action);
+            } else {
+                return null;
+            }
+        } catch (IOException | UncheckedIOException | BuildException e) {
+            settled = new Worker.Settled(Event.Outcome.FAILED, "", "");
+            failure = e instanceof BuildException own ? own : BuildException.of(node.action.name(), e);
+        }
+        Duration duration = Duration.between(start, Instant.now());
+        return new Event(
+                node.action, settled.outcome(), start, duration, lane, settled.messages(), settled.summary(), failure);
+    }
+
+    private synchronized boolean mayStart(Node node, String reason) {
+        node.reason = reason;
+        if (failed) {
+            return false;
+        }
+        Action helper = node.action.helper();
+        if (helper != null) {
+            Node helping = nodes.get(helper);
+            if (helping == null) {
+                helping = add(helper);
+                helping.pathToEnd = Long.MAX_VALUE;
+                ready.add(helping);
+            }
+            if (!helping.done) {
+                helping.dependents.add(node);
+                node.waiting++;
+                busy.remove(node);
+                notifyAll();
+                return false;
+            }
+        }
+        node.announced = true;
+        if (!node.action.has(Action.Trait.QUIET)) {
+            lastNews = System.nanoTime();
+            listener.started(node.action, ++counted, total, reason);
+        }
+        return true;
+    }
+
+    private synchronized @Nullable Node take() throws InterruptedException {
+        while (ready.isEmpty() && !busy.isEmpty()) {
+            wait();
+        }
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Node node = ready.poll();
+        if (node != null) {
+            busy.add(node);
+        }
+        return node;
+    }
+
+    private synchronized void breakDown(Throwable cause) {
+        crash = cause;
+        failed = true;
+    }
+
+    private synchronized void release(Node node, @Nullable Event event) {
+        notifyAll();
+        if (event == null) {
+            // One that waits for its helper has left already, and another lane may have taken it up since.
+            if (failed) {
+                busy.remove(node);
+            }
+            return;
+        }
+        busy.remove(node);
+        events.add(event);
+        counted += node.announced || node.action.has(Action.Trait.QUIET) ? 0 : 1;
+        listener.finished(event);
+        if (event.failure() != null) {
+            failed = true;
+            return;
+        }
+        node.done = true;
+        for (Node dependent : node.dependents) {
+            if (--dependent.waiting == 0) {
+                ready.add(dependent);
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.error.BuildException;
+
+/** A tool that did not succeed. */
+public final class ToolFailure extends BuildException {
+    private static final long serialVersionUID = 1L;
+
+    private final String output;
+    private final String command;
+
+    ToolFailure(String message, String output, String command) {
+        super(message);
+        this.output = output;
+        this.command = command;
+    }
+
+    /** What the tool printed. */
+    public String output() {
+        return output;
+    }
+
+    /** The command, ready to paste into a shell. */
+    public String command() {
+        return command;
+    }
+
+    /** The same failure, with advice after the tool's own words. */
+    public ToolFailure withHint(String hint) {
+        return new ToolFailure(String.valueOf(getMessage()), output.stripTrailing() + "\n" + hint, command);
+    }
+}

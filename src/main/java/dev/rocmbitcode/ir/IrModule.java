@@ -1,0 +1,58 @@
+package dev.rocmbitcode.ir;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * What a module holds, without its code.
+ *
+ * @param symbols by name, in the module's order
+ * @param used the names in {@code llvm.used} and {@code llvm.compiler.used}
+ * @param assembly each distinct piece of inline and module assembly
+ * @param attributeGroups the attributes of each group, by its number, such as {@code #0}
+ * @param requirements the key that each requirement among the flags refers to, by that flag's node
+ */
+public record IrModule(
+        String triple,
+        Map<String, Symbol> symbols,
+        Set<String> used,
+        Set<String> assembly,
+        Map<String, List<String>> attributeGroups,
+        List<ModuleFlag> flags,
+        Map<String, String> requirements) {
+
+    public static IrModule read(Path text) throws IOException {
+        ModuleScanner scanner = new ModuleScanner();
+        Lines.read(text, scanner::accept);
+        return scanner.module();
+    }
+
+    /** The version in the module flag, such as 5; empty where there is no such flag. */
+    public OptionalInt codeObjectVersion() {
+        return flags.stream()
+                .filter(flag -> ModuleFlag.CODE_OBJECT_VERSION.contains(flag.key()))
+                .mapToInt(flag -> Integer.parseInt(flag.value().replace("i32 ", "")) / 100)
+                .findFirst();
+    }
+
+    /** Every value that a string attribute such as {@code target-cpu} has in the module. */
+    public SortedSet<String> attributeValues(String key) {
+        String prefix = "\"" + key + "\"=";
+        return attributeGroups.values().stream()
+                .flatMap(List::stream)
+                .filter(attribute -> attribute.startsWith(prefix))
+                .map(attribute -> Syntax.unquote(attribute.substring(prefix.length())))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public List<Symbol> unresolved() {
+        return symbols.values().stream().filter(Symbol::isUnresolved).toList();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.rocmbitcode.ir;
+
+import java.util.Locale;
+
+/** How a symbol takes part in linking, as in LLVM's language reference. */
+public enum Linkage {
+    EXTERNAL,
+    EXTERN_WEAK,
+    AVAILABLE_EXTERNALLY,
+    WEAK,
+    WEAK_ODR,
+    LINKONCE,
+    LINKONCE_ODR,
+    COMMON,
+    APPENDING,
+    INTERNAL,
+    PRIVATE;
+
+    String keyword() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The linkage that a symbol's leading words start with. */
+    static Linkage of(String firstWord) {
+        for (Linkage linkage : values()) {
+            if (linkage.name().equalsIgnoreCase(firstWord)) {
+                return linkage;
+            }
+        }
+        return EXTERNAL;
+    }
+
+    public boolean isLocal() {
+        return this == INTERNAL || this == PRIVATE;
+    }
+
+    /** The nearest linkage that is visible to other modules and that opt may not discard. */
+    Linkage pinned() {
+        return switch (this) {
+            case LINKONCE -> WEAK;
+            case LINKONCE_ODR -> WEAK_ODR;
+            case INTERNAL, PRIVATE -> EXTERNAL;
+            default -> this;
+        };
+    }
+}

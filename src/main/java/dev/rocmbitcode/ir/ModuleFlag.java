@@ -1,0 +1,37 @@
+package dev.rocmbitcode.ir;
+
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node of {@code !llvm.module.flags}.
+ *
+ * @param node its number, such as {@code !3}
+ * @param value as IR spells it, such as {@code i32 500}
+ */
+public record ModuleFlag(String node, int behavior, String key, String value) {
+    /** The flag that holds the code object version, as new and old LLVMs name it. */
+    public static final Set<String> CODE_OBJECT_VERSION =
+            Set.of("amdhsa_code_object_version", "amdgpu_code_object_version");
+
+    private static final Pattern NODE = Pattern.compile("(!\\d+) = (?:distinct )?!\\{i32 (\\d+), !(\"[^\"]*\"), (.*)}");
+
+    static @Nullable ModuleFlag parse(String line) {
+        Matcher node = NODE.matcher(line);
+        return node.matches()
+                ? new ModuleFlag(
+                        node.group(1), Integer.parseInt(node.group(2)), Syntax.unquote(node.group(3)), node.group(4))
+                : null;
+    }
+
+    /** Whether it demands the value of another flag, which the node that is its own value names. */
+    boolean isRequirement() {
+        return behavior == 3;
+    }
+
+    String lineWith(String newValue) {
+        return node + " = !{i32 " + behavior + ", !\"" + key + "\", " + newValue + "}";
+    }
+}

@@ -1,0 +1,95 @@
+package dev.rocmbitcode.library;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/**
+ * A target ID, such as {@code gfx90a:sramecc+:xnack-}.
+ *
+ * @param features each a name and a sign, in the alphabetical order that code objects use
+ */
+public record GpuTarget(String processor, List<String> features) {
+    private static final Pattern PROCESSOR = Pattern.compile("gfx[0-9a-z]+(-[0-9a-z]+)*");
+    private static final List<String> FEATURES = List.of("sramecc", "xnack");
+
+    public GpuTarget {
+        String id = processor + features.stream().map(feature -> ":" + feature).collect(joining());
+        if (!PROCESSOR.matcher(processor).matches()) {
+            throw invalid(
+                    id,
+                    "it must start with a processor such as gfx90a or gfx11-generic."
+                            + Spelling.hint(processor, List.of("gfx" + processor.replaceFirst("^[a-z_]*", ""))));
+        }
+        Set<String> seen = new HashSet<>();
+        for (String feature : new TreeSet<>(features)) {
+            String name = feature.replaceFirst("[+-]$", "");
+            if (!FEATURES.contains(name)) {
+                throw invalid(id, "the features are sramecc and xnack." + Spelling.hint(name, FEATURES));
+            }
+            if (name.equals(feature)) {
+                throw invalid(id, "write " + name + "+ or " + name + "-.");
+            }
+            if (!seen.add(name)) {
+                throw invalid(id, "it turns " + name + " both on and off. List two targets instead.");
+            }
+        }
+        features = List.copyOf(new TreeSet<>(features));
+    }
+
+    /** Reads a target ID in any letter case, with its features in any order. */
+    public static GpuTarget parse(String text) {
+        List<String> parts = Arrays.stream(text.toLowerCase(Locale.ROOT).split(":", -1))
+                .map(String::strip)
+                .toList();
+        return new GpuTarget(
+                parts.get(0),
+                parts.stream().skip(1).filter(part -> !part.isEmpty()).toList());
+    }
+
+    private static BuildException invalid(String id, String reason) {
+        return new BuildException("'" + id + "' is not a GPU target: " + reason);
+    }
+
+    public GpuTarget withoutFeatures() {
+        return new GpuTarget(processor, List.of());
+    }
+
+    /** Whether code for this target runs wherever the other target is asked for. */
+    public boolean covers(GpuTarget other) {
+        return processor.equals(other.processor) && other.features.containsAll(features);
+    }
+
+    public boolean isGeneric() {
+        return processor.endsWith("-generic");
+    }
+
+    /** The processor's generation: 9 for gfx90a and gfx9-4-generic, 11 for gfx1100. */
+    public int generation() {
+        String digits = processor.substring(3);
+        String major = isGeneric() ? digits.substring(0, digits.indexOf('-')) : digits.replaceFirst("..$", "");
+        return major.matches("\\d{1,4}") ? Integer.parseInt(major) : 0;
+    }
+
+    /** The features as part of a file name: {@code _xnack-on}. */
+    public String fileSuffix() {
+        StringBuilder suffix = new StringBuilder();
+        for (String feature : features) {
+            suffix.append('_').append(feature, 0, feature.length() - 1).append(feature.endsWith("+") ? "-on" : "-off");
+        }
+        return suffix.toString();
+    }
+
+    @Override
+    public String toString() {
+        return features.isEmpty() ? processor : processor + ":" + String.join(":", features);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.rocmbitcode.library;
+
+import dev.rocmbitcode.error.BuildException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One library, and all its variants.
+ *
+ * @param passes the opt pipeline that follows internalize and globaldce
+ */
+public record Library(
+        String name,
+        List<Variant> variants,
+        SourceSet sources,
+        List<HeaderSet> publicHeaders,
+        CompileOptions options,
+        Api api,
+        String passes,
+        Scrub scrub) {
+
+    public Library {
+        FileNames.requireSimple("The library name", name);
+        variants = List.copyOf(variants);
+        publicHeaders = List.copyOf(publicHeaders);
+    }
+
+    public List<Platform> platforms() {
+        return variants.stream().map(Variant::platform).distinct().toList();
+    }
+
+    /** The defines of every source set that applies to a target. They reach every source, as they change layouts. */
+    public List<Define> defines(GpuTarget target) {
+        Map<String, Define> defines = new LinkedHashMap<>();
+        sources.active(target).forEach(set -> set.defines().forEach(define -> defines.put(define.name(), define)));
+        return List.copyOf(defines.values());
+    }
+
+    /** The source directory, the public headers, and then the include directories of each set that applies. */
+    public List<Path> includeDirectories(GpuTarget target) {
+        Set<Path> directories = new LinkedHashSet<>(List.of(sources.directory()));
+        publicHeaders.forEach(headers -> directories.add(headers.directory()));
+        sources.active(target).forEach(set -> directories.addAll(set.includeDirectories()));
+        return List.copyOf(directories);
+    }
+
+    /** Checks that the libraries of one module can be told apart, also where file names ignore letter case. */
+    public static void requireDistinct(List<Library> libraries) {
+        Set<String> names = new HashSet<>();
+        Map<String, String> files = new HashMap<>();
+        for (Library library : libraries) {
+            if (!names.add(library.name.toLowerCase(Locale.ROOT))) {
+                throw new BuildException(
+                        "Two libraries are named '" + library.name + "'. Give each <library> its own <name>.");
+            }
+            for (Variant variant : library.variants) {
+                String owner = library.name + " (" + variant + ")";
+                String other = files.put(variant.stem().toLowerCase(Locale.ROOT), owner);
+                if (other != null) {
+                    throw new BuildException(other + " and " + owner + " would both be written to " + variant.fileName()
+                            + ". Put {name}, {target} and {cov} in <fileName>, or list fewer targets and versions.");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.rocmbitcode.library;
+
+import dev.rocmbitcode.error.BuildException;
+import java.util.Locale;
+import java.util.Optional;
+
+/** An optimization level, which drives both clang and opt. */
+public enum Optimization {
+    O0,
+    O1,
+    O2,
+    O3,
+    OS,
+    OZ;
+
+    /** Reads {@code 2}, {@code O2} or {@code -O2}. */
+    public static Optimization parse(String text) {
+        String level = "O" + text.replaceFirst("^-?[Oo]", "");
+        for (Optimization candidate : values()) {
+            if (candidate.name().equalsIgnoreCase(level)) {
+                return candidate;
+            }
+        }
+        throw new BuildException("'" + text + "' is not an optimization level. Use 0, 1, 2, 3, s or z.");
+    }
+
+    /** The level that a compiler argument selects, if it selects one. */
+    public static Optional<Optimization> ofArgument(String argument) {
+        return switch (argument) {
+            case "-O", "-Og" -> Optional.of(O1);
+            case "-O4", "-Ofast" -> Optional.of(O3);
+            case "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz" -> Optional.of(parse(argument));
+            default -> Optional.empty();
+        };
+    }
+
+    /** As clang and opt spell it: O3, Os. */
+    @Override
+    public String toString() {
+        return "O" + name().substring(1).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.rocmbitcode.library;
+
+/**
+ * What a source is compiled for. Variants with the same platform share all work up to optimization.
+ *
+ * @param abi the code object version that clang is given
+ */
+public record Platform(GpuTarget target, int abi) {
+
+    /** Versions 5, 6 and none lay out kernel arguments alike, so they share the lowest one that the target allows. */
+    static Platform of(GpuTarget target, CodeObjectVersion version) {
+        if (target.isGeneric()) {
+            return new Platform(target, 6);
+        }
+        return new Platform(target, version == CodeObjectVersion.V4 ? 4 : 5);
+    }
+
+    public String folderName() {
+        return target.processor() + target.fileSuffix() + (abi == 4 ? "_co4" : "");
+    }
+
+    @Override
+    public String toString() {
+        return abi == 4 ? target + " v4" : target.toString();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.rocmbitcode.library;
+
+import dev.rocmbitcode.error.BuildException;
+import java.util.List;
+
+/**
+ * One finished file of a library.
+ *
+ * @param name the alias, or else the processor
+ * @param target what it is built for
+ * @param targetIds the full IDs that were asked for, and that it must serve
+ */
+public record Variant(
+        String name, GpuTarget target, List<GpuTarget> targetIds, CodeObjectVersion version, String fileName) {
+
+    public Variant {
+        FileNames.requireSimple("fileName", fileName);
+        if (target.isGeneric() && !version.serves(CodeObjectVersion.V6)) {
+            throw new BuildException("The generic target " + target + " needs code object version 6, not " + version
+                    + ". Set <codeObjectVersions> to 6 or none, or name a specific processor.");
+        }
+        targetIds = List.copyOf(targetIds);
+    }
+
+    public Platform platform() {
+        return Platform.of(target, version);
+    }
+
+    /** The file's name without its extension. */
+    public String stem() {
+        return fileName.endsWith(".bc") ? fileName.substring(0, fileName.length() - 3) : fileName;
+    }
+
+    @Override
+    public String toString() {
+        String label = name.equals(target.processor()) ? target.toString() : name + "=" + target;
+        return version == CodeObjectVersion.NONE ? label : label + " v" + version;
+    }
+}

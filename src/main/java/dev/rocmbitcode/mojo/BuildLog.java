@@ -1,0 +1,104 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Listener;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.maven.plugin.logging.Log;
+
+/** Turns what the engine does into a short log. The same diagnostics for several targets are shown once. */
+final class BuildLog implements Listener {
+    private final Log log;
+    private final Set<String> shown = ConcurrentHashMap.newKeySet();
+
+    BuildLog(Log log) {
+        this.log = log;
+    }
+
+    @Override
+    public void started(Action action, int number, int total, String reason) {
+        String padding = " "
+                .repeat(Math.max(
+                        0,
+                        String.valueOf(total).length() - String.valueOf(number).length()));
+        log.info("[" + padding + number + "/" + total + "] " + action.name() + " (" + reason + ")");
+    }
+
+    @Override
+    public void finished(Event event) {
+        if (log.isDebugEnabled()) {
+            log.debug(event.action().name() + ": " + event.outcome() + " in "
+                    + event.duration().toMillis() + " ms");
+        }
+        if (!event.messages().isEmpty() && shown.add(forAnyTarget(event.messages()))) {
+            log.warn(event.action().name() + ":\n" + event.messages().stripTrailing());
+        }
+    }
+
+    @Override
+    public void note(String message) {
+        log.info(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        log.warn(message);
+    }
+
+    @Override
+    public void debug(String message) {
+        log.debug(message);
+    }
+
+    /** All distinct failures, each with the tool's own words and a command to paste; empty if there are none. */
+    static Optional<String> failures(List<Event> events) {
+        Map<String, String> distinct = new LinkedHashMap<>();
+        for (Event event : events) {
+            BuildException failure = event.failure();
+            if (failure instanceof ToolFailure tool) {
+                distinct.putIfAbsent(
+                        forAnyTarget(tool.getMessage() + tool.output()),
+                        event.action().name() + " failed: " + tool.getMessage() + "\n"
+                                + tool.output().stripTrailing() + "\nTo run it again:\n" + tool.command());
+            } else if (failure != null) {
+                String message = String.valueOf(failure.getMessage());
+                distinct.putIfAbsent(forAnyTarget(message), message);
+            }
+        }
+        return distinct.isEmpty() ? Optional.empty() : Optional.of(String.join("\n\n", distinct.values()));
+    }
+
+    private static String forAnyTarget(String text) {
+        return text.replaceAll("gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
+    }
+
+    /** One line for each finished file, and one for the whole. */
+    void summarize(List<Event> events, Duration time) {
+        List<String> files = events.stream()
+                .map(Event::summary)
+                .filter(line -> !line.isEmpty())
+                .sorted()
+                .toList();
+        files.forEach(log::info);
+        List<Event.Outcome> compiles = events.stream()
+                .filter(event -> event.action().name().startsWith("compile "))
+                .map(Event::outcome)
+                .toList();
+        int cached = Collections.frequency(compiles, Event.Outcome.CACHED);
+        long tenths = (time.toMillis() + 50) / 100;
+        log.info((files.isEmpty() ? "Done" : files.size() + (files.size() == 1 ? " library" : " libraries"))
+                + " in " + tenths / 10 + "." + tenths % 10 + " s: "
+                + Collections.frequency(compiles, Event.Outcome.RAN) + " compiled, "
+                + (cached == 0 ? "" : cached + " from the cache, ")
+                + Collections.frequency(compiles, Event.Outcome.CURRENT) + " up to date");
+    }
+}

@@ -1,0 +1,14 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Compiles, links, optimizes and rewrites as one graph, with no barrier between the stages. */
+@Mojo(name = "build", threadSafe = true)
+public final class BuildMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        build.reach(Milestone.FINISHED);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Compiles each source for each target, with clang's front end alone. */
+@Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class CompileMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        build.reach(Milestone.COMPILED);
+    }
+}

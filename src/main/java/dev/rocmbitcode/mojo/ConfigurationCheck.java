@@ -1,0 +1,125 @@
+package dev.rocmbitcode.mojo;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
+import org.apache.maven.plugin.descriptor.Parameter;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Finds in the configuration, as written, the mistakes that Maven turns into nulls or passes over in silence. */
+final class ConfigurationCheck {
+    private static final Set<String> CHILDREN_ONLY = Set.of(
+            "defines",
+            "publicDefines",
+            "compilerArguments",
+            "hostCompilerArguments",
+            "hostLinkerArguments",
+            "includes",
+            "excludes",
+            "includeDirectories");
+    private static final Set<String> READ_WHEN_DISABLED = Set.of("directory", "includes", "excludes", "sourceSets");
+
+    private final MavenModule module;
+    private final MojoExecution execution;
+
+    ConfigurationCheck(MavenModule module) {
+        this.module = module;
+        this.execution = module.execution();
+    }
+
+    void run() {
+        Xpp3Dom configuration = execution.getConfiguration();
+        for (Parameter parameter : execution.getMojoDescriptor().getParameters()) {
+            Xpp3Dom element = configuration.getChild(parameter.getName());
+            if (element != null && parameter.isEditable()) {
+                String property = "rocm." + parameter.getName().replaceFirst("^rocm(Path|Version)", "$1");
+                property = property.replace(".Path", ".path").replace(".Version", ".version");
+                // Maven has put the parameter's own property where the POM says nothing.
+                boolean fromProperty = ("${" + property + "}").equals(element.getValue());
+                if (element.getChildCount() > 0 || (!fromProperty && element.getValue() != null)) {
+                    check(element, parameter.getName(), true);
+                    warnIfHidden(element, property);
+                } else if (fromProperty && module.expressions().evaluate("${" + property + "}") != null) {
+                    check(element, parameter.getName(), true);
+                }
+            }
+        }
+        warnOfUnknownParameters();
+    }
+
+    private void check(Xpp3Dom element, String path, boolean enabled) {
+        Xpp3Dom toggle = element.getChild("enabled");
+        boolean on = enabled && (toggle == null || module.expressions().isEnabled(toggle.getValue()));
+        for (Xpp3Dom child : element.getChildren()) {
+            boolean isSet = element.getName().equals("sourceSet");
+            if (!child.getName().equals("enabled") && (on || !isSet || READ_WHEN_DISABLED.contains(child.getName()))) {
+                check(child, path + "/" + child.getName(), on);
+            }
+        }
+        String text = element.getChildCount() == 0 ? element.getValue() : null;
+        if (text == null) {
+            return;
+        }
+        Optional<String> unresolved = module.expressions().unresolved(text);
+        boolean optional =
+                path.matches(".*includeDirectories(/[^/]+)?") && unresolved.equals(Optional.of(text.strip()));
+        if (unresolved.isPresent() && !optional) {
+            throw new BuildException("<" + path + "> uses " + unresolved.get() + ", which is not set. Define it in"
+                    + " <properties> or with -D, or write $" + unresolved.get() + " if it is meant as text.");
+        }
+        if (CHILDREN_ONLY.contains(element.getName()) && text.strip().matches("(?s).*[,;\\s].*")) {
+            throw new BuildException("<" + path + "> holds the text '" + text.strip() + "', which Maven would split at"
+                    + " each comma. Put each value in a child element of its own.");
+        }
+    }
+
+    private void warnIfHidden(Xpp3Dom element, String property) {
+        Properties given = module.session().getUserProperties();
+        String name = element.getName();
+        List<Xpp3Dom> hiding = new ArrayList<>(List.of(element));
+        if (name.equals("libraries")) {
+            hiding = Stream.of(element.getChildren())
+                    .flatMap(library -> Stream.of(library.getChildren()))
+                    .toList();
+        }
+        for (Xpp3Dom written : hiding) {
+            String key = name.equals("libraries") ? "rocm." + written.getName() : property;
+            String wanted = given.getProperty(key);
+            String used = written.getChildCount() == 0
+                    ? module.expressions().evaluate(String.valueOf(written.getValue()))
+                    : Stream.of(written.getChildren()).map(Xpp3Dom::getValue).collect(joining(","));
+            if (wanted != null && !wanted.isBlank() && !wanted.strip().equals(used)) {
+                module.warnOnce("-D" + key + "=" + wanted + " has no effect, because the POM sets <" + written.getName()
+                        + "> to " + used + ". To let -D override it, set the property " + key + " in the POM instead.");
+            }
+        }
+    }
+
+    /** Maven 3.8 drops what no goal knows, without a word. */
+    private void warnOfUnknownParameters() {
+        if (execution.getPlugin() == null || !(execution.getPlugin().getConfiguration() instanceof Xpp3Dom written)) {
+            return;
+        }
+        Set<String> known = new HashSet<>();
+        for (MojoDescriptor goal :
+                execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
+            goal.getParameters().forEach(parameter -> known.add(parameter.getName()));
+        }
+        for (Xpp3Dom element : written.getChildren()) {
+            if (!known.contains(element.getName())) {
+                module.warnOnce("<" + element.getName() + "> is not a parameter of this plugin, and is ignored."
+                        + Spelling.hint(element.getName(), known));
+            }
+        }
+    }
+}

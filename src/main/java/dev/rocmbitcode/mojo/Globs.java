@@ -1,0 +1,51 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.library.FileNames;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.DirectoryScanner;
+
+/** Finds the files that Maven-style includes and excludes select. */
+final class Globs {
+    private Globs() {}
+
+    /** Their names relative to the folder, with forward slashes, sorted; none if there is no such folder. */
+    static List<String> scan(Path folder, List<String> includes, List<String> excludes) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        DirectoryScanner scanner = new DirectoryScanner();
+        scanner.setBasedir(folder.toFile());
+        scanner.setIncludes(patterns(includes));
+        scanner.setExcludes(patterns(excludes));
+        scanner.addDefaultExcludes();
+        scanner.scan();
+        return Stream.of(scanner.getIncludedFiles())
+                .map(name -> name.replace(File.separatorChar, '/'))
+                .sorted()
+                .toList();
+    }
+
+    /** An include without wildcards names one file, and must not miss it in silence. */
+    static void requireNamedFiles(Path folder, List<String> includes) {
+        for (String include : patterns(includes)) {
+            if (!include.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(include))) {
+                throw new BuildException("<include> names " + include + ", which is not a file in " + folder + "."
+                        + Spelling.hint(include, scan(folder, List.of("**"), List.of())));
+            }
+        }
+    }
+
+    private static String[] patterns(List<String> globs) {
+        return globs.stream()
+                .map(glob -> glob.startsWith("%")
+                        ? glob
+                        : FileNames.requireInside("The pattern", glob) + (glob.matches(".*[/\\\\]") ? "/" : ""))
+                .toArray(String[]::new);
+    }
+}

@@ -1,0 +1,314 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.engine.Engine;
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.pipeline.Context;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.inject.Inject;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.spi.connector.transport.TransporterProvider;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of the goals that build libraries. They all plan the same graph, and ask for different parts. */
+abstract class LibraryMojo extends RocmMojo {
+    /** The library's name. Default: the artifactId. */
+    @Parameter(property = "rocm.name")
+    private @Nullable String name;
+
+    /** Where the sources are. Default: src/main/hip. */
+    @Parameter(property = "rocm.sourceDirectory")
+    private @Nullable String sourceDirectory;
+
+    /**
+     * Globs of the sources. A header that one matches is compiled as a unit. Default: every .hip, .cpp, .cc, .cxx and
+     * .cu file.
+     */
+    @Parameter
+    private @Nullable List<String> includes;
+
+    /** Globs of the sources to leave out. */
+    @Parameter
+    private @Nullable List<String> excludes;
+
+    /**
+     * Optional parts. Each sourceSet may have enabled, directory, includes, excludes, defines, includeDirectories,
+     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A
+     * disabled set's files leave the default globs too.
+     */
+    @Parameter
+    private @Nullable List<SourceSetElement> sourceSets;
+
+    /**
+     * Folders to search for headers, in order, after the source directory and the public headers. One that is just an
+     * unset property is left out.
+     */
+    @Parameter
+    private @Nullable List<String> includeDirectories;
+
+    /**
+     * The headers to stage in include/. Each fileSet may have directory, includes, excludes and outputDirectory.
+     * Default: all of src/main/include.
+     */
+    @Parameter
+    private @Nullable List<FileSetElement> publicHeaders;
+
+    /** Macros, each as NAME or NAME=value. */
+    @Parameter
+    private @Nullable List<String> defines;
+
+    /** The C++ standard. Default: c++17. */
+    @Parameter(property = "rocm.cxxStandard")
+    private @Nullable String cxxStandard;
+
+    /** More arguments for clang, one in each element. They follow the plugin's own and $CXXFLAGS. */
+    @Parameter
+    private @Nullable List<String> compilerArguments;
+
+    /** Release (-O3), RelWithDebInfo (-O3 -g), Debug (-O1 -g -ggdb3) or DebugFast (-O1 -g). Default: Release. */
+    @Parameter(property = "rocm.buildType")
+    private @Nullable String buildType;
+
+    /**
+     * 0, 1, 2, 3, s or z, for both clang and opt. Default: the last -O in $CXXFLAGS and compilerArguments, else that
+     * of the build type.
+     */
+    @Parameter(property = "rocm.optimization")
+    private @Nullable String optimization;
+
+    /** Whether the library has debug information. Default: as the build type says. */
+    @Parameter(property = "rocm.debugInfo")
+    private @Nullable String debugInfo;
+
+    /**
+     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942. Default: $GPU_TARGETS, else
+     * this machine's GPUs.
+     */
+    @Parameter(property = "rocm.gpuTargets")
+    private @Nullable List<String> gpuTargets;
+
+    /** What to do where there is no target: fail, or skip with a warning. Default: fail. */
+    @Parameter(property = "rocm.ifNoGpuTargets")
+    private @Nullable String ifNoGpuTargets;
+
+    /**
+     * Whether each target ID gets a library. Otherwise each processor gets one, which links into kernels with any
+     * xnack or sramecc setting. Default: false.
+     */
+    @Parameter(property = "rocm.keepTargetFeatures")
+    private @Nullable String keepTargetFeatures;
+
+    /** Any of 4, 5, 6 and none. With none, a library serves kernels of version 5 and later. Default: none. */
+    @Parameter(property = "rocm.codeObjectVersions")
+    private @Nullable List<String> codeObjectVersions;
+
+    /**
+     * The name of each file in lib/, with {name}, {target} and {cov}. Default: lib{name}_{target}.bc, and
+     * lib{name}_{target}_co{cov}.bc for a numbered version.
+     */
+    @Parameter(property = "rocm.fileName")
+    private @Nullable String fileName;
+
+    /**
+     * The functions and variables to export: symbol names, C++ names or signatures, or globs. One that matches nothing
+     * is an error. Default: strong, weak_odr and used definitions.
+     */
+    @Parameter(property = "rocm.exports")
+    private @Nullable List<String> exports;
+
+    /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
+    @Parameter(property = "rocm.imports")
+    private @Nullable List<String> imports;
+
+    /** Whether to link what is needed of ocml and ockl, or leave them external, to the consumer. Default: link. */
+    @Parameter(property = "rocm.deviceLibraries")
+    private @Nullable String deviceLibraries;
+
+    /** The opt pipeline that follows internalize and globaldce. Default: opt's own for the optimization level. */
+    @Parameter(property = "rocm.passes")
+    private @Nullable String passes;
+
+    /** Function attributes to remove, such as target-cpu. */
+    @Parameter(property = "rocm.stripAttributes")
+    private @Nullable List<String> stripAttributes;
+
+    /** MavenModule flags to remove, with the metadata that refers to them, such as nvvm-reflect-ftz. */
+    @Parameter(property = "rocm.stripModuleFlags")
+    private @Nullable List<String> stripModuleFlags;
+
+    /** Named metadata to remove, such as llvm.ident, or kinds of attachment, such as tbaa. */
+    @Parameter(property = "rocm.stripMetadata")
+    private @Nullable List<String> stripMetadata;
+
+    /**
+     * Edits to each line of the text IR, after stripping. Each replacement has a pattern (a Java regular expression),
+     * with (empty deletes the match) and optional (whether it may match nothing).
+     */
+    @Parameter
+    private @Nullable List<ReplacementElement> replacements;
+
+    /** Whether the final IR is kept as a .ll file under obj/. Default: false. */
+    @Parameter(property = "rocm.keepText")
+    private @Nullable String keepText;
+
+    /** Whether headers that several units start with are precompiled. Default: true. */
+    @Parameter(property = "rocm.precompiledHeaders")
+    private @Nullable String precompiledHeaders;
+
+    /**
+     * Several libraries in one module. Each library takes the parameters that describe a library, and inherits the
+     * top-level value of each one that it does not set.
+     */
+    @Parameter
+    private @Nullable List<LibraryElement> libraries;
+
+    /** A program to put before the compiler, such as ccache. It turns precompiled headers off. */
+    @Parameter(property = "rocm.compilerLauncher")
+    private @Nullable String compilerLauncher;
+
+    /** How large the local cache may grow, such as 500 MB. Default: 5 GB. */
+    @Parameter(property = "rocm.cacheSize")
+    private @Nullable String cacheSize;
+
+    /** The URL of a cache on an HTTP server. */
+    @Parameter(property = "rocm.remoteCache")
+    private @Nullable String remoteCache;
+
+    /** The ID of the server in settings.xml that holds the remote cache's credentials. */
+    @Parameter(property = "rocm.remoteCacheServerId")
+    private @Nullable String remoteCacheServerId;
+
+    /** Whether results are uploaded to the remote cache. Default: false. */
+    @Parameter(property = "rocm.remoteCachePush")
+    private @Nullable String remoteCachePush;
+
+    @Inject
+    private RepositorySystem repositorySystem;
+
+    @Inject
+    private TransporterProvider transporters;
+
+    /** Does the goal's own work. */
+    abstract void run(Build build) throws IOException;
+
+    @Override
+    final void run(MavenModule module) throws IOException {
+        Optional<Build> build = Optional.empty();
+        try {
+            build = hasNothingToBuild(module) ? Optional.empty() : plan(module);
+        } finally {
+            if (build.isEmpty()) {
+                // The libraries of an earlier build would pass for this one's.
+                Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
+            }
+        }
+        if (build.isPresent()) {
+            run(build.get());
+        }
+    }
+
+    /** A goal that is given on the command line, or bound in a parent, also meets the modules that hold no library. */
+    private boolean hasNothingToBuild(MavenModule module) {
+        boolean described = Values.text(sourceDirectory).isPresent()
+                || sourceSets != null
+                || libraries != null
+                || Files.exists(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY));
+        boolean bystander = !module.project().getModules().isEmpty()
+                || module.session().getAllProjects().size() > 1;
+        if (!described && bystander) {
+            module.infoOnce("No " + SourceReader.DEFAULT_DIRECTORY + " in this module, so there is nothing to build");
+        }
+        return !described && bystander;
+    }
+
+    private Optional<Build> plan(MavenModule module) throws IOException {
+        new ConfigurationCheck(module).run();
+        boolean optional =
+                Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip");
+        Machine machine = machine(module);
+        Toolchain toolchain = machine.toolchain();
+        LibraryElement top = topLevel();
+        List<Library> planned = new ArrayList<>();
+        for (LibraryElement element : libraries == null || libraries.isEmpty() ? List.of(top) : libraries) {
+            LibraryReader reader = new LibraryReader(module, new Inherited(element, top));
+            List<String> targets = reader.targets().isEmpty() ? machine.localGpus(toolchain) : reader.targets();
+            if (targets.isEmpty()) {
+                String message =
+                        "There is no GPU target to build for, and this machine has no AMD GPU. Set the property"
+                                + " rocm.gpuTargets, as in -Drocm.gpuTargets=gfx90a,gfx1030, or $GPU_TARGETS.";
+                if (!optional) {
+                    throw new BuildException(message);
+                }
+                module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
+            } else {
+                planned.add(reader.read(targets));
+            }
+        }
+        if (planned.isEmpty()) {
+            return Optional.empty();
+        }
+        Roots roots = new Roots(module.paths().project(), output(module), toolchain.root());
+        Context context = new Context(toolchain, roots, launcher(), module.timestamp());
+        return Optional.of(new Build(machine, context, planned, caches(machine)));
+    }
+
+    private List<String> launcher() {
+        return Values.text(compilerLauncher)
+                .map(text -> new File(text).isFile() ? List.of(text) : Values.commandLine("compilerLauncher", text))
+                .orElse(List.of());
+    }
+
+    private Caches caches(Machine machine) {
+        return new Caches(
+                machine,
+                Values.bytes("cacheSize", cacheSize, 5_000_000_000L),
+                Values.text(remoteCache)
+                        .map(url -> MavenTransport.to(
+                                url,
+                                Values.text(remoteCacheServerId),
+                                machine.module().session(),
+                                repositorySystem,
+                                transporters)),
+                Values.isOn("remoteCachePush", remoteCachePush, false));
+    }
+
+    private LibraryElement topLevel() {
+        LibraryElement top = new LibraryElement();
+        top.name = name;
+        top.sourceDirectory = sourceDirectory;
+        top.includes = includes;
+        top.excludes = excludes;
+        top.sourceSets = sourceSets;
+        top.includeDirectories = includeDirectories;
+        top.publicHeaders = publicHeaders;
+        top.defines = defines;
+        top.cxxStandard = cxxStandard;
+        top.compilerArguments = compilerArguments;
+        top.buildType = buildType;
+        top.optimization = optimization;
+        top.debugInfo = debugInfo;
+        top.gpuTargets = gpuTargets;
+        top.keepTargetFeatures = keepTargetFeatures;
+        top.codeObjectVersions = codeObjectVersions;
+        top.fileName = fileName;
+        top.exports = exports;
+        top.imports = imports;
+        top.deviceLibraries = deviceLibraries;
+        top.passes = passes;
+        top.stripAttributes = stripAttributes;
+        top.stripModuleFlags = stripModuleFlags;
+        top.stripMetadata = stripMetadata;
+        top.replacements = replacements;
+        top.keepText = keepText;
+        top.precompiledHeaders = precompiledHeaders;
+        return top;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.rocmbitcode.mojo;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.library.Api;
+import dev.rocmbitcode.library.BuildType;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Matrix;
+import dev.rocmbitcode.library.NamedTarget;
+import dev.rocmbitcode.library.Optimization;
+import dev.rocmbitcode.library.Scrub;
+import dev.rocmbitcode.library.Substitution;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Turns configuration into a {@link Library}. */
+final class LibraryReader {
+    private final MavenModule module;
+    private final Inherited config;
+    private final String name;
+
+    LibraryReader(MavenModule module, Inherited config) {
+        this.module = module;
+        this.config = config;
+        this.name = Values.text(config.text(element -> element.name))
+                .orElse(module.project().getArtifactId());
+    }
+
+    /** The targets that the configuration or the environment names. */
+    List<String> targets() {
+        List<String> configured = Values.words(config.texts(element -> element.gpuTargets));
+        return configured.isEmpty()
+                ? Values.words(List.of(module.environment().getOrDefault("GPU_TARGETS", "")))
+                : configured;
+    }
+
+    Library read(List<String> targets) {
+        SourceReader sources = new SourceReader(name, module.paths(), module.expressions());
+        CompileOptions options = options();
+        return new Library(
+                name,
+                matrix(targets).variants(name),
+                sources.sources(config),
+                sources.publicHeaders(config),
+                options,
+                new Api(patterns(element -> element.exports), patterns(element -> element.imports)),
+                Values.text(config.text(element -> element.passes))
+                        .map(passes -> passes.replaceAll("\\s", ""))
+                        .orElse("default<" + options.optimization() + ">"),
+                scrub());
+    }
+
+    private Matrix matrix(List<String> targets) {
+        List<String> versions = Values.words(config.texts(element -> element.codeObjectVersions));
+        return new Matrix(
+                targets.stream().map(NamedTarget::parse).toList(),
+                Values.isOn("keepTargetFeatures", config.text(element -> element.keepTargetFeatures), false),
+                versions.isEmpty()
+                        ? List.of(CodeObjectVersion.NONE)
+                        : versions.stream().map(CodeObjectVersion::parse).toList(),
+                Values.text(config.text(element -> element.fileName)).orElse(null));
+    }
+
+    private CompileOptions options() {
+        BuildType type = Values.text(config.text(element -> element.buildType))
+                .map(BuildType::parse)
+                .orElse(BuildType.RELEASE);
+        List<String> arguments = new ArrayList<>();
+        if (Values.isOn("debugInfo", config.text(element -> element.debugInfo), type.hasDebugInfo())) {
+            arguments.addAll(type.debugArguments());
+        }
+        List<String> inherited =
+                Values.commandLine("$CXXFLAGS", module.environment().getOrDefault("CXXFLAGS", ""));
+        arguments.addAll(inherited);
+        arguments.addAll(Values.elements(config.texts(element -> element.compilerArguments)));
+
+        // One level drives both clang and opt, so it is taken out of the arguments. -Ofast means more than a level.
+        Optimization level = arguments.stream()
+                .flatMap(argument -> Optimization.ofArgument(argument).stream())
+                .reduce(type.optimization(), (earlier, later) -> later);
+        arguments.replaceAll(argument -> argument.equals("-Ofast") ? "-ffast-math" : argument);
+        arguments.removeIf(argument -> Optimization.ofArgument(argument).isPresent());
+        level = Values.text(config.text(element -> element.optimization))
+                .map(Optimization::parse)
+                .orElse(level);
+        if (!inherited.isEmpty()) {
+            module.infoOnce(name + ": $CXXFLAGS adds " + Shell.join(inherited) + "; optimization is -" + level);
+        }
+        String standard = Values.text(config.text(element -> element.cxxStandard))
+                .orElse("17")
+                .toLowerCase(Locale.ROOT);
+        return new CompileOptions(
+                standard.matches("\\d\\w") ? "c++" + standard : standard.replaceFirst("^-std=", ""),
+                level,
+                arguments,
+                Values.choice("deviceLibraries", config.text(element -> element.deviceLibraries), "link", "external")
+                        .equals("link"),
+                Values.isOn("precompiledHeaders", config.text(element -> element.precompiledHeaders), true));
+    }
+
+    private List<SymbolPattern> patterns(Inherited.Field<List<String>> field) {
+        return Values.list(config.texts(field)).stream()
+                .flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1)))
+                .map(SymbolPattern::new)
+                .toList();
+    }
+
+    private Scrub scrub() {
+        List<String> attributes = Values.words(config.texts(element -> element.stripAttributes));
+        if (attributes.contains("target-features")) {
+            module.warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
+                    + " assumes the wave size and the instructions of the target that it was built for.");
+        }
+        return new Scrub(
+                attributes,
+                Values.words(config.texts(element -> element.stripModuleFlags)),
+                Values.words(config.texts(element -> element.stripMetadata)).stream()
+                        .map(metadata -> metadata.replaceFirst("^!", ""))
+                        .toList(),
+                config.elements(element -> element.replacements).stream()
+                        .map(LibraryReader::substitution)
+                        .toList(),
+                Values.isOn("keepText", config.text(element -> element.keepText), false));
+    }
+
+    private static Substitution substitution(ReplacementElement element) {
+        if (element.pattern == null || element.pattern.isEmpty()) {
+            throw new BuildException("A <replacement> has no <pattern>. Give it a Java regular expression.");
+        }
+        return new Substitution(
+                element.pattern,
+                requireNonNullElse(element.with, ""),
+                Values.isOn("optional", element.optional, false));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Merges each target's units into one module, with llvm-link. */
+@Mojo(name = "link", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class LinkMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        build.reach(Milestone.LINKED);
+    }
+}

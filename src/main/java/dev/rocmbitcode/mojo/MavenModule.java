@@ -1,0 +1,115 @@
+package dev.rocmbitcode.mojo;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.SessionData;
+
+/** The Maven project that a goal runs in, or the current folder where there is none. */
+record MavenModule(
+        MavenSession session,
+        MavenProject project,
+        MojoExecution execution,
+        Log log,
+        ProjectPaths paths,
+        Expressions expressions,
+        Map<String, String> environment) {
+
+    static MavenModule of(MavenSession session, MavenProject project, MojoExecution execution, Log log)
+            throws IOException {
+        File basedir = project.getBasedir();
+        Path folder = (basedir == null ? Path.of("") : basedir.toPath()).toAbsolutePath();
+        Path checkout = folder;
+        for (MavenProject above = project; above != null && above.getBasedir() != null; above = above.getParent()) {
+            checkout = folder.startsWith(above.getBasedir().toPath())
+                    ? above.getBasedir().toPath()
+                    : checkout;
+        }
+        Map<String, String> environment = new HashMap<>();
+        session.getSystemProperties().forEach((key, value) -> {
+            if (key.toString().startsWith("env.")) {
+                environment.put(key.toString().substring("env.".length()), value.toString());
+            }
+        });
+        return new MavenModule(
+                session,
+                project,
+                execution,
+                log,
+                ProjectPaths.of(folder, checkout),
+                new Expressions(session, execution),
+                environment);
+    }
+
+    boolean hasPom() {
+        return project.getBasedir() != null;
+    }
+
+    boolean isFromCommandLine() {
+        return execution.getSource() == MojoExecution.Source.CLI;
+    }
+
+    /**
+     * A value that all goals of one Maven run share. Modules may load the plugin in class loaders of their own, so a
+     * value that crosses modules must be of a JDK type.
+     */
+    @SuppressWarnings("unchecked")
+    <T> T shared(String name, Supplier<T> create) {
+        SessionData data = session.getRepositorySession().getData();
+        String key = "dev.rocmbitcode:" + name;
+        data.set(key, null, create.get());
+        return (T) data.get(key);
+    }
+
+    /** Whether this is the first time in this Maven run that something is said of this module. */
+    boolean isNew(String news) {
+        return this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + news);
+    }
+
+    void warnOnce(String message) {
+        if (isNew(message)) {
+            log.warn(message);
+        }
+    }
+
+    void infoOnce(String message) {
+        if (isNew(message)) {
+            log.info(message);
+        }
+    }
+
+    /** The time that reproducible builds fix, if this one does. */
+    Optional<Instant> timestamp() {
+        // Maven's convention is that a single character switches an inherited value off.
+        return Values.text(expressions.evaluate("${project.build.outputTimestamp}"))
+                .filter(text -> text.length() > 1 || Character.isDigit(text.charAt(0)))
+                .or(() -> Values.text(environment.get("SOURCE_DATE_EPOCH")))
+                .map(MavenModule::instant);
+    }
+
+    private static Instant instant(String text) {
+        try {
+            return text.matches("\\d{1,12}")
+                    ? Instant.ofEpochSecond(Long.parseLong(text))
+                    : OffsetDateTime.parse(text).toInstant();
+        } catch (DateTimeParseException e) {
+            throw Values.invalid(
+                    "project.build.outputTimestamp or $SOURCE_DATE_EPOCH",
+                    text,
+                    "seconds since 1970, or 2026-01-31T12:00:00Z.");
+        }
+    }
+}

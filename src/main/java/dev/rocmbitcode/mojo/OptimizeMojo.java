@@ -1,0 +1,15 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Resolves the exports, drops all that they do not need, and optimizes the rest, with opt. */
+@Mojo(name = "optimize", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class OptimizeMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        build.reach(Milestone.OPTIMIZED);
+    }
+}

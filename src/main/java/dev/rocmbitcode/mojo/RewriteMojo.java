@@ -1,0 +1,15 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Strips and edits each optimized module as text IR, checks the result, and puts it in lib/. */
+@Mojo(name = "rewrite", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class RewriteMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        build.reach(Milestone.FINISHED);
+    }
+}

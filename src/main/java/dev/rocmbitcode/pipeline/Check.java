@@ -1,0 +1,94 @@
+package dev.rocmbitcode.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.References;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Holds a finished module to its promises.
+ *
+ * @param linked the module before optimization, in which callers still have their names; read only to word an error
+ */
+record Check(Context context, Library library, String where, Path linked) {
+    private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
+                    "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
+            .map(SymbolPattern::new)
+            .toList();
+
+    Contents run(Job job, IrModule module, List<String> exports) throws IOException {
+        Map<String, String> signatures = new TreeMap<>();
+        for (String name : exports) {
+            Symbol symbol = module.symbols().get(name);
+            if (symbol == null || !symbol.isVisible() || symbol.hidden()) {
+                throw new BuildException("The export '" + new Demangler(context, job, List.of(name)).apply(name)
+                        + "' of "
+                        + where + " is no longer a visible definition. Correct the <passes> or <replacements> that"
+                        + " remove, rename or hide it.");
+            }
+            signatures.put(name, symbol.signature());
+        }
+        List<String> imports =
+                module.unresolved().stream().map(Symbol::name).sorted().toList();
+        List<SymbolPattern> allowed = new ArrayList<>(library.api().imports());
+        if (!library.options().linkDeviceLibraries()) {
+            allowed.addAll(DEVICE_LIBRARIES);
+        }
+        Demangler demangler = new Demangler(context, job, imports);
+        List<String> missing = imports.stream()
+                .filter(name -> allowed.stream().noneMatch(pattern -> demangler.matches(pattern, name)))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw undefined(job, missing);
+        }
+        List<String> variables = module.symbols().values().stream()
+                .filter(symbol -> symbol.kind() == Symbol.Kind.HOST_VARIABLE && symbol.isVisible())
+                .map(Symbol::name)
+                .sorted()
+                .toList();
+        return new Contents(signatures, variables, imports);
+    }
+
+    private BuildException undefined(Job job, List<String> missing) throws IOException {
+        Path text = context.disassemble(job, linked, "linked.ll");
+        IrModule module = IrModule.read(text);
+        Map<String, SortedSet<String>> users = References.to(missing, text);
+        Demangler demangler = new Demangler(
+                context,
+                job,
+                Stream.concat(module.symbols().keySet().stream(), missing.stream())
+                        .toList());
+        StringBuilder message = new StringBuilder(where + " uses symbols that nothing defines:");
+        for (String name : missing) {
+            String shown = demangler.apply(name);
+            message.append("\n  ").append(shown);
+            List<String> callers = requireNonNull(users.get(name)).stream()
+                    .limit(5)
+                    .map(demangler::apply)
+                    .toList();
+            message.append(callers.isEmpty() ? "" : ", used by " + String.join(", ", callers));
+            module.symbols().values().stream()
+                    .filter(Symbol::defined)
+                    .map(symbol -> demangler.apply(symbol.name()))
+                    .filter(other -> SymbolPattern.qualifiedName(other).equals(SymbolPattern.qualifiedName(shown)))
+                    .findFirst()
+                    .ifPresent(other -> message.append(". There is a ")
+                            .append(other)
+                            .append(": do the declaration and the definition agree?"));
+        }
+        return new BuildException(message + "\nDefine each one, or list it in <imports> if the consumer supplies it.");
+    }
+}

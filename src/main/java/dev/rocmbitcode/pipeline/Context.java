@@ -1,0 +1,36 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What all stages of one build have in common.
+ *
+ * @param launcher the words that go before the compiler
+ * @param timestamp the build's fixed time, if it has one
+ */
+public record Context(Toolchain toolchain, Roots roots, List<String> launcher, Optional<Instant> timestamp) {
+
+    Layout layout() {
+        return new Layout(roots);
+    }
+
+    Command command(Tool tool) {
+        return Command.of(toolchain.path(tool));
+    }
+
+    /** Gives a module's text in a scratch file. */
+    Path disassemble(Job job, Path bitcode, String name) throws IOException {
+        Path text = job.scratch(name);
+        job.run(command(Tool.LLVM_DIS).input(bitcode).args("-o").output(text));
+        return text;
+    }
+}

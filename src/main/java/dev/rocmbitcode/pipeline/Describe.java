@@ -1,0 +1,87 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.bundle.Json;
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes the manifest, once all that it describes is in place. */
+record Describe(Context context, List<Publish> published, Collection<String> headers) {
+
+    Action action(List<Path> stagedHeaders) {
+        Toolchain toolchain = context.toolchain();
+        Action action = Action.named("write " + Manifest.FILE_NAME)
+                .writes(context.layout().manifest())
+                .after(stagedHeaders)
+                .dependsOn(List.of(toolchain.rocmVersion(), toolchain.hipVersion()))
+                .dependsOn(headers)
+                .is(Action.Trait.PUBLISHED, Action.Trait.UNCACHED, Action.Trait.QUIET)
+                .does(job -> Json.write(job.output(context.layout().manifest()), manifest()));
+        for (Publish file : published) {
+            Variant variant = file.variant();
+            action.reads(List.of(file.file(), file.source().contents()))
+                    .dependsOn(List.of(
+                            file.library().name(),
+                            variant,
+                            file.library().options().waveSize(variant.target())))
+                    .dependsOn(variant.targetIds())
+                    .dependsOn(defines(file));
+        }
+        return action;
+    }
+
+    private Manifest manifest() throws IOException {
+        Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
+        for (Publish file : published) {
+            entries.computeIfAbsent(file.library().name(), name -> new Manifest.Entry(name, new ArrayList<>()))
+                    .files()
+                    .add(describe(file));
+        }
+        Toolchain toolchain = context.toolchain();
+        return new Manifest(
+                Manifest.FORMAT_VERSION,
+                new Manifest.BuiltWith(
+                        toolchain.rocmVersion(), toolchain.hipVersion(), toolchain.llvmVersion(), toolchain.producer()),
+                List.copyOf(headers),
+                List.copyOf(entries.values()));
+    }
+
+    private Manifest.Bitcode describe(Publish file) throws IOException {
+        Variant variant = file.variant();
+        Contents contents = Json.read(file.source().contents(), Contents.class);
+        return new Manifest.Bitcode(
+                Roots.below(context.roots().output(), file.file()),
+                variant.name(),
+                variant.target().toString(),
+                variant.targetIds().stream().map(GpuTarget::toString).toList(),
+                variant.version().toString(),
+                file.library().options().waveSize(variant.target()),
+                defines(file),
+                List.copyOf(contents.exports().keySet()),
+                contents.variables(),
+                contents.imports(),
+                new TreeMap<>(contents.exports()),
+                Files.size(file.file()),
+                Sha256.of(file.file()));
+    }
+
+    private List<String> defines(Publish file) {
+        return file.library().defines(file.variant().target()).stream()
+                .map(define ->
+                        define.toString().replace(context.roots().project().toString(), "${project.basedir}"))
+                .toList();
+    }
+}

@@ -1,0 +1,163 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides which symbols of a linked module stay visible. */
+final class Exports {
+    private final IrModule module;
+    private final String where;
+
+    /** {@code where} names the library and the platform, for messages. */
+    Exports(IrModule module, String where) {
+        this.module = module;
+        this.where = where;
+    }
+
+    /** Strong, {@code weak_odr} and {@code used} definitions. */
+    SortedSet<String> byDefault() {
+        SortedSet<String> names = new TreeSet<>();
+        candidates().filter(this::isDefault).forEach(symbol -> names.add(symbol.name()));
+        if (names.isEmpty()) {
+            throw new BuildException(where + " exports nothing. Mark its functions __device__, and those that are"
+                    + " inline also __attribute__((used)): clang emits no inline function that nothing calls.");
+        }
+        return names;
+    }
+
+    private boolean isDefault(Symbol symbol) {
+        boolean strong = symbol.linkage() == Linkage.EXTERNAL || symbol.linkage() == Linkage.WEAK_ODR;
+        // A static variable is one unit's own. Two libraries that both exported theirs would not link together.
+        boolean used = module.used().contains(symbol.name())
+                && symbol.linkage() != Linkage.WEAK
+                && (symbol.isFunction() || !symbol.linkage().isLocal());
+        return (strong || used) && !isToolchains(symbol.name());
+    }
+
+    /** What the patterns select. Each must select something. */
+    SortedSet<String> matching(List<SymbolPattern> patterns, Demangler demangler) {
+        SortedSet<String> names = new TreeSet<>();
+        List<String> faults = new ArrayList<>();
+        Map<String, Symbol> candidates = new LinkedHashMap<>();
+        candidates().forEach(symbol -> candidates.put(symbol.name(), symbol));
+        for (SymbolPattern pattern : patterns) {
+            List<String> found = candidates.containsKey(pattern.text())
+                    ? List.of(pattern.text())
+                    : candidates.values().stream()
+                            .filter(symbol -> selects(pattern, symbol, demangler))
+                            .map(Symbol::name)
+                            .toList();
+            names.addAll(found);
+            if (found.isEmpty()) {
+                faults.add("Export '" + pattern + "' matches nothing in " + where + "."
+                        + (faults.size() < 20 ? advice(pattern.text(), demangler) : ""));
+            }
+        }
+        if (!faults.isEmpty()) {
+            throw new BuildException(String.join("\n", faults) + "\nAn export must be a __device__ definition. Clang"
+                    + " emits an inline function that nothing calls only if it is marked __attribute__((used)).");
+        }
+        return names;
+    }
+
+    /** A glob leaves alone what HIP's headers bring, and takes an inline function by its symbol name only. */
+    private boolean selects(SymbolPattern pattern, Symbol symbol, Demangler demangler) {
+        if (!pattern.isGlob() || isDefault(symbol)) {
+            return demangler.matches(pattern, symbol.name());
+        }
+        boolean cpp = symbol.name().startsWith("_Z");
+        return pattern.matches(symbol.name())
+                && !isToolchains(symbol.name())
+                && (!cpp || pattern.text().startsWith("_Z"));
+    }
+
+    /** Names the nearest definition. */
+    String advice(String wanted, Demangler demangler) {
+        Map<String, Symbol> known = new HashMap<>();
+        module.symbols().values().stream()
+                .filter(symbol ->
+                        symbol.defined() && symbol.linkage() != Linkage.PRIVATE && !isToolchains(symbol.name()))
+                .filter(symbol -> symbol.linkage() != Linkage.APPENDING)
+                .forEach(symbol -> known.merge(
+                        SymbolPattern.qualifiedName(demangler.apply(symbol.name())),
+                        symbol,
+                        (first, second) -> first.isVisible() ? first : second));
+        return Spelling.nearest(SymbolPattern.qualifiedName(wanted), known.keySet())
+                .map(known::get)
+                .map(symbol -> " Did you mean '" + demangler.apply(symbol.name()) + "'?"
+                        + (symbol.linkage().isLocal() ? " It is static, and must not be." : ""))
+                .orElse("");
+    }
+
+    private Stream<Symbol> candidates() {
+        // llvm-link numbers the second static function of one name, and no consumer can ask for that.
+        return module.symbols().values().stream()
+                .filter(symbol -> symbol.isVisible()
+                        || (symbol.defined()
+                                && module.used().contains(symbol.name())
+                                && !symbol.name().contains(".")));
+    }
+
+    /**
+     * Variables that must stay visible without being exports: those that the host looks up, and those of inline
+     * definitions, of which a kernel that includes the same header would otherwise have a second copy.
+     */
+    SortedSet<String> sharedVariables() {
+        SortedSet<String> names = new TreeSet<>();
+        for (Symbol symbol : module.symbols().values()) {
+            boolean inline = symbol.linkage() == Linkage.LINKONCE_ODR || symbol.linkage() == Linkage.WEAK_ODR;
+            boolean shared = symbol.kind() == Symbol.Kind.HOST_VARIABLE
+                    || (inline
+                            && (symbol.kind() == Symbol.Kind.VARIABLE || symbol.kind() == Symbol.Kind.SHARED_VARIABLE));
+            if (shared && symbol.isVisible() && !isToolchains(symbol.name())) {
+                names.add(symbol.name());
+            }
+        }
+        return names;
+    }
+
+    /**
+     * The functions that need not be listed as used any more. A consumer's link keeps all that is on that list, so
+     * only those stay that assembly may call by name.
+     */
+    Set<String> released() {
+        Set<String> names = new HashSet<>();
+        for (String name : module.used()) {
+            Symbol symbol = module.symbols().get(name);
+            if (symbol != null
+                    && symbol.isFunction()
+                    && module.assembly().stream().noneMatch(text -> text.contains(name))) {
+                names.add(name);
+            }
+        }
+        return names;
+    }
+
+    /** The variables with which clang marks each unit. */
+    Set<String> markers() {
+        return module.symbols().keySet().stream()
+                .filter(name -> name.startsWith("__hip_cuid_"))
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean isToolchains(String name) {
+        return name.contains("__HIP_")
+                || Stream.of("__hip_", "__oclc_", "__ocml_", "__ockl_", "__cxa_", "__assert", "__clang_")
+                        .anyMatch(name::startsWith);
+    }
+}

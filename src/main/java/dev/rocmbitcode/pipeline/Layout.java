@@ -1,0 +1,44 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.Variant;
+import java.nio.file.Path;
+
+/** Where each file goes in the output folder. */
+record Layout(Roots roots) {
+
+    Path manifest() {
+        return roots.output().resolve(Manifest.FILE_NAME);
+    }
+
+    Path include() {
+        return roots.output().resolve("include");
+    }
+
+    Path published(Variant variant) {
+        return roots.output().resolve("lib").resolve(variant.fileName());
+    }
+
+    /** An intermediate file of a library. */
+    Path object(Library library, Platform platform, String name) {
+        return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
+    }
+
+    /** A source's whole path is in its name, so that a/util.hip and b/util.hip do not meet. */
+    Path unit(Library library, Platform platform, Path source) {
+        return object(library, platform, "units/" + flatName(source) + ".bc");
+    }
+
+    /** A source's portable name, made fit to go below a folder. */
+    String flatName(Path source) {
+        return ("/" + roots.name(source))
+                .replace("/..", "/_up")
+                .replace('<', '_')
+                .replace('>', '_')
+                .replace(':', '_')
+                .substring(1);
+    }
+}

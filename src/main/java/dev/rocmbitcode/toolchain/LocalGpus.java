@@ -1,0 +1,67 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Sha256;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The GPUs of this machine. */
+public final class LocalGpus {
+    private LocalGpus() {}
+
+    /** Their processors, each once. The toolchain's own program is asked again only when the kernel's list changes. */
+    public static List<String> find(
+            Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> memories) {
+        Disk disk = new Disk(request);
+        List<String> listed = fromKernel(request.system(), disk);
+        Memory memory = new Memory(
+                listed.isEmpty() ? List.of() : memories,
+                "gpus-"
+                        + new Sha256()
+                                .add(toolchain.fingerprint())
+                                .add(listed.toString())
+                                .hex());
+        return memory.recall().orElseGet(() -> {
+            List<String> reported = Stream.of("amdgpu-arch", "offload-arch")
+                    .flatMap(name -> toolchain.companion(name).stream())
+                    .map(program -> ask(program, processes))
+                    .filter(gpus -> !gpus.isEmpty())
+                    .findFirst()
+                    .orElse(listed);
+            memory.keep(reported, Map.of());
+            return reported;
+        });
+    }
+
+    private static List<String> ask(Path program, Processes processes) {
+        try {
+            Exit exit = processes.run(List.of(program.toString()), Map.of());
+            return exit.output()
+                    .lines()
+                    .map(line -> line.strip().replaceFirst(":.*", ""))
+                    .filter(line -> exit.succeeded() && line.matches("gfx[0-9a-f]+"))
+                    .distinct()
+                    .toList();
+        } catch (IOException cannotRun) {
+            return List.of();
+        }
+    }
+
+    /** KFD writes gfx90a as 90010: the major, minor and stepping in decimal, two digits each. A CPU is 0. */
+    private static List<String> fromKernel(Path system, Disk disk) {
+        return disk.newestFirst(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
+                .flatMap(node ->
+                        Install.find("gfx_target_version (\\d{1,8})", disk.read(node.resolve("properties"))).stream())
+                .map(Integer::parseInt)
+                .filter(version -> version != 0)
+                .map(version -> "gfx" + version / 10000 + Integer.toHexString(version / 100 % 100)
+                        + Integer.toHexString(version % 100))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.io.Sha256;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has said about the toolchain, and the machine to look on.
+ *
+ * @param declaredRoot the root in toolchains.xml
+ * @param overrides paths or bare program names
+ * @param system the folder that holds {@code opt} and {@code usr}
+ */
+public record ToolchainRequest(
+        @Nullable Path rocmPath,
+        @Nullable Path declaredRoot,
+        @Nullable Path llvmPath,
+        @Nullable Path deviceLibraryPath,
+        Map<Tool, Path> overrides,
+        @Nullable String rocmVersion,
+        Requirement rocm,
+        Requirement llvm,
+        Map<String, String> environment,
+        Path system) {
+
+    static final List<String> ROOT_VARIABLES = List.of("ROCM_PATH", "ROCM_HOME", "HIP_PATH", "THEROCK_TOOLCHAIN_ROOT");
+
+    /** An environment variable, where it is set and not empty, without the quotes that Windows users put in it. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name))
+                .map(value -> value.strip().replaceFirst("^\"(.*)\"$", "$1"))
+                .filter(value -> !value.isEmpty());
+    }
+
+    /** A digest of all in it that can change the outcome. */
+    String key() {
+        Sha256 key = new Sha256();
+        Stream.of(rocmPath, declaredRoot, llvmPath, deviceLibraryPath, new TreeMap<>(overrides), rocmVersion, system)
+                .forEach(value -> key.add(String.valueOf(value)));
+        Stream.concat(ROOT_VARIABLES.stream(), Stream.of("PATH", "CXX", "LD_LIBRARY_PATH", "CONDA_PREFIX"))
+                .forEach(name -> key.add(environment.getOrDefault(name, "")));
+        return key.add(rocm.text()).add(llvm.text()).hex();
+    }
+}
