@@ -22,8 +22,8 @@ public final class Action {
     private final List<Path> prerequisites = new ArrayList<>();
     private final List<Path> outputs = new ArrayList<>();
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private final List<Action> helpers = new ArrayList<>();
     private @Nullable Work work;
-    private @Nullable Action helper;
     private long estimate = 100;
 
     /** What an action does when it runs. */
@@ -111,10 +111,11 @@ public final class Action {
 
     /**
      * Names an action that is brought up to date only if this one has to run. The helper's outputs stay out of this
-     * action's key, so it must take in whatever decides them.
+     * action's key, so it must take in whatever decides them. Helpers run in turn, so one may read an earlier one's
+     * outputs.
      */
     public Action helpedBy(Action other) {
-        helper = other;
+        helpers.add(other);
         return this;
     }
 
@@ -161,15 +162,13 @@ public final class Action {
     List<Path> awaited() {
         List<Path> files = new ArrayList<>(inputs);
         files.addAll(prerequisites);
-        if (helper != null) {
-            files.addAll(helper.awaited());
-        }
+        helpers.forEach(helper -> files.addAll(helper.awaited()));
+        helpers.forEach(helper -> files.removeAll(helper.outputs));
         return files;
     }
 
-    @Nullable
-    Action helper() {
-        return helper;
+    List<Action> helpers() {
+        return helpers;
     }
 
     long estimate() {

@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -34,6 +35,7 @@ final class ActionCache implements Closeable {
     private final Fingerprints fingerprints;
     private final Map<String, InputSet> evaluated = new ConcurrentHashMap<>();
     private final Map<String, Store> origins = new ConcurrentHashMap<>();
+    private final Set<String> saved = ConcurrentHashMap.newKeySet();
     private @Nullable ExecutorService uploads;
 
     ActionCache(List<Store> stores, Fingerprints fingerprints) {
@@ -134,7 +136,7 @@ final class ActionCache implements Closeable {
         for (int i = 0; i < files.size(); i++) {
             Blob blob = product.blobs().get(i);
             Path file = files.get(i);
-            if (!putIfAbsent(store, name("files", blob.digest()), out -> Files.copy(file, out))) {
+            if (!putOnce(store, name("files", blob.digest()), out -> Files.copy(file, out))) {
                 return;
             }
             entry.text(blob.digest()).text(String.valueOf(blob.size()));
@@ -143,7 +145,7 @@ final class ActionCache implements Closeable {
         for (InputSet set : product.discovered()) {
             String list = Sha256.of(set.values().keySet());
             String name = name("lists", list);
-            putIfAbsent(
+            putOnce(
                     store,
                     name,
                     out -> out.write(entry(name).texts(set.values().keySet()).frame()));
@@ -170,8 +172,10 @@ final class ActionCache implements Closeable {
         }
     }
 
-    private static boolean putIfAbsent(Store store, String name, AtomicFiles.Content content) {
-        return store.has(name) || store.put(name, content);
+    /** A near store is written whatever it has, which costs little and mends damage that no one has met yet. */
+    private boolean putOnce(Store store, String name, AtomicFiles.Content content) {
+        boolean present = (store.isSlow() || !saved.add(name)) && store.has(name);
+        return present || store.put(name, content);
     }
 
     /** An entry starts with its own name, so that one that is served in another's place is noticed. */

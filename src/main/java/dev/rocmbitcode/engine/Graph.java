@@ -45,10 +45,7 @@ public final class Graph {
                         + ". Rename one of their files, or send it to another folder.");
             }
         }
-        Action helper = action.helper();
-        if (helper != null) {
-            register(scope, helper);
-        }
+        action.helpers().forEach(helper -> register(scope, helper));
     }
 
     /** The actions that lead to some files, each after those that it waits for. Helpers are not among them. */

@@ -175,8 +175,7 @@ final class Scheduler {
         if (failed) {
             return false;
         }
-        Action helper = node.action.helper();
-        if (helper != null) {
+        for (Action helper : node.action.helpers()) {
             Node helping = nodes.get(helper);
             if (helping == null) {
                 helping = add(helper);

@@ -97,13 +97,13 @@ public final class HeaderDependencies {
     private boolean look(Path folder, String name, Set<Path> lookedAt) {
         Path path = name.startsWith("/") ? Path.of(name) : folder;
         for (String part : name.startsWith("/") ? new String[0] : name.split("/", -1)) {
-            if (!files.exists(path)) {
-                break;
-            }
             try {
                 path = path.resolve(part);
             } catch (InvalidPathException noSuchFileCanExist) {
                 return false;
+            }
+            if (!files.exists(path)) {
+                break;
             }
         }
         lookedAt.add(path);

@@ -31,7 +31,8 @@ record Mentions(List<Include> includes, boolean computedInclude, boolean compute
                     // Old compilers get "#define __has_include(x) 0".
                     computedProbe |= !text.startsWith("define ", at - PROBE.length() - "define ".length());
                 } else {
-                    computedInclude = true;
+                    // Comments speak of "#include" too, but hardly at the start of a line.
+                    computedInclude |= isBlankUpTo(text, text.lastIndexOf('#', at));
                 }
             }
         }
@@ -48,6 +49,12 @@ record Mentions(List<Include> includes, boolean computedInclude, boolean compute
             before--;
         }
         return text.startsWith("#", before);
+    }
+
+    private static boolean isBlankUpTo(String text, int index) {
+        return text.substring(text.lastIndexOf('\n', index) + 1, index)
+                .replace("\uFEFF", "")
+                .isBlank();
     }
 
     private static int skipBlanks(String text, int start) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The headers that one unit takes precompiled. With none, that is still the header that clang adds to all HIP. */
 public final class Prefix {
@@ -26,9 +27,18 @@ public final class Prefix {
         this.files = files;
     }
 
-    /** The header to precompile. */
-    public String text() {
-        return leads.stream().map(lead -> "#include <" + lead.name() + ">\n").collect(joining());
+    /** A header that includes those of ROCm and the standard library that come before any of the project's. */
+    public String systemText() {
+        return text(leads.stream().takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT));
+    }
+
+    /** A header that includes the rest, or empty text if there is none. */
+    public String projectText() {
+        return text(leads.stream().dropWhile(lead -> lead.kind() != Lead.Kind.PROJECT));
+    }
+
+    private static String text(Stream<Lead> headers) {
+        return headers.map(lead -> "#include <" + lead.name() + ">\n").collect(joining());
     }
 
     /**

@@ -71,6 +71,8 @@ public final class Processes {
         inherited.clear();
         inherited.putAll(environment);
         inherited.keySet().removeIf(name -> !INHERITED.matcher(name).matches());
+        // LLVM spends up to a fifth of its time on page faults. With these, glibc's malloc takes few, large pages.
+        inherited.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
         inherited.putAll(variables);
         try {
             slots.acquire();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
@@ -36,9 +37,14 @@ public record IrModule(
 
     /** The version in the module flag, such as 5; empty where there is no such flag. */
     public OptionalInt codeObjectVersion() {
+        return versionFlag().stream()
+                .mapToInt(flag -> Integer.parseInt(flag.value().replace("i32 ", "")) / 100)
+                .findFirst();
+    }
+
+    public Optional<ModuleFlag> versionFlag() {
         return flags.stream()
                 .filter(flag -> ModuleFlag.CODE_OBJECT_VERSION.contains(flag.key()))
-                .mapToInt(flag -> Integer.parseInt(flag.value().replace("i32 ", "")) / 100)
                 .findFirst();
     }
 

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ModuleFlag(String node, int behavior, String key, String value) {
     /** The flag that holds the code object version, as new and old LLVMs name it. */
-    public static final Set<String> CODE_OBJECT_VERSION =
-            Set.of("amdhsa_code_object_version", "amdgpu_code_object_version");
+    static final Set<String> CODE_OBJECT_VERSION = Set.of("amdhsa_code_object_version", "amdgpu_code_object_version");
 
     private static final Pattern NODE = Pattern.compile("(!\\d+) = (?:distinct )?!\\{i32 (\\d+), !(\"[^\"]*\"), (.*)}");
 
@@ -31,7 +30,8 @@ public record ModuleFlag(String node, int behavior, String key, String value) {
         return behavior == 3;
     }
 
-    String lineWith(String newValue) {
-        return node + " = !{i32 " + behavior + ", !\"" + key + "\", " + newValue + "}";
+    /** The text of a module that holds nothing but a code object version, under the given key. */
+    public static String versionModule(String key, int version) {
+        return "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" + key + "\", i32 " + version * 100 + "}\n";
     }
 }

@@ -69,7 +69,7 @@ final class ModuleScanner {
         symbols.put(symbol.name(), symbol);
         if (UsedList.isOne(symbol.name())) {
             used.addAll(Syntax.names(parsed.rest(), '@'));
-        } else if (line.startsWith("define ")) {
+        } else if (line.startsWith("define ") && line.endsWith("{")) {
             function = symbol;
             instructions = 0;
         }

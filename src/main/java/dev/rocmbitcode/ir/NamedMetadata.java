@@ -1,6 +1,9 @@
 package dev.rocmbitcode.ir;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Lines such as {@code !llvm.ident = !{!4, !5}}. */
 final class NamedMetadata {
@@ -18,7 +21,12 @@ final class NamedMetadata {
         return Syntax.split(line.substring(line.indexOf('{') + 1, line.lastIndexOf('}')), ',');
     }
 
-    static String line(String name, List<String> nodes) {
-        return "!" + name + " = !{" + String.join(", ", nodes) + "}";
+    /** The line without some nodes, or null if that empties it. A node that nothing lists does not reach bitcode. */
+    static @Nullable String without(String line, Set<String> removed) {
+        List<String> nodes = new ArrayList<>(nodes(line));
+        if (!nodes.removeAll(removed)) {
+            return line;
+        }
+        return nodes.isEmpty() ? null : "!" + name(line) + " = !{" + String.join(", ", nodes) + "}";
     }
 }

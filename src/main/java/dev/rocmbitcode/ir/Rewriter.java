@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +18,6 @@ public final class Rewriter {
     private final Rules rules;
     private final Map<String, List<String>> groups = new HashMap<>();
     private final Set<String> strippedNodes = new HashSet<>();
-    private final Map<String, String> changedNodes = new HashMap<>();
     private final Set<Replacement> unmatched = new LinkedHashSet<>();
     private final @Nullable Pattern references;
 
@@ -27,15 +25,15 @@ public final class Rewriter {
      * What to change.
      *
      * @param metadata named metadata such as {@code llvm.ident}, or kinds of attachment such as {@code tbaa}
-     * @param codeObjectVersion the version to put in the module flag, if the module has one
      */
     public record Rules(
-            Set<String> attributes,
-            Set<String> moduleFlags,
-            Set<String> metadata,
-            OptionalInt codeObjectVersion,
-            List<Replacement> replacements) {
-        public static final Rules NONE = new Rules(Set.of(), Set.of(), Set.of(), OptionalInt.empty(), List.of());
+            Set<String> attributes, Set<String> moduleFlags, Set<String> metadata, List<Replacement> replacements) {
+
+        public static final Rules NONE = new Rules(Set.of(), Set.of(), Set.of(), List.of());
+
+        public boolean changeNothing() {
+            return attributes.isEmpty() && moduleFlags.isEmpty() && metadata.isEmpty() && replacements.isEmpty();
+        }
     }
 
     private Rewriter(IrModule module, Rules rules) {
@@ -57,9 +55,6 @@ public final class Rewriter {
             if (rules.moduleFlags().contains(flag.key())
                     || rules.moduleFlags().contains(module.requirements().getOrDefault(flag.node(), flag.key()))) {
                 strippedNodes.add(flag.node());
-            } else if (ModuleFlag.CODE_OBJECT_VERSION.contains(flag.key())) {
-                rules.codeObjectVersion()
-                        .ifPresent(version -> changedNodes.put(flag.node(), flag.lineWith("i32 " + version * 100)));
             }
         }
         rules.replacements().stream().filter(rule -> !rule.optional()).forEach(unmatched::add);
@@ -83,14 +78,12 @@ public final class Rewriter {
             return kept.isEmpty() ? null : AttributeGroup.line(number, kept);
         }
         if (NamedMetadata.isOne(line)) {
-            // A node that nothing lists any more does not reach the bitcode.
-            String name = NamedMetadata.name(line);
-            List<String> nodes = new ArrayList<>(NamedMetadata.nodes(line));
-            boolean emptied = nodes.removeAll(strippedNodes) && nodes.isEmpty();
-            return emptied || rules.metadata().contains(name) ? null : NamedMetadata.line(name, nodes);
+            return rules.metadata().contains(NamedMetadata.name(line))
+                    ? null
+                    : NamedMetadata.without(line, strippedNodes);
         }
         if (line.startsWith("!")) {
-            return changedNodes.getOrDefault(line.substring(0, line.indexOf(' ')), line);
+            return line;
         }
         boolean mayRefer = line.indexOf('#') >= 0
                 || (line.indexOf('!') >= 0 && !rules.metadata().isEmpty());

@@ -49,6 +49,14 @@ final class Build {
         }
     }
 
+    MavenModule module() {
+        return module;
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
     /** Takes the libraries as far as a milestone, and sums that up in the log. */
     void reach(Milestone milestone) throws IOException {
         Instant start = Instant.now();

@@ -48,7 +48,9 @@ final class ConfigurationCheck {
                 boolean fromProperty = ("${" + property + "}").equals(element.getValue());
                 if (element.getChildCount() > 0 || (!fromProperty && element.getValue() != null)) {
                     check(element, parameter.getName(), true);
-                    warnIfHidden(element, property);
+                    if (!fromProperty) {
+                        warnIfHidden(element, property);
+                    }
                 } else if (fromProperty && module.expressions().evaluate("${" + property + "}") != null) {
                     check(element, parameter.getName(), true);
                 }

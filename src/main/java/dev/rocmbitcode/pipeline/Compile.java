@@ -13,7 +13,6 @@ import dev.rocmbitcode.toolchain.Hints;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -44,7 +43,7 @@ final class Compile {
                 && Frontend.canHide(context.roots().project());
         Map<Path, Prefix> prefixes =
                 precompile ? PrefixChoice.of(sources.values(), frontend.searchPath(), files) : Map.of();
-        Map<String, Precompile> precompiles = new LinkedHashMap<>();
+        Precompiles precompiles = new Precompiles(context, frontend, stagedHeaders);
         Command common = frontend.command();
         sources.forEach((name, source) -> {
             Path unit = context.layout().unit(library, frontend.platform(), source);
@@ -60,14 +59,13 @@ final class Compile {
             if (prefix == null) {
                 action.does(job -> plainly(job, command, source));
             } else {
-                Precompile shared = precompiles.computeIfAbsent(
-                        prefix.text(), text -> new Precompile(context, frontend, text, stagedHeaders));
+                Precompile shared = precompiles.of(prefix);
                 shared.help(action).does(job -> precompiled(job, command, source, prefix, shared));
             }
             actions.add(action);
             units.add(unit);
         });
-        precompiles.values().forEach(shared -> actions.add(shared.headerAction()));
+        actions.addAll(precompiles.headerActions());
     }
 
     /** Adds the arguments that differ between a library's sources. */

@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.toolchain.Tool;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
@@ -24,7 +25,21 @@ public record Context(Toolchain toolchain, Roots roots, List<String> launcher, O
     }
 
     Command command(Tool tool) {
-        return Command.of(toolchain.path(tool));
+        Command command = Command.of(toolchain.path(tool));
+        // Before LLVM 22 these tools record the order of each value's uses, which takes as long as all else they write.
+        boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
+        return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
+    }
+
+    /** Reads all of a module but its functions' bodies, which takes next to no time. */
+    IrModule outline(Job job, Path bitcode) throws IOException {
+        Path text = job.scratch("outline.ll");
+        job.run(command(Tool.LLVM_DIS)
+                .args("--materialize-metadata")
+                .input(bitcode)
+                .args("-o")
+                .output(text));
+        return IrModule.read(text);
     }
 
     /** Gives a module's text in a scratch file. */

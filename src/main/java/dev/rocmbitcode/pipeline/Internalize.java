@@ -3,7 +3,7 @@ package dev.rocmbitcode.pipeline;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.ir.SymbolEdits;
+import dev.rocmbitcode.ir.ModuleEdits;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.SymbolPattern;
@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 
 /** Resolves the exports of a linked module, pins them, and drops all that they do not need. */
@@ -48,7 +49,10 @@ record Internalize(Context context, Library library, Platform platform) {
         Files.write(job.output(exports()), exports);
 
         Path pinned = job.scratch("pinned.ll");
-        new SymbolEdits(exports, rules.released(), rules.markers()).apply(text, pinned);
+        // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
+        Set<String> flag =
+                module.versionFlag().map(found -> Set.of(found.node())).orElse(Set.of());
+        new ModuleEdits(exports, rules.released(), rules.markers(), flag).apply(text, pinned);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
         keepOnly(context, job, visible, pinned, module());

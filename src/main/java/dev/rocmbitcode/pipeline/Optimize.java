@@ -63,10 +63,7 @@ record Optimize(Context context, Library library, Platform platform) {
         if (gpu.generation() >= 10 && library.options().waveSize(gpu) == 64) {
             opt.args("-mattr=+wavefrontsize64");
         }
-        if (context.toolchain().llvmMajor() < 17) {
-            // Its passes do not read the module flag yet.
-            opt.args("--amdhsa-code-object-version=" + platform.abi());
-        }
+        opt.args("--amdhsa-code-object-version=" + platform.abi());
         return opt.args("-passes=" + library.passes()).input(source).args("-o").output(target);
     }
 }

@@ -77,6 +77,23 @@ public final class Pipeline {
         return outputs;
     }
 
+    public Context context() {
+        return context;
+    }
+
+    /** Each finished file of each library. */
+    List<Publish> published() {
+        return published;
+    }
+
+    List<Path> stagedHeaders() {
+        return stagedHeaders;
+    }
+
+    SourceFiles files() {
+        return files;
+    }
+
     public Graph graph() {
         return graph;
     }

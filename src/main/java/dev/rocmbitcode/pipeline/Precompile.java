@@ -1,42 +1,60 @@
 package dev.rocmbitcode.pipeline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.io.Exit;
-import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Precompiles the headers that several units start with. It runs only if one of those units has to be compiled. */
 final class Precompile {
+    private final Context context;
+    private final String name;
+    private final @Nullable Precompile below;
     private final Path header;
     private final Path precompiled;
     private final Path listing;
     private final Action write;
     private final Action precompile;
-    private final Context context;
 
-    Precompile(Context context, Frontend frontend, String text, List<Path> stagedHeaders) {
+    Precompile(
+            Context context,
+            Frontend frontend,
+            String name,
+            String includes,
+            @Nullable Precompile below,
+            List<Path> stagedHeaders) {
         this.context = context;
-        String name = "prefix-" + Sha256.of(text.getBytes(UTF_8)).substring(0, 12);
+        this.name = name;
+        this.below = below;
         header = context.layout().object(frontend.library(), frontend.platform(), "pch/" + name + ".h");
         precompiled = header.resolveSibling(name + ".pch");
         listing = header.resolveSibling(name + ".files");
-        write = Action.write("write " + name + ".h", text, header);
+        write = Action.write("write " + name + ".h", includes, header);
 
-        Command command = frontend.command()
-                // The engine compares content. Clang would refuse a header that was only touched.
-                .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-cuid=" + name)
-                .input(header)
-                .args("-o")
-                .output(precompiled);
-        String last = text.lines().reduce((first, second) -> second).orElse("<HIP's built-in headers>");
-        precompile = frontend.action("precompile", last.substring(last.indexOf('<') + 1, last.length() - 1))
+        // The engine compares content. Clang would refuse a header that was only touched.
+        Command command =
+                frontend.command().args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-cuid=" + name);
+        if (below == null) {
+            // This halves a small unit's time. A template of the project's could see more overloads at the unit's end.
+            command.args("-Xclang", "-fpch-instantiate-templates");
+        } else {
+            command.args("-Xclang", "-include-pch", "-Xclang").input(below.precompiled);
+        }
+        command.input(header).args("-o").output(precompiled);
+
+        List<String> names = includes.lines()
+                .map(line -> line.substring(line.indexOf('<') + 1, line.length() - 1))
+                .toList();
+        precompile = frontend.action(
+                        "precompile",
+                        names.isEmpty()
+                                ? "HIP's built-in headers"
+                                : names.get(0) + (names.size() > 1 ? " +" + (names.size() - 1) : ""))
                 .runs(command)
                 .writes(listing)
                 .after(stagedHeaders)
@@ -66,14 +84,17 @@ final class Precompile {
         }
     }
 
-    /** The action that writes the header. The other comes with the compiles that it helps. */
+    String name() {
+        return name;
+    }
+
     Action headerAction() {
         return write;
     }
 
     /** Ties a compile to this header, which is in its key from then on. */
     Action help(Action compile) {
-        return compile.reads(header).helpedBy(precompile);
+        return (below == null ? compile : below.help(compile)).reads(header).helpedBy(precompile);
     }
 
     /** The files that went into the precompiled header; none if it could not be built. */

@@ -4,11 +4,9 @@ import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Replacement;
 import dev.rocmbitcode.ir.Rewriter;
-import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Scrub;
 import dev.rocmbitcode.library.Variant;
@@ -16,13 +14,12 @@ import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Takes an optimized module through text IR to its final form, and checks that. Aliases share the result.
+ * Gives an optimized module its final form, and checks that. Aliases share the result.
  *
  * @param variant the first of the variants that have its platform and version
  */
@@ -60,37 +57,59 @@ record Rewrite(Context context, Library library, Variant variant) {
     }
 
     private void run(Job job, Path optimized, Path exports, Check check) throws IOException {
-        Path before = context.disassemble(job, optimized, "optimized.ll");
-        Path rewritten = job.scratch("rewritten.ll");
-        List<Replacement> unmatched = Rewriter.rewrite(before, rewritten, rules());
+        Path module = optimized;
+        if (variant.version().number().isPresent()) {
+            module = withVersion(job, module, variant.version().number().getAsInt());
+        }
+        Rewriter.Rules rules = rules();
+        if (rules.changeNothing()) {
+            job.copy(module, finished());
+        } else {
+            edit(job, module, rules, check.where());
+        }
+        // What is checked, and kept, is what LLVM reads back from the finished file.
+        Path result = job.output(finished());
+        Json.write(job.output(contents()), check.run(job, context.outline(job, result), Files.readAllLines(exports)));
+        if (library.scrub().keepText()) {
+            Rewriter.rewrite(
+                    context.disassemble(job, result, "finished.ll"), job.output(file(".ll")), Rewriter.Rules.NONE);
+        }
+    }
+
+    /** Linking a flag in takes half the time of a trip through text. */
+    private Path withVersion(Job job, Path module, int version) throws IOException {
+        Path flag = Files.writeString(
+                job.scratch("version.ll"),
+                ModuleFlag.versionModule(context.toolchain().versionFlag(), version));
+        Path marked = job.scratch("marked.bc");
+        job.run(context.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings")
+                .input(module)
+                .input(flag)
+                .args("-o")
+                .output(marked));
+        return marked;
+    }
+
+    private void edit(Job job, Path module, Rewriter.Rules rules, String where) throws IOException {
+        Path before = context.disassemble(job, module, "optimized.ll");
+        Path after = job.scratch("rewritten.ll");
+        List<Replacement> unmatched = Rewriter.rewrite(before, after, rules);
         if (!unmatched.isEmpty()) {
-            throw new BuildException(
-                    "The replacement '" + unmatched.get(0).pattern() + "' matches no line of " + check.where()
-                            + ". Compare it with the IR in " + before + ", or mark it <optional>true</optional>.");
+            throw new BuildException("The replacement '" + unmatched.get(0).pattern() + "' matches no line of " + where
+                    + ". Compare it with the IR in " + before + ", or mark it <optional>true</optional>.");
         }
         Files.delete(before);
-        job.run(context.command(Tool.LLVM_AS).input(rewritten).args("-o").output(finished()));
-        Files.delete(rewritten);
-
-        // What is checked, and kept, is what LLVM reads back from the finished file.
-        Path after = context.disassemble(job, job.output(finished()), "finished.ll");
-        Json.write(job.output(contents()), check.run(job, IrModule.read(after), Files.readAllLines(exports)));
-        if (library.scrub().keepText()) {
-            Rewriter.rewrite(after, job.output(file(".ll")), Rewriter.Rules.NONE);
-        }
+        job.run(context.command(Tool.LLVM_AS).input(after).args("-o").output(finished()));
+        Files.delete(after);
     }
 
     private Rewriter.Rules rules() {
         Scrub scrub = library.scrub();
-        Set<String> flags = new HashSet<>(scrub.moduleFlags());
-        if (variant.version() == CodeObjectVersion.NONE) {
-            flags.addAll(ModuleFlag.CODE_OBJECT_VERSION);
-        }
         return new Rewriter.Rules(
                 Set.copyOf(scrub.attributes()),
-                flags,
+                Set.copyOf(scrub.moduleFlags()),
                 Set.copyOf(scrub.metadata()),
-                variant.version().number(),
                 scrub.substitutions().stream()
                         .map(rule -> new Replacement(Pattern.compile(rule.pattern()), rule.with(), rule.optional()))
                         .toList());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -27,30 +26,26 @@ final class Fingerprint {
         this.processes = processes;
     }
 
-    String of(Map<Tool, Program> programs, Path bin, Path deviceLibraries) {
-        try {
-            Set<Path> files = new LinkedHashSet<>();
-            programs.values().forEach(program -> files.add(program.path()));
-            // amdclang++ and wrapper scripts hand over to the clang in here.
-            Optional<Path> clang = disk.program(bin, "clang");
-            clang.ifPresent(files::add);
-            disk.program(bin, "ld.lld").ifPresent(files::add);
-            files.addAll(sharedLibraries(
-                    clang.orElse(requireNonNull(programs.get(Tool.CLANG)).path())));
-            files.addAll(sharedLibraries(requireNonNull(programs.get(Tool.OPT)).path()));
-            files.addAll(disk.newestFirst(deviceLibraries, ".*\\.bc"));
-            disk.watch(bin);
-            Sha256 digest = new Sha256();
-            Set<Path> hashed = new HashSet<>();
-            for (Path file : files) {
-                if (disk.isFile(file) && hashed.add(Disk.real(file))) {
-                    digest.add(String.valueOf(file.getFileName())).add(Sha256.of(file));
-                }
+    String of(Map<Tool, Program> programs, Path bin, Path deviceLibraries) throws IOException {
+        Set<Path> files = new LinkedHashSet<>();
+        programs.values().forEach(program -> files.add(program.path()));
+        // amdclang++ and wrapper scripts hand over to the clang in here.
+        Optional<Path> clang = disk.program(bin, "clang");
+        clang.ifPresent(files::add);
+        disk.program(bin, "ld.lld").ifPresent(files::add);
+        files.addAll(sharedLibraries(
+                clang.orElse(requireNonNull(programs.get(Tool.CLANG)).path())));
+        files.addAll(sharedLibraries(requireNonNull(programs.get(Tool.OPT)).path()));
+        files.addAll(disk.newestFirst(deviceLibraries, ".*\\.bc"));
+        disk.watch(bin);
+        Sha256 digest = new Sha256();
+        Set<Path> hashed = new HashSet<>();
+        for (Path file : files) {
+            if (disk.isFile(file) && hashed.add(Disk.real(file))) {
+                digest.add(String.valueOf(file.getFileName())).add(Sha256.of(file));
             }
-            return digest.hex();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+        return digest.hex();
     }
 
     /** Asks the dynamic loader, as ldd does. Elsewhere than on glibc the program just prints its version. */

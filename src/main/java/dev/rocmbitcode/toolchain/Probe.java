@@ -16,7 +16,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Runs one candidate's programs, to learn what it offers and to prove that they work together. */
@@ -49,17 +48,21 @@ final class Probe {
         require(request.rocm(), "ROCm", rocm, "requireRocm");
         Path bin = llvmPrograms(banner);
         Path libraries = deviceLibraries(bin, version);
-        Map<Tool, Program> programs = programs(bin, version);
+        List<String> processors = processors(libraries);
         String hip = install.hipVersion(rocm);
         List<String> clang = new ArrayList<>(List.of(compiler.path().toString(), "-x", "hip", "--cuda-device-only"));
         HipArgument.of(install.root(), libraries, hip, rocm).forEach(argument -> clang.add(argument.toString()));
-        List<String> processors = processors(libraries);
         clang.add("--offload-arch=" + (processors.contains("gfx90a") ? "gfx90a" : processors.get(0)));
 
-        // Hashing LLVM's shared libraries takes about as long as the trial, so the two run side by side.
-        CompletableFuture<String> content =
-                CompletableFuture.supplyAsync(() -> new Fingerprint(disk, processes).of(programs, bin, libraries));
-        Trial trial = Trial.run(processes, clang, programs);
+        // The test compile takes about as long as all the rest, so the two run side by side.
+        Map<Tool, Program> programs;
+        String content;
+        Trial.Findings trial;
+        try (Trial running = Trial.start(processes, clang)) {
+            programs = programs(bin, version);
+            content = new Fingerprint(disk, processes).of(programs, bin, libraries);
+            trial = running.finish(programs);
+        }
         trial.watched().forEach(disk::watch);
         Sha256 fingerprint = new Sha256().add(banner.lines().findFirst().orElse(""));
         trial.configurationFiles().forEach(file -> fingerprint.add(disk.read(file)));
@@ -83,7 +86,8 @@ final class Probe {
                 processors,
                 trial.codeObjectVersions(),
                 trial.defaultCodeObjectVersion(),
-                fingerprint.add(content.join()).hex());
+                trial.versionFlag(),
+                fingerprint.add(content).hex());
     }
 
     private static void require(Requirement requirement, String what, String version, String parameter) {

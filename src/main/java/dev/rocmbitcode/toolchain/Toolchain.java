@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param producer the compiler's own name for itself
  * @param companions programs that only some goals need and some installs lack, by name
  * @param systemIncludes the folders that the compiler searches by itself, or would if they existed
+ * @param versionFlag the name of the module flag that holds the code object version
  * @param fingerprint a digest of the tools, their shared libraries and the device libraries
  */
 public record Toolchain(
@@ -30,6 +31,7 @@ public record Toolchain(
         List<String> processors,
         List<Integer> codeObjectVersions,
         int defaultCodeObjectVersion,
+        String versionFlag,
         String fingerprint) {
 
     public Path path(Tool tool) {

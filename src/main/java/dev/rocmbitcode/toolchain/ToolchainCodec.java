@@ -33,6 +33,7 @@ final class ToolchainCodec {
                 lines(toolchain.processors()),
                 lines(toolchain.codeObjectVersions()),
                 String.valueOf(toolchain.defaultCodeObjectVersion()),
+                toolchain.versionFlag(),
                 toolchain.fingerprint()));
         return fields;
     }
@@ -59,6 +60,7 @@ final class ToolchainCodec {
                 in.next().lines().toList(),
                 in.next().lines().map(Integer::valueOf).toList(),
                 Integer.parseInt(in.next()),
+                in.next(),
                 in.next());
     }
 

@@ -5,79 +5,100 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleFlag;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
-/**
- * What one tiny compile, taken through every tool, has shown.
- *
- * @param configurationFiles files from which clang takes more arguments
- * @param watched paths whose change could make clang choose other headers or configuration
- */
-record Trial(
-        List<Path> systemIncludes,
-        List<Path> configurationFiles,
-        List<Path> watched,
-        List<Integer> codeObjectVersions,
-        int defaultCodeObjectVersion) {
-
+/** One tiny compile, taken through every tool. */
+final class Trial implements Closeable {
     /** It includes nothing: {@code __device__} then works only if clang has accepted the install. */
     private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
 
-    static Trial run(Processes processes, List<String> clang, Map<Tool, Program> programs) throws IOException {
-        Path folder = Files.createTempDirectory("rocm-bitcode");
-        try {
-            String source =
-                    Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
-            String file = folder.resolve("0").toString();
-            List<String> compile = with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", file);
-            Exit verbose = processes.run(with(compile, "-v"), Map.of());
-            if (!verbose.succeeded()) {
-                // Again, for the diagnostics alone.
-                succeed(processes, compile);
-                throw new Unusable("a test compile " + verbose.description());
-            }
-            for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
-                String next = folder.resolve(tool.name()).toString();
-                succeed(
-                        processes,
-                        List.of(requireNonNull(programs.get(tool)).path().toString(), file, "-o", next));
-                file = next;
-            }
-            IrModule module = IrModule.read(folder.resolve(Tool.LLVM_DIS.name()));
-            if (!module.symbols().containsKey("probe")) {
-                throw new Unusable("a test compile gave no device code");
-            }
-            List<Integer> versions = new ArrayList<>();
-            for (int version = 4; version <= 6; version++) {
-                Exit exit = processes.run(with(compile, "-mcode-object-version=" + version, "-###"), Map.of());
-                // An old clang exits with 0 after an error under -###.
-                if (exit.succeeded() && !exit.output().contains("error: ")) {
-                    versions.add(version);
-                }
-            }
-            return read(verbose.output(), versions, module.codeObjectVersion().orElse(4));
-        } finally {
-            FileUtils.deleteDirectory(folder.toFile());
-        }
+    private final Processes processes;
+    private final Path folder;
+    private final List<String> compile;
+    private final CompletableFuture<Exit> compiled;
+    private final CompletableFuture<List<Integer>> versions;
+
+    /**
+     * What a trial has shown.
+     *
+     * @param configurationFiles files from which clang takes more arguments
+     * @param watched paths whose change could make clang choose other headers or configuration
+     */
+    record Findings(
+            List<Path> systemIncludes,
+            List<Path> configurationFiles,
+            List<Path> watched,
+            List<Integer> codeObjectVersions,
+            int defaultCodeObjectVersion,
+            String versionFlag) {}
+
+    private Trial(Processes processes, Path folder, List<String> compile) {
+        this.processes = processes;
+        this.folder = folder;
+        this.compile = compile;
+        compiled = CompletableFuture.supplyAsync(() -> run(with(compile, "-v")));
+        versions = compiled.thenApplyAsync(
+                exit -> Stream.of(4, 5, 6).filter(this::accepts).toList());
     }
 
-    private static Trial read(String log, List<Integer> versions, int defaultVersion) {
+    /** Starts to compile in the background. */
+    static Trial start(Processes processes, List<String> clang) throws IOException {
+        Path folder = Files.createTempDirectory("rocm-bitcode");
+        String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
+        String output = folder.resolve(Tool.CLANG.name()).toString();
+        return new Trial(
+                processes, folder, with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
+    }
+
+    private boolean accepts(int version) {
+        Exit exit = run(with(compile, "-mcode-object-version=" + version, "-###"));
+        // An old clang exits with 0 after an error under -###.
+        return exit.succeeded() && !exit.output().contains("error: ");
+    }
+
+    Findings finish(Map<Tool, Program> programs) throws IOException {
+        Exit verbose = compiled.join();
+        if (!verbose.succeeded()) {
+            // Again, for the diagnostics alone.
+            succeed(compile);
+            throw new Unusable("a test compile " + verbose.description());
+        }
+        String file = folder.resolve(Tool.CLANG.name()).toString();
+        for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
+            String next = folder.resolve(tool.name()).toString();
+            succeed(List.of(requireNonNull(programs.get(tool)).path().toString(), file, "-o", next));
+            file = next;
+        }
+        IrModule module = IrModule.read(folder.resolve(Tool.LLVM_DIS.name()));
+        // LLVM 15 writes no flag for version 4, its default.
+        String flag = module.versionFlag().map(ModuleFlag::key).orElse("amdgpu_code_object_version");
+
+        String log = verbose.output();
         List<Path> includes = new ArrayList<>();
         Install.find("(?s)#include <...> search starts here:(.*?)End of search list", log)
-                .ifPresent(list -> list.strip().lines().forEach(folder -> includes.add(Path.of(folder.strip()))));
+                .ifPresent(list -> list.strip().lines().forEach(line -> includes.add(Path.of(line.strip()))));
         includes.addAll(paths("ignoring nonexistent directory \"(.+)\"", log));
         List<Path> configuration = paths("Configuration file: (.+)", log);
         List<Path> watched = new ArrayList<>(paths("Selected GCC installation: (.+)[/\\\\][^/\\\\\\n]+", log));
         watched.addAll(configuration);
-        return new Trial(includes, configuration, watched, versions, defaultVersion);
+        return new Findings(
+                includes,
+                configuration,
+                watched,
+                versions.join(),
+                module.codeObjectVersion().orElse(4),
+                flag);
     }
 
     private static List<Path> paths(String pattern, String log) {
@@ -89,8 +110,8 @@ record Trial(
                 .toList();
     }
 
-    private static void succeed(Processes processes, List<String> command) throws IOException {
-        Exit exit = processes.run(command, Map.of());
+    private void succeed(List<String> command) {
+        Exit exit = run(command);
         if (!exit.succeeded()) {
             throw new Unusable("a test compile failed: " + command.get(0) + " " + exit.description() + "\n"
                     + exit.output().strip()
@@ -98,7 +119,21 @@ record Trial(
         }
     }
 
+    private Exit run(List<String> command) {
+        try {
+            return processes.run(command, Map.of());
+        } catch (IOException e) {
+            return new Exit(1, String.valueOf(e.getMessage()));
+        }
+    }
+
     private static List<String> with(List<String> command, String... more) {
         return Stream.concat(command.stream(), Stream.of(more)).toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        versions.join();
+        FileUtils.deleteDirectory(folder.toFile());
     }
 }

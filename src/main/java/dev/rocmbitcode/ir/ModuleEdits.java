@@ -6,18 +6,22 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Changes to a module's symbols.
+ * Changes that prepare a module for optimization.
  *
  * @param exported get default visibility and a linkage that opt cannot discard
  * @param released leave the lists of used symbols
  * @param deleted variables that go altogether; only those lists may refer to them
+ * @param flagNodes module flags that go
  */
-public record SymbolEdits(Set<String> exported, Set<String> released, Set<String> deleted) {
+public record ModuleEdits(Set<String> exported, Set<String> released, Set<String> deleted, Set<String> flagNodes) {
 
     public void apply(Path source, Path target) throws IOException {
         Set<String> unlisted = new HashSet<>(released);
         unlisted.addAll(deleted);
         Lines.edit(source, target, false, line -> {
+            if (line.startsWith("!llvm.module.flags = ")) {
+                return NamedMetadata.without(line, flagNodes);
+            }
             SymbolLine symbol = line.startsWith("declare ") ? null : SymbolLine.parse(line);
             if (symbol == null) {
                 return line;

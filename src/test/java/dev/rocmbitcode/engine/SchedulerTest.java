@@ -1,0 +1,143 @@
+package dev.rocmbitcode.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SchedulerTest {
+    private final Graph graph = new Graph();
+    private final List<Path> wanted = new ArrayList<>();
+    private final List<String> ran = new CopyOnWriteArrayList<>();
+    private final Set<String> current = new HashSet<>();
+    private final Map<String, Callable<?>> work = new HashMap<>();
+
+    @Test
+    void theLongestPathGoesFirst() throws InterruptedException {
+        add(action("long alone", 50));
+        add(action("short before a long one", 1));
+        add(action("longest", 100, "short before a long one"));
+
+        run(1);
+
+        assertThat(ran).containsExactly("short before a long one", "longest", "long alone");
+    }
+
+    @Test
+    void aLaterStageDoesNotWaitForAnotherTargetsEarlierOne() throws InterruptedException {
+        CountDownLatch linked = new CountDownLatch(1);
+        add(action("compile slow", 9));
+        add(action("compile quick", 1));
+        add(action("link quick", 1, "compile quick"));
+        work.put("compile slow", () -> linked.await(1, TimeUnit.MINUTES));
+        work.put("link quick", () -> {
+            linked.countDown();
+            return null;
+        });
+
+        run(2);
+
+        assertThat(linked.getCount()).isZero();
+        assertThat(ran.indexOf("compile quick")).isLessThan(ran.indexOf("compile slow"));
+    }
+
+    @Test
+    void aHelperRunsOnceAndOnlyIfAnActionThatItHelpsMustRun() throws InterruptedException {
+        Action helper = action("helper", 1);
+        IntStream.range(0, 50).forEach(i -> add(action("unit " + i, 1).helpedBy(helper)));
+        add(action("settled", 1).helpedBy(action("idle helper", 1)));
+        current.add("settled");
+
+        run(4);
+
+        assertThat(ran).hasSize(51).startsWith("helper").doesNotHaveDuplicates().doesNotContain("idle helper");
+    }
+
+    @Test
+    void afterAFailureNothingStartsButWhatIsCurrentIsStillFound() throws InterruptedException {
+        add(action("broken", 9));
+        add(action("dependent", 1, "broken"));
+        add(action("dirty", 2));
+        add(action("clean", 1));
+        current.add("clean");
+        work.put("broken", () -> {
+            throw new IOException("no room");
+        });
+
+        List<Event> events = run(1);
+
+        assertThat(events)
+                .extracting(event -> event.action().name() + " " + event.outcome())
+                .containsExactly("broken FAILED", "clean CURRENT");
+        assertThat(events.get(0).failure()).hasMessageContaining("no room");
+    }
+
+    private static Action action(String name, long cost, String... inputs) {
+        return Action.named(name)
+                .writes(Path.of(name))
+                .reads(Stream.of(inputs).map(Path::of).toList())
+                .takesAbout(cost);
+    }
+
+    private void add(Action action) {
+        wanted.addAll(graph.add("test", List.of(action)));
+    }
+
+    private List<Event> run(int lanes) throws InterruptedException {
+        Worker worker = new Worker() {
+            @Override
+            public long cost(Action action) {
+                return action.estimate();
+            }
+
+            @Override
+            public Verdict reuse(Action action) {
+                return current.contains(action.name())
+                        ? new Settled(Event.Outcome.CURRENT, "", "")
+                        : new MustRun("new");
+            }
+
+            @Override
+            public Settled run(Action action) throws IOException {
+                try {
+                    work.getOrDefault(action.name(), () -> null).call();
+                } catch (Exception e) {
+                    throw new IOException(e.getMessage(), e);
+                }
+                ran.add(action.name());
+                return new Settled(Event.Outcome.RAN, "", "");
+            }
+        };
+        return new Scheduler(graph, wanted, worker, new Silence()).run(lanes);
+    }
+
+    private static final class Silence implements Listener {
+        @Override
+        public void started(Action action, int number, int total, String reason) {}
+
+        @Override
+        public void finished(Event event) {}
+
+        @Override
+        public void note(String message) {}
+
+        @Override
+        public void warn(String message) {}
+
+        @Override
+        public void debug(String message) {}
+    }
+}

@@ -1,0 +1,105 @@
+package dev.rocmbitcode.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** An HSACO that a consumer has made from a kernel and a library, with version 5 of the ABI. */
+public record CodeObject(Llvm llvm, Path file) {
+
+    /** Compiles the kernel to bitcode, joins the two with llvm-link, and takes that through the back end. */
+    public static CodeObject byLlvmLink(Llvm llvm, String target, Path kernel, List<Path> libraries, Path include) {
+        Path folder = scratch(libraries.get(0));
+        llvm.run(
+                folder,
+                "clang++",
+                llvm.hip(target),
+                "-mcode-object-version=5",
+                "-I" + include,
+                "-O3",
+                "-fgpu-rdc",
+                "-emit-llvm",
+                "-c",
+                kernel,
+                "-o",
+                "kernel.bc");
+        llvm.run(folder, "llvm-link", "kernel.bc", "--only-needed", libraries, "-o", "linked.bc");
+        llvm.run(
+                folder,
+                "clang++",
+                "--target=amdgcn-amd-amdhsa",
+                "-mcpu=" + target,
+                "-mcode-object-version=5",
+                "-nogpulib",
+                "-O3",
+                "-c",
+                "linked.bc",
+                "-o",
+                "kernel.o");
+        llvm.run(folder, "ld.lld", "-shared", "kernel.o", "-o", "kernel.hsaco");
+        return new CodeObject(llvm, folder.resolve("kernel.hsaco"));
+    }
+
+    /** Has clang link the library as it links its own device libraries. */
+    public static CodeObject byBuiltinBitcode(Llvm llvm, String target, Path kernel, Path library, Path include) {
+        Path folder = scratch(library);
+        llvm.run(
+                folder,
+                "clang++",
+                llvm.hip(target),
+                "-mcode-object-version=5",
+                "-I" + include,
+                "-O3",
+                "-Xclang",
+                "-mlink-builtin-bitcode",
+                "-Xclang",
+                library,
+                kernel,
+                "-o",
+                "kernel.hsaco");
+        return new CodeObject(llvm, folder.resolve("kernel.hsaco"));
+    }
+
+    private static Path scratch(Path library) {
+        try {
+            return Files.createTempDirectory(library.getParent().getParent().getParent(), "consumer");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public List<String> undefinedSymbols() {
+        return read("llvm-nm", "--undefined-only", "-j")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+    }
+
+    public String symbols() {
+        return read("llvm-nm", "--defined-only", "-j");
+    }
+
+    /** The kernels' metadata, as YAML. */
+    public String notes() {
+        return read("llvm-readelf", "--notes");
+    }
+
+    public String assembly(String kernel) {
+        return read("llvm-objdump", "--disassemble-symbols=" + kernel);
+    }
+
+    /** Asserts that it is complete, that the kernel calls nothing, and that it reads the block's size as version 5 does. */
+    public void assertInlinedInto(String kernel) {
+        assertThat(undefinedSymbols()).isEmpty();
+        assertThat(assembly(kernel)).contains("s_endpgm").doesNotContain("s_swappc");
+        assertThat(notes()).contains("hidden_group_size_x");
+    }
+
+    private String read(String tool, String... arguments) {
+        return llvm.run(file.getParent(), tool, List.of(arguments), file);
+    }
+}
