@@ -29,6 +29,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <plugin-tools.version>3.16.0</plugin-tools.version>
+    <install-plugin.version>3.2.0</install-plugin.version>
+    <deploy-plugin.version>3.2.0</deploy-plugin.version>
+    <maven3.version>3.9.16</maven3.version>
+    <maven4.version>4.0.0-rc-6</maven4.version>
+    <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>
+    <!-- scripts/test sets this to a JDK 25. -->
+    <test.newestJdk>${java.home}</test.newestJdk>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -114,10 +121,25 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <!-- What commons-text needs. Maven's own, older one would win on the test class path. -->
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -134,11 +156,11 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
+          <version>${install-plugin.version}</version>
         </plugin>
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
-          <version>3.2.0</version>
+          <version>${deploy-plugin.version}</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -276,6 +298,209 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+            <executions>
+              <execution>
+                <id>other-mavens</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/maven</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.maven</groupId>
+                      <artifactId>apache-maven</artifactId>
+                      <version>${maven3.version}</version>
+                      <type>tar.gz</type>
+                      <classifier>bin</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.maven</groupId>
+                      <artifactId>apache-maven</artifactId>
+                      <version>${maven4.version}</version>
+                      <type>tar.gz</type>
+                      <classifier>bin</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <configuration>
+              <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+              <settingsFile>src/it/settings.xml</settingsFile>
+              <mergeUserSettings>true</mergeUserSettings>
+              <addTestClassPath>true</addTestClassPath>
+              <selectorScript>../../../../src/it/select</selectorScript>
+              <postBuildHookScript>verify</postBuildHookScript>
+              <parallelThreads>2</parallelThreads>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+              <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+              <goals>
+                <goal>rocm-bitcode:build</goal>
+              </goals>
+              <properties>
+                <rocm.cacheDirectory>target/cache</rocm.cacheDirectory>
+              </properties>
+            </configuration>
+            <executions>
+              <execution>
+                <id>install</id>
+                <goals>
+                  <goal>install</goal>
+                </goals>
+              </execution>
+              <!-- Each toolchain once, and with it each Maven once. -->
+              <execution>
+                <id>llvm-15</id>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/llvm-15</cloneProjectsTo>
+                  <reportsDirectory>${project.build.directory}/invoker-reports/llvm-15</reportsDirectory>
+                  <properties><rocm.path>/usr</rocm.path></properties>
+                  <scriptVariables><rocm>/usr</rocm></scriptVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>llvm-19</id>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/llvm-19</cloneProjectsTo>
+                  <reportsDirectory>${project.build.directory}/invoker-reports/llvm-19</reportsDirectory>
+                  <properties><rocm.path>${test.toolchains}/rocm</rocm.path></properties>
+                  <scriptVariables><rocm>${test.toolchains}/rocm</rocm></scriptVariables>
+                  <mavenHome>${project.build.directory}/maven/apache-maven-${maven3.version}</mavenHome>
+                </configuration>
+              </execution>
+              <execution>
+                <id>llvm-22</id>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/llvm-22</cloneProjectsTo>
+                  <reportsDirectory>${project.build.directory}/invoker-reports/llvm-22</reportsDirectory>
+                  <properties><rocm.path>${test.toolchains}/therock</rocm.path></properties>
+                  <scriptVariables><rocm>${test.toolchains}/therock</rocm></scriptVariables>
+                  <mavenHome>${project.build.directory}/maven/apache-maven-${maven4.version}</mavenHome>
+                  <javaHome>${test.newestJdk}</javaHome>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <configuration>
+              <systemPropertyVariables>
+                <plugin.version>${project.version}</plugin.version>
+                <developer.repository>${settings.localRepository}</developer.repository>
+                <maven.current>${maven.home}</maven.current>
+                <maven.3>${project.build.directory}/maven/apache-maven-${maven3.version}</maven.3>
+                <maven.4>${project.build.directory}/maven/apache-maven-${maven4.version}</maven.4>
+                <jdk.newest>${test.newestJdk}</jdk.newest>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>xdg-cache</id>
+      <activation>
+        <property>
+          <name>env.XDG_CACHE_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <test.toolchains>${env.XDG_CACHE_HOME}/rocm-bitcode-test-toolchains</test.toolchains>
+      </properties>
+    </profile>
+    <profile>
+      <!-- What Maven Central requires. The addresses and the maintainer are the publisher's to give: see docs/contributing.md. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <id>central-metadata</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty><property>project.url</property></requireProperty>
+                    <requireProperty><property>project.scm.connection</property></requireProperty>
+                    <requireProperty><property>project.developers[0].name</property></requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>reference,syntax</doclint>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

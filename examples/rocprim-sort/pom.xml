@@ -7,7 +7,7 @@
   <groupId>dev.rocmbitcode.examples</groupId>
   <artifactId>rocprim-sort</artifactId>
   <version>1.0.0-SNAPSHOT</version>
-  <packaging>pom</packaging>
+  <packaging>rocm-bitcode</packaging>
 
   <description>Block-wide sort, scan and unique. Building it needs a ROCm with rocPRIM; using it does not.</description>
 
@@ -22,6 +22,7 @@
         <groupId>dev.rocmbitcode</groupId>
         <artifactId>rocm-bitcode-maven-plugin</artifactId>
         <version>0.1.0-SNAPSHOT</version>
+        <extensions>true</extensions>
         <configuration>
           <exports>
             <export>tile_*</export>

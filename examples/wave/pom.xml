@@ -7,7 +7,7 @@
   <groupId>dev.rocmbitcode.examples</groupId>
   <artifactId>wave</artifactId>
   <version>1.0.0-SNAPSHOT</version>
-  <packaging>pom</packaging>
+  <packaging>rocm-bitcode</packaging>
 
   <description>Wave and block reductions and scans, activations and softmax for AMD GPUs.</description>
 
@@ -22,6 +22,7 @@
         <groupId>dev.rocmbitcode</groupId>
         <artifactId>rocm-bitcode-maven-plugin</artifactId>
         <version>0.1.0-SNAPSHOT</version>
+        <extensions>true</extensions>
         <configuration>
           <exports>
             <export>wave_*</export>

@@ -7,8 +7,14 @@ import java.util.Map;
  * The content of {@code manifest.json}. It holds no absolute path and no time.
  *
  * @param headers relative to {@code include/}
+ * @param dependencies the groupId:artifactId of each bundle that the finished files have linked
  */
-public record Manifest(int formatVersion, BuiltWith toolchain, List<String> headers, List<Entry> libraries) {
+public record Manifest(
+        int formatVersion,
+        BuiltWith toolchain,
+        List<String> headers,
+        List<String> dependencies,
+        List<Entry> libraries) {
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "manifest.json";
 
@@ -22,19 +28,24 @@ public record Manifest(int formatVersion, BuiltWith toolchain, List<String> head
      * One variant of a library.
      *
      * @param file relative to the manifest
+     * @param part the library without its dependencies and not yet optimized, which is what dependents link
      * @param name the alias, or else the processor
      * @param targetIds the full IDs that it was built to serve
+     * @param defines all that it was compiled with
+     * @param publicDefines those that dependents are compiled with too
      * @param variables the device variables that the host can look up
      * @param signatures the IR type of each export
      */
     public record Bitcode(
             String file,
+            String part,
             String name,
             String target,
             List<String> targetIds,
             String codeObjectVersion,
             int waveSize,
             List<String> defines,
+            List<String> publicDefines,
             List<String> exports,
             List<String> variables,
             List<String> imports,

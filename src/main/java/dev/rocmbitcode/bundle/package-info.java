@@ -1,4 +1,4 @@
-/** What a build hands on: the manifest that describes its libraries. */
+/** What a build hands on: the manifest, the bundle that dependents read, and the install tree. */
 @NullMarked
 package dev.rocmbitcode.bundle;
 

@@ -154,6 +154,11 @@ public final class Action {
         return Sha256.of(key);
     }
 
+    /** What the journal knows it by. */
+    String id(Roots roots) {
+        return roots.name(outputs.get(0));
+    }
+
     Set<Path> inputs() {
         return inputs;
     }

@@ -57,20 +57,16 @@ final class ActionRunner implements Worker {
         this.listener = listener;
     }
 
-    String id(Action action) {
-        return roots.name(action.outputs().get(0));
-    }
-
     @Override
     public long cost(Action action) {
-        Result last = journal.result(id(action));
+        Result last = journal.result(action.id(roots));
         return last == null ? action.estimate() : last.millis();
     }
 
     @Override
     public Verdict reuse(Action action) throws IOException {
         Keyed keyed = keyed(action);
-        Result last = journal.result(id(action));
+        Result last = journal.result(action.id(roots));
         String reason = "new";
         if (last != null) {
             reason = staleness.reason(last, keyed.recipe, keyed.inputs).orElse(null);
@@ -149,7 +145,7 @@ final class ActionRunner implements Worker {
         }
         journal.record(
                 new Result(
-                        id(action),
+                        action.id(roots),
                         graph.scopeOf(action),
                         action.has(Action.Trait.PUBLISHED),
                         recipe,

@@ -6,9 +6,11 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Brings files up to date. Every goal asks it for some outputs of the same graph. */
@@ -56,8 +58,7 @@ public final class Engine {
                 throw new InterruptedIOException("the build was interrupted");
             } finally {
                 if (!succeeded) {
-                    Set<String> current = current(events);
-                    outputs.withdraw(result -> graph.plans(result.scope()) && !current.contains(result.id()));
+                    outputs.withdraw(doubtful(graph, wanted, events));
                 }
             }
             fingerprints.toRemember().ifPresent(journal::remember);
@@ -68,11 +69,22 @@ public final class Engine {
         }
     }
 
-    private Set<String> current(List<Event> events) {
-        return events.stream()
-                .filter(event -> event.failure() == null)
-                .map(event -> settings.roots().name(event.action().outputs().get(0)))
-                .collect(Collectors.toSet());
+    /** What a failed build has not found current, of what it was asked for and of each scope in which it failed. */
+    private Predicate<Result> doubtful(Graph graph, Collection<Path> wanted, List<Event> events) {
+        Roots roots = settings.roots();
+        Set<String> asked =
+                graph.leadingTo(wanted).stream().map(action -> action.id(roots)).collect(Collectors.toSet());
+        Set<String> current = new HashSet<>();
+        Set<String> failedScopes = new HashSet<>();
+        for (Event event : events) {
+            if (event.failure() == null) {
+                current.add(event.action().id(roots));
+            } else {
+                failedScopes.add(graph.scopeOf(event.action()));
+            }
+        }
+        return result -> !current.contains(result.id())
+                && (asked.contains(result.id()) || failedScopes.contains(result.scope()));
     }
 
     /** Removes what earlier builds published in an output folder, for a build that ends before it has a graph. */

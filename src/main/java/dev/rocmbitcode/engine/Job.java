@@ -54,10 +54,13 @@ public final class Job {
         return directory.resolve(name);
     }
 
-    /** Makes a declared output a copy of a file, without that file's permissions: sources may be read-only. */
+    /** Makes a declared output a copy of a file, with no more of its permissions than whether it runs. */
     public void copy(Path source, Path declared) throws IOException {
         try (InputStream in = Files.newInputStream(source)) {
             Files.copy(in, output(declared));
+        }
+        if (Files.isExecutable(source)) {
+            boolean unused = output(declared).toFile().setExecutable(true, false);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.rocmbitcode.headers;
 
 import dev.rocmbitcode.engine.Dependency;
 import dev.rocmbitcode.engine.Job;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -107,6 +106,6 @@ public final class HeaderDependencies {
             }
         }
         lookedAt.add(path);
-        return files.exists(path) && !Files.isDirectory(path);
+        return files.isFile(path);
     }
 }

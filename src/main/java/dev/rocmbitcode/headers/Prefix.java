@@ -32,6 +32,13 @@ public final class Prefix {
         return text(leads.stream().takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT));
     }
 
+    /** The same for a file that is no unit, and with HIP's runtime whether or not the file starts with it. */
+    public static String systemTextWithHip(Path file, SearchPath searchPath, SourceFiles files) {
+        String text = new Prefix(LeadWalk.of(file, searchPath, files), searchPath, files).systemText();
+        String hip = "#include <hip/hip_runtime.h>\n";
+        return text.contains(hip) ? text : hip + text;
+    }
+
     /** A header that includes the rest, or empty text if there is none. */
     public String projectText() {
         return text(leads.stream().dropWhile(lead -> lead.kind() != Lead.Kind.PROJECT));

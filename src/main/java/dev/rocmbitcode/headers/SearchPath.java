@@ -3,7 +3,6 @@ package dev.rocmbitcode.headers;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Roots;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,7 @@ public record SearchPath(List<Path> quoted, List<Path> own, List<Path> system, b
     Path resolve(Include include, @Nullable Path includer, SourceFiles files) {
         for (Path folder : ownFolders(include, includer)) {
             Path candidate = folder.resolve(include.name());
-            if (files.exists(candidate) && !Files.isDirectory(candidate)) {
+            if (files.isFile(candidate)) {
                 return candidate;
             }
         }

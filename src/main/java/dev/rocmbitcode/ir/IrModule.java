@@ -48,6 +48,11 @@ public record IrModule(
                 .findFirst();
     }
 
+    /** The node of the version flag, if there is one. */
+    public Set<String> versionFlagNodes() {
+        return versionFlag().map(flag -> Set.of(flag.node())).orElse(Set.of());
+    }
+
     /** Every value that a string attribute such as {@code target-cpu} has in the module. */
     public SortedSet<String> attributeValues(String key) {
         String prefix = "\"" + key + "\"=";

@@ -2,6 +2,7 @@ package dev.rocmbitcode.library;
 
 import dev.rocmbitcode.error.BuildException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,22 +10,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * One library, and all its variants.
  *
+ * @param prebuilt bitcode and text IR files, in whose paths {target} stands for the processor
  * @param passes the opt pipeline that follows internalize and globaldce
  */
 public record Library(
         String name,
         List<Variant> variants,
         SourceSet sources,
+        List<Path> prebuilt,
         List<HeaderSet> publicHeaders,
         CompileOptions options,
         Api api,
         String passes,
-        Scrub scrub) {
+        Scrub scrub,
+        Optional<HostSide> hostSide) {
 
     public Library {
         FileNames.requireSimple("The library name", name);
@@ -39,8 +44,39 @@ public record Library(
     /** The defines of every source set that applies to a target. They reach every source, as they change layouts. */
     public List<Define> defines(GpuTarget target) {
         Map<String, Define> defines = new LinkedHashMap<>();
-        sources.active(target).forEach(set -> set.defines().forEach(define -> defines.put(define.name(), define)));
+        for (SourceSet set : sources.active(target)) {
+            set.defines().forEach(define -> defines.put(define.name(), define));
+            set.publicDefines().forEach(define -> defines.put(define.name(), define));
+        }
         return List.copyOf(defines.values());
+    }
+
+    /** Those of the defines that are public, with the values that the library itself is compiled with. */
+    public List<Define> publicDefines(GpuTarget target) {
+        Set<String> names = new HashSet<>();
+        sources.active(target).forEach(set -> set.publicDefines().forEach(define -> names.add(define.name())));
+        return defines(target).stream()
+                .filter(define -> names.contains(define.name()))
+                .toList();
+    }
+
+    public List<Path> prebuilt(GpuTarget target) {
+        return prebuilt.stream()
+                .map(file -> Path.of(file.toString().replace("{target}", target.processor())))
+                .distinct()
+                .toList();
+    }
+
+    /** The variants of one platform. Those of one version are aliases of each other. */
+    public Map<CodeObjectVersion, List<Variant>> variantsByVersion(Platform platform) {
+        Map<CodeObjectVersion, List<Variant>> versions = new LinkedHashMap<>();
+        for (Variant variant : variants) {
+            if (variant.platform().equals(platform)) {
+                versions.computeIfAbsent(variant.version(), version -> new ArrayList<>())
+                        .add(variant);
+            }
+        }
+        return versions;
     }
 
     /** The source directory, the public headers, and then the include directories of each set that applies. */

@@ -30,10 +30,12 @@ public record Matrix(
     public List<Variant> variants(String library) {
         Map<NamedTarget, Set<GpuTarget>> ids = new LinkedHashMap<>();
         for (NamedTarget entry : targets) {
-            NamedTarget built = keepFeatures
-                    ? entry
-                    : new NamedTarget(entry.name(), entry.id().withoutFeatures());
-            ids.computeIfAbsent(built, key -> new LinkedHashSet<>()).add(entry.id());
+            GpuTarget built = keepFeatures ? entry.id() : entry.id().withoutFeatures();
+            // An alias and its processor each get a file.
+            for (String name : List.of(entry.id().processor(), entry.name())) {
+                ids.computeIfAbsent(new NamedTarget(name, built), key -> new LinkedHashSet<>())
+                        .add(entry.id());
+            }
         }
         Limit.VARIANTS.check((long) ids.size() * Set.copyOf(versions).size(), library);
         List<Variant> variants = new ArrayList<>();

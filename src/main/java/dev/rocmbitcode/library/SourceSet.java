@@ -13,6 +13,7 @@ import java.util.TreeSet;
  *
  * @param files what its globs match
  * @param excluded what its includes match and its excludes take away
+ * @param publicDefines defines that dependents get too
  * @param targets where it applies; empty for everywhere
  */
 public record SourceSet(
@@ -21,6 +22,7 @@ public record SourceSet(
         Set<Path> files,
         Set<Path> excluded,
         List<Define> defines,
+        List<Define> publicDefines,
         List<Path> includeDirectories,
         List<GpuTarget> targets,
         List<SourceSet> children) {

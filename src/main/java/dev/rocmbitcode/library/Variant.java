@@ -26,6 +26,11 @@ public record Variant(
         return Platform.of(target, version);
     }
 
+    /** A word that tells a library's variants apart, such as {@code cdna3_xnack-on_co5}. */
+    public static String label(String name, GpuTarget target, CodeObjectVersion version) {
+        return name + target.fileSuffix() + (version == CodeObjectVersion.NONE ? "" : "_co" + version);
+    }
+
     /** The file's name without its extension. */
     public String stem() {
         return fileName.endsWith(".bc") ? fileName.substring(0, fileName.length() - 3) : fileName;

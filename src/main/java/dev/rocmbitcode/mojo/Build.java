@@ -1,5 +1,6 @@
 package dev.rocmbitcode.mojo;
 
+import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The planned build of one module, from which a goal asks for what it needs. */
 final class Build {
@@ -64,6 +66,12 @@ final class Build {
         new BuildLog(module.log()).summarize(events, Duration.between(start, Instant.now()));
     }
 
+    /** Finishes the libraries, and brings more files up to date along with them. */
+    void finishAndMake(Collection<Path> files) throws IOException {
+        make(Stream.concat(pipeline.files(Milestone.FINISHED).stream(), files.stream())
+                .toList());
+    }
+
     /** Brings files of the graph up to date, or fails with all that went wrong. */
     List<Event> make(Collection<Path> files) throws IOException {
         requireOneConfiguration(files);
@@ -79,6 +87,11 @@ final class Build {
         Optional<String> failures = BuildLog.failures(events);
         if (failures.isPresent()) {
             throw new BuildException(failures.get());
+        }
+        Path manifest = context.roots().output().resolve(Manifest.FILE_NAME);
+        if (events.stream().anyMatch(event -> event.action().outputs().contains(manifest))) {
+            new Reactor(module).finished(context.roots().output());
+            new Artifacts(module).offerFolder(context.roots().output());
         }
         return events;
     }

@@ -3,9 +3,10 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /** Compiles, links, optimizes and rewrites as one graph, with no barrier between the stages. */
-@Mojo(name = "build", threadSafe = true)
+@Mojo(name = "build", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
 public final class BuildMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

@@ -4,9 +4,14 @@ import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /** Compiles each source for each target, with clang's front end alone. */
-@Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+@Mojo(
+        name = "compile",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class CompileMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

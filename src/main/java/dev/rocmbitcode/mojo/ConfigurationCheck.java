@@ -26,7 +26,8 @@ final class ConfigurationCheck {
             "hostLinkerArguments",
             "includes",
             "excludes",
-            "includeDirectories");
+            "includeDirectories",
+            "prebuilt");
     private static final Set<String> READ_WHEN_DISABLED = Set.of("directory", "includes", "excludes", "sourceSets");
 
     private final MavenModule module;

@@ -30,6 +30,12 @@ public final class LibraryElement {
     List<String> defines;
 
     @Nullable
+    List<String> publicDefines;
+
+    @Nullable
+    List<String> prebuilt;
+
+    @Nullable
     String cxxStandard;
 
     @Nullable
@@ -60,6 +66,9 @@ public final class LibraryElement {
     List<String> exports;
 
     @Nullable
+    List<String> exportHeaders;
+
+    @Nullable
     List<String> imports;
 
     @Nullable
@@ -85,4 +94,13 @@ public final class LibraryElement {
 
     @Nullable
     String precompiledHeaders;
+
+    @Nullable
+    String hostSourceDirectory;
+
+    @Nullable
+    List<String> hostCompilerArguments;
+
+    @Nullable
+    List<String> hostLinkerArguments;
 }

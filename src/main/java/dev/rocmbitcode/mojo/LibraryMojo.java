@@ -40,7 +40,7 @@ abstract class LibraryMojo extends RocmMojo {
     private @Nullable List<String> excludes;
 
     /**
-     * Optional parts. Each sourceSet may have enabled, directory, includes, excludes, defines, includeDirectories,
+     * Optional parts. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
      * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A
      * disabled set's files leave the default globs too.
      */
@@ -64,6 +64,14 @@ abstract class LibraryMojo extends RocmMojo {
     /** Macros, each as NAME or NAME=value. */
     @Parameter
     private @Nullable List<String> defines;
+
+    /** Macros that are part of the library's ABI: it is compiled with them, and so are the modules that depend on it. */
+    @Parameter
+    private @Nullable List<String> publicDefines;
+
+    /** Files of bitcode (.bc) or text IR (.ll) to link in as units. In a path, {target} stands for the processor. */
+    @Parameter
+    private @Nullable List<String> prebuilt;
 
     /** The C++ standard. Default: c++17. */
     @Parameter(property = "rocm.cxxStandard")
@@ -89,7 +97,7 @@ abstract class LibraryMojo extends RocmMojo {
     private @Nullable String debugInfo;
 
     /**
-     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942. Default: $GPU_TARGETS, else
+     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942, for which the alias and its processor each get a file. Default: $GPU_TARGETS, else
      * this machine's GPUs.
      */
     @Parameter(property = "rocm.gpuTargets")
@@ -124,6 +132,13 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.exports")
     private @Nullable List<String> exports;
 
+    /**
+     * Headers whose device functions and variables are exported, and must be defined. Each is a path in the project, or
+     * a name that can be included.
+     */
+    @Parameter(property = "rocm.exportHeaders")
+    private @Nullable List<String> exportHeaders;
+
     /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
     @Parameter(property = "rocm.imports")
     private @Nullable List<String> imports;
@@ -140,7 +155,7 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.stripAttributes")
     private @Nullable List<String> stripAttributes;
 
-    /** MavenModule flags to remove, with the metadata that refers to them, such as nvvm-reflect-ftz. */
+    /** Module flags to remove, with the metadata that refers to them, such as nvvm-reflect-ftz. */
     @Parameter(property = "rocm.stripModuleFlags")
     private @Nullable List<String> stripModuleFlags;
 
@@ -162,6 +177,18 @@ abstract class LibraryMojo extends RocmMojo {
     /** Whether headers that several units start with are precompiled. Default: true. */
     @Parameter(property = "rocm.precompiledHeaders")
     private @Nullable String precompiledHeaders;
+
+    /** Where the host library's sources are. Default: src/main/host, for the module's first library. */
+    @Parameter(property = "rocm.hostSourceDirectory")
+    private @Nullable String hostSourceDirectory;
+
+    /** More arguments for compiling the host library, one in each element. */
+    @Parameter
+    private @Nullable List<String> hostCompilerArguments;
+
+    /** More arguments for linking the host library, one in each element. */
+    @Parameter
+    private @Nullable List<String> hostLinkerArguments;
 
     /**
      * Several libraries in one module. Each library takes the parameters that describe a library, and inherits the
@@ -212,6 +239,8 @@ abstract class LibraryMojo extends RocmMojo {
         }
         if (build.isPresent()) {
             run(build.get());
+        } else {
+            skipped(module.project());
         }
     }
 
@@ -220,6 +249,8 @@ abstract class LibraryMojo extends RocmMojo {
         boolean described = Values.text(sourceDirectory).isPresent()
                 || sourceSets != null
                 || libraries != null
+                || prebuilt != null
+                || new Artifacts(module).isBitcodePackaging()
                 || Files.exists(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY));
         boolean bystander = !module.project().getModules().isEmpty()
                 || module.session().getAllProjects().size() > 1;
@@ -249,14 +280,15 @@ abstract class LibraryMojo extends RocmMojo {
                 }
                 module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
             } else {
-                planned.add(reader.read(targets));
+                planned.add(reader.read(targets, planned.isEmpty()));
             }
         }
         if (planned.isEmpty()) {
             return Optional.empty();
         }
         Roots roots = new Roots(module.paths().project(), output(module), toolchain.root());
-        Context context = new Context(toolchain, roots, launcher(), module.timestamp());
+        Context context = new Context(
+                toolchain, roots, launcher(), module.timestamp(), DependencyResolver.resolve(module, repositorySystem));
         return Optional.of(new Build(machine, context, planned, caches(machine)));
     }
 
@@ -309,6 +341,12 @@ abstract class LibraryMojo extends RocmMojo {
         top.replacements = replacements;
         top.keepText = keepText;
         top.precompiledHeaders = precompiledHeaders;
+        top.publicDefines = publicDefines;
+        top.prebuilt = prebuilt;
+        top.exportHeaders = exportHeaders;
+        top.hostSourceDirectory = hostSourceDirectory;
+        top.hostCompilerArguments = hostCompilerArguments;
+        top.hostLinkerArguments = hostLinkerArguments;
         return top;
     }
 }

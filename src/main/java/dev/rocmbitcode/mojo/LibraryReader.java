@@ -8,11 +8,13 @@ import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.BuildType;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.HeaderSet;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Matrix;
 import dev.rocmbitcode.library.NamedTarget;
 import dev.rocmbitcode.library.Optimization;
 import dev.rocmbitcode.library.Scrub;
+import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.library.Substitution;
 import dev.rocmbitcode.library.SymbolPattern;
 import java.util.ArrayList;
@@ -41,20 +43,30 @@ final class LibraryReader {
                 : configured;
     }
 
-    Library read(List<String> targets) {
+    /** The first library of a module is the one that has the default host sources. */
+    Library read(List<String> targets, boolean first) {
         SourceReader sources = new SourceReader(name, module.paths(), module.expressions());
         CompileOptions options = options();
+        SourceSet units = sources.sources(config);
+        List<HeaderSet> headers = sources.publicHeaders(config);
         return new Library(
                 name,
                 matrix(targets).variants(name),
-                sources.sources(config),
-                sources.publicHeaders(config),
+                units,
+                Values.elements(config.texts(element -> element.prebuilt)).stream()
+                        .map(module.paths()::resolve)
+                        .toList(),
+                headers,
                 options,
-                new Api(patterns(element -> element.exports), patterns(element -> element.imports)),
+                new Api(
+                        patterns(element -> element.exports),
+                        sources.exportHeaders(config, units, headers),
+                        patterns(element -> element.imports)),
                 Values.text(config.text(element -> element.passes))
                         .map(passes -> passes.replaceAll("\\s", ""))
                         .orElse("default<" + options.optimization() + ">"),
-                scrub());
+                scrub(),
+                sources.hostSide(config, first));
     }
 
     private Matrix matrix(List<String> targets) {

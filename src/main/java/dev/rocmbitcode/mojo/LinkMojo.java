@@ -4,9 +4,14 @@ import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /** Merges each target's units into one module, with llvm-link. */
-@Mojo(name = "link", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+@Mojo(
+        name = "link",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class LinkMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

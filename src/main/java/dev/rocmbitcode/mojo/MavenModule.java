@@ -58,6 +58,11 @@ record MavenModule(
         return project.getBasedir() != null;
     }
 
+    /** Without a POM, Maven leaves ${project.basedir} in its name for this folder. */
+    Path buildDirectory() {
+        return paths.resolve(hasPom() ? project.getBuild().getDirectory() : "target");
+    }
+
     boolean isFromCommandLine() {
         return execution.getSource() == MojoExecution.Source.CLI;
     }

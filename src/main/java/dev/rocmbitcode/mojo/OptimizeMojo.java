@@ -4,9 +4,14 @@ import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /** Resolves the exports, drops all that they do not need, and optimizes the rest, with opt. */
-@Mojo(name = "optimize", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+@Mojo(
+        name = "optimize",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class OptimizeMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

@@ -4,9 +4,14 @@ import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /** Strips and edits each optimized module as text IR, checks the result, and puts it in lib/. */
-@Mojo(name = "rewrite", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+@Mojo(
+        name = "rewrite",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class RewriteMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

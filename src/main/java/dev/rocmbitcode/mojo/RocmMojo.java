@@ -123,6 +123,7 @@ abstract class RocmMojo extends AbstractMojo {
         try {
             if (Values.isOn("skip", skip, false)) {
                 getLog().info("Skipped, as rocm.skip asks");
+                skipped(requireNonNull(project));
             } else {
                 runOrSkip(MavenModule.of(
                         requireNonNull(session), requireNonNull(project), requireNonNull(execution), getLog()));
@@ -149,18 +150,19 @@ abstract class RocmMojo extends AbstractMojo {
                 throw e;
             }
             module.warnOnce("No bitcode is built, as ifToolchainMissing allows. " + e.getMessage());
+            skipped(module.project());
         }
     }
 
     abstract void run(MavenModule module) throws IOException;
 
-    /** Computed here, because without a POM Maven leaves ${project.basedir} in the build folder's name. */
+    /** Hears that the goal has done nothing, and that this is no failure. */
+    void skipped(MavenProject unbuilt) {}
+
     final Path output(MavenModule module) {
-        ProjectPaths paths = module.paths();
-        return paths.optional(outputDirectory)
-                .orElseGet(() -> paths.resolve(
-                                module.hasPom() ? module.project().getBuild().getDirectory() : "target")
-                        .resolve("rocm-bitcode"));
+        return module.paths()
+                .optional(outputDirectory)
+                .orElse(module.buildDirectory().resolve("rocm-bitcode"));
     }
 
     final Machine machine(MavenModule module) {

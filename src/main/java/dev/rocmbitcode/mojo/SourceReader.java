@@ -4,19 +4,25 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.HeaderSet;
+import dev.rocmbitcode.library.HostSide;
 import dev.rocmbitcode.library.Limit;
 import dev.rocmbitcode.library.SourceSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a library's folders and globs into files. */
@@ -39,9 +45,14 @@ final class SourceReader {
         SourceSetElement root = new SourceSetElement();
         root.directory =
                 Values.text(config.text(element -> element.sourceDirectory)).orElse(DEFAULT_DIRECTORY);
+        if (!root.directory.equals(DEFAULT_DIRECTORY) && !Files.isDirectory(paths.resolve(root.directory))) {
+            throw new BuildException("sourceDirectory " + paths.resolve(root.directory)
+                    + " does not exist. Correct it, or run the phase that generates it first.");
+        }
         root.includes = config.texts(element -> element.includes);
         root.excludes = config.texts(element -> element.excludes);
         root.defines = config.texts(element -> element.defines);
+        root.publicDefines = config.texts(element -> element.publicDefines);
         root.includeDirectories = config.texts(element -> element.includeDirectories);
         root.sourceSets = config.elements(element -> element.sourceSets);
         return read(root, null, true, 0);
@@ -76,11 +87,8 @@ final class SourceReader {
                 directory,
                 files,
                 excluded,
-                enabled
-                        ? Values.elements(element.defines).stream()
-                                .map(Define::parse)
-                                .toList()
-                        : List.of(),
+                enabled ? defines(element.defines) : List.of(),
+                enabled ? defines(element.publicDefines) : List.of(),
                 enabled
                         ? Values.elements(element.includeDirectories).stream()
                                 .map(paths::resolve)
@@ -94,6 +102,53 @@ final class SourceReader {
                 requireNonNullElse(element.sourceSets, List.<SourceSetElement>of()).stream()
                         .map(child -> read(child, directory, enabled, depth + 1))
                         .toList());
+    }
+
+    private static List<Define> defines(@Nullable List<String> written) {
+        return Values.elements(written).stream().map(Define::parse).toList();
+    }
+
+    List<Path> exportHeaders(Inherited config, SourceSet sources, List<HeaderSet> publicHeaders) {
+        List<Path> folders = new ArrayList<>(List.of(paths.project(), sources.directory()));
+        folders.addAll(sources.includeDirectories());
+        Map<String, Path> staged = new HashMap<>();
+        for (HeaderSet set : publicHeaders) {
+            folders.add(set.directory());
+            set.files()
+                    .forEach(file ->
+                            staged.put(set.stagedName(file), set.directory().resolve(file)));
+        }
+        return Values.list(config.texts(element -> element.exportHeaders)).stream()
+                .map(name -> Optional.ofNullable(staged.get(name))
+                        .or(() -> Stream.concat(
+                                        Stream.of(paths.resolve(name)),
+                                        folders.stream().map(folder -> folder.resolve(name)))
+                                .filter(Files::isRegularFile)
+                                .findFirst())
+                        .orElseThrow(() -> new BuildException("The export header " + name + " of " + library
+                                + " is neither a" + " file in the project nor on its include path."
+                                + Spelling.hint(name, staged.keySet()))))
+                .distinct()
+                .toList();
+    }
+
+    Optional<HostSide> hostSide(Inherited config, boolean first) {
+        Optional<Path> written = paths.optional(
+                first ? config.text(element -> element.hostSourceDirectory) : config.own().hostSourceDirectory);
+        Path directory = written.orElseGet(() -> paths.resolve("src/main/host"));
+        List<Path> sources = written.isPresent() || first
+                ? files(directory, List.of(), List.of()).stream().sorted().toList()
+                : List.of();
+        if (sources.isEmpty() && written.isPresent()) {
+            throw new BuildException(
+                    "hostSourceDirectory " + directory + " holds no C++ or HIP source. Correct it, or remove it.");
+        }
+        return Optional.of(new HostSide(
+                        directory,
+                        sources,
+                        Values.elements(config.texts(element -> element.hostCompilerArguments)),
+                        Values.elements(config.texts(element -> element.hostLinkerArguments))))
+                .filter(side -> !sources.isEmpty());
     }
 
     /** What the includes select; without any, each C++ and HIP source. */

@@ -23,6 +23,9 @@ public final class SourceSetElement {
     List<String> defines;
 
     @Nullable
+    List<String> publicDefines;
+
+    @Nullable
     List<String> includeDirectories;
 
     @Nullable

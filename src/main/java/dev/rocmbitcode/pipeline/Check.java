@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param linked the module before optimization, in which callers still have their names; read only to word an error
  */
-record Check(Context context, Library library, String where, Path linked) {
+record Check(Context context, Library library, Set<String> inheritedImports, String where, Path linked) {
     private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
                     "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
             .map(SymbolPattern::new)
@@ -49,6 +50,8 @@ record Check(Context context, Library library, String where, Path linked) {
         }
         Demangler demangler = new Demangler(context, job, imports);
         List<String> missing = imports.stream()
+                .filter(name -> !inheritedImports.contains(name)
+                        || DEVICE_LIBRARIES.stream().anyMatch(pattern -> pattern.matches(name)))
                 .filter(name -> allowed.stream().noneMatch(pattern -> demangler.matches(pattern, name)))
                 .toList();
         if (!missing.isEmpty()) {
@@ -89,6 +92,12 @@ record Check(Context context, Library library, String where, Path linked) {
                             .append(other)
                             .append(": do the declaration and the definition agree?"));
         }
+        context.dependencies()
+                .leftOut()
+                .forEach(
+                        fact -> message.append(
+                                "\n" + fact
+                                        + ", which Maven does not pass on because it is optional or excluded. If these are its symbols, add it as a dependency."));
         return new BuildException(message + "\nDefine each one, or list it in <imports> if the consumer supplies it.");
     }
 }

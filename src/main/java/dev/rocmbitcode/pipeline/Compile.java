@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Runs clang's front end on each source of a library, for one platform. */
@@ -28,22 +27,17 @@ final class Compile {
     private final List<Action> actions = new ArrayList<>();
     private final List<Path> units = new ArrayList<>();
 
-    Compile(Context context, Frontend frontend, SourceFiles files, List<Path> stagedHeaders) {
+    Compile(Context context, Frontend frontend, Precompiles precompiles, SourceFiles files, List<Path> stagedHeaders) {
         this.context = context;
         this.frontend = frontend;
         Library library = frontend.library();
-        // By portable name, because the order of linking shows in the library's bytes.
-        SortedMap<String, Path> sources = new TreeMap<>();
-        library.sources()
-                .units(frontend.platform().target())
-                .forEach(path -> sources.put(context.roots().name(path), path));
+        SortedMap<String, Path> sources = frontend.sources();
         // A launcher cannot cache a compile that uses a precompiled header.
         boolean precompile = library.options().precompile()
                 && context.launcher().isEmpty()
                 && Frontend.canHide(context.roots().project());
         Map<Path, Prefix> prefixes =
                 precompile ? PrefixChoice.of(sources.values(), frontend.searchPath(), files) : Map.of();
-        Precompiles precompiles = new Precompiles(context, frontend, stagedHeaders);
         Command common = frontend.command();
         sources.forEach((name, source) -> {
             Path unit = context.layout().unit(library, frontend.platform(), source);
@@ -65,7 +59,6 @@ final class Compile {
             actions.add(action);
             units.add(unit);
         });
-        actions.addAll(precompiles.headerActions());
     }
 
     /** Adds the arguments that differ between a library's sources. */

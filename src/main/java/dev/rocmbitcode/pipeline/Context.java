@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline;
 
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Roots;
@@ -17,8 +18,18 @@ import java.util.Optional;
  *
  * @param launcher the words that go before the compiler
  * @param timestamp the build's fixed time, if it has one
+ * @param upstreams the bundles that the module depends on, directly or not
  */
-public record Context(Toolchain toolchain, Roots roots, List<String> launcher, Optional<Instant> timestamp) {
+public record Context(
+        Toolchain toolchain,
+        Roots roots,
+        List<String> launcher,
+        Optional<Instant> timestamp,
+        List<Upstream> upstreams) {
+
+    Dependencies dependencies() {
+        return new Dependencies(layout(), upstreams);
+    }
 
     Layout layout() {
         return new Layout(roots);

@@ -2,9 +2,11 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Toolchain;
@@ -28,6 +30,7 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                 .after(stagedHeaders)
                 .dependsOn(List.of(toolchain.rocmVersion(), toolchain.hipVersion()))
                 .dependsOn(headers)
+                .dependsOn(dependencies())
                 .is(Action.Trait.PUBLISHED, Action.Trait.UNCACHED, Action.Trait.QUIET)
                 .does(job -> Json.write(job.output(context.layout().manifest()), manifest()));
         for (Publish file : published) {
@@ -38,7 +41,8 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                             variant,
                             file.library().options().waveSize(variant.target())))
                     .dependsOn(variant.targetIds())
-                    .dependsOn(defines(file));
+                    .dependsOn(defines(file))
+                    .dependsOn(publicDefines(file));
         }
         return action;
     }
@@ -56,6 +60,7 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                 new Manifest.BuiltWith(
                         toolchain.rocmVersion(), toolchain.hipVersion(), toolchain.llvmVersion(), toolchain.producer()),
                 List.copyOf(headers),
+                dependencies(),
                 List.copyOf(entries.values()));
     }
 
@@ -64,12 +69,14 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
         Contents contents = Json.read(file.source().contents(), Contents.class);
         return new Manifest.Bitcode(
                 Roots.below(context.roots().output(), file.file()),
+                Roots.below(context.roots().output(), file.part()),
                 variant.name(),
                 variant.target().toString(),
                 variant.targetIds().stream().map(GpuTarget::toString).toList(),
                 variant.version().toString(),
                 file.library().options().waveSize(variant.target()),
                 defines(file),
+                publicDefines(file),
                 List.copyOf(contents.exports().keySet()),
                 contents.variables(),
                 contents.imports(),
@@ -78,8 +85,24 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                 Sha256.of(file.file()));
     }
 
+    private List<String> dependencies() {
+        return context.dependencies().linked().upstreams().stream()
+                .map(upstream -> upstream.bundle().key())
+                .toList();
+    }
+
     private List<String> defines(Publish file) {
-        return file.library().defines(file.variant().target()).stream()
+        return portable(context.dependencies()
+                .only(Upstream.Scope::givesHeaders)
+                .defines(file.library(), file.variant().platform()));
+    }
+
+    private List<String> publicDefines(Publish file) {
+        return portable(file.library().publicDefines(file.variant().target()));
+    }
+
+    private List<String> portable(List<Define> defines) {
+        return defines.stream()
                 .map(define ->
                         define.toString().replace(context.roots().project().toString(), "${project.basedir}"))
                 .toList();

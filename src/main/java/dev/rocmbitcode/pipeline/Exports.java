@@ -49,8 +49,29 @@ final class Exports {
         return (strong || used) && !isToolchains(symbol.name());
     }
 
-    /** What the patterns select. Each must select something. */
-    SortedSet<String> matching(List<SymbolPattern> patterns, Demangler demangler) {
+    /** What a header declares, all of which must be defined here or be offered by a dependency. */
+    List<String> declared(String header, List<String> names, List<String> offered, Demangler demangler) {
+        if (names.isEmpty()) {
+            throw new BuildException("The export header " + header + " declares no __device__ function or variable for "
+                    + where + ". Templates, and static and inline functions, do not count.");
+        }
+        Set<String> defined = new HashSet<>(offered);
+        candidates().forEach(symbol -> defined.add(symbol.name()));
+        List<String> missing =
+                names.stream().filter(name -> !defined.contains(name)).toList();
+        if (!missing.isEmpty()) {
+            StringBuilder message = new StringBuilder(header + " declares what " + where + " does not define:");
+            for (int i = 0; i < missing.size(); i++) {
+                String shown = demangler.apply(missing.get(i));
+                message.append("\n  ").append(shown).append('.').append(i < 20 ? advice(shown, demangler) : "");
+            }
+            throw new BuildException(message + "\nDefine each one as it is declared, or list it in <imports>.");
+        }
+        return names;
+    }
+
+    /** What the patterns select here, and among the exports that dependencies offer. Each must select something. */
+    SortedSet<String> matching(List<SymbolPattern> patterns, List<String> offered, Demangler demangler) {
         SortedSet<String> names = new TreeSet<>();
         List<String> faults = new ArrayList<>();
         Map<String, Symbol> candidates = new LinkedHashMap<>();
@@ -62,8 +83,12 @@ final class Exports {
                             .filter(symbol -> selects(pattern, symbol, demangler))
                             .map(Symbol::name)
                             .toList();
+            List<String> borrowed = offered.stream()
+                    .filter(name -> demangler.matches(pattern, name))
+                    .toList();
             names.addAll(found);
-            if (found.isEmpty()) {
+            names.addAll(borrowed);
+            if (found.isEmpty() && borrowed.isEmpty()) {
                 faults.add("Export '" + pattern + "' matches nothing in " + where + "."
                         + (faults.size() < 20 ? advice(pattern.text(), demangler) : ""));
             }

@@ -13,11 +13,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Refuses, before anything runs, what the toolchain cannot build. */
+/** Refuses, before anything runs, what cannot be built. */
 final class Feasibility {
     private Feasibility() {}
 
-    static void check(Library library, Toolchain toolchain) {
+    static void check(Library library, Context context) {
+        requireTargets(library, context.toolchain());
+        requireSources(library, !context.dependencies().linked().upstreams().isEmpty());
+        new Compatibility(library, context.dependencies(), context.toolchain()).check();
+    }
+
+    private static void requireTargets(Library library, Toolchain toolchain) {
         Set<String> faults = new LinkedHashSet<>();
         Set<String> offers = new LinkedHashSet<>();
         List<Integer> versions = toolchain.codeObjectVersions();
@@ -42,10 +48,13 @@ final class Feasibility {
                             + "\n" + String.join("\n", offers)
                             + "\nChange <gpuTargets> or <codeObjectVersions>, or choose a newer ROCm with -Drocm.path.");
         }
+    }
+
+    private static void requireSources(Library library, boolean hasDependencies) {
         long compiles = 0;
         for (Platform platform : library.platforms()) {
             int sources = library.sources().units(platform.target()).size();
-            if (sources == 0) {
+            if (sources == 0 && library.prebuilt().isEmpty() && !hasDependencies) {
                 throw new BuildException(library.name() + " has no sources for " + platform + ". Put .hip files in "
                         + library.sources().directory() + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
             }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline;
 
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
@@ -22,6 +23,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** How clang is called for one library and platform, and what it then turns out to have read. */
 final class Frontend {
@@ -30,27 +34,40 @@ final class Frontend {
     private final Platform platform;
     private final List<String> definesAndArguments = new ArrayList<>();
     private final List<Path> includeDirectories;
+    private final SortedMap<String, Path> sources = new TreeMap<>();
     private final List<Path> namedFiles;
     private final SearchPath searchPath;
     private final HeaderDependencies dependencies;
 
+    /**
+     * What sources other than the library's own are compiled with besides.
+     *
+     * @param scopes picks the dependencies whose headers and public defines they get
+     */
+    record Extras(List<Path> includeDirectories, List<String> arguments, Predicate<Upstream.Scope> scopes) {}
+
     Frontend(Context context, Library library, Platform platform, SourceFiles files) {
+        this(context, library, platform, files, new Extras(List.of(), List.of(), Upstream.Scope::givesHeaders));
+    }
+
+    Frontend(Context context, Library library, Platform platform, SourceFiles files, Extras extras) {
         this.context = context;
         this.library = library;
         this.platform = platform;
-        library.defines(platform.target()).forEach(define -> definesAndArguments.add("-D" + define));
-        definesAndArguments.addAll(library.options().arguments());
-        includeDirectories = new ArrayList<>(library.includeDirectories(platform.target()));
+        Dependencies visible = context.dependencies().only(extras.scopes);
+        visible.defines(library, platform).forEach(define -> definesAndArguments.add("-D" + define));
+        List<String> arguments = new ArrayList<>(library.options().arguments());
+        arguments.addAll(extras.arguments);
+        definesAndArguments.addAll(arguments);
+        includeDirectories = new ArrayList<>(extras.includeDirectories);
+        includeDirectories.addAll(library.includeDirectories(platform.target()));
         if (stagesUnderOtherNames()) {
             includeDirectories.add(context.layout().include());
         }
+        includeDirectories.addAll(visible.includeDirectories());
         Path project = context.roots().project();
-        namedFiles = namedFiles(library.options().arguments(), project);
-        searchPath = SearchPath.of(
-                includeDirectories,
-                context.toolchain().systemIncludes(),
-                library.options().arguments(),
-                project);
+        namedFiles = namedFiles(arguments, project);
+        searchPath = SearchPath.of(includeDirectories, context.toolchain().systemIncludes(), arguments, project);
         dependencies = new HeaderDependencies(searchPath, files, definesAndArguments);
     }
 
@@ -61,7 +78,7 @@ final class Frontend {
     }
 
     /** Files that arguments name, such as a profile or more bitcode, which no depfile lists. */
-    private static List<Path> namedFiles(List<String> arguments, Path project) {
+    static List<Path> namedFiles(List<String> arguments, Path project) {
         return arguments.stream()
                 .map(argument -> argument.substring(argument.indexOf('=') + 1))
                 .map(name -> new File(name).isAbsolute() ? new File(name) : new File(project.toFile(), name))
@@ -76,6 +93,20 @@ final class Frontend {
 
     Platform platform() {
         return platform;
+    }
+
+    /** The library's sources by their portable names, which is the order of linking: that shows in its bytes. */
+    SortedMap<String, Path> sources() {
+        if (sources.isEmpty()) {
+            library.sources()
+                    .units(platform.target())
+                    .forEach(path -> sources.put(context.roots().name(path), path));
+        }
+        return sources;
+    }
+
+    List<Path> namedFiles() {
+        return namedFiles;
     }
 
     SearchPath searchPath() {

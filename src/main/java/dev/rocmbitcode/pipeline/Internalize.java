@@ -1,24 +1,29 @@
 package dev.rocmbitcode.pipeline;
 
+import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
-import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** Resolves the exports of a linked module, pins them, and drops all that they do not need. */
 record Internalize(Context context, Library library, Platform platform) {
 
+    /** The library's part: its own code, without its dependencies. */
     Path module() {
         return context.layout().object(library, platform, "internalized.bc");
     }
@@ -28,34 +33,66 @@ record Internalize(Context context, Library library, Platform platform) {
         return context.layout().object(library, platform, "exports.txt");
     }
 
-    Action action(Path linked) {
+    Action action(Path linked, List<Declarations> headers) {
+        Dependencies dependencies = context.dependencies().linked();
+        List<String> offered = dependencies.all(platform, Manifest.Bitcode::exports);
+        List<String> wanted = dependencies.all(platform, Manifest.Bitcode::imports);
         return Action.named("internalize " + library.name() + " " + platform)
                 .reads(linked)
+                .reads(headers.stream().map(Declarations::list).toList())
                 .writes(module())
                 .writes(exports())
                 .dependsOn(library.api().exports())
-                .does(job -> run(job, linked));
+                .dependsOn(headers.isEmpty() ? List.of() : library.api().imports())
+                .dependsOn(offered)
+                .dependsOn(wanted)
+                .does(job -> run(job, linked, headers, offered, wanted));
     }
 
-    private void run(Job job, Path linked) throws IOException {
+    private void run(Job job, Path linked, List<Declarations> headers, List<String> offered, List<String> wanted)
+            throws IOException {
         Path text = context.disassemble(job, linked, "linked.ll");
         IrModule module = IrModule.read(text);
         Exports rules = new Exports(module, library.name() + " (" + platform + ")");
-        List<SymbolPattern> patterns = library.api().exports();
-        SortedSet<String> exports = patterns.isEmpty()
-                ? rules.byDefault()
-                : rules.matching(
-                        patterns, new Demangler(context, job, module.symbols().keySet()));
+        SortedSet<String> exports = resolve(job, rules, module, headers, offered);
         Files.write(job.output(exports()), exports);
 
-        Path pinned = job.scratch("pinned.ll");
         // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
-        Set<String> flag =
-                module.versionFlag().map(found -> Set.of(found.node())).orElse(Set.of());
-        new ModuleEdits(exports, rules.released(), rules.markers(), flag).apply(text, pinned);
+        Path pinned = job.scratch("pinned.ll");
+        new ModuleEdits(exports, rules.released(), rules.markers(), module.versionFlagNodes()).apply(text, pinned);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
+        // A dependency may call back into this library.
+        visible.addAll(wanted);
         keepOnly(context, job, visible, pinned, module());
+    }
+
+    private SortedSet<String> resolve(
+            Job job, Exports rules, IrModule module, List<Declarations> headers, List<String> offered)
+            throws IOException {
+        Api api = library.api();
+        if (api.exports().isEmpty() && headers.isEmpty()) {
+            // A library with no code of its own is there to gather its dependencies.
+            return module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
+        }
+        Map<Path, List<String>> declared = new LinkedHashMap<>();
+        List<String> names = new ArrayList<>(module.symbols().keySet());
+        names.addAll(offered);
+        for (Declarations header : headers) {
+            List<String> lines = Files.readAllLines(header.list());
+            declared.put(header.header(), lines);
+            names.addAll(lines);
+        }
+        Demangler demangler = new Demangler(context, job, names);
+        SortedSet<String> exports = rules.matching(api.exports(), offered, demangler);
+        declared.forEach((header, all) -> exports.addAll(rules.declared(
+                context.roots().name(header),
+                all.stream()
+                        .filter(name -> api.imports().stream().noneMatch(pattern -> demangler.matches(pattern, name)))
+                        .toList(),
+                offered,
+                demangler)));
+        return exports;
     }
 
     /** Makes all but the named symbols internal, and removes what is then unused. */

@@ -1,9 +1,11 @@
 package dev.rocmbitcode.pipeline;
 
-/** How far a goal takes the libraries. Each one includes those before it. */
+/** How far a goal takes the libraries. Each of the first four includes those before it. */
 public enum Milestone {
     COMPILED,
     LINKED,
     OPTIMIZED,
-    FINISHED
+    FINISHED,
+    /** The host libraries, which need none of the bitcode. */
+    HOST
 }

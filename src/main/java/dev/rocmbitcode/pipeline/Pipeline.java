@@ -9,8 +9,8 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,56 +23,88 @@ public final class Pipeline {
     private final SourceFiles files = new SourceFiles();
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
     private final List<Publish> published = new ArrayList<>();
-    private final List<Path> stagedHeaders;
+    private final List<HostLibrary> hostLibraries = new ArrayList<>();
+    private final List<Path> stagedHeaders = new ArrayList<>();
+    private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
         this.context = context;
         Library.requireDistinct(libraries);
-        libraries.forEach(library -> Feasibility.check(library, context.toolchain()));
-        StageHeaders headers = new StageHeaders(context, libraries);
-        stagedHeaders = add(Milestone.COMPILED, headers.actions());
+        List<Frontend> frontends = new ArrayList<>();
         for (Library library : libraries) {
-            library.platforms().forEach(platform -> plan(library, platform));
+            Feasibility.check(library, context);
+            library.platforms().forEach(platform -> frontends.add(new Frontend(context, library, platform, files)));
+        }
+        StageHeaders headers = new StageHeaders(context, libraries);
+        headerNames = headers.headers().keySet();
+        stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
+        stagedHeaders.addAll(add(Milestone.COMPILED, context.dependencies().unpack(files)));
+        // Before any compile, because an editor is needed most when one fails.
+        stagedHeaders.addAll(add(Milestone.COMPILED, new CompileCommands(context, frontends).action()));
+
+        frontends.forEach(this::plan);
+        add(Milestone.FINISHED, new Describe(context, published, headerNames).action(stagedHeaders));
+        for (Library library : libraries) {
+            library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
         add(
-                Milestone.FINISHED,
-                List.of(new Describe(context, published, headers.headers().keySet()).action(stagedHeaders)));
+                Milestone.HOST,
+                hostLibraries.stream()
+                        .flatMap(host -> host.actions(stagedHeaders).stream())
+                        .toList());
     }
 
-    private void plan(Library library, Platform platform) {
-        Compile compile = new Compile(context, new Frontend(context, library, platform, files), files, stagedHeaders);
+    private void plan(Frontend frontend) {
+        Library library = frontend.library();
+        Platform platform = frontend.platform();
+        Precompiles precompiles = new Precompiles(context, frontend, stagedHeaders);
+        Compile compile = new Compile(context, frontend, precompiles, files, stagedHeaders);
         add(Milestone.COMPILED, compile.actions());
+        List<Path> units = new ArrayList<>(compile.units());
+        for (Path file : library.prebuilt(platform.target())) {
+            units.addAll(add(Milestone.COMPILED, new Adopt(context, library, platform, file).action()));
+        }
+        List<Declarations> headers = library.api().exportHeaders().stream()
+                .map(header -> new Declarations(context, frontend, header))
+                .toList();
+        headers.forEach(header -> add(Milestone.OPTIMIZED, header.action(precompiles, files, stagedHeaders)));
+        add(Milestone.COMPILED, precompiles.headerActions());
 
         Link link = new Link(context, library, platform);
-        add(Milestone.LINKED, List.of(link.action(compile.units())));
+        add(Milestone.LINKED, link.action(units));
 
-        Map<CodeObjectVersion, List<Variant>> versions = new LinkedHashMap<>();
-        for (Variant variant : library.variants()) {
-            if (variant.platform().equals(platform)) {
-                versions.computeIfAbsent(variant.version(), version -> new ArrayList<>())
-                        .add(variant);
-            }
-        }
         Internalize internalize = new Internalize(context, library, platform);
-        add(Milestone.OPTIMIZED, List.of(internalize.action(link.linked())));
+        add(Milestone.OPTIMIZED, internalize.action(link.linked(), headers));
+        Path whole = internalize.module();
+        List<Path> parts = context.dependencies().linked().parts(platform);
+        if (!parts.isEmpty()) {
+            Merge merge = new Merge(context, library, platform);
+            add(Milestone.OPTIMIZED, merge.action(whole, internalize.exports(), parts));
+            whole = merge.merged();
+        }
+        Map<CodeObjectVersion, List<Variant>> versions = library.variantsByVersion(platform);
         Optimize optimize = new Optimize(context, library, platform);
-        add(Milestone.OPTIMIZED, optimize.actions(internalize.module(), versions.keySet()));
+        add(Milestone.OPTIMIZED, optimize.actions(whole, versions.keySet()));
 
+        Path unoptimized = parts.isEmpty() ? link.linked() : whole;
         versions.forEach((version, variants) -> {
             Rewrite rewrite = new Rewrite(context, library, variants.get(0));
-            add(
-                    Milestone.FINISHED,
-                    List.of(rewrite.action(optimize.optimized(version), internalize.exports(), link.linked())));
+            add(Milestone.FINISHED, rewrite.action(optimize.optimized(version), internalize.exports(), unoptimized));
             for (Variant variant : variants) {
-                Publish publish = new Publish(context, library, variant, rewrite);
+                Publish publish = new Publish(context, library, variant, rewrite, internalize.module());
                 published.add(publish);
-                add(Milestone.FINISHED, List.of(publish.action()));
+                add(Milestone.FINISHED, publish.action());
             }
         });
     }
 
+    private List<Path> add(Milestone milestone, Action action) {
+        return add(milestone, List.of(action));
+    }
+
     private List<Path> add(Milestone milestone, List<Action> actions) {
-        List<Path> outputs = graph.add(SCOPE, actions);
+        // A host library that fails says nothing about the bitcode, and the other way round.
+        List<Path> outputs = graph.add(milestone == Milestone.HOST ? "host" : SCOPE, actions);
         milestones.computeIfAbsent(milestone, key -> new ArrayList<>()).addAll(outputs);
         return outputs;
     }
@@ -86,6 +118,16 @@ public final class Pipeline {
         return published;
     }
 
+    List<HostLibrary> hostLibraries() {
+        return hostLibraries;
+    }
+
+    /** The public headers, relative to {@code include/}. */
+    Collection<String> headerNames() {
+        return headerNames;
+    }
+
+    /** The files that every compile waits for. */
     List<Path> stagedHeaders() {
         return stagedHeaders;
     }

@@ -7,8 +7,12 @@ import dev.rocmbitcode.library.Variant;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Puts a checked module in {@code lib/}. */
-record Publish(Context context, Library library, Variant variant, Rewrite source) {
+/**
+ * Puts a checked module in {@code lib/}.
+ *
+ * @param part what dependents link in its place
+ */
+record Publish(Context context, Library library, Variant variant, Rewrite source, Path part) {
 
     Path file() {
         return context.layout().published(variant);

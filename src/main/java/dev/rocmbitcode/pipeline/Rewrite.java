@@ -1,6 +1,8 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Json;
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -34,6 +37,11 @@ record Rewrite(Context context, Library library, Variant variant) {
         return file(".json");
     }
 
+    /** The final IR, where it is kept. */
+    Path text() {
+        return file(".ll");
+    }
+
     private Path file(String extension) {
         return context.layout().object(library, variant.platform(), "final/" + variant.stem() + extension);
     }
@@ -41,7 +49,13 @@ record Rewrite(Context context, Library library, Variant variant) {
     Action action(Path optimized, Path exports, Path linked) {
         Scrub scrub = library.scrub();
         String label = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
-        Check check = new Check(context, library, library.name() + " (" + label + ")", linked);
+        // What a provided dependency exports, and what a linked one imports, is left to the consumer too.
+        Dependencies dependencies = context.dependencies();
+        Set<String> inherited = new TreeSet<>(dependencies.linked().all(variant.platform(), Manifest.Bitcode::imports));
+        inherited.addAll(dependencies
+                .only(scope -> scope == Upstream.Scope.PROVIDED)
+                .all(variant.platform(), Manifest.Bitcode::exports));
+        Check check = new Check(context, library, inherited, library.name() + " (" + label + ")", linked);
         Action action = Action.named("rewrite " + library.name() + " " + label)
                 .reads(List.of(optimized, exports))
                 .writes(finished())
@@ -52,8 +66,9 @@ record Rewrite(Context context, Library library, Variant variant) {
                 .dependsOn(scrub.metadata())
                 .dependsOn(scrub.substitutions())
                 .dependsOn(library.api().imports())
+                .dependsOn(inherited)
                 .does(job -> run(job, optimized, exports, check));
-        return scrub.keepText() ? action.writes(file(".ll")) : action;
+        return scrub.keepText() ? action.writes(text()) : action;
     }
 
     private void run(Job job, Path optimized, Path exports, Check check) throws IOException {
@@ -71,8 +86,7 @@ record Rewrite(Context context, Library library, Variant variant) {
         Path result = job.output(finished());
         Json.write(job.output(contents()), check.run(job, context.outline(job, result), Files.readAllLines(exports)));
         if (library.scrub().keepText()) {
-            Rewriter.rewrite(
-                    context.disassemble(job, result, "finished.ll"), job.output(file(".ll")), Rewriter.Rules.NONE);
+            Rewriter.rewrite(context.disassemble(job, result, "finished.ll"), job.output(text()), Rewriter.Rules.NONE);
         }
     }
 

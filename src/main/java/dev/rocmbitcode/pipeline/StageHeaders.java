@@ -2,8 +2,10 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.headers.SourceFiles;
 import dev.rocmbitcode.library.HeaderSet;
 import dev.rocmbitcode.library.Library;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,11 +33,14 @@ record StageHeaders(Context context, List<Library> libraries) {
         return headers;
     }
 
-    List<Action> actions() {
+    List<Action> actions(SourceFiles files) {
         List<Action> actions = new ArrayList<>();
-        headers()
-                .forEach((name, source) -> actions.add(Action.copy(
-                        "stage " + name, source, context.layout().include().resolve(name))));
+        files.expectOnlyCopiesIn(context.layout().include());
+        headers().forEach((name, source) -> {
+            Path staged = context.layout().include().resolve(name);
+            files.expect(staged, () -> Files.readAllBytes(source));
+            actions.add(Action.copy("stage " + name, source, staged));
+        });
         return actions;
     }
 }

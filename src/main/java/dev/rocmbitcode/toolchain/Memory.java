@@ -17,6 +17,7 @@ final class Memory {
     private final List<Path> files;
 
     Memory(List<Path> folders, String key) {
+        // Answers of another shape get another suffix.
         files = folders.stream().map(folder -> folder.resolve(key + "-1")).toList();
     }
 

@@ -30,7 +30,7 @@ class VariantsTest {
     void sharedWorkGivesTheCodeOfAPlainBuildOfEachVersion(Llvm llvm) {
         List<String> versions = llvm == Llvm.V15 ? List.of("4", "5") : List.of("4", "5", "6");
         Project project = new Project(temporary, llvm)
-                .property("rocm.gpuTargets", "gfx90a, cdna2=gfx90a")
+                .property("rocm.gpuTargets", "cdna2=gfx90a")
                 .property("rocm.codeObjectVersions", String.join(";", versions) + ";none")
                 .source("a.hip", USES_THE_ABI);
 

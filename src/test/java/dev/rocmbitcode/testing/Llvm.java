@@ -35,6 +35,11 @@ public enum Llvm {
                 .resolve("rocm-bitcode-test-toolchains");
     }
 
+    /** The version of the clangd that goes with it. */
+    public String clangd() {
+        return "clangd-" + major;
+    }
+
     /** For tests in which the version plays no part. */
     public static Llvm any() {
         return V19.isInstalled() ? V19 : V22;

@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.maven.execution.DefaultMavenExecutionRequest;
 import org.apache.maven.execution.DefaultMavenExecutionResult;
 import org.apache.maven.execution.MavenSession;
@@ -35,6 +38,8 @@ public final class Project {
     private final Properties properties = new Properties();
     private final Properties commandLine = new Properties();
     private final Properties system = new Properties();
+    private final Map<Project, String> dependencies = new LinkedHashMap<>();
+    private String artifactId = "demo";
     private String configuration = "";
     private MavenProject last;
 
@@ -46,24 +51,40 @@ public final class Project {
     public Project(Path temporary, String folder, Llvm llvm) {
         this.directory = temporary.resolve(folder);
         this.llvm = llvm;
-        try {
-            Files.createDirectories(directory);
-            Path cache = Files.createDirectories(temporary.resolve("cache"));
-            if (!Files.exists(cache.resolve("discovery"))) {
-                Files.createSymbolicLink(cache.resolve("discovery"), Files.createDirectories(SHARED_DISCOVERY));
-            }
-            property("rocm.cacheDirectory", cache);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        assertThat(directory.toFile().mkdirs() || Files.isDirectory(directory)).isTrue();
+        property("rocm.cacheDirectory", cacheIn(temporary));
         property("rocm.path", llvm.root());
         property("rocm.gpuTargets", "gfx90a");
         environment("PATH", "/usr/bin:/bin");
     }
 
+    /** A cache for one test. All tests share what is known of the toolchains, which takes a second to find out. */
+    static synchronized Path cacheIn(Path temporary) {
+        try {
+            Path cache = Files.createDirectories(temporary.resolve("cache"));
+            if (!Files.exists(cache.resolve("discovery"))) {
+                Files.createSymbolicLink(cache.resolve("discovery"), Files.createDirectories(SHARED_DISCOVERY));
+            }
+            return cache;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Leaves out the headers that clang adds to HIP, so that a compile takes a tenth of the time. */
     public Project bare() {
         return environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))");
+    }
+
+    public Project named(String name) {
+        artifactId = name;
+        return this;
+    }
+
+    /** Adds a module that has been built to the dependencies, as if Maven had collected it. */
+    public Project dependsOn(Project other, String scope) {
+        dependencies.put(other, scope);
+        return this;
     }
 
     /** Sets what is inside the plugin's configuration element. */
@@ -134,7 +155,7 @@ public final class Project {
     }
 
     public Path library() {
-        return output("lib/libdemo_gfx90a.bc");
+        return output("lib/lib" + artifactId + "_gfx90a.bc");
     }
 
     public Ir ir() {
@@ -219,20 +240,29 @@ public final class Project {
     private MavenSession session() {
         last = new MavenProject();
         last.setGroupId("test");
-        last.setArtifactId("demo");
+        last.setArtifactId(artifactId);
         last.setVersion("1");
         last.setPackaging("pom");
-        last.setArtifact(Goals.artifact("demo", "pom"));
+        last.setArtifact(Goals.artifact(artifactId, "pom"));
+        last.setArtifacts(new LinkedHashSet<>());
+        dependencies.forEach((other, scope) -> {
+            var artifact = Goals.artifact(other.artifactId, "rocm-bitcode");
+            artifact.setScope(scope);
+            last.getArtifacts().add(artifact);
+        });
         last.setFile(path("pom.xml").toFile());
         last.getBuild().setDirectory(path("target").toString());
-        last.getBuild().setFinalName("demo-1");
+        last.getBuild().setOutputDirectory(path("target/classes").toString());
+        last.getBuild().setFinalName(artifactId + "-1");
         last.getProperties().putAll(properties);
         DefaultMavenExecutionRequest request = new DefaultMavenExecutionRequest();
         request.setUserProperties(commandLine).setSystemProperties(system);
         MavenSession session = new MavenSession(
                 null, new DefaultRepositorySystemSession(), request, new DefaultMavenExecutionResult());
         session.setProjects(List.of(last));
-        session.setAllProjects(List.of(last));
+        session.setAllProjects(
+                Stream.concat(Stream.of(last), dependencies.keySet().stream().map(Project::model))
+                        .toList());
         return session;
     }
 }

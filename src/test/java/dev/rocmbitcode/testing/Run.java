@@ -15,7 +15,7 @@ public record Run(List<String> log, List<String> commands, Map<String, List<Stri
     /** The names of the actions that ran, without the small ones that start no tool. */
     public List<String> ran() {
         return actions.getOrDefault("ran", List.of()).stream()
-                .filter(name -> !name.matches("(write|stage|publish) .*"))
+                .filter(name -> !name.matches("(write|stage|publish|unpack|install|embed) .*"))
                 .toList();
     }
 

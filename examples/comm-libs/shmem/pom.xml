@@ -1,0 +1,64 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rocmbitcode.examples</groupId>
+    <artifactId>comm-libs</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>shmem</artifactId>
+  <packaging>rocm-bitcode</packaging>
+
+  <description>One-sided reads and writes, and a reduction if the collectives are there.</description>
+
+  <properties>
+    <rocm.exportHeaders>comm/shmem.h</rocm.exportHeaders>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>${project.groupId}</groupId>
+      <artifactId>core</artifactId>
+      <version>${project.version}</version>
+      <type>rocm-bitcode</type>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <id>collectives</id>
+      <activation>
+        <property>
+          <name>ENABLE_COLLECTIVES</name>
+          <value>!OFF</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>${project.groupId}</groupId>
+          <artifactId>collectives</artifactId>
+          <version>${project.version}</version>
+          <type>rocm-bitcode</type>
+          <optional>true</optional>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>dev.rocmbitcode</groupId>
+            <artifactId>rocm-bitcode-maven-plugin</artifactId>
+            <configuration>
+              <publicDefines>
+                <define>SHMEM_HAS_COLLECTIVES</define>
+              </publicDefines>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

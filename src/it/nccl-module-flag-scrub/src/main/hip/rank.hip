@@ -1,0 +1,1 @@
+extern "C" __device__ int ncclRank(const int* comm) { return *comm; }

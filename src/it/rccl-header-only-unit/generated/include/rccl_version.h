@@ -1,0 +1,1 @@
+#define RCCL_VERSION_CODE 22703

@@ -1,0 +1,3 @@
+#include "context.h"
+
+extern "C" __device__ int rocshmem_gda_pe(Context* context) { return context->pe; }

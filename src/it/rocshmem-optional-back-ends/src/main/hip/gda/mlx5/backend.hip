@@ -1,0 +1,3 @@
+#include "context.h"
+
+extern "C" __device__ int rocshmem_mlx5_pe(Context* context) { return context->pe; }

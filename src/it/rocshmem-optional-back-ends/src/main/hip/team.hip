@@ -1,0 +1,3 @@
+#include "context.h"
+
+__device__ int thread_rank() { return blockIdx.x * blockDim.x + threadIdx.x; }

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- In XML, because Maven 3.8 silently ignores annotated components that are compiled for Java 17. -->
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.lifecycle.mapping.LifecycleMapping</role>
+      <role-hint>rocm-bitcode</role-hint>
+      <implementation>org.apache.maven.lifecycle.mapping.DefaultLifecycleMapping</implementation>
+      <configuration>
+        <lifecycles>
+          <lifecycle>
+            <id>default</id>
+            <phases>
+              <compile>${project.groupId}:${project.artifactId}:${project.version}:build,${project.groupId}:${project.artifactId}:${project.version}:host-library</compile>
+              <test>${project.groupId}:${project.artifactId}:${project.version}:test</test>
+              <package>${project.groupId}:${project.artifactId}:${project.version}:package</package>
+              <install>org.apache.maven.plugins:maven-install-plugin:${install-plugin.version}:install</install>
+              <deploy>org.apache.maven.plugins:maven-deploy-plugin:${deploy-plugin.version}:deploy</deploy>
+            </phases>
+          </lifecycle>
+        </lifecycles>
+      </configuration>
+    </component>
+    <component>
+      <role>org.apache.maven.artifact.handler.ArtifactHandler</role>
+      <role-hint>rocm-bitcode</role-hint>
+      <implementation>org.apache.maven.artifact.handler.DefaultArtifactHandler</implementation>
+      <configuration>
+        <type>rocm-bitcode</type>
+        <packaging>rocm-bitcode</packaging>
+        <extension>jar</extension>
+        <language>none</language>
+        <addedToClasspath>false</addedToClasspath>
+        <includesDependencies>false</includesDependencies>
+      </configuration>
+    </component>
+  </components>
+</component-set>

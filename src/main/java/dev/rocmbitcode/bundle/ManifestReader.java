@@ -1,0 +1,61 @@
+package dev.rocmbitcode.bundle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import dev.rocmbitcode.error.BuildException;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a manifest that someone else may have written. */
+public final class ManifestReader {
+    private ManifestReader() {}
+
+    /** The owner is named in messages. */
+    public static Manifest read(byte[] json, String owner) {
+        try {
+            JsonElement tree = JsonParser.parseString(new String(json, UTF_8));
+            JsonElement version = tree.isJsonObject() ? tree.getAsJsonObject().get("formatVersion") : null;
+            if (version != null && version.isJsonPrimitive() && version.getAsInt() > Manifest.FORMAT_VERSION) {
+                throw new BuildException(
+                        owner + " has bundle format " + version + ", and this plugin reads up to format "
+                                + Manifest.FORMAT_VERSION + ". Use a newer rocm-bitcode-maven-plugin.");
+            }
+            Manifest manifest = new Gson().fromJson(tree, Manifest.class);
+            requireWhole(manifest, "its content");
+            if (manifest.formatVersion() < 1) {
+                throw new JsonParseException("formatVersion is missing");
+            }
+            return manifest;
+        } catch (JsonParseException | NumberFormatException e) {
+            throw new BuildException(
+                    "The " + Manifest.FILE_NAME + " of " + owner + " is damaged: " + e.getMessage()
+                            + ". Build or fetch it again.",
+                    e);
+        }
+    }
+
+    /** Gson leaves null what the text lacks. */
+    private static void requireWhole(@Nullable Object value, String name) {
+        if (value == null) {
+            throw new JsonParseException(name + " is missing");
+        } else if (value instanceof Collection<?> values) {
+            values.forEach(element -> requireWhole(element, "an entry of " + name));
+        } else if (value instanceof Map<?, ?> map) {
+            requireWhole(map.values(), name);
+        } else if (value instanceof Record) {
+            for (RecordComponent component : value.getClass().getRecordComponents()) {
+                try {
+                    requireWhole(component.getAccessor().invoke(value), component.getName());
+                } catch (ReflectiveOperationException e) {
+                    throw new LinkageError(e.getMessage(), e);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.rocmbitcode.library;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** The sources of the shared library that goes with a library's device code. */
+public record HostSide(
+        Path directory, List<Path> sources, List<String> compilerArguments, List<String> linkerArguments) {}

@@ -1,0 +1,24 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Milestone;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Builds the host-side shared library from src/main/host, with the device code's toolchain, targets and defines. */
+@Mojo(
+        name = "host-library",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
+public final class HostLibraryMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        if (build.pipeline().files(Milestone.HOST).isEmpty()) {
+            build.module().log().info("No host sources");
+        } else {
+            build.reach(Milestone.HOST);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.bundle.Component;
+import dev.rocmbitcode.bundle.Destinations;
+import dev.rocmbitcode.pipeline.InstallTree;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of the goals that lay the libraries out as they are installed. */
+abstract class InstallTreeMojo extends LibraryMojo {
+    /**
+     * Any of lib, dev, dbg, doc, run and test. The stage goal copies these (default: lib, dev, doc, run), and the
+     * package goal attaches a jar for each that has content (default: none).
+     */
+    @Parameter(property = "rocm.components")
+    private @Nullable List<String> components;
+
+    /** Where the bitcode goes below the prefix. Default: lib. */
+    @Parameter(property = "rocm.bitcodeDestination")
+    private @Nullable String bitcodeDestination;
+
+    /** Where the public headers go below the prefix. Default: include. */
+    @Parameter(property = "rocm.headerDestination")
+    private @Nullable String headerDestination;
+
+    /** Where the host library goes below the prefix. Default: lib. */
+    @Parameter(property = "rocm.hostLibraryDestination")
+    private @Nullable String hostLibraryDestination;
+
+    final List<Component> components(Component... unset) {
+        List<String> written = Values.words(components);
+        return written.isEmpty()
+                ? List.of(unset)
+                : written.stream().map(Component::parse).distinct().toList();
+    }
+
+    final InstallTree tree(Build build) {
+        MavenModule module = build.module();
+        Destinations destinations = new Destinations(
+                Values.text(bitcodeDestination).orElse("lib"),
+                Values.text(headerDestination).orElse("include"),
+                Values.text(hostLibraryDestination).orElse("lib"));
+        Map<Component, Map<String, Path>> extras = Map.of(
+                Component.DOC, files(module.paths().resolve("src/main/doc"), "**"),
+                Component.RUN, files(module.paths().resolve("src/main/run"), "**"),
+                Component.TEST, files(output(module).resolve("test"), "**/*.hsaco"));
+        return new InstallTree(
+                build.pipeline(),
+                module.project().getArtifactId(),
+                module.project().getVersion(),
+                destinations,
+                extras);
+    }
+
+    private static Map<String, Path> files(Path folder, String glob) {
+        return Globs.scan(folder, List.of(glob), List.of()).stream()
+                .collect(Collectors.toMap(name -> name, folder::resolve));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.error.BuildException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Tells the modules of one Maven run where each other's libraries are, without a jar and without an install. */
+record Reactor(MavenModule module) {
+    static final String TYPE = "rocm-bitcode";
+
+    /** Notes that this module's libraries are finished. */
+    void finished(Path output) {
+        built().putIfAbsent(module.project().getId(), output);
+    }
+
+    Optional<MavenProject> find(String groupId, String artifactId, String version) {
+        return module.session().getAllProjects().stream()
+                .filter(project -> project.getGroupId().equals(groupId)
+                        && project.getArtifactId().equals(artifactId)
+                        && project.getVersion().equals(version))
+                .findFirst();
+    }
+
+    /** Whether this run builds a module, which -pl and -rf may have left out. */
+    boolean builds(MavenProject project) {
+        return module.session().getProjects().contains(project);
+    }
+
+    /** A module's output folder; empty if this run leaves it out and no earlier one has built it. */
+    Optional<Path> outputOf(MavenProject project) {
+        String id = project.getGroupId() + ":" + project.getArtifactId();
+        if (builds(project)) {
+            return Optional.of(Optional.ofNullable(built().get(project.getId()))
+                    .orElseThrow(() -> new BuildException(module.project().getArtifactId() + " depends on " + id
+                            + ", which is in this reactor and has built no libraries in this run. An installed copy could be"
+                            + " stale, so none is taken. Give that module <packaging>rocm-bitcode</packaging> or bind the"
+                            + " build goal there, and do not skip it.")));
+        }
+        Path output = earlierOutput(project);
+        if (Files.isRegularFile(output.resolve(Manifest.FILE_NAME))) {
+            module.infoOnce("Using " + id + " as it was last built, in " + output + "; add -am to build it too");
+            return Optional.of(output);
+        }
+        module.warnOnce(
+                id + " is a module that this run leaves out and that has not been built here, so it is taken from"
+                        + " the repository, where it may be older than its sources. Add -am to build it.");
+        return Optional.empty();
+    }
+
+    private Path earlierOutput(MavenProject project) {
+        Plugin plugin = project.getPlugin(
+                module.execution().getMojoDescriptor().getPluginDescriptor().getPluginLookupKey());
+        Xpp3Dom element = plugin != null && plugin.getConfiguration() instanceof Xpp3Dom dom
+                ? dom.getChild("outputDirectory")
+                : null;
+        return Values.text(
+                        element == null
+                                ? project.getProperties().getProperty("rocm.outputDirectory")
+                                : element.getValue())
+                .map(project.getBasedir().toPath()::resolve)
+                .orElse(Path.of(project.getBuild().getDirectory(), "rocm-bitcode"));
+    }
+
+    private Map<String, Path> built() {
+        return module.shared("built", ConcurrentHashMap::new);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.bundle.Component;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Copies the libraries, their headers and a relocatable CMake package into an install prefix. */
+@Mojo(
+        name = "stage",
+        defaultPhase = LifecyclePhase.PACKAGE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
+public final class StageMojo extends InstallTreeMojo {
+    /**
+     * The root of the install tree. A relative path is below the module, but one given with -D is below the folder that
+     * Maven was started in, so that all modules share it. Default: target/stage.
+     */
+    @Parameter(property = "rocm.prefix")
+    private @Nullable String prefix;
+
+    @Override
+    void run(Build build) throws IOException {
+        MavenModule module = build.module();
+        Path root = Values.text(prefix)
+                .map(text -> resolve(module, text))
+                .orElse(module.buildDirectory().resolve("stage"));
+        List<Component> components = components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
+        List<Path> files = tree(build).stage(root, components);
+        build.finishAndMake(files);
+        module.log().info(files.size() + " files in " + root);
+    }
+
+    private static Path resolve(MavenModule module, String text) {
+        String typedIn = module.session().getSystemProperties().getProperty("user.dir");
+        boolean typed =
+                text.equals(module.session().getUserProperties().getProperty("rocm.prefix")) && !text.startsWith("~/");
+        return module.paths()
+                .resolve(
+                        typed && typedIn != null
+                                ? Path.of(typedIn).resolve(text).toString()
+                                : text);
+    }
+}

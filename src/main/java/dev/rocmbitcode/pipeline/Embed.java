@@ -1,0 +1,64 @@
+package dev.rocmbitcode.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.library.Variant;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
+
+/**
+ * Puts the finished files among a Java project's classes, and writes a class for each library that picks among them.
+ *
+ * @param classes the root of the class path
+ * @param sources the root of the generated sources
+ */
+public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path sources) {
+
+    /** Gives the files to make. */
+    public List<Path> plan() throws IOException {
+        String folder = javaPackage.replace('.', '/') + "/";
+        Map<String, StringJoiner> tables = new LinkedHashMap<>();
+        List<Action> actions = new ArrayList<>();
+        for (Publish file : pipeline.published()) {
+            Variant variant = file.variant();
+            actions.add(Action.copy(
+                            "embed " + variant.fileName(), file.file(), classes.resolve(folder + variant.fileName()))
+                    .is(Action.Trait.PUBLISHED));
+            tables.computeIfAbsent(className(file.library().name()), name -> new StringJoiner(",\n"))
+                    .add("            {\"" + variant.target() + "\", \"" + variant.version() + "\", \""
+                            + StringEscapeUtils.escapeJava(variant.fileName()) + "\"}");
+        }
+        String template;
+        try (InputStream in = requireNonNull(Embed.class.getResourceAsStream("Bitcode.java.template"))) {
+            template = new String(in.readAllBytes(), UTF_8);
+        }
+        tables.forEach((name, table) -> actions.add(Action.write(
+                "write " + name + ".java",
+                template.replace("@PACKAGE@", javaPackage)
+                        .replace("@CLASS@", name)
+                        .replace("@VARIANTS@", table.toString()),
+                sources.resolve(folder + name + ".java"))));
+        return pipeline.graph().add("embed", actions);
+    }
+
+    /** {@code WaveMathBitcode} for {@code wave-math}. */
+    private static String className(String library) {
+        String words = Stream.of(library.split("[^A-Za-z0-9]+", -1))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
+                .collect(joining());
+        return (words.matches("\\d.*") ? "_" : "") + words + "Bitcode";
+    }
+}

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<lifecycleMappingMetadata>
+  <pluginExecutions>
+    <!-- Java code needs what these give: properties, and a generated class. -->
+    <pluginExecution>
+      <pluginExecutionFilter>
+        <goals>
+          <goal>toolchain</goal>
+          <goal>embed</goal>
+        </goals>
+      </pluginExecutionFilter>
+      <action>
+        <execute>
+          <runOnConfiguration>true</runOnConfiguration>
+          <runOnIncremental>false</runOnIncremental>
+        </execute>
+      </action>
+    </pluginExecution>
+    <pluginExecution>
+      <pluginExecutionFilter>
+        <goals>
+          <goal>compile</goal>
+          <goal>link</goal>
+          <goal>optimize</goal>
+          <goal>rewrite</goal>
+          <goal>build</goal>
+          <goal>host-library</goal>
+          <goal>test</goal>
+          <goal>inspect</goal>
+          <goal>report</goal>
+          <goal>package</goal>
+          <goal>stage</goal>
+        </goals>
+      </pluginExecutionFilter>
+      <action>
+        <ignore/>
+      </action>
+    </pluginExecution>
+  </pluginExecutions>
+</lifecycleMappingMetadata>

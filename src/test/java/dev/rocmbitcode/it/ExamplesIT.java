@@ -1,0 +1,74 @@
+package dev.rocmbitcode.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Built;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Maven;
+import dev.rocmbitcode.testing.Programs;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The examples, built as the README says. */
+class ExamplesIT {
+    @TempDir
+    Path temporary;
+
+    @ParameterizedTest
+    @EnumSource
+    void waveBuildsPassesItsTestsAndLinksIntoKernels(Llvm llvm) {
+        Maven maven = new Maven(temporary).on(llvm);
+        Built wave = new Built(maven.copyOf("examples/wave"), llvm);
+
+        String log = maven.run(wave.directory(), "rocm-bitcode:build", "verify");
+
+        assertThat(log).contains("libwave_gfx1030.bc  20 exports").doesNotContain("[WARNING]");
+        assertThat(wave.files("lib")).containsExactly("libwave_gfx1030.bc", "libwave_gfx90a.bc");
+        assertThat(wave.symbols("libwave_gfx90a.bc")).hasSize(20).allMatch(name -> name.startsWith("wave_"));
+        wave.assertConsumable("libwave_gfx90a.bc", "gfx90a", "src/test/hip/statistics.hip", "statistics");
+        wave.assertConsumable("libwave_gfx1030.bc", "gfx1030", "src/test/hip/classify.hip", "classify");
+        assertThat(wave.directory().resolve("target/surefire-reports")).isDirectoryContaining("glob:**TEST-*.xml");
+        assertThat(wave.directory().resolve("target/wave-1.0.0-SNAPSHOT.jar")).isRegularFile();
+    }
+
+    @Test
+    void rocPrimsHeadersArePrecompiledOnceForAllUnits() {
+        Maven maven = new Maven(temporary);
+        Built sort = new Built(maven.copyOf("examples/rocprim-sort"), Llvm.any());
+
+        String log = maven.run(sort.directory(), "rocm-bitcode:build", "-Drocm.gpuTargets=gfx90a", "-X");
+
+        assertThat(log.lines().filter(line -> line.contains(".hip -o ")))
+                .hasSize(3)
+                .allMatch(line -> line.contains("-include-pch"));
+        String library = sort.files("lib").get(0);
+        assertThat(sort.symbols(library)).hasSize(4).allMatch(name -> name.startsWith("tile_"));
+        assertThat(sort.output("obj"))
+                .isDirectoryRecursivelyContaining(file -> file.toString().endsWith(".files")
+                        && Programs.run(temporary, "cat", file).contains("rocprim/"));
+        sort.assertConsumable(library, "gfx90a", "src/test/hip/tiles.hip", "tiles");
+    }
+
+    @Test
+    void aJavaProgramFindsItsVariantInsideTheJar() {
+        Maven maven = new Maven(temporary);
+        Path project = maven.copyOf("examples/java-loader");
+
+        assertThat(maven.run(project, "package")).contains("Tests run: 3, Failures: 0, Errors: 0");
+
+        assertThat(Programs.run(
+                        project,
+                        Path.of(System.getProperty("java.home"), "bin/java"),
+                        "-cp",
+                        "target/java-loader-1.0.0-SNAPSHOT.jar",
+                        "example.Main",
+                        "gfx90a:xnack+"))
+                .contains("libsaxpy_gfx90a_xnack-on.bc, "
+                        + project.resolve("target/rocm-bitcode/lib/libsaxpy_gfx90a_xnack-on.bc")
+                                .toFile()
+                                .length());
+    }
+}

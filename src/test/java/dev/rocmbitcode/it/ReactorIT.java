@@ -1,0 +1,165 @@
+package dev.rocmbitcode.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.rocmbitcode.bundle.Bundle;
+import dev.rocmbitcode.testing.Built;
+import dev.rocmbitcode.testing.Hip;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Maven;
+import dev.rocmbitcode.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.codehaus.plexus.util.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReactorIT {
+    private static final String ONE_TARGET = "-Drocm.gpuTargets=gfx90a";
+
+    @TempDir
+    Path temporary;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"current", "3", "4"})
+    void theExampleBuildsInParallelWithNoInstallAndAChangeReachesTheTop(String version) throws IOException {
+        Maven maven = new Maven(temporary).version(version);
+        Path root = maven.copyOf("examples/comm-libs");
+        Built top = new Built(root.resolve("tests"), Llvm.any());
+
+        maven.run(root, "-T2", "verify", ONE_TARGET);
+        assertThat(top.symbols("libtests_gfx90a.bc")).contains("comm_attach", "comm_all_sum", "shmem_mean");
+        assertThat(top.ir("libtests_gfx90a.bc").text().lines().filter(line -> line.matches("@_ZL8attached(\\.1)? .*")))
+                .hasSizeLessThanOrEqualTo(1);
+        assertThat(top.output("test")).isDirectoryRecursivelyContaining("glob:**.hsaco");
+
+        setPeerCount(root, 41);
+        maven.run(root, "compile", ONE_TARGET);
+        assertThat(top.ir("libtests_gfx90a.bc").body("comm_peer_count")).contains("ret i32 41");
+
+        setPeerCount(root, 42);
+        maven.run(root, "rocm-bitcode:build", "-pl", "tests", "-am", ONE_TARGET);
+        assertThat(top.ir("libtests_gfx90a.bc").body("comm_peer_count")).contains("ret i32 42");
+
+        setPeerCount(root, 43);
+        maven.run(root, "compile", "-pl", "core", ONE_TARGET);
+        maven.run(root, "compile", "-rf", ":tests", ONE_TARGET);
+        assertThat(top.ir("libtests_gfx90a.bc").body("comm_peer_count")).contains("ret i32 43");
+    }
+
+    @Test
+    void anInstalledCopyIsNeverTakenOverAModuleAndDeployedOnesServeAnotherProject() throws IOException {
+        Maven maven = new Maven(temporary).withEmptyRepository();
+        installThePluginFromItsJar(maven);
+        Path root = maven.copyOf("examples/comm-libs");
+        String deployed = temporary.resolve("deployed").toUri().toString();
+        setPeerCount(root, 7);
+        maven.run(
+                root,
+                "deploy",
+                ONE_TARGET,
+                "-DskipTests",
+                "-DaltDeploymentRepository=folder::" + deployed,
+                "-Drocm.components=lib,dev",
+                "-Drocm.attachVariants");
+        assertThat(temporary.resolve("deployed/dev/rocmbitcode/examples/core/1.0.0-SNAPSHOT"))
+                .isDirectoryContaining("glob:**-dev.jar")
+                .isDirectoryContaining("glob:**-gfx90a.bc");
+
+        setPeerCount(root, 8);
+        maven.run(root, "clean", "compile", ONE_TARGET, "-DENABLE_COLLECTIVES=OFF");
+        Built top = new Built(root.resolve("tests"), Llvm.any());
+        assertThat(top.ir("libtests_gfx90a.bc").body("comm_peer_count")).contains("ret i32 8");
+        assertThat(top.symbols("libtests_gfx90a.bc"))
+                .contains("shmem_put")
+                .doesNotContain("shmem_mean", "comm_all_sum");
+
+        FileUtils.deleteDirectory(
+                temporary.resolve("repository/dev/rocmbitcode/examples").toFile());
+        Built user = new Built(temporary.resolve("user"), Llvm.any());
+        Maven.writePom(user.directory(), "user", "rocm-bitcode", """
+                <repositories><repository><id>folder</id><url>%s</url></repository></repositories>
+                <dependencies><dependency>
+                  <groupId>dev.rocmbitcode.examples</groupId><artifactId>shmem</artifactId>
+                  <version>1.0.0-SNAPSHOT</version><type>rocm-bitcode</type>
+                </dependency></dependencies>""".formatted(deployed), "");
+        Path source = Files.createDirectories(user.directory().resolve("src/main/hip"))
+                .resolve("user.hip");
+        Files.writeString(
+                source, "#include <comm/shmem.h>\n" + Hip.function("user", "comm_peer_count() * COMM_MAX_PEERS"));
+        maven.run(user.directory(), "package");
+        assertThat(user.ir("libuser_gfx90a.bc").body("user")).contains("ret i32 56");
+        assertThat(user.symbols("libuser_gfx90a.bc")).containsExactly("user");
+
+        Files.writeString(source, "#include <comm/shmem.h>\n" + Hip.function("user", "shmem_mean(0)"));
+        assertThat(maven.failure(user.directory(), "-o", "compile"))
+                .contains("comm_all_sum", "was built with dev.rocmbitcode.examples:collectives");
+    }
+
+    @Test
+    void aCloneInstallsAPluginThatBuildsAUsersProject() {
+        assumeTrue(Files.exists(Path.of(".git")), "This is no git checkout");
+        Maven maven = new Maven(temporary).withEmptyRepository();
+        Programs.run(
+                temporary, "git", "clone", "-q", Path.of("").toAbsolutePath().toUri(), "clone");
+        maven.run(temporary.resolve("clone"), "install", "-Dquick");
+        Built wave = new Built(maven.copyOf("examples/wave"), Llvm.any());
+
+        maven.run(wave.directory(), "compile", ONE_TARGET);
+
+        assertThat(wave.symbols("libwave_gfx90a.bc")).contains("wave_gelu");
+    }
+
+    @Test
+    void aPomProjectPublishesABundleOnlyIfItBindsPackage() throws IOException {
+        Maven maven = new Maven(temporary);
+        Path project = temporary.resolve("plain");
+        Files.writeString(
+                Files.createDirectories(project.resolve("src/main/hip")).resolve("a.hip"), Hip.function("a", 1));
+        String goals = "<executions><execution><goals><goal>rewrite</goal>%s</goals></execution></executions>";
+        String[] deploy = {
+            "deploy",
+            "-Dmaven.install.skip",
+            "-DaltDeploymentRepository=folder::default::"
+                    + temporary.resolve("deployed").toUri()
+        };
+        Path published = temporary.resolve("deployed/it/plain/1/plain-1.jar");
+
+        Maven.writePom(project, "plain", "pom", "", goals.replace("%s", ""));
+        maven.run(project, deploy);
+        assertThat(published).doesNotExist();
+
+        Maven.writePom(project, "plain", "pom", "", goals.replace("%s", "<goal>package</goal>"));
+        maven.run(project, deploy);
+        assertThat(new Bundle("it:plain:1", published)
+                        .manifest()
+                        .libraries()
+                        .get(0)
+                        .files()
+                        .get(0)
+                        .exports())
+                .containsExactly("a");
+    }
+
+    private static void installThePluginFromItsJar(Maven maven) {
+        Path jar = Path.of("target/rocm-bitcode-maven-plugin-" + System.getProperty("plugin.version") + ".jar")
+                .toAbsolutePath();
+        maven.run(
+                Path.of(System.getProperty("java.io.tmpdir")),
+                "org.apache.maven.plugins:maven-install-plugin:3.2.0:install-file",
+                "-Dfile=" + jar,
+                "-DpomFile=" + Path.of("pom.xml").toAbsolutePath());
+    }
+
+    private static void setPeerCount(Path root, int count) throws IOException {
+        Path source = root.resolve("core/src/main/hip/peers.hip");
+        Files.writeString(
+                source,
+                Files.readString(source)
+                        .replaceFirst("comm_peer_count\\(\\) \\{.*", "comm_peer_count() { return " + count + "; }"));
+    }
+}
