@@ -1,0 +1,78 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.bundle.Json;
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.pipeline.BitcodeFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what is in a bitcode file: producer, target, features, code object version, wave size, exports and imports. It
+ * runs with or without a POM, and once for all modules.
+ */
+@Mojo(name = "inspect", requiresProject = false, aggregator = true, threadSafe = true)
+public final class InspectMojo extends RocmMojo {
+    /**
+     * The file, relative to the project, or to the current folder where there is no POM. Default: each library that
+     * the project and its modules have built.
+     */
+    @Parameter(property = "rocm.file")
+    private @Nullable String file;
+
+    @Override
+    void run(MavenModule module) throws IOException {
+        new ConfigurationCheck(module).run();
+        Optional<Path> named = module.paths().optional(file);
+        List<BitcodeFile> files = new ArrayList<>();
+        for (Path path : named.isPresent() ? List.of(named.get()) : builtLibraries(module)) {
+            files.add(BitcodeFile.at(path));
+        }
+        if (files.isEmpty()) {
+            throw new BuildException("There is nothing to inspect. Name a file, as in -Drocm.file=libwave_gfx90a.bc"
+                    + (module.hasPom() ? ", or run rocm-bitcode:build first." : "."));
+        }
+        new Inspector(machine(module)).print(files);
+    }
+
+    private List<Path> builtLibraries(MavenModule top) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (MavenProject project : top.session().getProjects()) {
+            MavenModule module = MavenModule.of(top.session(), project, top.execution(), top.log());
+            Path output = project.equals(top.project()) ? output(top) : outputOf(module);
+            Path manifest = output.resolve(Manifest.FILE_NAME);
+            if (Files.isRegularFile(manifest)) {
+                Json.read(manifest, Manifest.class).libraries().stream()
+                        .flatMap(library -> library.files().stream())
+                        .forEach(bitcode -> files.add(output.resolve(bitcode.file())));
+            }
+        }
+        return files;
+    }
+
+    /** Maven configures an aggregating goal from the top project alone, and a module may have a folder of its own. */
+    private Path outputOf(MavenModule module) {
+        MojoExecution execution = module.execution();
+        Xpp3Dom configuration =
+                module.project().getGoalConfiguration(execution.getGroupId(), execution.getArtifactId(), null, null);
+        Xpp3Dom element = configuration == null ? null : configuration.getChild("outputDirectory");
+        String property = "rocm.outputDirectory";
+        String inPom = module.project().getProperties().getProperty(property);
+        return module.paths()
+                .optional(
+                        element != null
+                                ? element.getValue()
+                                : module.session().getUserProperties().getProperty(property, inPom))
+                .orElseGet(() -> output(module));
+    }
+}
