@@ -28,7 +28,8 @@ class ArchitectureTest {
         "headers, engine",
         "bundle, error io library",
         "report, error io engine bundle library",
-        "pipeline, error io ir library toolchain engine headers bundle report"
+        "verify, error io library bundle",
+        "pipeline, error io ir library toolchain engine headers bundle report verify"
     })
     void aPackageKnowsOnlyThoseBelowIt(String name, String known) {
         String[] allowed = Stream.concat(

@@ -1,0 +1,22 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.toolchain.Tool;
+import java.util.List;
+
+/** How clang is called to turn bitcode into machine code. It stands in for llc, which TheRock does not ship. */
+record Backend(Context context, CompileOptions options, GpuTarget target, int version) {
+
+    /** The command, but for its input and output. */
+    Command command() {
+        return context.command(Tool.CLANG)
+                .args("--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-mcode-object-version=" + version)
+                .args(
+                        target.generation() >= 10 && options.waveSize(target) == 64
+                                ? List.of("-mwavefrontsize64")
+                                : List.of())
+                .args("-" + options.optimization(), "-nogpulib", "-fno-crash-diagnostics");
+    }
+}

@@ -1,0 +1,16 @@
+package dev.rocmbitcode.verify;
+
+import java.util.Locale;
+
+/** A kind of test. Each has a report of its own. */
+public enum Suite {
+    EXPORTS,
+    KERNELS,
+    CONSUMERS,
+    API;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
