@@ -35,7 +35,7 @@ public record BitcodeFile(Path path, long size, Optional<String> producer) {
     private static @Nullable String fault(FileFormat format, String file, long size) {
         String unbundle = ", not bitcode. Compile for one target with --no-gpu-bundle-output, or list its targets with"
                 + " 'clang-offload-bundler --list --type=bc --input=" + file + "' and take one out with --unbundle.";
-        String compile = " Compile its source with --cuda-device-only -emit-llvm -fgpu-rdc --no-gpu-bundle-output.";
+        String compile = " Compile its source with -c --cuda-device-only -emit-llvm -fgpu-rdc --no-gpu-bundle-output.";
         return switch (format) {
             case BITCODE -> null;
             case CUT_SHORT ->

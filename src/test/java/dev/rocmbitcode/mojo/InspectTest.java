@@ -2,6 +2,7 @@ package dev.rocmbitcode.mojo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.Goals;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +101,14 @@ class InspectTest {
         assertThat(inspect(project))
                 .containsSubsequence("libdemo_gfx90a.bc", "code object version none", "wave size 64")
                 .containsSubsequence("libdemo_gfx1030.bc", "code object version none", "wave size 32");
+    }
+
+    @Test
+    void mavenRunsItOnceAndWithoutAPom() {
+        MojoDescriptor goal = Goals.descriptor().getMojo("inspect");
+
+        assertThat(goal.isAggregator()).isTrue();
+        assertThat(goal.isProjectRequired()).isFalse();
     }
 
     @Test
