@@ -11,9 +11,11 @@ import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.pipeline.Context;
 import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
+import dev.rocmbitcode.report.Timeline;
 import dev.rocmbitcode.report.Trace;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The planned build of one module, from which a goal asks for what it needs. */
 final class Build {
@@ -124,5 +127,13 @@ final class Build {
                     (first, later) -> later.outcome() == Event.Outcome.CURRENT ? first : later);
         }
         Trace.write(output.resolve(Trace.FILE_NAME), List.copyOf(all.values()));
+        // The report shows this copy, so its own measuring does not count as work.
+        boolean worked = Stream.of(Milestone.values())
+                .flatMap(milestone -> pipeline.files(milestone).stream())
+                .map(all::get)
+                .anyMatch(event -> event != null && event.outcome() != Event.Outcome.CURRENT);
+        if (worked || !Files.exists(Timeline.file(output))) {
+            Trace.write(Timeline.file(output), List.copyOf(all.values()));
+        }
     }
 }

@@ -1,0 +1,31 @@
+package dev.rocmbitcode.mojo;
+
+import dev.rocmbitcode.pipeline.Report;
+import dev.rocmbitcode.report.Findings;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/**
+ * Writes report.html: the files that were built, what each export costs on each target, the imports, and a timeline of
+ * the last build that did any work.
+ */
+@Mojo(name = "report", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
+public final class ReportMojo extends LibraryMojo {
+    @Override
+    void run(Build build) throws IOException {
+        Report report = new Report(build.pipeline());
+        // If the build fails, an earlier page would pass for this one's.
+        Files.deleteIfExists(report.page());
+        build.make(report.plan());
+        Findings findings = report.findings();
+        report.write(findings);
+        Log log = build.module().log();
+        for (String file : findings.unmeasured()) {
+            log.warn("The GPU back end gave no figures for " + file + ". Run rocm-bitcode:test to learn why.");
+        }
+        log.info("Wrote " + report.page());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.rocmbitcode.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.io.AtomicFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.commons.text.StringSubstitutor;
+
+/** The report: one HTML file that needs no other. */
+public record Page(Findings findings, Timeline timeline) {
+    public static final String FILE_NAME = "report.html";
+
+    public void write(Path file) throws IOException {
+        Manifest manifest = findings.manifest();
+        Manifest.BuiltWith toolchain = manifest.toolchain();
+        Tables tables = new Tables(findings);
+        Map<String, Object> parts = Map.of(
+                "title",
+                        Html.escape(manifest.libraries().stream()
+                                .map(Manifest.Entry::name)
+                                .collect(joining(", "))),
+                "toolchain", Html.escape("ROCm " + toolchain.rocmVersion() + " and LLVM " + toolchain.llvmVersion()),
+                "matrix", tables.matrix(),
+                "exports", tables.exports(),
+                "imports", tables.imports(),
+                "timeline", timeline.html(),
+                "style", resource("report.css"),
+                "script", resource("report.js"));
+        // A symbol's name, like the script, may hold what looks like a placeholder.
+        StringSubstitutor template = new StringSubstitutor(parts).setDisableSubstitutionInValues(true);
+        AtomicFiles.write(file, template.replace(resource("report.html")).getBytes(UTF_8));
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(Page.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+}
