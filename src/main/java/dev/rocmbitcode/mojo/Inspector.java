@@ -28,7 +28,7 @@ record Inspector(Machine machine) {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         try {
             Roots roots = new Roots(machine.module().paths().project(), folder, toolchain.root());
-            print(files, new Context(toolchain, roots, List.of(), Optional.empty()));
+            print(files, new Context(toolchain, roots, List.of(), Optional.empty(), List.of()));
         } finally {
             FileUtils.deleteDirectory(folder.toFile());
         }

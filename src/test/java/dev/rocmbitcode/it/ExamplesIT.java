@@ -1,5 +1,6 @@
 package dev.rocmbitcode.it;
 
+import dev.rocmbitcode.testing.CodeObject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Built;
@@ -49,7 +50,9 @@ class ExamplesIT {
         assertThat(sort.output("obj"))
                 .isDirectoryRecursivelyContaining(file -> file.toString().endsWith(".files")
                         && Programs.run(temporary, "cat", file).contains("rocprim/"));
-        sort.assertConsumable(library, "gfx90a", "src/test/hip/tiles.hip", "tiles");
+        CodeObject object = CodeObject.byBuiltinBitcode(Llvm.any(), "gfx90a", sort.directory().resolve("src/test/hip/tiles.hip"), sort.output("lib/" + library), sort.output("include"));
+assertThat(object.undefinedSymbols()).isEmpty();
+assertThat(object.assembly("distinct")).contains("s_barrier").doesNotContain("s_swappc");
     }
 
     @Test
