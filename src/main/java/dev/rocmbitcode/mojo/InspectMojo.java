@@ -1,7 +1,7 @@
 package dev.rocmbitcode.mojo;
 
-import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.ManifestReader;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.pipeline.BitcodeFile;
 import java.io.IOException;
@@ -10,11 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,31 +46,14 @@ public final class InspectMojo extends RocmMojo {
     private List<Path> builtLibraries(MavenModule top) throws IOException {
         List<Path> files = new ArrayList<>();
         for (MavenProject project : top.session().getProjects()) {
-            MavenModule module = MavenModule.of(top.session(), project, top.execution(), top.log());
-            Path output = project.equals(top.project()) ? output(top) : outputOf(module);
+            Path output = project.equals(top.project()) ? output(top) : new Reactor(top).configuredOutput(project);
             Path manifest = output.resolve(Manifest.FILE_NAME);
             if (Files.isRegularFile(manifest)) {
-                Json.read(manifest, Manifest.class).libraries().stream()
+                ManifestReader.read(Files.readAllBytes(manifest), project.getArtifactId()).libraries().stream()
                         .flatMap(library -> library.files().stream())
                         .forEach(bitcode -> files.add(output.resolve(bitcode.file())));
             }
         }
         return files;
-    }
-
-    /** Maven configures an aggregating goal from the top project alone, and a module may have a folder of its own. */
-    private Path outputOf(MavenModule module) {
-        MojoExecution execution = module.execution();
-        Xpp3Dom configuration =
-                module.project().getGoalConfiguration(execution.getGroupId(), execution.getArtifactId(), null, null);
-        Xpp3Dom element = configuration == null ? null : configuration.getChild("outputDirectory");
-        String property = "rocm.outputDirectory";
-        String inPom = module.project().getProperties().getProperty(property);
-        return module.paths()
-                .optional(
-                        element != null
-                                ? element.getValue()
-                                : module.session().getUserProperties().getProperty(property, inPom))
-                .orElseGet(() -> output(module));
     }
 }

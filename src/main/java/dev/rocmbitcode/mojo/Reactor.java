@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.maven.model.Plugin;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
@@ -43,7 +43,7 @@ record Reactor(MavenModule module) {
                             + " stale, so none is taken. Give that module <packaging>rocm-bitcode</packaging> or bind the"
                             + " build goal there, and do not skip it.")));
         }
-        Path output = earlierOutput(project);
+        Path output = configuredOutput(project);
         if (Files.isRegularFile(output.resolve(Manifest.FILE_NAME))) {
             module.infoOnce("Using " + id + " as it was last built, in " + output + "; add -am to build it too");
             return Optional.of(output);
@@ -54,16 +54,17 @@ record Reactor(MavenModule module) {
         return Optional.empty();
     }
 
-    private Path earlierOutput(MavenProject project) {
-        Plugin plugin = project.getPlugin(
-                module.execution().getMojoDescriptor().getPluginDescriptor().getPluginLookupKey());
-        Xpp3Dom element = plugin != null && plugin.getConfiguration() instanceof Xpp3Dom dom
-                ? dom.getChild("outputDirectory")
-                : null;
-        return Values.text(
-                        element == null
-                                ? project.getProperties().getProperty("rocm.outputDirectory")
-                                : element.getValue())
+    /** Another module's output folder, for which Maven has configured no goal in this run. */
+    Path configuredOutput(MavenProject project) {
+        MojoExecution execution = module.execution();
+        Xpp3Dom configuration =
+                project.getGoalConfiguration(execution.getGroupId(), execution.getArtifactId(), null, null);
+        Xpp3Dom element = configuration == null ? null : configuration.getChild("outputDirectory");
+        String name = "rocm.outputDirectory";
+        String property = module.session()
+                .getUserProperties()
+                .getProperty(name, project.getProperties().getProperty(name));
+        return Values.text(element == null ? property : element.getValue())
                 .map(project.getBasedir().toPath()::resolve)
                 .orElse(Path.of(project.getBuild().getDirectory(), "rocm-bitcode"));
     }

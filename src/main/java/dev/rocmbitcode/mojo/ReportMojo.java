@@ -1,6 +1,5 @@
 package dev.rocmbitcode.mojo;
 
-import org.apache.maven.plugins.annotations.ResolutionScope;
 import dev.rocmbitcode.pipeline.Report;
 import dev.rocmbitcode.report.Findings;
 import java.io.IOException;
@@ -8,12 +7,17 @@ import java.nio.file.Files;
 import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 
 /**
  * Writes report.html: the files that were built, what each export costs on each target, the imports, and a timeline of
  * the last build that did any work.
  */
-@Mojo(name = "report", defaultPhase = LifecyclePhase.VERIFY, requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
+@Mojo(
+        name = "report",
+        defaultPhase = LifecyclePhase.VERIFY,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class ReportMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {

@@ -1,9 +1,9 @@
 package dev.rocmbitcode.it;
 
-import dev.rocmbitcode.testing.CodeObject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Built;
+import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Maven;
 import dev.rocmbitcode.testing.Programs;
@@ -50,9 +50,14 @@ class ExamplesIT {
         assertThat(sort.output("obj"))
                 .isDirectoryRecursivelyContaining(file -> file.toString().endsWith(".files")
                         && Programs.run(temporary, "cat", file).contains("rocprim/"));
-        CodeObject object = CodeObject.byBuiltinBitcode(Llvm.any(), "gfx90a", sort.directory().resolve("src/test/hip/tiles.hip"), sort.output("lib/" + library), sort.output("include"));
-assertThat(object.undefinedSymbols()).isEmpty();
-assertThat(object.assembly("distinct")).contains("s_barrier").doesNotContain("s_swappc");
+        CodeObject object = CodeObject.byBuiltinBitcode(
+                Llvm.any(),
+                "gfx90a",
+                sort.directory().resolve("src/test/hip/tiles.hip"),
+                sort.output("lib/" + library),
+                sort.output("include"));
+        assertThat(object.undefinedSymbols()).isEmpty();
+        assertThat(object.assembly("distinct")).contains("s_barrier").doesNotContain("s_swappc");
     }
 
     @Test

@@ -42,7 +42,21 @@ class PageTest {
     private static Manifest.Bitcode bitcode(String file, String target, List<String> exports, List<String> others) {
         Map<String, String> types = exports.stream().collect(Collectors.toMap(name -> name, name -> "void ()"));
         return new Manifest.Bitcode(
-                file, target, target, List.of(target), "none", 64, others, exports, List.of(), others, types, 1, "0");
+                file,
+                "",
+                target,
+                target,
+                List.of(target),
+                "none",
+                64,
+                others,
+                List.of(),
+                exports,
+                List.of(),
+                others,
+                types,
+                1,
+                "0");
     }
 
     private Path page(Manifest.Entry library, Map<String, String> names, Map<String, Map<String, Findings.Cost>> costs)
@@ -62,8 +76,8 @@ class PageTest {
                                 "",
                                 "",
                                 null)));
-        Manifest manifest =
-                new Manifest(1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(library));
+        Manifest manifest = new Manifest(
+                1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(), List.of(library));
         Path page = temporary.resolve(Page.FILE_NAME);
         new Page(new Findings(manifest, names, costs), Timeline.read(trace)).write(page);
         return page;
