@@ -11,7 +11,7 @@ for (version in versions) {
     assert built.symbols(alias) == ['s_submit_block_size', 'v_submit_address']
     assert built.ir(alias).text().contains("code_object_version\", i32 ${version}00")
     assert !built.ir(alias).text().contains('"target-cpu"')
-    assert built.output("lib/$alias").bytes == built.output("lib/dh_comms_dev_gfx90a_co${version}.bc").bytes
+    assert built.output("lib/$alias").toFile().bytes == built.output("lib/dh_comms_dev_gfx90a_co${version}.bc").toFile().bytes
 }
 assert built.log().count('compile dh_comms_dev.h') == (old ? 2 : 3)
 built.assertConsumable('dh_comms_dev_cdna2_co5.bc', 'gfx90a', 'kernel.hip', 'kernel')
