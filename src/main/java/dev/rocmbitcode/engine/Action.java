@@ -180,11 +180,16 @@ public final class Action {
         return estimate;
     }
 
+    /** What it does as things stand, for work that is to be wrapped around that. */
+    public Work work() {
+        return work != null ? work : this::runCommands;
+    }
+
     void run(Job job) throws IOException {
-        if (work != null) {
-            work.run(job);
-            return;
-        }
+        work().run(job);
+    }
+
+    private void runCommands(Job job) throws IOException {
         for (Command command : commands) {
             job.run(command);
         }

@@ -77,7 +77,7 @@ final class BuildLog implements Listener {
         return distinct.isEmpty() ? Optional.empty() : Optional.of(String.join("\n\n", distinct.values()));
     }
 
-    private static String forAnyTarget(String text) {
+    static String forAnyTarget(String text) {
         return text.replaceAll("gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
     }
 

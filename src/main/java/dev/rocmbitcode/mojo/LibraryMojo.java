@@ -227,7 +227,7 @@ abstract class LibraryMojo extends RocmMojo {
     abstract void run(Build build) throws IOException;
 
     @Override
-    final void run(MavenModule module) throws IOException {
+    void run(MavenModule module) throws IOException {
         Optional<Build> build = Optional.empty();
         try {
             build = hasNothingToBuild(module) ? Optional.empty() : plan(module);

@@ -17,6 +17,8 @@ record Backend(Context context, CompileOptions options, GpuTarget target, int ve
                         target.generation() >= 10 && options.waveSize(target) == 64
                                 ? List.of("-mwavefrontsize64")
                                 : List.of())
-                .args("-" + options.optimization(), "-nogpulib", "-fno-crash-diagnostics");
+                .args("-" + options.optimization(), "-nogpulib", "-fno-crash-diagnostics")
+                // It would warn of our own doing: of LDS in a module with no kernel, and in LLVM 19 of version 6.
+                .args("-w");
     }
 }

@@ -57,10 +57,7 @@ record ExportPass(Context context, Rewrite module) {
     private Command backend() {
         Variant variant = module.variant();
         int version = variant.version().number().orElse(variant.platform().abi());
-        // With no kernel in the module, each use of LDS would draw a warning.
-        return new Backend(context, module.library().options(), variant.target(), version)
-                .command()
-                .args("-w");
+        return new Backend(context, module.library().options(), variant.target(), version).command();
     }
 
     private Command generate(Path optimized) {

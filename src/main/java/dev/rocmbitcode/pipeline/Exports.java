@@ -180,7 +180,7 @@ final class Exports {
                 .collect(Collectors.toSet());
     }
 
-    private static boolean isToolchains(String name) {
+    static boolean isToolchains(String name) {
         return name.contains("__HIP_")
                 || Stream.of("__hip_", "__oclc_", "__ocml_", "__ockl_", "__cxa_", "__assert", "__clang_")
                         .anyMatch(name::startsWith);

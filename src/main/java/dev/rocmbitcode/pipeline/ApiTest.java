@@ -1,0 +1,122 @@
+package dev.rocmbitcode.pipeline;
+
+import dev.rocmbitcode.bundle.Json;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.Producer;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.verify.Baseline;
+import dev.rocmbitcode.verify.Suite;
+import dev.rocmbitcode.verify.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Compares what a library's files export with an earlier release.
+ *
+ * @param baseline a manifest, an archive with one, or bitcode
+ */
+record ApiTest(Context context, Path baseline, List<Publish> published) {
+
+    PlannedTest planned() {
+        return new PlannedTest(
+                Suite.API,
+                "API against " + baseline.getFileName(),
+                Optional.empty(),
+                context.roots().output().resolve("obj/api.json"));
+    }
+
+    Action action() {
+        Action action =
+                Action.named("check " + planned().name()).reads(baseline).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
+        published.forEach(
+                file -> action.reads(List.of(file.file(), file.source().contents()))
+                        .dependsOn(List.of(file.library().name(), file.variant())));
+        return Verdicts.keep(action, planned().verdict(), this::run);
+    }
+
+    private Verdict run(Job job) throws IOException {
+        ApiBreaks breaks = new ApiBreaks(context, job);
+        if (baseline.toString().endsWith(".bc") || Producer.of(baseline).isPresent()) {
+            compareBitcode(job, breaks);
+        } else {
+            compareManifest(Baseline.read(baseline), breaks);
+        }
+        return breaks.verdict();
+    }
+
+    private void compareManifest(Baseline earlier, ApiBreaks breaks) throws IOException {
+        for (String library : earlier.libraries()) {
+            if (filesOf(library).isEmpty()) {
+                breaks.removedLibrary(library);
+            }
+            for (Publish file : filesOf(library)) {
+                Contents now = Json.read(file.source().contents(), Contents.class);
+                breaks.compare(
+                        file.variant().fileName(),
+                        earlier.exports(library, file.variant().target()),
+                        now.exports());
+            }
+        }
+    }
+
+    private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
+        IrModule earlier;
+        try {
+            earlier = context.outline(job, baseline);
+        } catch (ToolFailure failure) {
+            throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
+                    + " release's manifest.json instead.");
+        }
+        for (Publish file : successors(earlier.attributeValues("target-cpu"))) {
+            breaks.compare(file.variant().fileName(), visible(earlier), visible(context.outline(job, file.file())));
+        }
+    }
+
+    /** The file with the baseline's name; else those of its library, for its processor if that is still built. */
+    private List<Publish> successors(Set<String> processors) {
+        String name = String.valueOf(baseline.getFileName());
+        List<Publish> namesakes = published.stream()
+                .filter(file -> file.variant().fileName().equals(name))
+                .toList();
+        if (!namesakes.isEmpty()) {
+            return namesakes;
+        }
+        List<String> libraries =
+                published.stream().map(file -> file.library().name()).distinct().toList();
+        List<Publish> files = filesOf(libraries.stream()
+                .filter(library -> libraries.size() == 1 || name.contains(library))
+                .max(Comparator.comparingInt(String::length))
+                .orElseThrow(() -> new BuildException(
+                        "The API baseline " + name + " is named for none of " + String.join(", ", libraries)
+                                + ". Put its library's name in its own, or use a manifest.json.")));
+        List<Publish> alike = files.stream()
+                .filter(file -> processors.contains(file.variant().target().processor()))
+                .toList();
+        return alike.isEmpty() ? files : alike;
+    }
+
+    private List<Publish> filesOf(String library) {
+        return published.stream()
+                .filter(file -> file.library().name().equals(library))
+                .toList();
+    }
+
+    /** A library that another build made may also hold inline functions and the toolchain's own, which are no API. */
+    private static Map<String, String> visible(IrModule module) {
+        return module.symbols().values().stream()
+                .filter(symbol -> symbol.isVisible() && symbol.linkage() != Linkage.LINKONCE_ODR)
+                .filter(symbol -> !Exports.isToolchains(symbol.name()))
+                .collect(Collectors.toMap(Symbol::name, Symbol::signature));
+    }
+}

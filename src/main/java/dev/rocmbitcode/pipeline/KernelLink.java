@@ -1,0 +1,176 @@
+package dev.rocmbitcode.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.ir.AbiVersion;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.ModuleFlag;
+import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Joins a kernel's bitcode with what it needs of the libraries, as a consumer does. It serves one run of one test. */
+final class KernelLink {
+    private static final Pattern DEVICE_LIBRARY =
+            Pattern.compile("\"-mlink-builtin-bitcode\" \"((?:\\\\.|[^\"\\\\])*+)\"");
+
+    private final Context context;
+    private final Job job;
+    private final Frontend frontend;
+    private final KernelTarget target;
+    private final Optional<Library> owner;
+    private final Map<Linkable, IrModule> libraries = new LinkedHashMap<>();
+    private Path module;
+    private int steps;
+
+    KernelLink(Job job, Context context, Frontend frontend, KernelTarget target, Optional<Library> owner, Path unit) {
+        this.context = context;
+        this.job = job;
+        this.frontend = frontend;
+        this.target = target;
+        this.owner = owner;
+        this.module = unit;
+    }
+
+    /** The module, as far as it is linked. */
+    Path module() {
+        return module;
+    }
+
+    /**
+     * Links until no library defines what is missing, since one may import from another in any order.
+     *
+     * @return a library that the kernel calls and that does not fit its target, which ends the linking
+     */
+    Optional<Linkable> link(List<Linkable> linkables, Path source) throws IOException {
+        for (Linkable library : linkables) {
+            libraries.put(library, context.outline(job, library.bitcode()));
+        }
+        if (target.version() != frontend.platform().abi()) {
+            raiseVersion();
+        }
+        Set<String> taken = new HashSet<>();
+        while (true) {
+            List<Symbol> missing = context.outline(job, module).unresolved();
+            Set<Linkable> needed = new LinkedHashSet<>();
+            for (Symbol symbol : missing) {
+                if (taken.add(symbol.name())) {
+                    provider(symbol).ifPresent(needed::add);
+                }
+            }
+            Optional<Linkable> unfit =
+                    needed.stream().filter(library -> !library.fits()).findFirst();
+            if (unfit.isPresent()) {
+                return unfit;
+            }
+            if (needed.isEmpty()) {
+                if (missing.stream().anyMatch(symbol -> symbol.name().startsWith("__"))) {
+                    addNeeded(deviceLibraries(source));
+                }
+                return Optional.empty();
+            }
+            addNeeded(libraries.keySet().stream()
+                    .filter(needed::contains)
+                    .map(Linkable::bitcode)
+                    .toList());
+        }
+    }
+
+    private Optional<Linkable> provider(Symbol wanted) throws IOException {
+        List<Linkable> providers = libraries.keySet().stream()
+                .filter(library -> definition(library, wanted).isPresent())
+                .toList();
+        if (providers.isEmpty() || !providers.get(0).fits()) {
+            return providers.stream().findFirst();
+        }
+        Linkable chosen = providers.get(0);
+        List<String> rivals = providers.stream()
+                .filter(library -> library.fits()
+                        && definition(library, wanted).orElseThrow().linkage() == Linkage.EXTERNAL)
+                .map(Linkable::library)
+                .toList();
+        if (rivals.size() > 1
+                && owner.filter(library -> rivals.contains(library.name())).isEmpty()) {
+            throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
+                    + ". Move the kernel into a folder that is named for the library that it tests.");
+        }
+        requireAgreement(wanted, chosen);
+        return Optional.of(chosen);
+    }
+
+    private Optional<Symbol> definition(Linkable library, Symbol wanted) {
+        return Optional.ofNullable(
+                        requireNonNull(libraries.get(library)).symbols().get(wanted.name()))
+                .filter(Symbol::isVisible);
+    }
+
+    /** LLVM links both of these faults without a word, into code that goes wrong on the GPU. */
+    private void requireAgreement(Symbol wanted, Linkable library) throws IOException {
+        Symbol defined = definition(library, wanted).orElseThrow();
+        if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
+            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
+                    + library.library() + " defines it as " + defined.signature()
+                    + ". Make the declaration and the definition agree.");
+        }
+        int waveSize = frontend.library().options().waveSize(target.id());
+        if (waveSize != library.waveSize()) {
+            throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
+                    + library.waveSize() + ". Move the kernel into a folder named " + library.library()
+                    + ", or give the libraries one wave size.");
+        }
+    }
+
+    private String shown(Symbol symbol) throws IOException {
+        return new Demangler(context, job, List.of(symbol.name())).apply(symbol.name());
+    }
+
+    /** Versions 5 and 6 differ in a flag and a constant, which is less work than compiling again. */
+    private void raiseVersion() throws IOException {
+        String flag = context.toolchain().versionFlag();
+        Path raised = job.scratch("raised.ll");
+        AbiVersion.set(context.disassemble(job, module, "kernel.ll"), raised, target.version());
+        module = job.scratch("unmarked.ll");
+        Rewriter.rewrite(raised, module, new Rewriter.Rules(Set.of(), Set.of(flag), Set.of(), List.of()));
+        addNeeded(List.of(
+                Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, target.version()))));
+    }
+
+    /** Those that clang would link into this kernel. It links them only into a source that it compiles, so it is asked. */
+    private List<Path> deviceLibraries(Path source) throws IOException {
+        Exit plan = job.attempt(frontend.command()
+                .args("-mcode-object-version=" + target.version(), "-###")
+                .input(source));
+        return DEVICE_LIBRARY
+                .matcher(plan.output())
+                .results()
+                .map(quoted -> context.roots().project().resolve(quoted.group(1).replaceAll("\\\\(.)", "$1")))
+                .toList();
+    }
+
+    private void addNeeded(List<Path> files) throws IOException {
+        Path linked = job.scratch("linked" + steps++ + ".bc");
+        job.run(context.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings", "--only-needed")
+                .input(module)
+                .inputs(files)
+                .args("-o")
+                .output(linked));
+        module = linked;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.rocmbitcode.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.verify.ConsumerProfile;
+import dev.rocmbitcode.verify.Suite;
+import dev.rocmbitcode.verify.TestPlan;
+import dev.rocmbitcode.verify.TestResult;
+import dev.rocmbitcode.verify.TestSource;
+import dev.rocmbitcode.verify.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds a module's tests to its graph, and reads what they found. */
+public final class Verification {
+    private static final String SCOPE = "test";
+    private static final String PUBLISHED_SCOPE = "test-code-objects";
+
+    private final Pipeline pipeline;
+    private final TestPlan plan;
+    private final KernelTests kernels;
+    private final List<PlannedTest> tests = new ArrayList<>();
+
+    public Verification(Pipeline pipeline, TestPlan plan) {
+        this.pipeline = pipeline;
+        this.plan = plan;
+        ExportCosts.plan(pipeline);
+        for (ExportPass pass : ExportCosts.passes(pipeline)) {
+            Variant variant = pass.module().variant();
+            tests.add(
+                    new PlannedTest(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), pass.verdict()));
+        }
+        // The kernels of all tiers are planned, so that a quick run does not take the others' work for dead.
+        kernels = new KernelTests(pipeline, plan.sources());
+        selectedKernels().forEach(test -> tests.add(test.planned()));
+        List<Action> actions = new ArrayList<>(kernels.actions());
+        for (ConsumerProfile consumer : plan.consumers()) {
+            for (ConsumerTest test : ConsumerTest.all(pipeline, consumer)) {
+                actions.add(test.action());
+                tests.add(test.planned());
+            }
+        }
+        plan.apiBaseline().ifPresent(baseline -> {
+            ApiTest test = new ApiTest(pipeline.context(), baseline, pipeline.published());
+            actions.add(test.action());
+            tests.add(test.planned());
+        });
+        pipeline.graph().add(SCOPE, actions);
+    }
+
+    private boolean isSelected(TestSource source) {
+        return plan.tier().includes(source.tier());
+    }
+
+    private Stream<KernelTest> selectedKernels() {
+        return plan.sources().stream().filter(this::isSelected).flatMap(source -> kernels.of(source).stream());
+    }
+
+    /** The files whose making runs the tests. */
+    public List<Path> files() {
+        return tests.stream().map(PlannedTest::verdict).toList();
+    }
+
+    /** The results, given what happened while the files were made. */
+    public List<TestResult> results(List<Event> events) throws IOException {
+        Map<Path, Duration> times = new HashMap<>();
+        events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));
+        Map<PlannedTest, TestResult> measured = new LinkedHashMap<>();
+        for (PlannedTest test : tests) {
+            Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
+            measured.put(
+                    test,
+                    new TestResult(test.suite(), test.name(), test.target(), Verdicts.read(test.verdict()), time));
+        }
+        List<TestResult> results = new ArrayList<>();
+        measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
+        for (TestSource source : plan.sources()) {
+            if (!isSelected(source)) {
+                results.add(TestResult.of(
+                        Suite.KERNELS,
+                        source.name(),
+                        Verdict.skipped(
+                                "It is in the " + source.tier() + " tier, and testTier is " + plan.tier() + ".")));
+            } else if (kernels.of(source).stream()
+                    .allMatch(
+                            test -> requireNonNull(measured.get(test.planned())).is(Verdict.Status.SKIPPED))) {
+                results.add(TestResult.of(
+                        Suite.KERNELS,
+                        source.name(),
+                        Verdict.failed(
+                                "The libraries that it calls have no target and version in common, so it is never tested. Give"
+                                        + " them one in <gpuTargets> and <codeObjectVersions>.")));
+            }
+        }
+        // A test that was left out, or that failed, may hold the kernel that a budget names.
+        if (plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream().noneMatch(result -> result.is(Verdict.Status.FAILED))) {
+            results.addAll(plan.budgets().idle(List.copyOf(measured.values())));
+        }
+        return results;
+    }
+
+    /** Plans test/ to hold the code objects of the tests that passed and no others, and gives the files to make. */
+    public List<Path> codeObjects(List<TestResult> results) {
+        Set<String> passed = results.stream()
+                .filter(result -> result.suite() == Suite.KERNELS && result.is(Verdict.Status.PASSED))
+                .map(TestResult::name)
+                .collect(Collectors.toSet());
+        return pipeline.graph()
+                .add(
+                        PUBLISHED_SCOPE,
+                        selectedKernels()
+                                .filter(test -> passed.contains(test.planned().name()))
+                                .map(KernelTest::publish)
+                                .toList());
+    }
+}

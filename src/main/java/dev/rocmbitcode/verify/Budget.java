@@ -1,0 +1,39 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The most that some kernels and exports may use.
+ *
+ * @param symbols empty for all
+ * @param targets empty for all
+ */
+public record Budget(List<SymbolPattern> symbols, List<GpuTarget> targets, Map<Resource, Long> limits) {
+    public Budget {
+        if (limits.isEmpty()) {
+            throw new BuildException("A <budget> limits nothing. Give it <vgprs>, <sgprs>, <scratch> or <lds>.");
+        }
+    }
+
+    boolean appliesTo(GpuTarget target) {
+        return targets.isEmpty() || targets.stream().anyMatch(listed -> listed.covers(target) || target.covers(listed));
+    }
+
+    /** A sentence for each limit that a kernel or function exceeds. */
+    List<String> excesses(Usage usage) {
+        if (!symbols.isEmpty() && symbols.stream().noneMatch(pattern -> selects(pattern, usage))) {
+            return List.of();
+        }
+        return limits.entrySet().stream()
+                .flatMap(limit -> limit.getKey().excess(usage, limit.getValue()).stream())
+                .toList();
+    }
+
+    static boolean selects(SymbolPattern pattern, Usage usage) {
+        return pattern.matches(usage.symbol()) || pattern.matchesSignature(usage.shown());
+    }
+}

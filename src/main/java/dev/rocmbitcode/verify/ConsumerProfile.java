@@ -1,0 +1,30 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.FileNames;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What is known of a program that will link the libraries.
+ *
+ * @param llvmMajor the version of its LLVM
+ * @param llvmPath the folder of its LLVM, or of that LLVM's programs
+ * @param version the code object version of its kernels
+ */
+public record ConsumerProfile(
+        String name,
+        boolean triton,
+        OptionalInt llvmMajor,
+        Optional<Path> llvmPath,
+        Optional<CodeObjectVersion> version) {
+    public ConsumerProfile {
+        FileNames.requireSimple("The consumer's name", name);
+        if (!triton && llvmMajor.isEmpty() && llvmPath.isEmpty() && version.isEmpty()) {
+            throw new BuildException("There is nothing to check for the consumer '" + name + "'. Give it <llvmVersion>,"
+                    + " <llvmPath>, <codeObjectVersion> or <kind>triton</kind>.");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.io.AtomicFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/**
+ * The results as Surefire's XML, which CI servers read: one file for each suite.
+ *
+ * @param module sets them apart from those of other modules
+ */
+public record SurefireReports(Path directory, String module) {
+    private static final Pattern NOT_IN_XML = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}&&[^\\t\\n]]");
+
+    /** Removes those of an earlier run, and leaves Surefire's own alone. */
+    public void delete() throws IOException {
+        for (Suite suite : Suite.values()) {
+            Files.deleteIfExists(file(suite));
+        }
+    }
+
+    public void write(List<TestResult> results) throws IOException {
+        for (Suite suite : Suite.values()) {
+            List<TestResult> own =
+                    results.stream().filter(result -> result.suite() == suite).toList();
+            if (!own.isEmpty()) {
+                AtomicFiles.write(file(suite), out -> write(out, className(suite), own));
+            }
+        }
+    }
+
+    private Path file(Suite suite) {
+        return directory.resolve("TEST-" + className(suite) + ".xml");
+    }
+
+    private String className(Suite suite) {
+        return "rocm-bitcode." + module + "." + suite;
+    }
+
+    private static void write(OutputStream out, String className, List<TestResult> results) throws IOException {
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeCharacters("\n");
+            xml.writeStartElement("testsuite");
+            xml.writeAttribute("name", className);
+            xml.writeAttribute(
+                    "time", seconds(results.stream().map(TestResult::time).reduce(Duration.ZERO, Duration::plus)));
+            xml.writeAttribute("tests", String.valueOf(results.size()));
+            xml.writeAttribute("errors", "0");
+            xml.writeAttribute("skipped", String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED)));
+            xml.writeAttribute("failures", String.valueOf(TestResult.count(results, Verdict.Status.FAILED)));
+            for (TestResult result : results) {
+                xml.writeCharacters("\n  ");
+                writeCase(xml, className, result);
+            }
+            xml.writeCharacters("\n");
+            xml.writeEndDocument();
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static void writeCase(XMLStreamWriter xml, String className, TestResult result) throws XMLStreamException {
+        xml.writeStartElement("testcase");
+        xml.writeAttribute("name", legal(result.name()));
+        xml.writeAttribute("classname", className);
+        xml.writeAttribute("time", seconds(result.time()));
+        String message = legal(result.verdict().message());
+        if (!result.is(Verdict.Status.PASSED)) {
+            xml.writeStartElement(result.is(Verdict.Status.FAILED) ? "failure" : "skipped");
+            xml.writeAttribute("message", message.lines().findFirst().orElse(""));
+            xml.writeCharacters(message);
+            xml.writeEndElement();
+        } else {
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(message);
+            for (Usage usage : result.verdict().usages()) {
+                xml.writeCharacters(
+                        legal(usage.shown()) + ": " + usage.vgprs() + " VGPRs, " + usage.sgprs() + " SGPRs, "
+                                + usage.scratchBytes() + " bytes of scratch"
+                                + (usage.ldsBytes() == 0 ? "" : ", " + usage.ldsBytes() + " bytes of LDS") + "\n");
+            }
+            xml.writeEndElement();
+        }
+        xml.writeEndElement();
+    }
+
+    /** A compiler's output may hold characters that XML cannot, even escaped. */
+    private static String legal(String text) {
+        return NOT_IN_XML.matcher(text).replaceAll("");
+    }
+
+    private static String seconds(Duration time) {
+        return BigDecimal.valueOf(time.toMillis(), 3).toPlainString();
+    }
+}

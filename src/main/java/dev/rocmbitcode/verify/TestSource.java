@@ -1,0 +1,43 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.library.Library;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A source file of test kernels. The folders that it is in say how it is tested.
+ *
+ * @param name its path below the test source directory, with forward slashes
+ */
+public record TestSource(Path directory, String name) {
+
+    public Path file() {
+        return directory.resolve(name);
+    }
+
+    /** Its name without the extension. */
+    public String stem() {
+        return name.substring(0, name.lastIndexOf('.'));
+    }
+
+    /** The tier that a folder is named for, or else the standard one. */
+    public Tier tier() {
+        return namedByFolder(List.of(Tier.values()), Tier::toString).orElse(Tier.STANDARD);
+    }
+
+    /** The library that a folder is named for, if it is in such a folder. */
+    public Optional<Library> owner(List<Library> libraries) {
+        return namedByFolder(libraries, Library::name);
+    }
+
+    /** The innermost folder decides. */
+    private <T> Optional<T> namedByFolder(List<T> candidates, Function<T, String> naming) {
+        List<String> parts = List.of(name.split("/", -1));
+        return parts.subList(0, parts.size() - 1).stream()
+                .flatMap(folder ->
+                        candidates.stream().filter(each -> naming.apply(each).equals(folder)))
+                .reduce((outer, inner) -> inner);
+    }
+}
