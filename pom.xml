@@ -31,6 +31,7 @@
     <plugin-tools.version>3.16.0</plugin-tools.version>
     <install-plugin.version>3.2.0</install-plugin.version>
     <deploy-plugin.version>3.2.0</deploy-plugin.version>
+    <argLine>-XX:TieredStopAtLevel=1 -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
     <maven3.version>3.9.16</maven3.version>
     <maven4.version>4.0.0-rc-6</maven4.version>
     <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>

@@ -23,13 +23,13 @@ public final class ManifestReader {
             JsonElement version = tree.isJsonObject() ? tree.getAsJsonObject().get("formatVersion") : null;
             if (version != null && version.isJsonPrimitive() && version.getAsInt() > Manifest.FORMAT_VERSION) {
                 throw new BuildException(
-                        owner + " has bundle format " + version + ", and this plugin reads up to format "
+                        owner + " has bundle format version " + version + ", and this plugin reads up to format "
                                 + Manifest.FORMAT_VERSION + ". Use a newer rocm-bitcode-maven-plugin.");
             }
             Manifest manifest = new Gson().fromJson(tree, Manifest.class);
             requireWhole(manifest, "its content");
-            if (manifest.formatVersion() < 1) {
-                throw new JsonParseException("formatVersion is missing");
+            if (manifest.formatVersion() < 1 || manifest.libraries().isEmpty()) {
+                throw new JsonParseException("it lacks its formatVersion or its libraries");
             }
             return manifest;
         } catch (JsonParseException | NumberFormatException e) {

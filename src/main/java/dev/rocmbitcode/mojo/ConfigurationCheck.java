@@ -1,14 +1,12 @@
 package dev.rocmbitcode.mojo;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoExecution;
@@ -43,17 +41,20 @@ final class ConfigurationCheck {
         for (Parameter parameter : execution.getMojoDescriptor().getParameters()) {
             Xpp3Dom element = configuration.getChild(parameter.getName());
             if (element != null && parameter.isEditable()) {
-                String property = "rocm." + parameter.getName().replaceFirst("^rocm(Path|Version)", "$1");
-                property = property.replace(".Path", ".path").replace(".Version", ".version");
-                // Maven has put the parameter's own property where the POM says nothing.
-                boolean fromProperty = ("${" + property + "}").equals(element.getValue());
-                if (element.getChildCount() > 0 || (!fromProperty && element.getValue() != null)) {
+                // Maven has put the parameter's own property where the POM has no text.
+                String expression = requireNonNullElse(parameter.getExpression(), "");
+                boolean fromProperty = expression.equals(element.getValue());
+                if (!fromProperty
+                        || element.getChildCount() > 0
+                        || module.expressions().evaluate(expression) != null) {
                     check(element, parameter.getName(), true);
-                    if (!fromProperty) {
-                        warnIfHidden(element, property);
-                    }
-                } else if (fromProperty && module.expressions().evaluate("${" + property + "}") != null) {
-                    check(element, parameter.getName(), true);
+                }
+                if (parameter.getName().equals("libraries")) {
+                    Stream.of(element.getChildren())
+                            .flatMap(library -> Stream.of(library.getChildren()))
+                            .forEach(written -> warnIfHidden(written, "rocm." + written.getName()));
+                } else if (!fromProperty && !expression.isEmpty()) {
+                    warnIfHidden(element, expression.substring(2, expression.length() - 1));
                 }
             }
         }
@@ -86,25 +87,16 @@ final class ConfigurationCheck {
         }
     }
 
-    private void warnIfHidden(Xpp3Dom element, String property) {
-        Properties given = module.session().getUserProperties();
-        String name = element.getName();
-        List<Xpp3Dom> hiding = new ArrayList<>(List.of(element));
-        if (name.equals("libraries")) {
-            hiding = Stream.of(element.getChildren())
-                    .flatMap(library -> Stream.of(library.getChildren()))
-                    .toList();
-        }
-        for (Xpp3Dom written : hiding) {
-            String key = name.equals("libraries") ? "rocm." + written.getName() : property;
-            String wanted = given.getProperty(key);
-            String used = written.getChildCount() == 0
-                    ? module.expressions().evaluate(String.valueOf(written.getValue()))
-                    : Stream.of(written.getChildren()).map(Xpp3Dom::getValue).collect(joining(","));
-            if (wanted != null && !wanted.isBlank() && !wanted.strip().equals(used)) {
-                module.warnOnce("-D" + key + "=" + wanted + " has no effect, because the POM sets <" + written.getName()
-                        + "> to " + used + ". To let -D override it, set the property " + key + " in the POM instead.");
-            }
+    private void warnIfHidden(Xpp3Dom written, String property) {
+        String wanted =
+                module.session().getUserProperties().getProperty(property, "").strip();
+        String used = written.getChildCount() == 0
+                ? module.expressions().evaluate(requireNonNullElse(written.getValue(), ""))
+                : Stream.of(written.getChildren()).map(Xpp3Dom::getValue).collect(joining(","));
+        if (!wanted.isEmpty() && !wanted.equals(used)) {
+            module.warnOnce("-D" + property + "=" + wanted + " has no effect, because the POM sets <"
+                    + written.getName() + "> to " + used + ". To let -D override it, set the property " + property
+                    + " in the POM instead.");
         }
     }
 

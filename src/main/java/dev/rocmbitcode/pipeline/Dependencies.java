@@ -74,9 +74,11 @@ record Dependencies(Layout layout, List<Upstream> upstreams) {
     }
 
     List<Path> parts(Platform platform) {
-        return matches(platform).stream()
-                .map(match -> unpacked(match.upstream, match.file.part()))
-                .toList();
+        return matches(platform).stream().map(this::part).toList();
+    }
+
+    Path part(Match match) {
+        return unpacked(match.upstream, match.file.part());
     }
 
     /** What a linked dependency was built with and Maven has not passed on, because it is optional or excluded. */

@@ -4,9 +4,11 @@ import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.verify.TestSource;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param owner the library that they are written for, unless they are for the whole module
  */
-record KernelInputs(List<Publish> published, Optional<Library> owner) {
+record KernelInputs(List<Publish> published, Dependencies dependencies, Optional<Library> owner) {
 
     boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
@@ -70,13 +72,25 @@ record KernelInputs(List<Publish> published, Optional<Library> owner) {
                 Optional.empty());
     }
 
-    /** One file of each library. */
+    /**
+     * One file of each library, and the dependencies that the libraries have not linked. Those that they have are not
+     * offered again, which would give the kernel a second copy of their state.
+     */
     List<Linkable> linkables(KernelTarget target) {
         Map<String, Linkable> linkables = new LinkedHashMap<>();
         byPrecedence(target.files())
                 .forEach(file -> linkables.put(file.library().name(), linkable(file, true)));
         published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, false)));
-        return List.copyOf(linkables.values());
+        List<Linkable> all = new ArrayList<>(linkables.values());
+        for (Dependencies.Match match :
+                dependencies.only(scope -> !scope.isLinked()).matches(new Platform(target.id(), target.version()))) {
+            all.add(new Linkable(
+                    match.upstream().bundle().id(),
+                    dependencies.part(match),
+                    match.file().waveSize(),
+                    true));
+        }
+        return all;
     }
 
     private static Linkable linkable(Publish file, boolean fits) {

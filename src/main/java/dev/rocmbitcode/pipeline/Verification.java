@@ -31,8 +31,8 @@ public final class Verification {
 
     private final Pipeline pipeline;
     private final TestPlan plan;
-    private final KernelTests kernels;
-    private final List<PlannedTest> tests = new ArrayList<>();
+    private final KernelChecks kernels;
+    private final List<PlannedCheck> tests = new ArrayList<>();
 
     public Verification(Pipeline pipeline, TestPlan plan) {
         this.pipeline = pipeline;
@@ -41,20 +41,20 @@ public final class Verification {
         for (ExportPass pass : ExportCosts.passes(pipeline)) {
             Variant variant = pass.module().variant();
             tests.add(
-                    new PlannedTest(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), pass.verdict()));
+                    new PlannedCheck(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), pass.verdict()));
         }
         // The kernels of all tiers are planned, so that a quick run does not take the others' work for dead.
-        kernels = new KernelTests(pipeline, plan.sources());
+        kernels = new KernelChecks(pipeline, plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
         List<Action> actions = new ArrayList<>(kernels.actions());
         for (ConsumerProfile consumer : plan.consumers()) {
-            for (ConsumerTest test : ConsumerTest.all(pipeline, consumer)) {
+            for (ConsumerCheck test : ConsumerCheck.all(pipeline, consumer)) {
                 actions.add(test.action());
                 tests.add(test.planned());
             }
         }
         plan.apiBaseline().ifPresent(baseline -> {
-            ApiTest test = new ApiTest(pipeline.context(), baseline, pipeline.published());
+            ApiCheck test = new ApiCheck(pipeline.context(), baseline, pipeline.published());
             actions.add(test.action());
             tests.add(test.planned());
         });
@@ -65,21 +65,21 @@ public final class Verification {
         return plan.tier().includes(source.tier());
     }
 
-    private Stream<KernelTest> selectedKernels() {
+    private Stream<KernelCheck> selectedKernels() {
         return plan.sources().stream().filter(this::isSelected).flatMap(source -> kernels.of(source).stream());
     }
 
     /** The files whose making runs the tests. */
     public List<Path> files() {
-        return tests.stream().map(PlannedTest::verdict).toList();
+        return tests.stream().map(PlannedCheck::verdict).toList();
     }
 
     /** The results, given what happened while the files were made. */
     public List<TestResult> results(List<Event> events) throws IOException {
         Map<Path, Duration> times = new HashMap<>();
         events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));
-        Map<PlannedTest, TestResult> measured = new LinkedHashMap<>();
-        for (PlannedTest test : tests) {
+        Map<PlannedCheck, TestResult> measured = new LinkedHashMap<>();
+        for (PlannedCheck test : tests) {
             Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
             measured.put(
                     test,
@@ -124,7 +124,7 @@ public final class Verification {
                         PUBLISHED_SCOPE,
                         selectedKernels()
                                 .filter(test -> passed.contains(test.planned().name()))
-                                .map(KernelTest::publish)
+                                .map(KernelCheck::publish)
                                 .toList());
     }
 }

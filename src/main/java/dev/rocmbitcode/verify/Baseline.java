@@ -1,8 +1,7 @@
 package dev.rocmbitcode.verify;
 
-import com.google.gson.JsonParseException;
-import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.ManifestReader;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.GpuTarget;
 import java.io.IOException;
@@ -15,10 +14,8 @@ import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 
 /** The API of an earlier release, as its manifest gives it. */
 public final class Baseline {
@@ -44,35 +41,22 @@ public final class Baseline {
     public static Baseline read(Path file) throws IOException {
         try {
             if (file.toString().endsWith(".json")) {
-                return of(file, Json.read(file, Manifest.class));
+                return of(file, file);
             }
             try (FileSystem archive = FileSystems.newFileSystem(file)) {
-                return of(file, Json.read(archive.getPath(Manifest.FILE_NAME), Manifest.class));
+                return of(file, archive.getPath(Manifest.FILE_NAME));
             }
-        } catch (JsonParseException | ZipException | ProviderNotFoundException | NoSuchFileException e) {
+        } catch (ZipException | ProviderNotFoundException | NoSuchFileException e) {
             throw new BuildException("The API baseline " + file + " holds no manifest that can be read." + FORMS, e);
         }
     }
 
-    /** Gson leaves null whatever a file lacks. */
-    private static Baseline of(Path file, @Nullable Manifest manifest) {
-        if (manifest != null && manifest.formatVersion() > Manifest.FORMAT_VERSION) {
-            throw new BuildException("The API baseline " + file + " has format version " + manifest.formatVersion()
-                    + ", which is newer than this plugin. Use a newer plugin, or the release's .bc file.");
+    private static Baseline of(Path file, Path manifest) throws IOException {
+        try {
+            return new Baseline(ManifestReader.read(Files.readAllBytes(manifest), "the API baseline " + file));
+        } catch (BuildException e) {
+            throw new BuildException(e.getMessage() + FORMS, e);
         }
-        if (manifest == null || !isFilled(manifest.libraries(), Baseline::isWhole)) {
-            throw new BuildException("The API baseline " + file + " lists no libraries with their signatures." + FORMS);
-        }
-        return new Baseline(manifest);
-    }
-
-    private static boolean isWhole(Manifest.Entry library) {
-        return library.name() != null
-                && isFilled(library.files(), file -> file.target() != null && file.signatures() != null);
-    }
-
-    private static <T> boolean isFilled(@Nullable List<T> list, Predicate<T> whole) {
-        return list != null && !list.isEmpty() && list.stream().allMatch(item -> item != null && whole.test(item));
     }
 
     public List<String> libraries() {

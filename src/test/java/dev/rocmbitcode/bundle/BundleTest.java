@@ -50,7 +50,7 @@ class BundleTest {
     @Test
     void aLaterFormatIsRefusedByName() {
         assertThatThrownBy(() -> open(Map.of("manifest.json", "{\"formatVersion\": 2, \"libraries\": \"new shape\"}")))
-                .hasMessageContainingAll("g:a:1 has bundle format 2", "newer rocm-bitcode-maven-plugin");
+                .hasMessageContainingAll("g:a:1 has bundle format version 2", "newer rocm-bitcode-maven-plugin");
     }
 
     @ParameterizedTest

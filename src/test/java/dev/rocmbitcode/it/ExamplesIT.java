@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rocmbitcode.testing.Built;
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Manual;
 import dev.rocmbitcode.testing.Maven;
 import dev.rocmbitcode.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +37,28 @@ class ExamplesIT {
         wave.assertConsumable("libwave_gfx1030.bc", "gfx1030", "src/test/hip/classify.hip", "classify");
         assertThat(wave.directory().resolve("target/surefire-reports")).isDirectoryContaining("glob:**TEST-*.xml");
         assertThat(wave.directory().resolve("target/wave-1.0.0-SNAPSHOT.jar")).isRegularFile();
+    }
+
+    @Test
+    void theReadmesPomBuildsTheFirstLibraryOfTheManual() throws IOException {
+        Built wave = new Built(Files.createDirectories(temporary.resolve("wave")), Llvm.V15);
+        List<String> sources = Manual.blocks(Path.of("docs/getting-started.md"), "cpp");
+        Files.writeString(
+                wave.directory().resolve("pom.xml"),
+                Manual.blocks(Path.of("README.md"), "xml").get(0));
+        Files.writeString(
+                Files.createDirectories(wave.directory().resolve("src/main/include"))
+                        .resolve("wave.h"),
+                sources.get(0));
+        Files.writeString(
+                Files.createDirectories(wave.directory().resolve("src/main/hip"))
+                        .resolve("sum.hip"),
+                sources.get(1));
+
+        new Maven(temporary).on(Llvm.V15).run(wave.directory(), "rocm-bitcode:build");
+
+        assertThat(wave.files("lib")).containsExactly("libwave_gfx1030.bc", "libwave_gfx90a.bc");
+        assertThat(wave.symbols("libwave_gfx1030.bc")).containsExactly("wave_sum");
     }
 
     @Test

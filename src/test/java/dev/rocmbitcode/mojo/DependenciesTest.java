@@ -4,6 +4,8 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DependenciesTest {
     @TempDir
@@ -116,6 +119,25 @@ class DependenciesTest {
 
         assertThat(app.ir().body("base")).contains("ret i32 42");
         assertThat(Llvm.any().visibleSymbols(app.library())).containsExactly("base");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"test", "provided"})
+    void testKernelsGetTheHeadersAndTheCodeThatTheLibraryDoesNotLink(String scope) {
+        Project base = base(Llvm.any());
+        base.build();
+        Project app = module("app")
+                .dependsOn(base, scope)
+                .source("a.hip", function("app", 1))
+                .write("src/test/hip/k.hip", include("base.h") + Kernels.kernel("run", "base_next() * STEP"));
+
+        app.run("test");
+
+        CodeObject object = new CodeObject(
+                Llvm.any(), app.output("test/" + Kernels.codeObjects(app).get(0)));
+        assertThat(object.undefinedSymbols()).isEmpty();
+        assertThat(object.symbols()).contains("run", "base_calls");
+        assertThat(app.ir().text()).doesNotContain("base_");
     }
 
     @Test

@@ -26,10 +26,10 @@ import java.util.stream.Collectors;
  *
  * @param baseline a manifest, an archive with one, or bitcode
  */
-record ApiTest(Context context, Path baseline, List<Publish> published) {
+record ApiCheck(Context context, Path baseline, List<Publish> published) {
 
-    PlannedTest planned() {
-        return new PlannedTest(
+    PlannedCheck planned() {
+        return new PlannedCheck(
                 Suite.API,
                 "API against " + baseline.getFileName(),
                 Optional.empty(),

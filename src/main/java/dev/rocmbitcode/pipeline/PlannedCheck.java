@@ -10,4 +10,4 @@ import java.util.Optional;
  *
  * @param target the GPU that it measures, if it does
  */
-record PlannedTest(Suite suite, String name, Optional<GpuTarget> target, Path verdict) {}
+record PlannedCheck(Suite suite, String name, Optional<GpuTarget> target, Path verdict) {}

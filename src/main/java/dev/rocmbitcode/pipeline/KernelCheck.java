@@ -17,10 +17,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Links a test source with the libraries into an HSACO, and checks that. */
-record KernelTest(Context context, KernelInputs inputs, KernelUnit unit, KernelTarget target) {
+record KernelCheck(Context context, KernelInputs inputs, KernelUnit unit, KernelTarget target) {
 
-    PlannedTest planned() {
-        return new PlannedTest(
+    PlannedCheck planned() {
+        return new PlannedCheck(
                 Suite.KERNELS, unit.source().name() + " " + target, Optional.of(target.id()), file(".json"));
     }
 

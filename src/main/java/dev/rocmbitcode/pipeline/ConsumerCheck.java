@@ -25,15 +25,15 @@ import java.util.stream.Stream;
  *
  * @param files the library's files for that target, one for each code object version
  */
-record ConsumerTest(Context context, ConsumerProfile consumer, List<Publish> files) {
+record ConsumerCheck(Context context, ConsumerProfile consumer, List<Publish> files) {
 
-    static List<ConsumerTest> all(Pipeline pipeline, ConsumerProfile consumer) {
+    static List<ConsumerCheck> all(Pipeline pipeline, ConsumerProfile consumer) {
         Map<String, List<Publish>> groups = new LinkedHashMap<>();
         for (Publish file : pipeline.published()) {
             groups.computeIfAbsent(subject(file), key -> new ArrayList<>()).add(file);
         }
         return groups.values().stream()
-                .map(files -> new ConsumerTest(pipeline.context(), consumer, files))
+                .map(files -> new ConsumerCheck(pipeline.context(), consumer, files))
                 .toList();
     }
 
@@ -41,11 +41,11 @@ record ConsumerTest(Context context, ConsumerProfile consumer, List<Publish> fil
         return file.library().name() + " " + file.variant().target();
     }
 
-    PlannedTest planned() {
+    PlannedCheck planned() {
         Publish first = files.get(0);
         Path verdict = context.layout()
                 .object(first.library(), first.variant().platform(), "consumers/" + consumer.name() + ".json");
-        return new PlannedTest(Suite.CONSUMERS, subject(first) + " in " + consumer.name(), Optional.empty(), verdict);
+        return new PlannedCheck(Suite.CONSUMERS, subject(first) + " in " + consumer.name(), Optional.empty(), verdict);
     }
 
     Action action() {

@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
@@ -15,19 +16,22 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Plans the test of each source for each target, with one compile for all targets of a platform. */
-final class KernelTests {
+final class KernelChecks {
     private final Pipeline pipeline;
     private final List<Action> actions = new ArrayList<>();
-    private final Map<TestSource, List<KernelTest>> tests = new HashMap<>();
+    private final Map<TestSource, List<KernelCheck>> tests = new HashMap<>();
 
-    KernelTests(Pipeline pipeline, List<TestSource> sources) {
+    KernelChecks(Pipeline pipeline, List<TestSource> sources) {
         this.pipeline = pipeline;
         List<Library> libraries =
                 pipeline.published().stream().map(Publish::library).distinct().toList();
         sources.stream()
                 .collect(Collectors.groupingBy(
                         source -> source.owner(libraries), LinkedHashMap::new, Collectors.toList()))
-                .forEach((owner, group) -> plan(new KernelInputs(pipeline.published(), owner), group));
+                .forEach((owner, group) -> plan(
+                        new KernelInputs(
+                                pipeline.published(), pipeline.context().dependencies(), owner),
+                        group));
     }
 
     private void plan(KernelInputs inputs, List<TestSource> sources) {
@@ -36,7 +40,7 @@ final class KernelTests {
         for (KernelTarget target : KernelTarget.all(context.toolchain(), pipeline.published(), inputs::tests)) {
             for (KernelUnit unit :
                     units.computeIfAbsent(target.platform(), platform -> compile(inputs, sources, platform))) {
-                KernelTest test = new KernelTest(context, inputs, unit, target);
+                KernelCheck test = new KernelCheck(context, inputs, unit, target);
                 tests.computeIfAbsent(unit.source(), source -> new ArrayList<>())
                         .add(test);
                 actions.add(test.action());
@@ -46,8 +50,12 @@ final class KernelTests {
 
     private List<KernelUnit> compile(KernelInputs inputs, List<TestSource> sources, Platform platform) {
         Context context = pipeline.context();
-        Frontend frontend =
-                new Frontend(context, inputs.asLibrary(sources, platform.target()), platform, pipeline.files());
+        Frontend frontend = new Frontend(
+                context,
+                inputs.asLibrary(sources, platform.target()),
+                platform,
+                pipeline.files(),
+                new Frontend.Extras(List.of(), List.of(), scope -> scope != Upstream.Scope.RUNTIME));
         Precompiles precompiles = new Precompiles(context, frontend, pipeline.stagedHeaders());
         Map<Path, Action> compiles = new HashMap<>();
         for (Action action :
@@ -67,7 +75,7 @@ final class KernelTests {
         return actions;
     }
 
-    List<KernelTest> of(TestSource source) {
+    List<KernelCheck> of(TestSource source) {
         return requireNonNull(tests.get(source));
     }
 }

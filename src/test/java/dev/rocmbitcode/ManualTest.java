@@ -1,0 +1,76 @@
+package dev.rocmbitcode;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Manual;
+import dev.rocmbitcode.testing.Programs;
+import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.xml.Xpp3DomBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each piece of POM in the manual is built: here, or as part of an example or an integration test. */
+class ManualTest {
+    @TempDir
+    Path temporary;
+
+    /** Those that no other test builds. ExamplesIT builds the whole POM, and CommandLineIT a toolchains.xml. */
+    static List<String> configurations() throws IOException {
+        String built;
+        try (Stream<Path> files = Stream.concat(Files.walk(Path.of("examples")), Files.walk(Path.of("src/it")))) {
+            built = files.filter(file -> file.endsWith("pom.xml"))
+                    .map(file -> Programs.run(Path.of("."), "cat", file))
+                    .collect(joining())
+                    .replaceAll("\\s", "");
+        }
+        List<String> blocks = new ArrayList<>();
+        for (Path page : Manual.pages()) {
+            blocks.addAll(Manual.blocks(page, "xml"));
+        }
+        blocks.removeIf(block ->
+                block.matches("(?s)<(project|toolchains)\\b.*") || built.contains(block.replaceAll("\\s", "")));
+        return blocks;
+    }
+
+    @ParameterizedTest
+    @MethodSource("configurations")
+    void aConfigurationWorksForTheWaveExample(String block) throws Exception {
+        Xpp3DomBuilder.build(new StringReader(block));
+        Project project = new Project(temporary, Llvm.any())
+                .named("wave")
+                .define("USE_ROWS", "ON")
+                .configure(block.replaceAll("</?configuration>", "")
+                        .replaceAll("/opt/rocm[^<]*/llvm", Llvm.V22.bin().toString()));
+        Programs.run(Path.of("examples/wave"), "cp", "-r", "src", project.path(""));
+
+        Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");
+
+        assertThat(run.warnings()).noneMatch(line -> line.contains("is not a parameter"));
+        assertThat(Llvm.any().visibleSymbols(project.library())).contains("wave_block_softmax");
+    }
+
+    @Test
+    void everyLinkLeadsToAFile() throws IOException {
+        for (Path page : Manual.pages()) {
+            Pattern.compile("]\\((?!https?:|#)([^)#]+)")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                            .as("a link in %s", page)
+                            .exists());
+        }
+    }
+}
