@@ -54,7 +54,7 @@
                 rcclThreadRank
                 rcclBarrierArrive
               </exports>
-              <passes>inline,globaldce</passes>
+              <passes>default&lt;O1&gt;,inline,globaldce</passes>
               <keepText>true</keepText>
               <publicHeaders>
                 <fileSet>

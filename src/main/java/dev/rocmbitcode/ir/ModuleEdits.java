@@ -10,10 +10,19 @@ import java.util.Set;
  *
  * @param exported get default visibility and a linkage that opt cannot discard
  * @param released leave the lists of used symbols
+ * @param hiddenFromHost variables that lose the mark for which opt would never make them internal
  * @param deleted variables that go altogether; only those lists may refer to them
  * @param flagNodes module flags that go
  */
-public record ModuleEdits(Set<String> exported, Set<String> released, Set<String> deleted, Set<String> flagNodes) {
+public record ModuleEdits(Set<String> exported, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted, Set<String> flagNodes) {
+
+    public static ModuleEdits exporting(Set<String> names) {
+        return new ModuleEdits(names, Set.of(), Set.of(), Set.of(), Set.of());
+    }
+
+    public static ModuleEdits withoutVersionFlag(IrModule module) {
+        return new ModuleEdits(Set.of(), Set.of(), Set.of(), Set.of(), module.versionFlagNodes());
+    }
 
     public void apply(Path source, Path target) throws IOException {
         Set<String> unlisted = new HashSet<>(released);
@@ -28,6 +37,9 @@ public record ModuleEdits(Set<String> exported, Set<String> released, Set<String
             }
             if (UsedList.isOne(symbol.name())) {
                 return UsedList.without(line, unlisted);
+            }
+            if (hiddenFromHost.contains(symbol.name())) {
+                return line.replaceFirst(" externally_initialized ", " ");
             }
             if (deleted.contains(symbol.name())) {
                 return null;

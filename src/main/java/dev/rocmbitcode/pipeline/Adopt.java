@@ -44,7 +44,7 @@ record Adopt(Context context, Library library, Platform platform, Path source) {
         require((version >= 5) == (platform.abi() >= 5), "code object version " + version);
 
         Path unmarked = job.scratch("unmarked.ll");
-        new ModuleEdits(Set.of(), Set.of(), Set.of(), module.versionFlagNodes()).apply(text, unmarked);
+        ModuleEdits.withoutVersionFlag(module).apply(text, unmarked);
         job.run(context.command(Tool.LLVM_AS).input(unmarked).args("-o").output(unit()));
     }
 

@@ -173,6 +173,11 @@ final class Exports {
         return names;
     }
 
+    /** HIP 5 defines threadIdx and its like as variables that the host could look up. */
+    Set<String> builtIns() {
+        return module.symbols().keySet().stream().filter(name -> name.contains("__HIP_Coordinates")).collect(Collectors.toSet());
+    }
+
     /** The variables with which clang marks each unit. */
     Set<String> markers() {
         return module.symbols().keySet().stream()

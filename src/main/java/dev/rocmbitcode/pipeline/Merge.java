@@ -42,7 +42,7 @@ record Merge(Context context, Library library, Platform platform) {
                 .output(text));
         // A caller's hidden declaration has made each definition hidden.
         Path pinned = job.scratch("pinned.ll");
-        new ModuleEdits(exports, Set.of(), Set.of(), Set.of()).apply(text, pinned);
+        ModuleEdits.exporting(exports).apply(text, pinned);
 
         Set<String> visible = new Exports(IrModule.read(pinned), library.name()).sharedVariables();
         visible.addAll(exports);

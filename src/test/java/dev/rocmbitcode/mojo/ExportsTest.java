@@ -39,6 +39,9 @@ class ExportsTest {
         assertThat(project.ir().definition("strong")).doesNotContain("hidden", "protected", "dso_local");
         assertThat(project.ir().definition("used_inline")).startsWith("define weak_odr i32");
         assertThat(project.ir().text()).doesNotContain("__hip_cuid", "__oclc_");
+
+        project.property("rocm.optimization", 0).build();
+        assertThat(llvm.visibleSymbols(project.library())).hasSize(4);
     }
 
     @ParameterizedTest
