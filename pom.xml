@@ -344,7 +344,7 @@
               <postBuildHookScript>verify</postBuildHookScript>
               <parallelThreads>2</parallelThreads>
               <streamLogsOnFailures>true</streamLogsOnFailures>
-              <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+              <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
               <goals>
                 <goal>rocm-bitcode:build</goal>
               </goals>

@@ -1,8 +1,4 @@
-#include <tile/tile.h>
-
-#include <rocprim/block/block_scan.hpp>
-
-#include "storage.h"
+#include "algorithms.h"
 
 __device__ unsigned tile_exclusive_sum_u32(TileScratch& scratch, TileItems<unsigned>& items) {
   using Scan = rocprim::block_scan<unsigned, TILE_THREADS>;

@@ -1,8 +1,4 @@
-#include <tile/tile.h>
-
-#include <rocprim/block/block_radix_sort.hpp>
-
-#include "storage.h"
+#include "algorithms.h"
 
 __device__ void tile_sort_u32(TileScratch& scratch, TileItems<unsigned>& keys) {
   using Sort = rocprim::block_radix_sort<unsigned, TILE_THREADS, TILE_ITEMS_PER_THREAD>;

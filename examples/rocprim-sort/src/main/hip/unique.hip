@@ -1,9 +1,4 @@
-#include <tile/tile.h>
-
-#include <rocprim/block/block_discontinuity.hpp>
-#include <rocprim/functional.hpp>
-
-#include "storage.h"
+#include "algorithms.h"
 
 // Flags the key that starts each run. The number of flags before a key is then its place in `out`.
 __device__ unsigned tile_unique_u32(TileScratch& scratch, const TileItems<unsigned>& keys,

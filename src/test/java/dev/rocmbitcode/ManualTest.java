@@ -30,8 +30,10 @@ class ManualTest {
     /** Those that no other test builds. ExamplesIT builds the whole POM, and CommandLineIT a toolchains.xml. */
     static List<String> configurations() throws IOException {
         String built;
-        try (Stream<Path> examples = Files.walk(Path.of("examples")); Stream<Path> recipes = Files.walk(Path.of("src/it"))) {
-            built = Stream.concat(examples, recipes).filter(file -> file.endsWith("pom.xml"))
+        try (Stream<Path> examples = Files.walk(Path.of("examples"));
+                Stream<Path> recipes = Files.walk(Path.of("src/it"))) {
+            built = Stream.concat(examples, recipes)
+                    .filter(file -> file.endsWith("pom.xml"))
                     .map(file -> Programs.run(Path.of("."), "cat", file))
                     .collect(joining())
                     .replaceAll("\\s", "");

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -64,10 +65,22 @@ public final class Graph {
         }
     }
 
-    /** Whether building this graph would remove or redo what an action of another graph wrote. */
-    public boolean undoes(Graph other, Action action, Roots roots) {
-        Action ours = producers.get(action.outputs().get(0));
-        return ours == null ? plans(other.scopeOf(action)) : !ours.recipe(roots).equals(action.recipe(roots));
+    /** The name, ID, scope and recipe of each action that leads to some files, for {@link #firstUndone}. */
+    public List<List<String>> claims(Collection<Path> files, Roots roots) {
+        return leadingTo(files).stream()
+                .map(action -> List.of(action.name(), action.id(roots), scopeOf(action), action.recipe(roots)))
+                .toList();
+    }
+
+    /** The name of the first action among another graph's claims whose output this graph would remove or redo. */
+    public Optional<String> firstUndone(List<List<String>> claims, Roots roots) {
+        for (List<String> claim : claims) {
+            Action ours = producers.get(roots.resolve(claim.get(1)));
+            if (ours == null ? plans(claim.get(2)) : !ours.recipe(roots).equals(claim.get(3))) {
+                return Optional.of(claim.get(0));
+            }
+        }
+        return Optional.empty();
     }
 
     Set<Action> producersOf(Collection<Path> files) {

@@ -14,7 +14,12 @@ import java.util.Set;
  * @param deleted variables that go altogether; only those lists may refer to them
  * @param flagNodes module flags that go
  */
-public record ModuleEdits(Set<String> exported, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted, Set<String> flagNodes) {
+public record ModuleEdits(
+        Set<String> exported,
+        Set<String> released,
+        Set<String> hiddenFromHost,
+        Set<String> deleted,
+        Set<String> flagNodes) {
 
     public static ModuleEdits exporting(Set<String> names) {
         return new ModuleEdits(names, Set.of(), Set.of(), Set.of(), Set.of());

@@ -1,10 +1,8 @@
 package dev.rocmbitcode.mojo;
 
 import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
-import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.library.CodeObjectVersion;
@@ -12,17 +10,12 @@ import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.pipeline.Context;
 import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
-import dev.rocmbitcode.report.Timeline;
-import dev.rocmbitcode.report.Trace;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +69,8 @@ final class Build {
 
     /** Brings files of the graph up to date, or fails with all that went wrong. */
     List<Event> make(Collection<Path> files) throws IOException {
-        requireOneConfiguration(files);
+        RunHistory history = new RunHistory(module, pipeline);
+        history.claim(files);
         Engine.Settings settings = new Engine.Settings(
                 context.roots(),
                 new TreeMap<>(Map.of("the toolchain", context.toolchain().fingerprint(), "the plugin", pluginDigest())),
@@ -85,7 +79,7 @@ final class Build {
                 machine.jobs(),
                 caches.open());
         List<Event> events = new Engine(settings, new BuildLog(module.log())).build(pipeline.graph(), files);
-        trace(events);
+        history.trace(events);
         Optional<String> failures = BuildLog.failures(events);
         if (failures.isPresent()) {
             throw new BuildException(failures.get());
@@ -98,26 +92,6 @@ final class Build {
         return events;
     }
 
-    /** A goal redoes the earlier stages with its own configuration, which would undo another execution's work. */
-    private void requireOneConfiguration(Collection<Path> files) {
-        record Earlier(String execution, Graph graph, List<Action> actions) {}
-        List<Earlier> earlier = module.shared(
-                "made " + module.project().getId() + context.roots().output(), ArrayList::new);
-        String execution =
-                module.execution().getGoal() + " (" + module.execution().getExecutionId() + ")";
-        for (Earlier other : earlier) {
-            for (Action action : other.actions) {
-                if (pipeline.graph().undoes(other.graph, action, context.roots())) {
-                    throw new BuildException("The executions " + other.execution + " and " + execution + " configure '"
-                            + action.name() + "' differently, and the second would undo the first. Move their"
-                            + " configuration to the plugin's own <configuration>, with <libraries> for several"
-                            + " libraries, or give each execution its own <outputDirectory>.");
-                }
-            }
-        }
-        earlier.add(new Earlier(execution, pipeline.graph(), pipeline.graph().leadingTo(files)));
-    }
-
     /** The plugin's code decides results too, and a snapshot keeps its version while that changes. */
     private String pluginDigest() throws IOException {
         File jar = module.execution()
@@ -126,26 +100,5 @@ final class Build {
                 .getPluginArtifact()
                 .getFile();
         return jar != null && jar.isFile() ? Sha256.of(jar.toPath()) : "";
-    }
-
-    /** The trace covers all goals of this Maven run, and shows each action where it first came up. */
-    private void trace(List<Event> events) throws IOException {
-        Path output = context.roots().output();
-        Map<Path, Event> all = module.shared("events " + module.project().getId() + output, LinkedHashMap::new);
-        for (Event event : events) {
-            all.merge(
-                    event.action().outputs().get(0),
-                    event,
-                    (first, later) -> later.outcome() == Event.Outcome.CURRENT ? first : later);
-        }
-        Trace.write(output.resolve(Trace.FILE_NAME), List.copyOf(all.values()));
-        // The report shows this copy, so its own measuring does not count as work.
-        boolean worked = Stream.of(Milestone.values())
-                .flatMap(milestone -> pipeline.files(milestone).stream())
-                .map(all::get)
-                .anyMatch(event -> event != null && event.outcome() != Event.Outcome.CURRENT);
-        if (worked || !Files.exists(Timeline.file(output))) {
-            Trace.write(Timeline.file(output), List.copyOf(all.values()));
-        }
     }
 }

@@ -68,8 +68,8 @@ record MavenModule(
     }
 
     /**
-     * A value that all goals of one Maven run share. Modules may load the plugin in class loaders of their own, so a
-     * value that crosses modules must be of a JDK type.
+     * A value that all goals of one Maven run share. Goals may load the plugin in class loaders of their own, so it
+     * must be of a JDK type.
      */
     @SuppressWarnings("unchecked")
     <T> T shared(String name, Supplier<T> create) {

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.apache.maven.execution.MavenSession;
@@ -96,7 +98,12 @@ final class MavenTransport implements Transport {
             if (open.classify(e) == Transporter.ERROR_NOT_FOUND) {
                 return false;
             }
-            throw new IOException(requireNonNullElse(e.getMessage(), e.toString()), e);
+            // The reason, such as a refused connection, is often in a cause.
+            Set<String> reasons = new LinkedHashSet<>();
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                reasons.add(requireNonNullElse(cause.getMessage(), cause.toString()));
+            }
+            throw new IOException(String.join(": ", reasons), e);
         }
     }
 

@@ -10,7 +10,6 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Set;
 
 /** Takes in a prebuilt {@code .bc} or {@code .ll} file as one more unit, if it was built for the same GPU. */
 record Adopt(Context context, Library library, Platform platform, Path source) {

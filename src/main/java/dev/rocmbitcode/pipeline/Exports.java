@@ -175,7 +175,9 @@ final class Exports {
 
     /** HIP 5 defines threadIdx and its like as variables that the host could look up. */
     Set<String> builtIns() {
-        return module.symbols().keySet().stream().filter(name -> name.contains("__HIP_Coordinates")).collect(Collectors.toSet());
+        return module.symbols().keySet().stream()
+                .filter(name -> name.contains("__HIP_Coordinates"))
+                .collect(Collectors.toSet());
     }
 
     /** The variables with which clang marks each unit. */

@@ -59,7 +59,8 @@ record Internalize(Context context, Library library, Platform platform) {
 
         // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
         Path pinned = job.scratch("pinned.ll");
-        new ModuleEdits(exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes()).apply(text, pinned);
+        new ModuleEdits(exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes())
+                .apply(text, pinned);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
         // A dependency may call back into this library.

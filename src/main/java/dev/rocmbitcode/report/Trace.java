@@ -10,7 +10,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
@@ -20,35 +20,31 @@ public final class Trace {
 
     private Trace() {}
 
-    /** Writes one event a line. An event's category is its outcome, and its thread is its lane. */
-    public static void write(Path file, List<Event> events) throws IOException {
-        Instant origin =
-                events.stream().map(Event::start).min(Comparator.naturalOrder()).orElse(Instant.EPOCH);
-        StringWriter text = new StringWriter();
-        text.write("{\"traceEvents\":[");
-        String separator = "\n";
+    /** When the first of some events started. */
+    public static Instant origin(List<Event> events) {
+        Instant origin = Instant.now();
         for (Event event : events) {
-            text.write(separator);
-            separator = ",\n";
-            new JsonWriter(text)
-                    .beginObject()
-                    .name("name")
-                    .value(event.action().name())
-                    .name("cat")
-                    .value(event.outcome().name().toLowerCase(Locale.ROOT))
-                    .name("ph")
-                    .value("X")
-                    .name("ts")
-                    .value(Duration.between(origin, event.start()).toNanos() / 1000)
-                    .name("dur")
-                    .value(event.duration().toNanos() / 1000)
-                    .name("pid")
-                    .value(1)
-                    .name("tid")
-                    .value(event.lane() + 1)
-                    .endObject();
+            origin = event.start().isBefore(origin) ? event.start() : origin;
         }
-        text.write("\n]}\n");
-        AtomicFiles.write(file, text.toString().getBytes(UTF_8));
+        return origin;
+    }
+
+    /** One event. Its category is its outcome, and its thread is its lane. */
+    public static String line(Event event, Instant origin) throws IOException {
+        StringWriter text = new StringWriter();
+        JsonWriter json = new JsonWriter(text).beginObject();
+        json.name("name").value(event.action().name());
+        json.name("cat").value(event.outcome().name().toLowerCase(Locale.ROOT));
+        json.name("ph").value("X");
+        json.name("ts").value(Duration.between(origin, event.start()).toNanos() / 1000);
+        json.name("dur").value(event.duration().toNanos() / 1000);
+        json.name("pid").value(1);
+        json.name("tid").value(event.lane() + 1);
+        json.endObject();
+        return text.toString();
+    }
+
+    public static void write(Path file, Collection<String> lines) throws IOException {
+        AtomicFiles.write(file, ("{\"traceEvents\":[\n" + String.join(",\n", lines) + "\n]}\n").getBytes(UTF_8));
     }
 }

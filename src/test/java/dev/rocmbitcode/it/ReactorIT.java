@@ -63,7 +63,7 @@ class ReactorIT {
                 "deploy",
                 ONE_TARGET,
                 "-DskipTests",
-                "-DaltDeploymentRepository=folder::" + deployed,
+                "-DaltDeploymentRepository=folder::default::" + deployed,
                 "-Drocm.components=lib,dev",
                 "-Drocm.attachVariants");
         assertThat(temporary.resolve("deployed/dev/rocmbitcode/examples/core/1.0.0-SNAPSHOT"))

@@ -63,19 +63,10 @@ class PageTest {
             throws IOException {
         Path trace = temporary.resolve("trace.json");
         Action action = Action.named("compile " + library.name());
-        Trace.write(
-                trace,
-                List.of(
-                        new Event(action, Event.Outcome.RAN, Instant.EPOCH, Duration.ofSeconds(2), 0, "", "", null),
-                        new Event(
-                                action,
-                                Event.Outcome.CACHED,
-                                Instant.ofEpochSecond(1),
-                                Duration.ZERO,
-                                1,
-                                "",
-                                "",
-                                null)));
+        Event ran = new Event(action, Event.Outcome.RAN, Instant.EPOCH, Duration.ofSeconds(2), 0, "", "", null);
+        Event cached =
+                new Event(action, Event.Outcome.CACHED, Instant.ofEpochSecond(1), Duration.ZERO, 1, "", "", null);
+        Trace.write(trace, List.of(Trace.line(ran, Instant.EPOCH), Trace.line(cached, Instant.EPOCH)));
         Manifest manifest = new Manifest(
                 1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(), List.of(library));
         Path page = temporary.resolve(Page.FILE_NAME);

@@ -18,7 +18,8 @@ public final class Maven {
     private static final Path CHECKOUT = Path.of("").toAbsolutePath();
 
     private final Path temporary;
-    private final Map<String, String> environment = new HashMap<>(Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1"));
+    private final Map<String, String> environment =
+            new HashMap<>(Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
     private Path home = Path.of(System.getProperty("maven.current"));
     private Path repository = CHECKOUT.resolve("target/it-repository");
     private Llvm llvm = Llvm.any();

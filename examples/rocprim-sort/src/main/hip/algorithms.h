@@ -1,4 +1,12 @@
+// Every unit starts with this header, so rocPRIM is parsed once for each target.
 #pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <rocprim/block/block_discontinuity.hpp>
+#include <rocprim/block/block_radix_sort.hpp>
+#include <rocprim/block/block_scan.hpp>
+#include <rocprim/functional.hpp>
 
 #include <tile/tile.h>
 
