@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -35,7 +37,8 @@ public final class Bundle {
             checkArchive();
         }
         manifest = ManifestReader.read(read(Manifest.FILE_NAME), id);
-        for (String entry : entries()) {
+        for (String entry :
+                Stream.concat(entries().stream(), hostLibraries().stream()).toList()) {
             if (!FileNames.requireInside("In " + id + ", the entry", entry).equals(entry)) {
                 throw new BuildException(id + " lists the malformed path '" + entry + "'. Build or fetch it again.");
             }
@@ -80,6 +83,14 @@ public final class Bundle {
         manifest.headers().forEach(header -> entries.add("include/" + header));
         manifest.libraries().forEach(library -> library.files().forEach(file -> entries.add(file.part())));
         return entries;
+    }
+
+    /** The entries that a dependent's host library needs. A module in the reactor may not have built them. */
+    public List<String> hostLibraries() {
+        return manifest.libraries().stream()
+                .map(Manifest.Entry::hostLibrary)
+                .filter(entry -> !entry.isEmpty())
+                .toList();
     }
 
     /** The file on disk that holds an entry. */

@@ -49,19 +49,24 @@ public record CMakePackage(
             String literal = define.replace(";", "\\;").replace("$<", "$<1:$><");
             text.append(property(headers, "INTERFACE_COMPILE_DEFINITIONS", quote(literal)));
         }
-        for (String other : dependencies) {
-            text.append("  if(TARGET " + quote(other + "::headers") + ")\n  ")
-                    .append(property(headers, "INTERFACE_LINK_LIBRARIES", quote(other + "::headers")))
-                    .append("  endif()\n");
-        }
+        dependencies.forEach(other -> text.append(linkIfFound(headers, other + "::headers")));
+        String hosts = quote(name + "::host_libraries");
+        text.append("  add_library(" + hosts + " INTERFACE IMPORTED)\n");
         hostLibraries.forEach((library, file) -> {
             String target = quote(name + "::" + library);
             text.append("  " + path(library + "_HOST_LIBRARY", Destinations.join(destinations.hostLibrary(), file)))
                     .append("  add_library(" + target + " SHARED IMPORTED)\n")
                     .append(property(target, "IMPORTED_LOCATION", "\"${" + library + "_HOST_LIBRARY}\""))
-                    .append(property(target, "INTERFACE_LINK_LIBRARIES", headers));
+                    .append(property(target, "INTERFACE_LINK_LIBRARIES", headers))
+                    .append(property(hosts, "INTERFACE_LINK_LIBRARIES", target));
+            dependencies.forEach(other -> text.append(linkIfFound(target, other + "::host_libraries")));
         });
         return text.append("endif()\n").toString();
+    }
+
+    private static String linkIfFound(String target, String other) {
+        return "  if(TARGET " + quote(other) + ")\n  " + property(target, "INTERFACE_LINK_LIBRARIES", quote(other))
+                + "  endif()\n";
     }
 
     private String variables(Manifest.Entry library) {

@@ -21,8 +21,12 @@ public record Manifest(
     /** The toolchain that wrote the bitcode. A consumer's LLVM must be at least as new. */
     public record BuiltWith(String rocmVersion, String hipVersion, String llvmVersion, String producer) {}
 
-    /** One library. */
-    public record Entry(String name, List<Bitcode> files) {}
+    /**
+     * One library.
+     *
+     * @param hostLibrary where its host library goes, relative to the manifest; empty if it has none
+     */
+    public record Entry(String name, String hostLibrary, List<Bitcode> files) {}
 
     /**
      * One variant of a library.

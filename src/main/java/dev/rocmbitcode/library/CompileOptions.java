@@ -28,6 +28,10 @@ public record CompileOptions(
         }
         for (int i = 0; i < arguments.size(); i++) {
             boolean passedOn = i > 0 && arguments.get(i - 1).matches("-X\\w+|-mllvm|-include|-I|-isystem");
+            if (arguments.get(i).matches("-[^D\\s]\\S*\\s+-\\S.*")) {
+                throw new BuildException("The compiler argument '" + arguments.get(i)
+                        + "' is several. Put each in an <arg> of its own.");
+            }
             if (!passedOn && OURS.matcher(arguments.get(i)).matches()) {
                 throw new BuildException("The compiler argument '" + arguments.get(i) + "' (from <compilerArguments>"
                         + " or $CXXFLAGS) would change what is built without the plugin's knowledge. Remove it: use"

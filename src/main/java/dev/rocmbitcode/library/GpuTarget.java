@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target ID, such as {@code gfx90a:sramecc+:xnack-}.
@@ -86,6 +87,17 @@ public record GpuTarget(String processor, List<String> features) {
             suffix.append('_').append(feature, 0, feature.length() - 1).append(feature.endsWith("+") ? "-on" : "-off");
         }
         return suffix.toString();
+    }
+
+    // Written out: the first use of a generated equals or hashCode costs a new JVM a tenth of an unchanged build.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof GpuTarget that && processor.equals(that.processor) && features.equals(that.features);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * processor.hashCode() + features.hashCode();
     }
 
     @Override

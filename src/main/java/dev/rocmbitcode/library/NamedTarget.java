@@ -1,5 +1,7 @@
 package dev.rocmbitcode.library;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An entry of {@code gpuTargets}: a target ID, or {@code alias=ID}.
  *
@@ -9,6 +11,17 @@ public record NamedTarget(String name, GpuTarget id) {
 
     public NamedTarget {
         FileNames.requireSimple("Alias", name);
+    }
+
+    // Written out, as in GpuTarget.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NamedTarget that && name.equals(that.name) && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * name.hashCode() + id.hashCode();
     }
 
     public static NamedTarget parse(String text) {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.library;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a source is compiled for. Variants with the same platform share all work up to optimization.
  *
@@ -17,6 +19,17 @@ public record Platform(GpuTarget target, int abi) {
 
     public String folderName() {
         return target.processor() + target.fileSuffix() + (abi == 4 ? "_co4" : "");
+    }
+
+    // Written out, as in GpuTarget.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Platform that && target.equals(that.target) && abi == that.abi;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * target.hashCode() + abi;
     }
 
     @Override

@@ -14,6 +14,10 @@ import java.util.regex.PatternSyntaxException;
 public record Substitution(String pattern, String with, boolean optional) {
 
     public Substitution {
+        if (with.replace("\\\\", "").matches("(?s).*\\\\\\d.*")) {
+            throw new BuildException("The replacement '" + with
+                    + "' refers to a group as sed does. Write $1 for \\1, and \\\\ for a backslash.");
+        }
         try {
             // The empty alternative makes it match, so that the group references are checked too.
             String unused =

@@ -4,7 +4,6 @@ import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.pipeline.Context;
@@ -12,6 +11,7 @@ import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** The planned build of one module, from which a goal asks for what it needs. */
 final class Build {
@@ -57,13 +58,16 @@ final class Build {
     /** Takes the libraries as far as a milestone, and sums that up in the log. */
     void reach(Milestone milestone) throws IOException {
         Instant start = Instant.now();
-        List<Event> events = make(pipeline.files(milestone));
+        // However early a goal stops, the modules after this one need its finished libraries.
+        List<Event> events = new Reactor(module).hasDependents()
+                ? finishAndMake(pipeline.files(milestone))
+                : make(pipeline.files(milestone));
         new BuildLog(module.log()).summarize(events, Duration.between(start, Instant.now()));
     }
 
     /** Finishes the libraries, and brings more files up to date along with them. */
-    void finishAndMake(Collection<Path> files) throws IOException {
-        make(Stream.concat(pipeline.files(Milestone.FINISHED).stream(), files.stream())
+    List<Event> finishAndMake(Collection<Path> files) throws IOException {
+        return make(Stream.concat(pipeline.files(Milestone.FINISHED).stream(), files.stream())
                 .toList());
     }
 
@@ -99,6 +103,12 @@ final class Build {
                 .getPluginDescriptor()
                 .getPluginArtifact()
                 .getFile();
-        return jar != null && jar.isFile() ? Sha256.of(jar.toPath()) : "";
+        if (jar == null || !jar.isFile()) {
+            return "";
+        }
+        // It only tells snapshots apart, and SHA-256 would take a new JVM much longer.
+        CRC32 checksum = new CRC32();
+        checksum.update(Files.readAllBytes(jar.toPath()));
+        return module.execution().getVersion() + " " + jar.length() + " " + checksum.getValue();
     }
 }

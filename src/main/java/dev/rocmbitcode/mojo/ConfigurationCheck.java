@@ -8,6 +8,7 @@ import dev.rocmbitcode.error.Spelling;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.descriptor.MojoDescriptor;
@@ -59,6 +60,7 @@ final class ConfigurationCheck {
             }
         }
         warnOfUnknownParameters();
+        warnOfUnknownProperties();
     }
 
     private void check(Xpp3Dom element, String path, boolean enabled) {
@@ -82,8 +84,8 @@ final class ConfigurationCheck {
                     + " <properties> or with -D, or write $" + unresolved.get() + " if it is meant as text.");
         }
         if (CHILDREN_ONLY.contains(element.getName()) && text.strip().matches("(?s).*[,;\\s].*")) {
-            throw new BuildException("<" + path + "> holds the text '" + text.strip() + "', which Maven would split at"
-                    + " each comma. Put each value in a child element of its own.");
+            throw new BuildException("<" + path + "> holds the text '" + text.strip()
+                    + "', which could be one value or several. Put each value in a child element of its own.");
         }
     }
 
@@ -97,6 +99,35 @@ final class ConfigurationCheck {
             module.warnOnce("-D" + property + "=" + wanted + " has no effect, because the POM sets <"
                     + written.getName() + "> to " + used + ". To let -D override it, set the property " + property
                     + " in the POM instead.");
+        }
+    }
+
+    /** A project may have properties of its own under rocm, so only those that look like ours are reported. */
+    private void warnOfUnknownProperties() {
+        Set<String> known = new HashSet<>();
+        Set<String> elementsOnly = new HashSet<>();
+        for (MojoDescriptor goal :
+                execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
+            for (Parameter parameter : goal.getParameters()) {
+                String expression = parameter.getExpression();
+                if (expression == null) {
+                    elementsOnly.add("rocm." + parameter.getName());
+                } else {
+                    known.add(expression.substring(2, expression.length() - 1));
+                }
+            }
+        }
+        Set<String> given = new TreeSet<>(module.session().getUserProperties().stringPropertyNames());
+        given.addAll(module.project().getProperties().stringPropertyNames());
+        for (String name : given) {
+            if (elementsOnly.contains(name)) {
+                module.warnOnce("The property " + name + " is not read. Use <" + name.substring("rocm.".length())
+                        + "> in the POM.");
+            } else if (name.startsWith("rocm.") && !name.startsWith("rocm.toolchain.") && !known.contains(name)) {
+                Optional.of(Spelling.hint(name, known))
+                        .filter(hint -> !hint.isEmpty())
+                        .ifPresent(hint -> module.warnOnce("The property " + name + " is not read." + hint));
+            }
         }
     }
 

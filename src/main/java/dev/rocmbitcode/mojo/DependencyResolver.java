@@ -54,10 +54,22 @@ final class DependencyResolver {
             }
         }
         DependencyResolver resolver = new DependencyResolver(module, repositories);
+        module.project().getDependencies().forEach(resolver::requireType);
         while (!pending.isEmpty()) {
             resolver.open(pending.remove(), pending);
         }
         return List.copyOf(resolver.found.values());
+    }
+
+    private void requireType(Dependency dependency) {
+        if (dependency.getType().equals("jar")
+                && reactor.find(dependency.getGroupId(), dependency.getArtifactId(), dependency.getVersion())
+                        .filter(project -> project.getPackaging().equals(Reactor.TYPE))
+                        .isPresent()) {
+            throw new BuildException(
+                    module.project().getArtifactId() + " depends on the bitcode module " + dependency.getArtifactId()
+                            + " as if it were a Java library. Add <type>rocm-bitcode</type> to the dependency.");
+        }
     }
 
     private void open(Wanted wanted, Deque<Wanted> pending) throws IOException {

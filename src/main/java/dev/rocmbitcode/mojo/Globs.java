@@ -7,6 +7,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.DirectoryScanner;
 
@@ -33,12 +34,18 @@ final class Globs {
 
     /** An include without wildcards names one file, and must not miss it in silence. */
     static void requireNamedFiles(Path folder, List<String> includes) {
-        for (String include : patterns(includes)) {
-            if (!include.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(include))) {
-                throw new BuildException("<include> names " + include + ", which is not a file in " + folder + "."
-                        + Spelling.hint(include, scan(folder, List.of("**"), List.of())));
-            }
-        }
+        misnamed("include", folder, includes).ifPresent(message -> {
+            throw new BuildException(message);
+        });
+    }
+
+    /** A message on the first glob that has no wildcard and names no file. */
+    static Optional<String> misnamed(String element, Path folder, List<String> globs) {
+        return Stream.of(patterns(globs))
+                .filter(glob -> !glob.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(glob)))
+                .findFirst()
+                .map(glob -> "<" + element + "> names " + glob + ", which is not a file in " + folder + "."
+                        + Spelling.hint(glob, scan(folder, List.of("**"), List.of())));
     }
 
     private static String[] patterns(List<String> globs) {

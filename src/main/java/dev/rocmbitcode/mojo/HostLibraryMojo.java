@@ -15,7 +15,8 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 public final class HostLibraryMojo extends LibraryMojo {
     @Override
     void run(Build build) throws IOException {
-        if (build.pipeline().files(Milestone.HOST).isEmpty()) {
+        if (build.pipeline().files(Milestone.HOST).isEmpty()
+                && !(build.module().isFromCommandLine() && new Reactor(build.module()).hasDependents())) {
             build.module().log().info("No host sources");
         } else {
             build.reach(Milestone.HOST);

@@ -280,7 +280,7 @@ abstract class LibraryMojo extends RocmMojo {
                 }
                 module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
             } else {
-                planned.add(reader.read(targets, planned.isEmpty()));
+                planned.add(reader.read(targets, toolchain, planned.isEmpty()));
             }
         }
         if (planned.isEmpty()) {

@@ -17,6 +17,7 @@ import dev.rocmbitcode.library.Scrub;
 import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.library.Substitution;
 import dev.rocmbitcode.library.SymbolPattern;
+import dev.rocmbitcode.toolchain.Toolchain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,14 +39,18 @@ final class LibraryReader {
     /** The targets that the configuration or the environment names. */
     List<String> targets() {
         List<String> configured = Values.words(config.texts(element -> element.gpuTargets));
+        String typed = module.session().getUserProperties().getProperty("GPU_TARGETS", "");
+        if (!typed.isBlank() && !Values.words(List.of(typed)).equals(configured)) {
+            module.warnOnce("-DGPU_TARGETS=" + typed + " is not read. Write -Drocm.gpuTargets=" + typed + ".");
+        }
         return configured.isEmpty()
                 ? Values.words(List.of(module.environment().getOrDefault("GPU_TARGETS", "")))
                 : configured;
     }
 
     /** The first library of a module is the one that has the default host sources. */
-    Library read(List<String> targets, boolean first) {
-        SourceReader sources = new SourceReader(name, module.paths(), module.expressions());
+    Library read(List<String> targets, Toolchain toolchain, boolean first) {
+        SourceReader sources = new SourceReader(name, module, toolchain.processors());
         CompileOptions options = options();
         SourceSet units = sources.sources(config);
         List<HeaderSet> headers = sources.publicHeaders(config);

@@ -28,6 +28,16 @@ record Reactor(MavenModule module) {
                 .findFirst();
     }
 
+    /** Whether a module of this run depends on this one's bitcode. */
+    boolean hasDependents() {
+        MavenProject own = module.project();
+        return module.session().getProjects().stream()
+                .flatMap(project -> project.getDependencies().stream())
+                .anyMatch(dependency -> dependency.getType().equals(TYPE)
+                        && dependency.getGroupId().equals(own.getGroupId())
+                        && dependency.getArtifactId().equals(own.getArtifactId()));
+    }
+
     /** Whether this run builds a module, which -pl and -rf may have left out. */
     boolean builds(MavenProject project) {
         return module.session().getProjects().contains(project);

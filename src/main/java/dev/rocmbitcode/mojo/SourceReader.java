@@ -33,12 +33,15 @@ final class SourceReader {
 
     private final String library;
     private final ProjectPaths paths;
-    private final Expressions expressions;
+    private final MavenModule module;
+    private final List<String> processors;
 
-    SourceReader(String library, ProjectPaths paths, Expressions expressions) {
+    /** The processors are those that the toolchain knows. */
+    SourceReader(String library, MavenModule module, List<String> processors) {
         this.library = library;
-        this.paths = paths;
-        this.expressions = expressions;
+        this.paths = module.paths();
+        this.module = module;
+        this.processors = processors;
     }
 
     SourceSet sources(Inherited config) {
@@ -60,8 +63,8 @@ final class SourceReader {
 
     private SourceSet read(SourceSetElement element, @Nullable Path parent, boolean parentEnabled, int depth) {
         Limit.NESTING.check(depth, library);
-        boolean enabled =
-                parentEnabled && (element.enabled == null || expressions.isEnabled(element.enabled.getValue()));
+        boolean enabled = parentEnabled
+                && (element.enabled == null || module.expressions().isEnabled(element.enabled.getValue()));
         Optional<String> written = Values.text(element.directory);
         Path directory = written.map(paths::resolve).orElseGet(() -> requireNonNull(parent));
         if (parent != null && written.isPresent() && !Files.isDirectory(directory)) {
@@ -79,6 +82,20 @@ final class SourceReader {
         }
         boolean hasFiles = written.isPresent() || !includes.isEmpty();
         List<String> excludes = Values.elements(element.excludes);
+        List<GpuTarget> targets = enabled
+                ? Values.words(element.gpuTargets).stream()
+                        .map(GpuTarget::parse)
+                        .toList()
+                : List.of();
+        for (GpuTarget target : targets) {
+            if (!processors.contains(target.processor())) {
+                module.warnOnce("A source set of " + library + " is for " + target
+                        + ", which this toolchain does not know." + Spelling.hint(target.processor(), processors));
+            }
+        }
+        if (enabled) {
+            Globs.misnamed("exclude", directory, excludes).ifPresent(module::warnOnce);
+        }
         Set<Path> files = hasFiles ? files(directory, includes, excludes) : Set.of();
         Set<Path> excluded =
                 new HashSet<>(excludes.isEmpty() || parent == null ? Set.of() : files(directory, excludes, List.of()));
@@ -94,11 +111,7 @@ final class SourceReader {
                                 .map(paths::resolve)
                                 .toList()
                         : List.of(),
-                enabled
-                        ? Values.words(element.gpuTargets).stream()
-                                .map(GpuTarget::parse)
-                                .toList()
-                        : List.of(),
+                targets,
                 requireNonNullElse(element.sourceSets, List.<SourceSetElement>of()).stream()
                         .map(child -> read(child, directory, enabled, depth + 1))
                         .toList());

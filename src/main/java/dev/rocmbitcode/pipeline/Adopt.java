@@ -1,5 +1,7 @@
 package dev.rocmbitcode.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
@@ -9,6 +11,8 @@ import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Takes in a prebuilt {@code .bc} or {@code .ll} file as one more unit, if it was built for the same GPU. */
@@ -30,7 +34,7 @@ record Adopt(Context context, Library library, Platform platform, Path source) {
         Path text = job.scratch("prebuilt.ll");
         job.run(context.command(Tool.OPT)
                 .args("-S", "-passes=verify")
-                .input(source)
+                .input(withoutByteOrderMark(job))
                 .args("-o")
                 .output(text));
         IrModule module = IrModule.read(text);
@@ -45,6 +49,17 @@ record Adopt(Context context, Library library, Platform platform, Path source) {
         Path unmarked = job.scratch("unmarked.ll");
         ModuleEdits.withoutVersionFlag(module).apply(text, unmarked);
         job.run(context.command(Tool.LLVM_AS).input(unmarked).args("-o").output(unit()));
+    }
+
+    /** Clang reads past one, and LLVM's own parser does not. */
+    private Path withoutByteOrderMark(Job job) throws IOException {
+        try (InputStream in = Files.newInputStream(source)) {
+            if (!new String(in.readNBytes(3), UTF_8).equals("\uFEFF")) {
+                return source;
+            }
+            Files.copy(in, job.scratch("plain.ll"));
+            return job.scratch("plain.ll");
+        }
     }
 
     private void require(boolean fits, String theirs) {

@@ -98,6 +98,8 @@ record Check(Context context, Library library, Set<String> inheritedImports, Str
                         fact -> message.append(
                                 "\n" + fact
                                         + ", which Maven does not pass on because it is optional or excluded. If these are its symbols, add it as a dependency."));
-        return new BuildException(message + "\nDefine each one, or list it in <imports> if the consumer supplies it.");
+        return new BuildException(
+                message
+                        + "\nDefine each one, or depend on its library with <type>rocm-bitcode</type>, or list it in <imports> if the consumer supplies it.");
     }
 }

@@ -11,10 +11,12 @@ import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.toolchain.Hints;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
 
@@ -100,9 +102,21 @@ final class Compile {
                 launch(job, command);
             }
         } catch (ToolFailure failure) {
-            throw Hints.of(failure.output()).map(failure::withHint).orElse(failure);
+            throw Hints.of(failure.output())
+                    .or(() -> missingFolders(failure.output()))
+                    .map(failure::withHint)
+                    .orElse(failure);
         }
         frontend.report(job, source);
+    }
+
+    private Optional<String> missingFolders(String diagnostics) {
+        return frontend.library().sources().active(frontend.platform().target()).stream()
+                .flatMap(set -> set.includeDirectories().stream())
+                .filter(folder -> diagnostics.contains("' file not found") && !Files.isDirectory(folder))
+                .findFirst()
+                .map(folder -> "Hint: the include directory " + folder
+                        + " does not exist. Correct it, or run the phase that generates it.");
     }
 
     private void launch(Job job, Command command) throws IOException {

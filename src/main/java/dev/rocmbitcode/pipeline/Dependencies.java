@@ -100,16 +100,27 @@ record Dependencies(Layout layout, List<Upstream> upstreams) {
             Bundle bundle = upstream.bundle();
             files.expectOnlyCopiesIn(unpacked(upstream, "include"));
             for (String entry : bundle.entries()) {
-                Path target = unpacked(upstream, entry);
-                files.expect(target, () -> bundle.read(entry));
-                actions.add(Action.named("unpack " + entry + " of " + bundle.key())
-                        .reads(bundle.fileOf(entry))
-                        .writes(target)
-                        .is(Action.Trait.UNCACHED, Action.Trait.QUIET)
-                        .does(job -> bundle.copy(entry, job.output(target))));
+                files.expect(unpacked(upstream, entry), () -> bundle.read(entry));
+                actions.add(unpack(upstream, entry));
             }
         }
         return actions;
+    }
+
+    List<Action> unpackHostLibraries() {
+        return upstreams.stream()
+                .flatMap(upstream -> upstream.bundle().hostLibraries().stream().map(entry -> unpack(upstream, entry)))
+                .toList();
+    }
+
+    private Action unpack(Upstream upstream, String entry) {
+        Bundle bundle = upstream.bundle();
+        Path target = unpacked(upstream, entry);
+        return Action.named("unpack " + entry + " of " + bundle.key())
+                .reads(bundle.fileOf(entry))
+                .writes(target)
+                .is(Action.Trait.UNCACHED, Action.Trait.QUIET)
+                .does(job -> bundle.copy(entry, job.output(target)));
     }
 
     private Path unpacked(Upstream upstream, String entry) {

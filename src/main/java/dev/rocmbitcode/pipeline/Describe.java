@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
@@ -38,6 +39,7 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
             action.reads(List.of(file.file(), file.source().contents()))
                     .dependsOn(List.of(
                             file.library().name(),
+                            hostLibrary(file.library()),
                             variant,
                             file.library().options().waveSize(variant.target())))
                     .dependsOn(variant.targetIds())
@@ -50,7 +52,9 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
     private Manifest manifest() throws IOException {
         Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
         for (Publish file : published) {
-            entries.computeIfAbsent(file.library().name(), name -> new Manifest.Entry(name, new ArrayList<>()))
+            entries.computeIfAbsent(
+                            file.library().name(),
+                            name -> new Manifest.Entry(name, hostLibrary(file.library()), new ArrayList<>()))
                     .files()
                     .add(describe(file));
         }
@@ -83,6 +87,12 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                 new TreeMap<>(contents.exports()),
                 Files.size(file.file()),
                 Sha256.of(file.file()));
+    }
+
+    private String hostLibrary(Library library) {
+        return library.hostSide().isEmpty()
+                ? ""
+                : Roots.below(context.roots().output(), context.layout().hostLibrary(library));
     }
 
     private List<String> dependencies() {

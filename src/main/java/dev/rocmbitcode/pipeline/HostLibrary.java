@@ -53,10 +53,11 @@ final class HostLibrary {
     }
 
     Path file() {
-        return context.roots().output().resolve("host/lib" + library.name() + ".so");
+        return context.layout().hostLibrary(library);
     }
 
-    List<Action> actions(List<Path> stagedHeaders) {
+    /** It is linked with the host libraries of the dependencies. */
+    List<Action> actions(List<Path> stagedHeaders, List<Path> dependencies) {
         List<Action> actions = new ArrayList<>();
         List<Path> objects = new ArrayList<>();
         for (Path source : side.sources()) {
@@ -76,10 +77,12 @@ final class HostLibrary {
                 .args(offloading)
                 .path("--rocm-path=", context.toolchain().root())
                 .args("-Xlinker", "-soname=" + file().getFileName())
-                .inputs(objects)
-                .args(side.linkerArguments())
-                .args("-o")
-                .output(file());
+                // The object that holds the device code would make the stack executable.
+                .args("-Xlinker", "-z", "-Xlinker", "noexecstack", "-Xlinker", "-rpath=$ORIGIN")
+                .inputs(objects);
+        // Past the driver, which would try to take device code out of them.
+        dependencies.forEach(dependency -> link.args("-Xlinker").input(dependency));
+        link.args(side.linkerArguments()).args("-o").output(file());
         // The system's linker and libraries are not in the key.
         actions.add(Action.named("link " + file().getFileName())
                 .runs(link)

@@ -22,6 +22,10 @@ record Layout(Roots roots) {
         return roots.output().resolve("lib").resolve(variant.fileName());
     }
 
+    Path hostLibrary(Library library) {
+        return roots.output().resolve("host/lib" + library.name() + ".so");
+    }
+
     /** An intermediate file of a library. */
     Path object(Library library, Platform platform, String name) {
         return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
@@ -30,6 +34,13 @@ record Layout(Roots roots) {
     /** A source's whole path is in its name, so that a/util.hip and b/util.hip do not meet. */
     Path unit(Library library, Platform platform, Path source) {
         return object(library, platform, "units/" + flatName(source) + ".bc");
+    }
+
+    /** The name of the source that a {@link #unit} comes from. */
+    String sourceOf(Library library, Platform platform, Path unit) {
+        return Roots.below(object(library, platform, "units"), unit)
+                .replaceFirst("\\.bc$", "")
+                .replace("_up/", "../");
     }
 
     /** A source's portable name, made fit to go below a folder. */

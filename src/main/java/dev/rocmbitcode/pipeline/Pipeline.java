@@ -47,11 +47,12 @@ public final class Pipeline {
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
-        add(
+        List<Path> needed = add(
                 Milestone.HOST,
-                hostLibraries.stream()
-                        .flatMap(host -> host.actions(stagedHeaders).stream())
-                        .toList());
+                hostLibraries.isEmpty()
+                        ? List.of()
+                        : context.dependencies().linked().unpackHostLibraries());
+        hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed)));
     }
 
     private void plan(Frontend frontend) {

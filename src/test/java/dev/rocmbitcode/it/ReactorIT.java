@@ -101,6 +101,20 @@ class ReactorIT {
     }
 
     @Test
+    void anEarlyGoalWorksAcrossModulesAndAForgottenTypeIsNamed() throws IOException {
+        Maven maven = new Maven(temporary);
+        Path root = maven.copyOf("examples/comm-libs");
+
+        maven.run(root, "rocm-bitcode:compile", "-pl", "collectives", "-am", ONE_TARGET);
+        assertThat(root.resolve("collectives/target")).isDirectoryRecursivelyContaining("glob:**sum.hip.bc");
+
+        Path pom = root.resolve("collectives/pom.xml");
+        Files.writeString(pom, Files.readString(pom).replace("<type>rocm-bitcode</type>", ""));
+        assertThat(maven.failure(root, "compile", ONE_TARGET))
+                .contains("Add <type>rocm-bitcode</type> to the dependency");
+    }
+
+    @Test
     void aCloneInstallsAPluginThatBuildsAUsersProject() {
         assumeTrue(Files.exists(Path.of(".git")), "This is no git checkout");
         Maven maven = new Maven(temporary).withEmptyRepository();

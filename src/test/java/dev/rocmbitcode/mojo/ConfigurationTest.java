@@ -98,6 +98,8 @@ class ConfigurationTest {
             <replacements><replacement><pattern>(</pattern></replacement></replacements> | is not a Java regular expression
             <replacements><replacement><pattern>a</pattern><with>$1</with></replacement></replacements> | Write $1 for a group
             <libraries><library/><library/></libraries>        | Two libraries are named 'demo'
+            <replacements><replacement><pattern>(a)</pattern><with>\\1</with></replacement></replacements> | as sed does
+            <compilerArguments><arg>-Wall -Wextra</arg></compilerArguments> | Put each in an <arg> of its own
             <jobs>0</jobs>                                     | a whole number from 1 up
             <timeout>30</timeout>                              | a time with its unit
             <cacheSize>lots</cacheSize>                        | a size with its unit
@@ -137,6 +139,26 @@ class ConfigurationTest {
                 .asString()
                 .contains("-Drocm.gpuTargets=gfx1030", "<gpuTargets> to gfx90a");
         assertThat(project.results()).containsOnlyKeys("libdemo_gfx90a.bc", "manifest.json");
+    }
+
+    @Test
+    void whatWouldBePassedOverInSilenceGetsAWarning() {
+        Run run = project.define("rocm.gpuTarget", "gfx908")
+                .define("GPU_TARGETS", "gfx908")
+                .property("rocm.defines", "X")
+                .property("rocm.mirror.of.ours", "x")
+                .configure(
+                        "<excludes><e>aa.hip</e></excludes><sourceSets><sourceSet><gpuTargets>gfx90b</gpuTargets></sourceSet></sourceSets>")
+                .build();
+
+        assertThat(run.warnings()).hasSize(5);
+        assertThat(run.text())
+                .contains(
+                        "Did you mean 'rocm.gpuTargets'?",
+                        "Write -Drocm.gpuTargets=gfx908",
+                        "Use <defines>",
+                        "<exclude> names aa.hip",
+                        "is for gfx90b");
     }
 
     @Test

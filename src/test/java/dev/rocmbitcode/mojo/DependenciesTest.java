@@ -206,7 +206,7 @@ class DependenciesTest {
         String prebuilt =
                 "<prebuilt><file>../other/target/rocm-bitcode/lib/libother_%s_co6.bc</file><file>two.ll</file></prebuilt><exports>app</exports>";
         Project app = module("app")
-                .write("two.ll", "define i32 @two() {\r\n  ret i32 2\r\n}\r\n")
+                .write("two.ll", "\uFEFFdefine i32 @two() {\r\n  ret i32 2\r\n}\r\n")
                 .source("a.hip", "extern \"C\" __device__ int other(), two();\n" + function("app", "other() + two()"));
 
         app.configure(prebuilt.replace("%s", "{target}")).build();

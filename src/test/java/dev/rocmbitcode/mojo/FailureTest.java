@@ -76,6 +76,20 @@ class FailureTest {
     }
 
     @Test
+    void aSecondDefinitionIsNamedWithBothSources() {
+        assertThat(project.source("sub/b.hip", function("a", 2)).failure())
+                .contains("a is defined in src/main/hip/a.hip and in src/main/hip/sub/b.hip");
+    }
+
+    @Test
+    void aHeaderThatIsNotGeneratedYetGetsAHint() {
+        project.configure("<includeDirectories><dir>target/generated</dir></includeDirectories>")
+                .source("a.hip", "#include <config.h>");
+
+        assertThat(project.failure()).contains("target/generated does not exist");
+    }
+
+    @Test
     void aMissingCppLibraryGetsAHintAfterTheCompilersMessage() {
         project.environment("CXXFLAGS", "-nostdinc++");
 

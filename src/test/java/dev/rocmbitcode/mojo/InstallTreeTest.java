@@ -156,6 +156,45 @@ class InstallTreeTest {
         assertThat(project.library()).exists();
     }
 
+    @Test
+    void aHostLibraryIsLinkedWithThoseOfItsDependenciesAndCMakePassesThemOn() {
+        Path prefix = temporary.resolve("prefix");
+        Project core =
+                hostModule("core", prefix).write("src/main/host/h.cpp", "extern \"C\" int core_host() { return 40; }");
+        assertThat(core.run("stage").warnings()).isEmpty();
+        Project app = hostModule("app", prefix)
+                .dependsOn(core, "compile")
+                .write(
+                        "src/main/host/h.cpp",
+                        "extern \"C\" int core_host(); extern \"C\" int app_host() { return core_host() + 2; }")
+                .write(
+                        "consumer/main.c",
+                        "#include <stdio.h>\nint app_host(), core_host();\nint main() { printf(\"%d\", app_host() + core_host()); }")
+                .write("consumer/CMakeLists.txt", """
+                        cmake_minimum_required(VERSION 3.20)
+                        project(consumer C)
+                        find_package(app REQUIRED CONFIG)
+                        add_executable(main main.c)
+                        target_link_libraries(main app::app)
+                        """);
+
+        app.run("stage");
+
+        Programs.run(app.path("consumer"), "cmake", "-GNinja", "-Bout", "-DCMAKE_PREFIX_PATH=" + prefix);
+        Programs.run(app.path("consumer/out"), "ninja");
+        assertThat(Programs.run(temporary, app.path("consumer/out/main"))).isEqualTo("82");
+        assertThat(Llvm.V15.run(prefix, "llvm-readelf", "-dlW", "lib/libapp.so"))
+                .contains("[libcore.so]", "$ORIGIN")
+                .doesNotContain("RWE");
+    }
+
+    private Project hostModule(String name, Path prefix) {
+        return new Project(temporary, name, Llvm.V15)
+                .named(name)
+                .property("rocm.prefix", prefix)
+                .source("a.hip", function(name, 1));
+    }
+
     private static List<String> entries(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             return zip.stream()

@@ -82,7 +82,7 @@ class PageTest {
         Manifest.Bitcode small = bitcode("a.bc", "gfx90a", List.copyOf(exports), List.of());
         exports.add("_ZN4team3SumEf");
         Path page = page(
-                new Manifest.Entry("large", List.of(small, bitcode("b.bc", "gfx1030", exports, List.of()))),
+                new Manifest.Entry("large", "", List.of(small, bitcode("b.bc", "gfx1030", exports, List.of()))),
                 Map.of("_ZN4team3SumEf", "team::Sum(float)"),
                 Map.of("b.bc", costs));
 
@@ -122,7 +122,9 @@ class PageTest {
     void namesAndPathsStayText() throws IOException {
         List<String> hostile = List.of(HOSTILE);
         Path page = page(
-                new Manifest.Entry(HOSTILE, List.of(bitcode(HOSTILE, "gfx90a", hostile, hostile))), Map.of(), Map.of());
+                new Manifest.Entry(HOSTILE, "", List.of(bitcode(HOSTILE, "gfx90a", hostile, hostile))),
+                Map.of(),
+                Map.of());
 
         JsonObject seen = Browser.ask(page, temporary, HELPERS + """
                 type('<img');
@@ -143,7 +145,7 @@ class PageTest {
     @Test
     void aCacheHitShowsAtItsTimeAndThePageFollowsADarkSystem() throws IOException {
         Path page = page(
-                new Manifest.Entry("demo", List.of(bitcode("a.bc", "gfx90a", List.of("f"), List.of()))),
+                new Manifest.Entry("demo", "", List.of(bitcode("a.bc", "gfx90a", List.of("f"), List.of()))),
                 Map.of(),
                 Map.of());
 
