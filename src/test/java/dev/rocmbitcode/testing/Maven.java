@@ -106,7 +106,10 @@ public final class Maven {
 
     /** Starts a run, with its output in a file. */
     public Process start(Path directory, Path log, String... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command(arguments)).directory(directory.toFile());
+        // What a script starts in the background ignores SIGINT, and so would all that it starts.
+        List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+        command.addAll(command(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
         builder.environment().putAll(environment);
         return builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
