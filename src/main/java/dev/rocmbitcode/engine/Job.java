@@ -73,7 +73,12 @@ public final class Job {
     public void run(Command command, @Nullable Path standardOutput) throws IOException {
         Exit exit = start(command, standardOutput);
         if (!exit.succeeded()) {
-            throw failure(command, exit);
+            throw failure(command, exit.description(), exit);
+        }
+        for (Path file : command.files(Command.Role.OUTPUT)) {
+            if (action.outputs().contains(file) && !Files.exists(output(file))) {
+                throw failure(command, "exited with status 0 and did not write " + file.getFileName(), exit);
+            }
         }
         warn(exit.output());
     }
@@ -82,7 +87,7 @@ public final class Job {
     public Exit attempt(Command command) throws IOException {
         Exit exit = start(command, null);
         if (exit.status() != 0 && (exit.status() != 1 || exit.output().contains("No space left on device"))) {
-            throw failure(command, exit);
+            throw failure(command, exit.description(), exit);
         }
         return exit;
     }
@@ -94,9 +99,9 @@ public final class Job {
         return "cd " + Shell.quote(roots.project().toString()) + " && " + Shell.join(words);
     }
 
-    private ToolFailure failure(Command command, Exit exit) {
+    private ToolFailure failure(Command command, String what, Exit exit) {
         String tool = String.valueOf(Path.of(command.program().get(0)).getFileName());
-        return new ToolFailure(tool + " " + exit.description(), exit.output(), pasteable(command));
+        return new ToolFailure(tool + " " + what, exit.output(), pasteable(command));
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
@@ -112,7 +117,7 @@ public final class Job {
             arguments = List.of("@" + responseFile);
         }
         words.addAll(arguments);
-        return processes.run(words, command.variables(), roots.project(), scratch("log" + commands), standardOutput);
+        return processes.run(words, command.variables(), roots.project(), standardOutput);
     }
 
     private static String quoteForResponseFile(String argument) {

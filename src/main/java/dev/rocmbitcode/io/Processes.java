@@ -1,12 +1,7 @@
 package dev.rocmbitcode.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,8 +21,6 @@ public final class Processes {
             "(?i)PATH|HOME|USER|TMPDIR|TEMP|TMP|LD_LIBRARY_PATH|SystemRoot|SystemDrive|USERPROFILE|LOCALAPPDATA"
                     + "|(XDG|CCACHE|SCCACHE|AWS|ACTIONS)_.*");
 
-    private static final int OUTPUT_LIMIT = 2 << 20;
-
     private final Map<String, String> environment;
     private final Duration timeout;
     private final Semaphore slots;
@@ -39,33 +32,23 @@ public final class Processes {
         this.slots = slots;
     }
 
-    /** Runs a short command whose output is of no use afterwards. */
+    /** Runs a command that needs no particular working folder. */
     public Exit run(List<String> command, Map<String, String> variables) throws IOException {
-        Path log = Files.createTempFile("rocm-bitcode", ".log");
-        try {
-            return run(command, variables, requireNonNull(log.getParent()), log, null);
-        } finally {
-            Files.deleteIfExists(log);
-        }
+        return run(command, variables, Path.of(System.getProperty("java.io.tmpdir")), null);
     }
 
     /**
-     * Runs a command to its end. What it prints goes to a file, so that no pipe can fill and no heap either.
+     * Runs a command to its end.
      *
-     * @param standardOutput where standard output goes, or null to have it in the log
+     * @param standardOutput where standard output goes, or null to have it with standard error
      */
-    public Exit run(
-            List<String> command,
-            Map<String, String> variables,
-            Path directory,
-            Path log,
-            @Nullable Path standardOutput)
+    public Exit run(List<String> command, Map<String, String> variables, Path directory, @Nullable Path standardOutput)
             throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
         if (standardOutput == null) {
-            builder.redirectErrorStream(true).redirectOutput(log.toFile());
+            builder.redirectErrorStream(true);
         } else {
-            builder.redirectError(log.toFile()).redirectOutput(standardOutput.toFile());
+            builder.redirectOutput(standardOutput.toFile());
         }
         Map<String, String> inherited = builder.environment();
         inherited.clear();
@@ -76,46 +59,20 @@ public final class Processes {
         inherited.putAll(variables);
         try {
             slots.acquire();
-            try {
-                return new Exit(await(builder.start()), head(log));
+            try (Child child = new Child()) {
+                Process process = child.start(builder::start);
+                Transcript transcript =
+                        Transcript.of(standardOutput == null ? process.getInputStream() : process.getErrorStream());
+                process.getOutputStream().close();
+                boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+                child.stop();
+                return new Exit(ended ? process.exitValue() : Exit.TIMED_OUT, transcript.text());
             } finally {
                 slots.release();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the build was interrupted");
-        }
-    }
-
-    private int await(Process process) throws IOException, InterruptedException {
-        Thread onShutdown = new Thread(() -> kill(process));
-        try {
-            Runtime.getRuntime().addShutdownHook(onShutdown);
-            process.getOutputStream().close();
-            boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            Runtime.getRuntime().removeShutdownHook(onShutdown);
-            return ended ? process.exitValue() : Exit.TIMED_OUT;
-        } catch (IllegalStateException shuttingDown) {
-            throw new InterruptedException("The JVM is shutting down");
-        } finally {
-            kill(process);
-        }
-    }
-
-    private static void kill(Process process) {
-        if (process.isAlive()) {
-            // Listed first: once their parent is dead they are no longer its descendants.
-            List<ProcessHandle> descendants = process.descendants().toList();
-            process.destroyForcibly();
-            descendants.forEach(ProcessHandle::destroyForcibly);
-        }
-    }
-
-    private static String head(Path log) throws IOException {
-        try (InputStream in = Files.newInputStream(log)) {
-            String text = new String(in.readNBytes(OUTPUT_LIMIT), UTF_8);
-            long rest = Files.size(log) - OUTPUT_LIMIT;
-            return rest > 0 ? text + "\n[" + rest + " more bytes are left out]" : text;
         }
     }
 }

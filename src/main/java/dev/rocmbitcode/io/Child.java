@@ -1,0 +1,48 @@
+package dev.rocmbitcode.io;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A process that ends with its descendants when it is closed or the JVM shuts down, whichever comes first. */
+final class Child implements AutoCloseable {
+    private final Thread onShutdown = new Thread(this::stop);
+    private @Nullable Process process;
+
+    interface Starter {
+        Process start() throws IOException;
+    }
+
+    /** The hook comes before the process and waits for this method, or the JVM could halt between the two. */
+    synchronized Process start(Starter starter) throws IOException, InterruptedException {
+        try {
+            Runtime.getRuntime().addShutdownHook(onShutdown);
+        } catch (IllegalStateException shuttingDown) {
+            throw new InterruptedException("The JVM is shutting down");
+        }
+        process = starter.start();
+        return process;
+    }
+
+    synchronized void stop() {
+        if (process != null && process.isAlive()) {
+            // Listed first: once their parent is dead they are no longer its descendants.
+            List<ProcessHandle> descendants = process.descendants().toList();
+            // Through its handle, which leaves what it has printed to be read.
+            process.toHandle().destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    /** Fails during a shutdown, so that a process that was stopped for it is not reported as a crash. */
+    @Override
+    public void close() throws InterruptedIOException {
+        stop();
+        try {
+            Runtime.getRuntime().removeShutdownHook(onShutdown);
+        } catch (IllegalStateException shuttingDown) {
+            throw new InterruptedIOException("the build was interrupted");
+        }
+    }
+}

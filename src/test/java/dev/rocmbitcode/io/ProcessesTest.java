@@ -1,0 +1,79 @@
+package dev.rocmbitcode.io;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProcessesTest {
+    @TempDir
+    Path directory;
+
+    private Exit run(String script, Duration timeout) throws IOException {
+        return new Processes(System.getenv(), timeout, new Semaphore(1))
+                .run(List.of("sh", "-c", script), Map.of(), directory, null);
+    }
+
+    @Test
+    void aToolThatPrintsWithoutEndFillsNeitherDiskNorHeap() throws IOException {
+        Exit exit = run("echo first; head -c 3000000 /dev/zero; yes", Duration.ofSeconds(2));
+
+        assertThat(exit.status()).isEqualTo(Exit.TIMED_OUT);
+        assertThat(exit.output().length()).isLessThan(3 << 20);
+        assertThat(exit.output().replace("\0", "")).startsWith("first").endsWith("more bytes are left out]");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void aServerThatAToolLeavesRunningDoesNotHoldTheBuildUp() throws IOException {
+        Exit exit = run("sleep 60 & echo $!; sleep 0.2", Duration.ofMinutes(1));
+
+        ProcessHandle server =
+                ProcessHandle.of(Long.parseLong(exit.output().strip())).orElseThrow();
+        assertThat(server.destroyForcibly()).isTrue();
+        assertThat(exit.succeeded()).isTrue();
+    }
+
+    @Test
+    void aProcessThatStartsAsTheJvmShutsDownIsStopped() throws IOException {
+        String pid = Programs.run(
+                        directory,
+                        Path.of(System.getProperty("java.home"), "bin/java"),
+                        "-cp",
+                        Path.of("target/classes").toAbsolutePath()
+                                + File.pathSeparator
+                                + Path.of("target/test-classes").toAbsolutePath(),
+                        ExitsWhileStarting.class.getName())
+                .lines()
+                .filter(line -> line.matches("\\d+"))
+                .findFirst()
+                .orElseThrow();
+
+        // A process that is dead and not yet reaped has no command line.
+        assertThat(Programs.attempt(directory, Map.of(), "sh", "-c", "sleep 0.5; cat /proc/" + pid + "/cmdline")
+                        .output())
+                .doesNotContain("sleep");
+    }
+
+    static final class ExitsWhileStarting {
+        private ExitsWhileStarting() {}
+
+        public static void main(String[] arguments) throws Exception {
+            new Child().start(() -> {
+                Process process = new ProcessBuilder("sleep", "20").start();
+                System.out.println(process.pid());
+                new Thread(() -> System.exit(0)).start();
+                new ProcessBuilder("sleep", "0.5").start().onExit().join();
+                return process;
+            });
+        }
+    }
+}
