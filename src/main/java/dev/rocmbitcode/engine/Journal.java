@@ -3,9 +3,11 @@ package dev.rocmbitcode.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.io.AtomicFiles;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -32,7 +34,11 @@ final class Journal {
     private final Map<String, Result> results = new LinkedHashMap<>();
     private final Map<String, InputSet> sets = new HashMap<>();
     private Map<String, Fingerprints.Seen> stamps = new HashMap<>();
+    private final Set<Output> outputs = new HashSet<>();
+    private long soundBytes;
     private boolean untidy;
+
+    private record Output(String name, String digest) {}
 
     Journal(Path directory) throws IOException {
         // Another format gets another name.
@@ -41,9 +47,9 @@ final class Journal {
         for (Frames.In frame : Frames.read(bytes)) {
             load(frame);
         }
-        if (bytes.hasRemaining()) {
-            compact();
-        }
+        // Not mended yet: a build on a full disk must still get as far as withdrawing its libraries.
+        soundBytes = bytes.position();
+        untidy = bytes.hasRemaining();
     }
 
     private void load(Frames.In in) {
@@ -62,13 +68,23 @@ final class Journal {
                     in.map(new LinkedHashMap<>()),
                     in.number(),
                     in.text());
-            results.put(result.id(), result);
+            add(result);
         } else {
             List<String> fields = in.texts();
             for (int i = 0; i < fields.size(); i += 3) {
                 stamps.put(fields.get(i), new Fingerprints.Seen(fields.get(i + 1), fields.get(i + 2), true));
             }
         }
+    }
+
+    private void add(Result result) {
+        results.put(result.id(), result);
+        result.outputs().forEach((name, digest) -> outputs.add(new Output(name, digest)));
+    }
+
+    /** Superseded results count too, because a build can end after it records a file and before it puts it in place. */
+    synchronized boolean wrote(String name, String digest) {
+        return outputs.contains(new Output(name, digest));
     }
 
     synchronized @Nullable Result result(String id) {
@@ -89,15 +105,23 @@ final class Journal {
 
     synchronized void record(Result result, List<InputSet> discovered) throws IOException {
         untidy = true;
-        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-            for (InputSet set : discovered) {
-                if (sets.putIfAbsent(set.id(), set) == null) {
-                    out.write(encode(set));
-                }
-            }
-            out.write(encode(result));
+        Map<String, InputSet> unknown = new LinkedHashMap<>();
+        discovered.stream().filter(set -> !sets.containsKey(set.id())).forEach(set -> unknown.put(set.id(), set));
+        ByteArrayOutputStream frames = new ByteArrayOutputStream();
+        unknown.values().forEach(set -> frames.writeBytes(encode(set)));
+        frames.writeBytes(encode(result));
+        append(frames.toByteArray());
+        sets.putAll(unknown);
+        add(result);
+    }
+
+    /** Writes over damage, or what a failed write has left, since nothing after that would be read. */
+    private void append(byte[] frames) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            channel.truncate(soundBytes).position(soundBytes);
+            Channels.newOutputStream(channel).write(frames);
         }
-        results.put(result.id(), result);
+        soundBytes += frames.length;
     }
 
     synchronized void forget(String id) {
@@ -132,6 +156,7 @@ final class Journal {
             }
             out.write(new Frames.Out().number(STAMPS).texts(fields).frame());
         });
+        soundBytes = Files.size(file);
         sets.keySet().retainAll(written);
         untidy = false;
     }

@@ -4,7 +4,6 @@ import dev.rocmbitcode.io.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Puts outputs in place and takes them away. It deletes only what is still as a build wrote it. */
@@ -22,7 +21,7 @@ final class Outputs {
     /** Moves a finished file into place. A file that already has that content keeps its modification time. */
     void install(Path finished, String name, String digest) throws IOException {
         if (!digest.equals(fingerprints.digest(name))) {
-            AtomicFiles.move(finished, roots.resolve(name));
+            AtomicFiles.move(finished, roots.resolve(name), roots.output().toString());
             fingerprints.wrote(name, digest);
         }
     }
@@ -30,9 +29,9 @@ final class Outputs {
     void removeDead(Graph graph) throws IOException {
         for (Result result : journal.results()) {
             if (graph.plans(result.scope())) {
-                for (Map.Entry<String, String> output : result.outputs().entrySet()) {
-                    if (!graph.writes(roots.resolve(output.getKey()))) {
-                        remove(output.getKey(), output.getValue());
+                for (String name : result.outputs().keySet()) {
+                    if (!graph.writes(roots.resolve(name))) {
+                        remove(name);
                     }
                 }
                 if (!graph.writes(roots.resolve(result.id()))) {
@@ -46,15 +45,15 @@ final class Outputs {
     void withdraw(Predicate<Result> doubtful) throws IOException {
         for (Result result : journal.results()) {
             if (result.published() && doubtful.test(result)) {
-                for (Map.Entry<String, String> output : result.outputs().entrySet()) {
-                    remove(output.getKey(), output.getValue());
+                for (String name : result.outputs().keySet()) {
+                    remove(name);
                 }
             }
         }
     }
 
-    private void remove(String name, String digest) throws IOException {
-        if (!digest.equals(fingerprints.digest(name))) {
+    private void remove(String name) throws IOException {
+        if (!journal.wrote(name, fingerprints.digest(name))) {
             return;
         }
         Path file = roots.resolve(name);

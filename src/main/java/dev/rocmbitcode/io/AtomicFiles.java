@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Random;
 
 /** Writes that another process sees whole or not at all. */
@@ -24,13 +25,20 @@ public final class AtomicFiles {
     }
 
     public static void write(Path file, Content content) throws IOException {
-        Files.createDirectories(file.getParent());
         // Not createTempFile: it gives no one else permission to read, and seeds a SecureRandom.
-        Path partial = file.resolveSibling("." + Long.toHexString(new Random().nextLong()) + ".partial");
+        write(file, Long.toHexString(new Random().nextLong()), false, content);
+    }
+
+    private static void write(Path file, String tag, boolean executable, Content content) throws IOException {
+        Files.createDirectories(file.getParent());
+        Path partial = partial(file, tag);
         try {
             try (OutputStream out =
                     new BufferedOutputStream(Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW))) {
                 content.writeTo(out);
+            }
+            if (executable) {
+                boolean unused = partial.toFile().setExecutable(true, false);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
@@ -38,13 +46,23 @@ public final class AtomicFiles {
         }
     }
 
-    /** Replaces the target, which may be on another file system. */
-    public static void move(Path source, Path target) throws IOException {
+    private static Path partial(Path file, String tag) {
+        return file.resolveSibling("." + tag + ".partial");
+    }
+
+    /**
+     * Replaces the target, which may be on another file system.
+     *
+     * @param writer names someone who writes the target once at a time, and so can remove the copy that a kill cut short
+     */
+    public static void move(Path source, Path target, String writer) throws IOException {
         Files.createDirectories(target.getParent());
         try {
             Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (AtomicMoveNotSupportedException otherFileSystem) {
-            write(target, out -> Files.copy(source, out));
+            String tag = Sha256.of(List.of(writer, target.toString())).substring(0, 16);
+            Files.deleteIfExists(partial(target, tag));
+            write(target, tag, Files.isExecutable(source), out -> Files.copy(source, out));
         }
     }
 }
