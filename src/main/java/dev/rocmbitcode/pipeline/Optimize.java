@@ -64,7 +64,11 @@ record Optimize(Context context, Library library, Platform platform) {
             opt.args("-mattr=+wavefrontsize64");
         }
         opt.args("--amdhsa-code-object-version=" + platform.abi());
-        // opt takes a pipeline's level from its first pass. Behind a module pass, any mix such as inline,globaldce will do.
-        return opt.args("-passes=globaldce," + library.passes()).input(source).args("-o").output(target);
+        // opt takes a pipeline's level from its first pass. Behind a module pass, any mix such as inline,globaldce will
+        // do.
+        return opt.args("-passes=globaldce," + library.passes())
+                .input(source)
+                .args("-o")
+                .output(target);
     }
 }

@@ -1,10 +1,11 @@
 package dev.rocmbitcode.faults;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Random;
 import java.nio.file.StandardOpenOption;
+import java.util.Random;
+
 /** How many rounds each fault gets, what chance decides in them, and the record of how they ended. */
 record Campaign(int kills, long seed, Path record) {
 

@@ -1,20 +1,22 @@
 package dev.rocmbitcode.faults;
 
-import java.util.regex.Pattern;
-import java.io.File;
-import org.codehaus.plexus.util.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.rocmbitcode.testing.Llvm;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Project;
-import dev.rocmbitcode.io.Sha256;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Project;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.FileUtils;
+
 /** A project that stages its libraries, with files of the user's own in its output folder and its prefix. */
 final class Checkout {
     static final String OUTPUT = "target/rocm-bitcode";
@@ -28,8 +30,9 @@ final class Checkout {
             PREFIX + "/lib/libdemo_mine.bc",
             PREFIX + "/include/demo/mine.h");
 
-    /** These hold times or the checkout's path. A precompiled header is made only when a source is compiled. */
-    private static final Pattern WORKING_FILES = Pattern.compile(OUTPUT + "/(\\.state/.*|trace\\.json|obj/.*/pch/.*)");
+    /** The state, the timings and a part of them that a kill cut short, and headers that are precompiled on demand. */
+    private static final Pattern WORKING_FILES =
+            Pattern.compile(OUTPUT + "/(\\.state/.*|trace\\.json|\\.\\w+\\.partial|obj/.*/pch/.*)");
 
     private final Project project;
     private Revision revision = Revision.FIRST;
@@ -94,7 +97,7 @@ final class Checkout {
         for (String folder : List.of(OUTPUT, PREFIX)) {
             for (Path file : filesIn(project.path(folder))) {
                 String name = project.path("").relativize(file).toString();
-if (!WORKING_FILES.matcher(name).matches()) {
+                if (!WORKING_FILES.matcher(name).matches()) {
                     digests.put(name, digest(file));
                 }
             }
@@ -104,7 +107,8 @@ if (!WORKING_FILES.matcher(name).matches()) {
 
     private String digest(Path file) throws IOException {
         return file.endsWith("compile_commands.json")
-                ? Sha256.of(List.of(Files.readString(file).replace(project.path("").toString(), "")))
+                ? Sha256.of(
+                        List.of(Files.readString(file).replace(project.path("").toString(), "")))
                 : Sha256.of(file);
     }
 

@@ -1,10 +1,12 @@
 package dev.rocmbitcode.faults;
 
-import java.util.EnumMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+
 /** What each revision gives in an empty folder with no cache, and the checks against that. */
 final class CleanBuilds {
     private final Map<Revision, Map<String, String>> trees = new EnumMap<>(Revision.class);

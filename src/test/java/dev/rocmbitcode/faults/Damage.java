@@ -1,12 +1,13 @@
 package dev.rocmbitcode.faults;
 
-import java.util.List;
-import java.util.Arrays;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+
 /** What can happen to a file. */
 enum Damage {
     FLIP,

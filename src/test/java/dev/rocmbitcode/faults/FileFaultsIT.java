@@ -1,24 +1,25 @@
 package dev.rocmbitcode.faults;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.codehaus.plexus.util.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Project;
-import java.util.Random;
-import dev.rocmbitcode.testing.Run;
-import java.util.StringJoiner;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
+import org.codehaus.plexus.util.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are damaged, disks that are full and folders that are read-only. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -69,7 +70,8 @@ class FileFaultsIT {
 
     @ParameterizedTest
     @CsvSource({"output folder, target/rocm-bitcode, 400, 60", "prefix, target/stage, 6, 20"})
-    void aFullDiskIsAClearError(String what, String folder, int pagesNeeded, int rounds, @TempDir Path temporary) throws IOException {
+    void aFullDiskIsAClearError(String what, String folder, int pagesNeeded, int rounds, @TempDir Path temporary)
+            throws IOException {
         Random random = campaign.random(what);
         Checkout checkout = new Checkout(temporary, "demo");
         try (Mount disk = Mount.small(checkout.project().path(folder))) {
@@ -78,7 +80,7 @@ class FileFaultsIT {
                 Start start = Start.of(round);
                 start.prepare(checkout, random);
                 // Most builds need far less than a cold one, so small numbers get more of the rounds.
-int pages = (int) (Math.pow(random.nextDouble(), 3) * pagesNeeded);
+                int pages = (int) (Math.pow(random.nextDouble(), 3) * pagesNeeded);
                 String name = "round " + round + ", " + start + ", " + pages + " pages free";
                 disk.fillBut(pages);
 

@@ -1,21 +1,24 @@
 package dev.rocmbitcode.faults;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rocmbitcode.testing.Maven;
-import java.nio.file.Path;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A real Maven that is staging a checkout. Closing it ends it. */
 final class MavenBuild implements AutoCloseable {
     static final String PLUGIN_STARTS = ":stage (default-cli)";
+    static final String PLAN_IS_MADE = "(from ";
     static final String PLUGIN_ENDS = " files in ";
 
     private static final Duration PATIENCE = Duration.ofMinutes(3);
@@ -31,11 +34,14 @@ final class MavenBuild implements AutoCloseable {
         }
         log = Files.createTempFile(temporary, "maven", ".log");
         List<String> words = new ArrayList<>(List.of(arguments));
-        words.addAll(List.of("-Drocm.jobs=2", "-Drocm.gpuTargets=" + checkout.revision().targets(), "rocm-bitcode:stage"));
+        words.addAll(List.of(
+                "-Drocm.jobs=2", "-Drocm.gpuTargets=" + checkout.revision().targets(), "rocm-bitcode:stage"));
         process = new Maven(temporary)
                 .environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))")
                 // A killed JVM would leave its own files in the system's temporary folder.
-                .environment("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=" + temporary)
+                .environment(
+                        "MAVEN_OPTS",
+                        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=" + temporary)
                 .start(directory, log, words.toArray(String[]::new));
     }
 
@@ -70,7 +76,9 @@ final class MavenBuild implements AutoCloseable {
     }
 
     int status() throws IOException, InterruptedException {
-        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(log()).isTrue();
+        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                .as(log())
+                .isTrue();
         return process.exitValue();
     }
 

@@ -1,12 +1,13 @@
 package dev.rocmbitcode.faults;
 
-import java.nio.file.Files;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.rocmbitcode.testing.Programs;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Programs;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** A file system over a test's own folder. Where mounting is not allowed, the test is skipped. */
 record Mount(Path folder) implements AutoCloseable {

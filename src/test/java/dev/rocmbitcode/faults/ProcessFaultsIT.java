@@ -1,29 +1,33 @@
 package dev.rocmbitcode.faults;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Project;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Project;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real Mavens that are killed, signalled, or run against each other. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ProcessFaultsIT {
     private final Campaign campaign = Campaign.configured();
     private CleanBuilds clean;
+
+    /** How many milliseconds the two parts of a build take. */
+    private record Spans(long planning, long working) {}
 
     @BeforeAll
     void buildCleanly(@TempDir Path temporary) throws IOException {
@@ -36,19 +40,23 @@ class ProcessFaultsIT {
         Checkout checkout = new Checkout(temporary, "demo");
         // The first Maven may have to probe the toolchain, which later ones do not.
         checkout.project().run("toolchain");
-        Map<Start, Long> spans = new EnumMap<>(Start.class);
+        Map<Start, Spans> spans = new EnumMap<>(Start.class);
         for (Start start : Start.values()) {
             start.prepare(checkout, random);
-            spans.put(start, millisInThePlugin(checkout));
+            spans.put(start, measure(checkout));
         }
         for (int round = 0; round < campaign.kills(); ) {
             Start start = Start.of(round);
             start.prepare(checkout, random);
             Map<String, String> before = checkout.tree();
-            long delay = (long) (random.nextDouble() * spans.get(start));
-            String name = "kill " + round + " of a " + start + " build after " + delay + " ms";
+            // Planning takes much of so small a build and writes little, so it gets only a fifth of the kills.
+            boolean planning = random.nextInt(5) == 0;
+            Spans span = spans.get(start);
+            String from = planning ? MavenBuild.PLUGIN_STARTS : MavenBuild.PLAN_IS_MADE;
+            long delay = (long) (random.nextDouble() * (planning ? span.planning : span.working));
+            String name = "kill " + round + " of a " + start + " build, " + delay + " ms after " + from;
 
-            boolean hit = kill(checkout, delay);
+            boolean hit = kill(checkout, from, delay);
 
             clean.assertWhole(checkout, name);
             String outcome = checkout.tree().equals(before)
@@ -60,28 +68,32 @@ class ProcessFaultsIT {
                 campaign.count("kill -9, " + start + " build", outcome);
                 round++;
             } else {
-                spans.put(start, delay);
+                spans.put(start, planning ? new Spans(delay, span.working) : new Spans(span.planning, delay));
             }
         }
         Survivors.assertNone(checkout, "tools that outlived a kill end by themselves");
     }
 
-    private long millisInThePlugin(Checkout checkout) throws Exception {
+    private Spans measure(Checkout checkout) throws Exception {
         try (MavenBuild build = new MavenBuild(checkout)) {
             build.awaitLine(MavenBuild.PLUGIN_STARTS);
             Instant start = Instant.now();
+            build.awaitLine(MavenBuild.PLAN_IS_MADE);
+            Instant planned = Instant.now();
             build.awaitLine(MavenBuild.PLUGIN_ENDS);
-            long millis = Duration.between(start, Instant.now()).toMillis();
+            Spans spans = new Spans(
+                    Duration.between(start, planned).toMillis(),
+                    Duration.between(planned, Instant.now()).toMillis());
             build.succeed();
             clean.assertEqual(checkout, "a build with no fault");
-            return millis;
+            return spans;
         }
     }
 
     /** Whether the plugin was still at work. */
-    private static boolean kill(Checkout checkout, long delay) throws Exception {
+    private static boolean kill(Checkout checkout, String from, long delay) throws Exception {
         try (MavenBuild build = new MavenBuild(checkout)) {
-            build.awaitLine(MavenBuild.PLUGIN_STARTS);
+            build.awaitLine(from);
             Thread.sleep(delay);
             build.signal("KILL");
             assertThat(build.status()).as(build.log()).isIn(0, 137);

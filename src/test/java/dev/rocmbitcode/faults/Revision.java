@@ -1,11 +1,12 @@
 package dev.rocmbitcode.faults;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.Random;
 import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 
 /** The states of the sources that a project moves between. */
 enum Revision {
@@ -32,15 +33,21 @@ enum Revision {
     /** The text of each file, by its name below src/main. */
     Map<String, String> files() {
         return Map.of(
-                "hip/value.h", "#define VALUE " + value + "\n",
-                "hip/a.hip", include("value.h") + function("a", "VALUE"),
-                "hip/steady.hip", function("steady", 0),
-                "hip/" + part + ".hip", function(part + "_part", 7),
-                "include/demo/" + part + ".h", "// Revision " + value + "\n");
+                "hip/value.h",
+                "#define VALUE " + value + "\n",
+                "hip/a.hip",
+                include("value.h") + function("a", "VALUE"),
+                "hip/steady.hip",
+                function("steady", 0),
+                "hip/" + part + ".hip",
+                function(part + "_part", 7),
+                "include/demo/" + part + ".h",
+                "// Revision " + value + "\n");
     }
 
     Revision other(Random random) {
-        List<Revision> others = Stream.of(values()).filter(other -> other != this).toList();
+        List<Revision> others =
+                Stream.of(values()).filter(other -> other != this).toList();
         return others.get(random.nextInt(others.size()));
     }
 }

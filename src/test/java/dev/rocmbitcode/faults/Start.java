@@ -1,8 +1,9 @@
 package dev.rocmbitcode.faults;
 
-import java.util.List;
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
+
 /** What a build that meets a fault starts from. In this order, each can follow a finished build of the one before. */
 enum Start {
     COLD("cold"),

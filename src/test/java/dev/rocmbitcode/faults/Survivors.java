@@ -1,11 +1,13 @@
 package dev.rocmbitcode.faults;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Finds the processes that a build has left, by their working folder, since they have lost their parent. */
 final class Survivors {
     private Survivors() {}
@@ -18,18 +20,22 @@ final class Survivors {
             Thread.sleep(20);
         }
         List<ProcessHandle> left = in(folder);
-        List<String> commands = left.stream().map(process -> process.info().toString()).toList();
+        List<String> commands =
+                left.stream().map(process -> process.info().toString()).toList();
         left.forEach(ProcessHandle::destroyForcibly);
         assertThat(commands).as(round).isEmpty();
     }
 
     private static List<ProcessHandle> in(Path folder) {
-        return ProcessHandle.allProcesses().filter(process -> worksIn(process, folder)).toList();
+        return ProcessHandle.allProcesses()
+                .filter(process -> worksIn(process, folder))
+                .toList();
     }
 
     private static boolean worksIn(ProcessHandle process, Path folder) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")).equals(folder);
+            return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
+                    .equals(folder);
         } catch (IOException endedOrAnotherUsers) {
             return false;
         }

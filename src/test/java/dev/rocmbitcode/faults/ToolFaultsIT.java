@@ -1,18 +1,19 @@
 package dev.rocmbitcode.faults;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.rocmbitcode.testing.Llvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Project;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A compiler or an optimizer that misbehaves for one target, while the other's work goes on. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -27,7 +28,9 @@ class ToolFaultsIT {
         checkout = new Checkout(temporary, "demo");
         Project project = checkout.project();
         project.property("rocm.compilerLauncher", project.script("clang", wrapper("clang", "")))
-                .property("rocm.opt", project.script("opt", wrapper("opt", Llvm.any().bin() + "/opt")))
+                .property(
+                        "rocm.opt",
+                        project.script("opt", wrapper("opt", Llvm.any().bin() + "/opt")))
                 .run("stage");
     }
 
