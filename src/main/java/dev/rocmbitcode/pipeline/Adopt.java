@@ -10,7 +10,6 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Set;
 
 /** Takes in a prebuilt {@code .bc} or {@code .ll} file as one more unit, if it was built for the same GPU. */
 record Adopt(Context context, Library library, Platform platform, Path source) {
@@ -44,7 +43,7 @@ record Adopt(Context context, Library library, Platform platform, Path source) {
         require((version >= 5) == (platform.abi() >= 5), "code object version " + version);
 
         Path unmarked = job.scratch("unmarked.ll");
-        new ModuleEdits(Set.of(), Set.of(), Set.of(), module.versionFlagNodes()).apply(text, unmarked);
+        ModuleEdits.withoutVersionFlag(module).apply(text, unmarked);
         job.run(context.command(Tool.LLVM_AS).input(unmarked).args("-o").output(unit()));
     }
 
