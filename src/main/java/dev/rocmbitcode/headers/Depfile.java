@@ -7,7 +7,7 @@ import java.util.List;
 public final class Depfile {
     private Depfile() {}
 
-    /** The prerequisites of the one rule in the text, whose target must hold no colon. */
+    /** The prerequisites of the first rule in the text, whose target must hold no colon. */
     public static List<String> parse(String text) {
         List<String> files = new ArrayList<>();
         StringBuilder file = new StringBuilder();
@@ -25,6 +25,10 @@ public final class Depfile {
                 if (!file.isEmpty()) {
                     files.add(file.toString());
                     file.setLength(0);
+                }
+                if (c == '\n' && !escaped) {
+                    // What follows are the empty rules of -MP.
+                    break;
                 }
             } else {
                 file.append(c);

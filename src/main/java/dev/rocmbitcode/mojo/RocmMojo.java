@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -177,7 +178,9 @@ abstract class RocmMojo extends AbstractMojo {
         List<Path> memories = new ArrayList<>();
         cacheFolder.ifPresent(folder -> memories.add(folder.resolve("discovery")));
         if (module.hasPom()) {
-            memories.add(Engine.stateDirectory(output(module)));
+            Path own = Engine.stateDirectory(output(module));
+            // With the cache off, later modules find what the first one has learned.
+            memories.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
         }
         return new Machine(module, request(module), processes, limit, cacheFolder, memories);
     }

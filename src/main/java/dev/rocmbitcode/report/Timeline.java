@@ -1,5 +1,6 @@
 package dev.rocmbitcode.report;
 
+import com.google.gson.JsonParseException;
 import com.google.gson.annotations.SerializedName;
 import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Engine;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A picture of a {@link Trace}: a row for each worker, and a bar for each step. */
 public final class Timeline {
@@ -32,6 +34,10 @@ public final class Timeline {
             return other.name().equalsIgnoreCase(outcome);
         }
 
+        boolean isWhole() {
+            return name != null && Stream.of(Event.Outcome.values()).anyMatch(this::is);
+        }
+
         String words() {
             return Timeline.words(Event.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)));
         }
@@ -48,7 +54,16 @@ public final class Timeline {
     }
 
     public static Timeline read(Path trace) throws IOException {
-        return new Timeline(Json.read(trace, TraceFile.class).traceEvents());
+        try {
+            TraceFile file = Json.read(trace, TraceFile.class);
+            boolean whole = file != null
+                    && file.traceEvents() != null
+                    && file.traceEvents().stream().allMatch(step -> step != null && step.isWhole());
+            return new Timeline(whole ? file.traceEvents() : List.of());
+        } catch (JsonParseException damaged) {
+            // The next build that does any work writes another.
+            return new Timeline(List.of());
+        }
     }
 
     Html html() {

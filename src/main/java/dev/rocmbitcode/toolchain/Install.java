@@ -96,7 +96,7 @@ final class Install {
             folders.add(request.deviceLibraryPath());
         } else {
             Path llvm = requireNonNullElse(bin.getParent(), bin);
-            folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
+            // Clang's own order: those that come with the compiler, and then the root's.
             for (Path home : List.of(llvm, root.resolve("lib/llvm"), root.resolve("llvm"))) {
                 folders.add(home.resolve("amdgcn/bitcode"));
                 for (Path resources : disk.newestFirst(home.resolve("lib/clang"), "\\d.*")) {
@@ -104,6 +104,7 @@ final class Install {
                             List.of(resources.resolve("lib/amdgcn/bitcode"), resources.resolve("amdgcn/bitcode")));
                 }
             }
+            folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
             disk.newestFirst(root.resolve("lib"), ".*-linux-gnu")
                     .forEach(multiarch -> folders.add(multiarch.resolve("amdgcn/bitcode")));
         }

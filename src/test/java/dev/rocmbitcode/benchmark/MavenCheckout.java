@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A workload that the plugin builds. */
 record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) implements Checkout {
@@ -37,7 +38,17 @@ record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) i
 
     double buildInSmallHeap() throws IOException, InterruptedException {
         String inherited = System.getenv().getOrDefault("MAVEN_OPTS", "");
-        return timed(maven().with(Map.of("MAVEN_OPTS", inherited + " -Xmx256m")));
+        return timed(maven().with(Map.of("MAVEN_OPTS", inherited + " -Xmx256m -Xlog:gc:file=gc.log")));
+    }
+
+    /** The most megabytes that any collection left in the heap, during the last {@link #buildInSmallHeap}. */
+    int peakHeap() throws IOException {
+        return Pattern.compile("->(\\d+)M\\(")
+                .matcher(Files.readString(project.resolve("gc.log"), UTF_8))
+                .results()
+                .mapToInt(match -> Integer.parseInt(match.group(1)))
+                .max()
+                .orElse(0);
     }
 
     /** The time of the same command when the plugin does nothing: Maven's own start. */

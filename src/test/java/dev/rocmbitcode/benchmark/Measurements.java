@@ -61,6 +61,7 @@ final class Measurements {
         Contest contest = smallHeap.build(workloads.thousand());
         return List.of(
                 SmallHeap.row("cold, 1,000 sources in a 256 MB heap", contest),
+                smallHeap.growth("cold, 1,000 sources against 100", contest, workloads.hundred()),
                 new Rebuilds(contest, options.repeatsAgainstSkip()).unchanged(title, 1));
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -24,6 +25,21 @@ record SmallHeap(Setup setup, Options options) {
     /** Leaves ccache out: it would double the longest build, and Ninja's no-op never calls it. */
     Contest build(Workload workload) throws IOException, InterruptedException {
         return build(workload, EnumSet.of(Side.OURS, Side.NINJA));
+    }
+
+    /** Sets a finished build beside one of a tenth of its size. */
+    Row growth(String title, Contest large, Workload tenth) throws IOException, InterruptedException {
+        Contest small = build(tenth, EnumSet.of(Side.OURS));
+        if (small.ours().isEmpty() || large.ours().isEmpty()) {
+            return row(title, small);
+        }
+        double time = large.cold().median(Side.OURS).orElseThrow()
+                / small.cold().median(Side.OURS).orElseThrow();
+        int before = small.ours().get().peakHeap();
+        int after = large.ours().get().peakHeap();
+        String cell = String.format(Locale.ROOT, "%.1fx the time; heap %d MB against %d MB", time, after, before);
+        Verdict verdict = Verdict.of(time <= 10 && after <= 10 * before);
+        return new Row(title, Map.of(Side.OURS, cell), OptionalDouble.empty(), "at most 10x", verdict);
     }
 
     Row rewrite(String title, Workload workload) throws IOException, InterruptedException {

@@ -58,12 +58,21 @@ record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
 
     /** Each unit includes the HIP runtime, so an up-to-date check has hundreds of headers a unit to consider. */
     Workload thousand() {
+        return tiny("thousand", tinyUnits);
+    }
+
+    /** A tenth of {@link #thousand()}. */
+    Workload hundred() {
+        return tiny("hundred", tinyUnits / 10);
+    }
+
+    private static Workload tiny(String name, int units) {
         Template tiny = Template.source("tiny.hip");
         Map<String, String> files = new TreeMap<>();
-        for (int unit = 0; unit < tinyUnits; unit++) {
+        for (int unit = 0; unit < units; unit++) {
             files.put(SOURCES + "tiny" + unit + ".hip", tiny.with("UNIT", unit).text());
         }
-        return new Workload("thousand", files, ONE_TARGET, ONE_VERSION, Recipe.exporting("tiny_*"));
+        return new Workload(name, files, ONE_TARGET, ONE_VERSION, Recipe.exporting("tiny_*"));
     }
 
     Workload bulk() {

@@ -15,7 +15,7 @@ class DepfileTest {
 
     @Test
     void readsClangsEscapes() {
-        assertThat(Depfile.parse("unit: a\\ b.h \\\r\n  c\\#1.h $$d.h C:\\sdk\\e.h é.h\n"))
+        assertThat(Depfile.parse("unit: a\\ b.h \\\r\n  c\\#1.h $$d.h C:\\sdk\\e.h é.h\n\nphony.h:\n"))
                 .containsExactly("a b.h", "c#1.h", "$d.h", "C:\\sdk\\e.h", "é.h");
     }
 

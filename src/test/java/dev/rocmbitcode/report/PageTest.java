@@ -9,6 +9,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.testing.Browser;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PageTest {
     private static final String HOSTILE =
@@ -72,6 +75,14 @@ class PageTest {
         Path page = temporary.resolve(Page.FILE_NAME);
         new Page(new Findings(manifest, names, costs), Timeline.read(trace)).write(page);
         return page;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{\"traceEvents\":[{\"na", "{\"traceEvents\":[{\"name\":\"a\",\"cat\":\"rin\"}]}"})
+    void aDamagedTraceGivesAnEmptyTimeline(String text) throws IOException {
+        Timeline timeline = Timeline.read(Files.writeString(temporary.resolve("trace.json"), text));
+
+        assertThat(timeline.html().toString()).contains("0 ran");
     }
 
     @Test
