@@ -74,7 +74,9 @@ final class LeadWalk {
             boolean rocm = ROCM.matcher(include.name()).matches();
             boolean known = rocm || STANDARD.matcher(include.name()).matches();
             if (known) {
-                int cost = !rocm ? 50 : include.name().matches("(hip|hsa)/.*") ? 550 : 1500;
+                int cost = !rocm
+                        ? 50
+                        : include.name().startsWith("hip/") || include.name().startsWith("hsa/") ? 550 : 1500;
                 add(include.name(), rocm ? Lead.Kind.ROCM : Lead.Kind.STANDARD, null, cost);
             }
             return known;

@@ -30,14 +30,10 @@ final class Precompiles {
 
     /** The layer that includes some headers after those of another layer, if there is one. */
     Precompile layer(String includes, @Nullable Precompile below) {
-        String name = "prefix-"
-                + new Sha256()
-                        .add(below == null ? "" : below.name())
-                        .add(includes)
-                        .hex()
-                        .substring(0, 12);
-        return planned.computeIfAbsent(
-                name, key -> new Precompile(context, frontend, key, includes, below, stagedHeaders));
+        return planned.computeIfAbsent((below == null ? "" : below.name()) + "\n" + includes, key -> {
+            String name = "prefix-" + Sha256.of(List.of(key)).substring(0, 12);
+            return new Precompile(context, frontend, name, includes, below, stagedHeaders);
+        });
     }
 
     /** The actions that write the headers. Those that precompile them come with the compiles that they help. */
