@@ -68,7 +68,7 @@ class ManualTest {
     void everyLinkLeadsToAFile() throws IOException {
         for (Path page : Manual.pages()) {
             Pattern.compile("]\\((?!https?:|#)([^)#]+)")
-                    .matcher(Files.readString(page))
+                    .matcher(Files.readString(page).replaceAll("(?s)```.*?```", ""))
                     .results()
                     .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
                             .as("a link in %s", page)

@@ -57,8 +57,8 @@ class ReportTest {
                 .contains("lib/libdemo_cdna2.bc|cdna2=gfx90a|gfx90a:xnack-|none|64|4|1|", "|N=64|")
                 .contains("lib/libdemo_gfx1030.bc|gfx1030|gfx1030|none|32|4|1|");
         assertThat(section(project, "exports"))
-                .containsPattern("\nlean i32 \\(i32\\)\\|([1-9]\\d*\\|[1-9]\\d*\\|\\d+\\|0\\|){2}\n")
-                .containsPattern("\nspills i32 \\(i32\\)\\|(([1-9]\\d*\\|){3}2[5-9]\\d\\|){2}\n")
+                .containsPattern("\nlean i32 \\(i32\\)\\|([1-9]\\d*\\|[1-9]\\d*\\|\\d+\\|0\\|){3}\n")
+                .containsPattern("\nspills i32 \\(i32\\)\\|(([1-9]\\d*\\|){3}2[5-9]\\d\\|){3}\n")
                 .containsPattern("\nwave::scale\\(float, int\\)\\|[1-9]")
                 .contains("\ncounter addrspace(1) i32|no code of its own|");
         assertThat(section(project, "imports")).contains("\nwave::bias(int)|demo|", "gfx1030");
