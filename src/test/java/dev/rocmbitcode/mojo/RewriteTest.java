@@ -10,6 +10,8 @@ import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,9 +46,18 @@ class RewriteTest {
         assertThat(after.text())
                 .doesNotContain("\"target-cpu\"=", "\"target-features\"=", "!llvm.ident", "wchar_size", "clang version")
                 .contains("c\"\\22target-cpu\\22=\\22gfx90a\\22 #0 !tbaa !1\\00\"", "\"; target-cpu #0\"", "PIC Level");
-        assertThat(after.code("twice")).isEqualTo(before.code("twice"));
+        assertThat(rest(after)).isEqualTo(rest(before));
         assertThat(project.read("target/rocm-bitcode/obj/demo/gfx90a/final/libdemo_gfx90a.ll"))
                 .isEqualTo(after.text());
+    }
+
+    /** A module's distinct lines, without what the test strips and the numbers that this shifts. */
+    private static Set<String> rest(Ir module) {
+        return module.text()
+                .lines()
+                .filter(line -> !line.matches("!llvm\\.(ident|module\\.flags) .*|!\\d.*(wchar_size|clang version).*"))
+                .map(line -> line.replaceAll(" \"target-(cpu|features)\"=\"[^\"]*\"|[#!]\\d+", ""))
+                .collect(Collectors.toSet());
     }
 
     @Test
