@@ -144,7 +144,6 @@ final class Fingerprints {
     }
 
     boolean fileHeldStill(String name, Instant start) throws IOException {
-        boolean seenBefore = seen.containsKey(name);
         String digest = digest(name);
         Seen known = requireNonNull(seen.get(name));
         Path file = roots.resolve(name);
@@ -153,7 +152,7 @@ final class Fingerprints {
             return false;
         }
         // A recent change time settles nothing, except for a file of ours: only the engine writes those.
-        return !stamp.mayHaveChangedSince(start) || (seenBefore && file.startsWith(roots.output()));
+        return !stamp.mayHaveChangedSince(start) || file.startsWith(roots.output());
     }
 
     private static String token(Path file) {

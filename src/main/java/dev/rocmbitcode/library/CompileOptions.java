@@ -41,6 +41,11 @@ public record CompileOptions(
         arguments = List.copyOf(arguments);
     }
 
+    /** Whether a target whose waves have 32 lanes by default is given 64, which each tool must then be told. */
+    public boolean widensWaves(GpuTarget target) {
+        return target.generation() >= 10 && waveSize(target) == 64;
+    }
+
     /** The number of lanes in a wave: 64 before gfx10, and from then on 32 unless an argument asks for 64. */
     public int waveSize(GpuTarget target) {
         boolean wide = arguments.lastIndexOf("-mwavefrontsize64") > arguments.lastIndexOf("-mno-wavefrontsize64");

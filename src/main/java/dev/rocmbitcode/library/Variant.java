@@ -26,6 +26,11 @@ public record Variant(
         return Platform.of(target, version);
     }
 
+    /** The code object version to give a tool: its own, or its platform's where it has none. */
+    public int toolVersion() {
+        return version.number().orElse(platform().abi());
+    }
+
     /** A word that tells a library's variants apart, such as {@code cdna3_xnack-on_co5}. */
     public static String label(String name, GpuTarget target, CodeObjectVersion version) {
         return name + target.fileSuffix() + (version == CodeObjectVersion.NONE ? "" : "_co" + version);

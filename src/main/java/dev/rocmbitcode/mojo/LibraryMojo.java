@@ -270,7 +270,8 @@ abstract class LibraryMojo extends RocmMojo {
         List<Library> planned = new ArrayList<>();
         for (LibraryElement element : libraries == null || libraries.isEmpty() ? List.of(top) : libraries) {
             LibraryReader reader = new LibraryReader(module, new Inherited(element, top));
-            List<String> targets = reader.targets().isEmpty() ? machine.localGpus(toolchain) : reader.targets();
+            List<String> named = reader.targets();
+            List<String> targets = named.isEmpty() ? machine.localGpus(toolchain) : named;
             if (targets.isEmpty()) {
                 String message =
                         "There is no GPU target to build for, and this machine has no AMD GPU. Set the property"

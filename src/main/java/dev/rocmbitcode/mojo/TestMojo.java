@@ -2,7 +2,6 @@ package dev.rocmbitcode.mojo;
 
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Verification;
 import dev.rocmbitcode.verify.Baseline;
 import dev.rocmbitcode.verify.Budgets;
@@ -14,7 +13,6 @@ import dev.rocmbitcode.verify.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -85,9 +83,7 @@ public final class TestMojo extends LibraryMojo {
         boolean lenient =
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
         Verification verification = new Verification(build.pipeline(), plan(module.paths()));
-        List<Path> files = new ArrayList<>(build.pipeline().files(Milestone.FINISHED));
-        files.addAll(verification.files());
-        List<TestResult> results = verification.results(build.make(files));
+        List<TestResult> results = verification.results(build.finishAndMake(verification.files()));
         reports(module).write(results);
         build.make(verification.codeObjects(results));
 

@@ -56,7 +56,7 @@ record ExportPass(Context context, Rewrite module) {
 
     private Command backend() {
         Variant variant = module.variant();
-        int version = variant.version().number().orElse(variant.platform().abi());
+        int version = variant.toolVersion();
         return new Backend(context, module.library().options(), variant.target(), version).command();
     }
 

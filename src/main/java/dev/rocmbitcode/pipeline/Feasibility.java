@@ -34,7 +34,7 @@ final class Feasibility {
                         + Spelling.hint(processor, toolchain.processors()));
                 offers.add("It offers the targets " + String.join(", ", toolchain.processors()) + ".");
             }
-            int version = variant.version().number().orElse(variant.platform().abi());
+            int version = variant.toolVersion();
             if (!versions.contains(version)) {
                 faults.add("It does not have code object version " + version + ".");
                 offers.add("It offers the versions "

@@ -31,11 +31,8 @@ final class HostLibrary {
         this.side = side;
         List<GpuTarget> targets =
                 library.variants().stream().map(Variant::target).distinct().toList();
-        int version = library.variants().stream()
-                .mapToInt(variant ->
-                        variant.version().number().orElse(variant.platform().abi()))
-                .max()
-                .orElseThrow();
+        int version =
+                library.variants().stream().mapToInt(Variant::toolVersion).max().orElseThrow();
         for (GpuTarget target : targets) {
             // Clang refuses a processor both with and without features.
             if (targets.stream().noneMatch(other -> !other.equals(target) && other.covers(target))) {

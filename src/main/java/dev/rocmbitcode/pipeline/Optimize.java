@@ -60,7 +60,7 @@ record Optimize(Context context, Library library, Platform platform) {
         GpuTarget gpu = platform.target();
         // Device library functions may name no processor, and opt inlines them only if it knows theirs.
         Command opt = context.command(Tool.OPT).args("-mcpu=" + gpu.processor());
-        if (gpu.generation() >= 10 && library.options().waveSize(gpu) == 64) {
+        if (library.options().widensWaves(gpu)) {
             opt.args("-mattr=+wavefrontsize64");
         }
         opt.args("--amdhsa-code-object-version=" + platform.abi());
