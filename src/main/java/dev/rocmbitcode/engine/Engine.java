@@ -1,10 +1,12 @@
 package dev.rocmbitcode.engine;
 
 import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +17,11 @@ import java.util.stream.Collectors;
 
 /** Brings files up to date. Every goal asks it for some outputs of the same graph. */
 public final class Engine {
+    private static final String DESCRIPTIONS = "descriptions";
+
+    /** A build that only tidies up should not keep its own error from the user for long. */
+    private static final Duration WAIT_TO_WITHDRAW = Duration.ofSeconds(10);
+
     private final Settings settings;
     private final Listener listener;
 
@@ -41,7 +48,8 @@ public final class Engine {
     /** Settles every action that leads to the wanted files, or as many as it can. Failures are among the events. */
     public List<Event> build(Graph graph, Collection<Path> wanted) throws IOException {
         Roots roots = settings.roots();
-        try (Workspace workspace = new Workspace(stateDirectory(roots.output()), listener)) {
+        try (Workspace workspace = new Workspace(
+                stateDirectory(roots.output()), settings.processes().timeout(), listener)) {
             Journal journal = new Journal(workspace.directory());
             Fingerprints fingerprints = new Fingerprints(roots, settings.clock(), journal.stamps());
             Outputs outputs = new Outputs(roots, journal, fingerprints);
@@ -60,6 +68,8 @@ public final class Engine {
                 if (!succeeded) {
                     outputs.withdraw(doubtful(graph, wanted, events));
                 }
+                Set<String> outdated = new Outdated(settings, graph, journal, fingerprints).find();
+                outputs.withdraw(result -> outdated.contains(result.id()));
             }
             fingerprints.toRemember().ifPresent(journal::remember);
             if (succeeded) {
@@ -87,13 +97,32 @@ public final class Engine {
                 && (asked.contains(result.id()) || failedScopes.contains(result.scope()));
     }
 
+    /** Takes over files that a goal wrote about an output, so that a build that changes or removes it removes them. */
+    public static void describe(Roots roots, Path output, List<Path> files, Duration patience, Listener listener)
+            throws IOException {
+        Map<String, String> inputs = Map.of(roots.name(output), Sha256.of(output));
+        try (Workspace workspace = new Workspace(stateDirectory(roots.output()), patience, listener)) {
+            Journal journal = new Journal(workspace.directory());
+            for (Path file : files) {
+                String name = roots.name(file);
+                Map<String, String> written = Map.of(name, Sha256.of(file));
+                journal.record(
+                        new Result(name, DESCRIPTIONS, true, Result.UNSOUND, inputs, List.of(), written, 0, ""),
+                        List.of());
+            }
+            journal.tidy();
+        }
+    }
+
     /** Removes what earlier builds published in an output folder, for a build that ends before it has a graph. */
     public static void withdraw(Path project, Path output, Listener listener) throws IOException {
         if (Files.isDirectory(stateDirectory(output))) {
             Roots roots = new Roots(project, output, project);
-            try (Workspace workspace = new Workspace(stateDirectory(output), listener)) {
+            try (Workspace workspace = new Workspace(stateDirectory(output), WAIT_TO_WITHDRAW, listener)) {
                 Journal journal = new Journal(workspace.directory());
                 new Outputs(roots, journal, new Fingerprints(roots, "", journal.stamps())).withdraw(result -> true);
+            } catch (Workspace.Busy e) {
+                listener.warn("Another build is using " + output + ", so the files there are left to it.");
             }
         }
     }

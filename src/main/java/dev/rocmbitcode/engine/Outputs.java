@@ -41,7 +41,7 @@ final class Outputs {
         }
     }
 
-    /** Removes the published outputs of the results that a failed build could not vouch for. */
+    /** Removes the published outputs of the results that a build cannot vouch for. */
     void withdraw(Predicate<Result> doubtful) throws IOException {
         for (Result result : journal.results()) {
             if (result.published() && doubtful.test(result)) {

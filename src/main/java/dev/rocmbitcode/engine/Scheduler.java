@@ -1,6 +1,7 @@
 package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.error.BuildException;
@@ -118,16 +119,38 @@ final class Scheduler {
             throw e;
         }
         if (crash != null) {
-            throw new IllegalStateException("An action broke down: " + crash, crash);
+            throw new IllegalStateException("The build broke down: " + crash, crash);
         }
+        requireSettled();
         return events;
+    }
+
+    /** A build that ends early with no failure to show must not pass for a finished one. */
+    private void requireSettled() {
+        List<String> unsettled = nodes.values().stream()
+                .filter(node -> !node.done)
+                .map(node -> node.action.name())
+                .sorted()
+                .toList();
+        if (!failed && !unsettled.isEmpty()) {
+            throw new IllegalStateException("The build ended without " + String.join(", ", unsettled));
+        }
+    }
+
+    /** A listener that throws ends the build, but not the thread that called it, which still has work to hand on. */
+    private synchronized void tell(Runnable news) {
+        try {
+            news.run();
+        } catch (RuntimeException | Error e) {
+            breakDown(e);
+        }
     }
 
     private synchronized void reportSilence() {
         if (System.nanoTime() - lastNews > HEARTBEAT.toNanos() && !busy.isEmpty()) {
             lastNews = System.nanoTime();
-            listener.note("Still running: "
-                    + busy.stream().map(node -> node.action.name()).collect(joining(", ")));
+            String running = busy.stream().map(node -> node.action.name()).collect(joining(", "));
+            tell(() -> listener.note("Still running: " + running));
         }
     }
 
@@ -193,9 +216,9 @@ final class Scheduler {
         node.announced = true;
         if (!node.action.has(Action.Trait.QUIET)) {
             lastNews = System.nanoTime();
-            listener.started(node.action, ++counted, total, reason);
+            tell(() -> listener.started(node.action, ++counted, total, reason));
         }
-        return true;
+        return !failed;
     }
 
     private synchronized @Nullable Node take() throws InterruptedException {
@@ -213,7 +236,7 @@ final class Scheduler {
     }
 
     private synchronized void breakDown(Throwable cause) {
-        crash = cause;
+        crash = requireNonNullElse(crash, cause);
         failed = true;
     }
 
@@ -229,7 +252,7 @@ final class Scheduler {
         busy.remove(node);
         events.add(event);
         counted += node.announced || node.action.has(Action.Trait.QUIET) ? 0 : 1;
-        listener.finished(event);
+        tell(() -> listener.finished(event));
         if (event.failure() != null) {
             failed = true;
             return;

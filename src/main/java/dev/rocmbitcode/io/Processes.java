@@ -32,6 +32,11 @@ public final class Processes {
         this.slots = slots;
     }
 
+    /** How long one command may run. */
+    public Duration timeout() {
+        return timeout;
+    }
+
     /** Runs a command that needs no particular working folder. */
     public Exit run(List<String> command, Map<String, String> variables) throws IOException {
         return run(command, variables, Path.of(System.getProperty("java.io.tmpdir")), null);

@@ -96,6 +96,12 @@ final class Build {
         return events;
     }
 
+    /** Has files that a goal wrote about the finished libraries removed as soon as those change or go. */
+    void describedBy(List<Path> files) throws IOException {
+        Path manifest = context.roots().output().resolve(Manifest.FILE_NAME);
+        Engine.describe(context.roots(), manifest, files, machine.processes().timeout(), new BuildLog(module.log()));
+    }
+
     /** The plugin's code decides results too, and a snapshot keeps its version while that changes. */
     private String pluginDigest() throws IOException {
         File jar = module.execution()

@@ -3,6 +3,7 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.bundle.Component;
 import dev.rocmbitcode.bundle.Destinations;
 import dev.rocmbitcode.pipeline.InstallTree;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,11 @@ abstract class InstallTreeMojo extends LibraryMojo {
                 : written.stream().map(Component::parse).distinct().toList();
     }
 
-    final InstallTree tree(Build build) {
+    final InstallTree tree(Build build) throws IOException {
+        if (components().contains(Component.TEST)) {
+            // This removes the code objects that were linked with other libraries, before they are listed.
+            build.finishAndMake(List.of());
+        }
         MavenModule module = build.module();
         Destinations destinations = new Destinations(
                 Values.text(bitcodeDestination).orElse("lib"),

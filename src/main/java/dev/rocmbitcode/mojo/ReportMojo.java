@@ -4,6 +4,7 @@ import dev.rocmbitcode.pipeline.Report;
 import dev.rocmbitcode.report.Findings;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -27,6 +28,7 @@ public final class ReportMojo extends LibraryMojo {
         build.make(report.plan());
         Findings findings = report.findings();
         report.write(findings);
+        build.describedBy(List.of(report.page()));
         Log log = build.module().log();
         for (String file : findings.unmeasured()) {
             log.warn("The GPU back end gave no figures for " + file + ". Run rocm-bitcode:test to learn why.");

@@ -84,7 +84,7 @@ public final class TestMojo extends LibraryMojo {
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
         Verification verification = new Verification(build.pipeline(), plan(module.paths()));
         List<TestResult> results = verification.results(build.finishAndMake(verification.files()));
-        reports(module).write(results);
+        build.describedBy(reports(module).write(results));
         build.make(verification.codeObjects(results));
 
         new TestLog(getLog()).summarize(results);

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
@@ -28,14 +29,18 @@ public record SurefireReports(Path directory, String module) {
         }
     }
 
-    public void write(List<TestResult> results) throws IOException {
+    /** Gives the files that it wrote. */
+    public List<Path> write(List<TestResult> results) throws IOException {
+        List<Path> files = new ArrayList<>();
         for (Suite suite : Suite.values()) {
             List<TestResult> own =
                     results.stream().filter(result -> result.suite() == suite).toList();
             if (!own.isEmpty()) {
                 AtomicFiles.write(file(suite), out -> write(out, className(suite), own));
+                files.add(file(suite));
             }
         }
+        return files;
     }
 
     private Path file(Suite suite) {
@@ -80,6 +85,10 @@ public record SurefireReports(Path directory, String module) {
         if (!result.is(Verdict.Status.PASSED)) {
             xml.writeStartElement(result.is(Verdict.Status.FAILED) ? "failure" : "skipped");
             xml.writeAttribute("message", message.lines().findFirst().orElse(""));
+            if (result.is(Verdict.Status.FAILED)) {
+                // Surefire's own parser takes a failure without a type for a pass.
+                xml.writeAttribute("type", "rocm-bitcode." + result.suite());
+            }
             xml.writeCharacters(message);
             xml.writeEndElement();
         } else {

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,9 +15,12 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SchedulerTest {
     private final Graph graph = new Graph();
@@ -24,6 +28,7 @@ class SchedulerTest {
     private final List<String> ran = new CopyOnWriteArrayList<>();
     private final Set<String> current = new HashSet<>();
     private final Map<String, Callable<?>> work = new HashMap<>();
+    private String brokenCall = "";
 
     @Test
     void theLongestPathGoesFirst() throws InterruptedException {
@@ -42,7 +47,8 @@ class SchedulerTest {
         add(action("compile slow", 9));
         add(action("compile quick", 1));
         add(action("link quick", 1, "compile quick"));
-        work.put("compile slow", () -> linked.await(1, TimeUnit.MINUTES));
+        AtomicBoolean linkedMeanwhile = new AtomicBoolean();
+        work.put("compile slow", () -> linkedMeanwhile.getAndSet(linked.await(1, TimeUnit.MINUTES)));
         work.put("link quick", () -> {
             linked.countDown();
             return null;
@@ -50,8 +56,8 @@ class SchedulerTest {
 
         run(2);
 
-        assertThat(linked.getCount()).isZero();
-        assertThat(ran.indexOf("compile quick")).isLessThan(ran.indexOf("compile slow"));
+        assertThat(linkedMeanwhile).isTrue();
+        assertThat(ran).containsExactlyInAnyOrder("compile quick", "link quick", "compile slow");
     }
 
     @Test
@@ -83,6 +89,30 @@ class SchedulerTest {
                 .extracting(event -> event.action().name() + " " + event.outcome())
                 .containsExactly("broken FAILED", "clean CURRENT");
         assertThat(events.get(0).failure()).hasMessageContaining("no room");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"started, 1", "started, 4", "finished, 1", "finished, 4"})
+    void aListenerThatThrowsEndsTheBuildWithItsError(String call, int lanes) {
+        add(action("first", 1));
+        add(action("second", 1, "first"));
+        add(action("third", 1, "second"));
+        brokenCall = call;
+
+        assertThatThrownBy(() -> run(lanes)).hasRootCauseMessage("the log broke in " + call);
+        assertThat(ran).doesNotContain("second", "third");
+    }
+
+    @Test
+    void aBuildWhoseLanesEndEarlyDoesNotPassForFinished() {
+        add(action("first", 1));
+        add(action("second", 1, "first"));
+        work.put("first", () -> {
+            Thread.currentThread().interrupt();
+            return null;
+        });
+
+        assertThatThrownBy(() -> run(1)).hasMessage("The build ended without second");
     }
 
     private static Action action(String name, long cost, String... inputs) {
@@ -124,12 +154,22 @@ class SchedulerTest {
         return new Scheduler(graph, wanted, worker, new Silence()).run(lanes);
     }
 
-    private static final class Silence implements Listener {
-        @Override
-        public void started(Action action, int number, int total, String reason) {}
+    private final class Silence implements Listener {
+        private void hear(String call) {
+            if (call.equals(brokenCall)) {
+                throw new IllegalStateException("the log broke in " + call);
+            }
+        }
 
         @Override
-        public void finished(Event event) {}
+        public void started(Action action, int number, int total, String reason) {
+            hear("started");
+        }
+
+        @Override
+        public void finished(Event event) {
+            hear("finished");
+        }
 
         @Override
         public void note(String message) {}
