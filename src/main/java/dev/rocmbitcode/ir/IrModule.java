@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a module holds, without its code.
@@ -61,6 +62,34 @@ public record IrModule(
                 .filter(attribute -> attribute.startsWith(prefix))
                 .map(attribute -> Syntax.unquote(attribute.substring(prefix.length())))
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The processors that its code is for, from its functions and its triple. Empty if it names none. */
+    public SortedSet<String> processors() {
+        SortedSet<String> processors = attributeValues("target-cpu");
+        // A triple may name a family, of which the functions then pick a member.
+        Triple.processor(triple)
+                .filter(processor -> processors.isEmpty() || !processor.endsWith("-generic"))
+                .ifPresent(processors::add);
+        return processors;
+    }
+
+    /** The settings that its code assumes, such as {@code xnack-}, from its functions and its module flags. */
+    public SortedSet<String> targetIdFeatures() {
+        SortedSet<String> features = new TreeSet<>();
+        for (String name : List.of("sramecc", "xnack")) {
+            Stream.of("+", "-").filter(sign -> hasFeature(sign + name)).forEach(sign -> features.add(name + sign));
+            flags.stream()
+                    .filter(flag -> flag.key().equals("amdgpu." + name))
+                    .forEach(flag -> features.add(name + (flag.value().equals("i32 0") ? "-" : "+")));
+        }
+        return features;
+    }
+
+    /** Whether some function has a target feature, such as {@code +wavefrontsize64}. */
+    public boolean hasFeature(String feature) {
+        return attributeValues("target-features").stream()
+                .anyMatch(list -> ("," + list + ",").contains("," + feature + ","));
     }
 
     public List<Symbol> unresolved() {

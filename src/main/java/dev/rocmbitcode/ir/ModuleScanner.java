@@ -39,7 +39,8 @@ final class ModuleScanner {
             types.put(Syntax.nameAt(line, 0), line.substring(end).replace(" = type ", ""));
         } else if (line.startsWith("target triple = ")) {
             triple = Syntax.unquote(line.substring(line.indexOf('"')));
-        } else if (line.startsWith("module asm ")) {
+        } else if (line.startsWith("module asm") || line.stripLeading().startsWith("\"")) {
+            // From LLVM 23 on, the text follows on indented lines of its own.
             assembly.add(line);
         } else {
             symbol(line);

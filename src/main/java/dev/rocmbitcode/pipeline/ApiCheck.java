@@ -78,7 +78,7 @@ record ApiCheck(Context context, Path baseline, List<Publish> published) {
             throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
                     + " release's manifest.json instead.");
         }
-        for (Publish file : successors(earlier.attributeValues("target-cpu"))) {
+        for (Publish file : successors(earlier.processors())) {
             breaks.compare(file.variant().fileName(), visible(earlier), visible(context.outline(job, file.file())));
         }
     }
