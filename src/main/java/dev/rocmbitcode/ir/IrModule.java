@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -66,7 +67,7 @@ public record IrModule(
 
     /** The processors that its code is for, from its functions and its triple. Empty if it names none. */
     public SortedSet<String> processors() {
-        SortedSet<String> processors = attributeValues("target-cpu");
+        NavigableSet<String> processors = new TreeSet<>(attributeValues("target-cpu"));
         // A triple may name a family, of which the functions then pick a member.
         Triple.processor(triple)
                 .filter(processor -> processors.isEmpty() || !processor.endsWith("-generic"))
