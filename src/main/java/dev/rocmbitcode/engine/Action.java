@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Action {
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
     private final List<Action> helpers = new ArrayList<>();
     private @Nullable Work work;
+    private @Nullable Path original;
     private long estimate = 100;
 
     /** What an action does when it runs. */
@@ -52,11 +54,9 @@ public final class Action {
     }
 
     public static Action copy(String name, Path source, Path target) {
-        return named(name)
-                .reads(source)
-                .writes(target)
-                .is(Trait.UNCACHED, Trait.QUIET)
-                .does(job -> job.copy(source, target));
+        Action copy = named(name);
+        copy.original = source;
+        return copy.reads(source).writes(target).is(Trait.UNCACHED, Trait.QUIET).does(job -> job.copy(source, target));
     }
 
     public static Action write(String name, String text, Path target) {
@@ -136,6 +136,19 @@ public final class Action {
 
     public List<Path> outputs() {
         return Collections.unmodifiableList(outputs);
+    }
+
+    /** The file that it copies, if it is a {@link #copy}. */
+    public Optional<Path> original() {
+        return Optional.ofNullable(original);
+    }
+
+    /** Whether it is a copy that would give the bytes of a file, as things stand. */
+    public boolean isCopyOf(Path file) throws IOException {
+        return original != null
+                && Files.isRegularFile(original)
+                && Files.isRegularFile(file)
+                && Files.mismatch(original, file) < 0;
     }
 
     public boolean has(Trait trait) {

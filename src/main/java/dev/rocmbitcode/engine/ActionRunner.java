@@ -2,6 +2,7 @@ package dev.rocmbitcode.engine;
 
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Brings one action up to date in the cheapest way: as it stands, from the cache, or by running it. */
 final class ActionRunner implements Worker {
@@ -69,7 +71,7 @@ final class ActionRunner implements Worker {
         Result last = journal.result(action.id(roots));
         String reason = "new";
         if (last != null) {
-            reason = staleness.reason(last, keyed.recipe, keyed.inputs).orElse(null);
+            reason = staleness.reason(last, keyed.recipe, keyed.inputs).orElse(otherMode(action));
             if (reason == null) {
                 return new Settled(Event.Outcome.CURRENT, "", last.summary());
             }
@@ -87,6 +89,16 @@ final class ActionRunner implements Worker {
         } finally {
             Workspace.discard(scratch);
         }
+    }
+
+    /** A digest does not show whether a file can be run, and a copy has to follow its original in that too. */
+    private static @Nullable String otherMode(Action action) {
+        Path original = action.original().orElse(null);
+        return original != null
+                        && Files.isExecutable(original)
+                                != Files.isExecutable(action.outputs().get(0))
+                ? "its mode changed"
+                : null;
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -31,9 +32,17 @@ public final class Engine {
      * @param tools a digest of each thing that all results depend on, by the name that the log gives it
      * @param clock the build's fixed time, or empty text if it has none
      * @param stores the caches, nearest first
+     * @param start when planning began. What is made from a file that has changed since is not kept
      */
     public record Settings(
-            Roots roots, Map<String, String> tools, String clock, Processes processes, int jobs, List<Store> stores) {}
+            Roots roots,
+            Map<String, String> tools,
+            String clock,
+            Processes processes,
+            int jobs,
+            List<Store> stores,
+            Instant start,
+            UserFiles userFiles) {}
 
     public Engine(Settings settings, Listener listener) {
         this.settings = settings;
@@ -48,12 +57,17 @@ public final class Engine {
     /** Settles every action that leads to the wanted files, or as many as it can. Failures are among the events. */
     public List<Event> build(Graph graph, Collection<Path> wanted) throws IOException {
         Roots roots = settings.roots();
+        Overlaps overlaps = new Overlaps(graph, roots, settings.userFiles());
+        overlaps.refuseInPlan();
+        List<Action> actions = graph.leadingTo(wanted);
+        settings.userFiles().neighbours().claim(actions);
         try (Workspace workspace = new Workspace(
                 stateDirectory(roots.output()), settings.processes().timeout(), listener)) {
             Journal journal = new Journal(workspace.directory());
             Fingerprints fingerprints = new Fingerprints(roots, settings.clock(), journal.stamps());
             Outputs outputs = new Outputs(roots, journal, fingerprints);
-            outputs.removeDead(graph);
+            overlaps.refuseByRecord(actions, journal, fingerprints);
+            outputs.removeDead(graph, overlaps::mustStay);
             List<Event> events = List.of();
             boolean succeeded = false;
             try (ActionCache cache = new ActionCache(settings.stores(), fingerprints)) {

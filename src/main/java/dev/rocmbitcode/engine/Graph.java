@@ -42,27 +42,56 @@ public final class Graph {
         for (Path output : action.outputs()) {
             Action other = producers.put(output, action);
             if (other != null) {
-                throw new BuildException("'" + other.name() + "' and '" + action.name() + "' would both write " + output
-                        + ". Rename one of their files, or send it to another folder.");
+                throw writtenTwice(other, action, output);
             }
         }
         action.helpers().forEach(helper -> register(scope, helper));
     }
 
+    static BuildException writtenTwice(Action one, Action other, Path file) {
+        return new BuildException("'" + one.name() + "' and '" + other.name() + "' would both write " + file
+                + ". Rename one of their files, or send it to another folder.");
+    }
+
     /** The actions that lead to some files, each after those that it waits for. Helpers are not among them. */
     public List<Action> leadingTo(Collection<Path> files) {
         Set<Action> found = new LinkedHashSet<>();
-        producersOf(files).forEach(action -> visit(action, found));
+        producersOf(files).forEach(action -> visit(action, found, new ArrayList<>()));
         return List.copyOf(found);
     }
 
-    private void visit(Action action, Set<Action> found) {
-        if (!found.contains(action)) {
-            for (Action earlier : producersOf(action.awaited())) {
-                visit(earlier, found);
-            }
-            found.add(action);
+    private void visit(Action action, Set<Action> found, List<Action> waiting) {
+        if (found.contains(action)) {
+            return;
         }
+        if (waiting.contains(action)) {
+            throw cycle(waiting.subList(waiting.indexOf(action), waiting.size()));
+        }
+        waiting.add(action);
+        for (Action earlier : producersOf(action.awaited())) {
+            visit(earlier, found, waiting);
+        }
+        waiting.remove(waiting.size() - 1);
+        found.add(action);
+    }
+
+    private static BuildException cycle(List<Action> actions) {
+        StringBuilder message = new StringBuilder("The build needs its own output, in a cycle:");
+        for (int i = 0; i < actions.size(); i++) {
+            Action next = actions.get((i + 1) % actions.size());
+            Path file = actions.get(i).awaited().stream()
+                    .filter(next.outputs()::contains)
+                    .findFirst()
+                    .orElseThrow();
+            message.append(
+                    "\n  '" + actions.get(i).name() + "' reads " + file + ", which '" + next.name() + "' writes");
+        }
+        return new BuildException(message + "\nName an input that this build does not write.");
+    }
+
+    /** Every action, in the order in which they were added. */
+    Set<Action> actions() {
+        return new LinkedHashSet<>(producers.values());
     }
 
     /** The name, ID, scope and recipe of each action that leads to some files, for {@link #firstUndone}. */

@@ -18,19 +18,20 @@ final class Outputs {
         this.fingerprints = fingerprints;
     }
 
-    /** Moves a finished file into place. A file that already has that content keeps its modification time. */
+    /** Moves a finished file into place. A file that already has that content and mode keeps its modification time. */
     void install(Path finished, String name, String digest) throws IOException {
-        if (!digest.equals(fingerprints.digest(name))) {
+        if (!digest.equals(fingerprints.digest(name))
+                || Files.isExecutable(finished) != Files.isExecutable(roots.resolve(name))) {
             AtomicFiles.move(finished, roots.resolve(name), roots.output().toString());
             fingerprints.wrote(name, digest);
         }
     }
 
-    void removeDead(Graph graph) throws IOException {
+    void removeDead(Graph graph, Predicate<Path> mustStay) throws IOException {
         for (Result result : journal.results()) {
             if (graph.plans(result.scope())) {
                 for (String name : result.outputs().keySet()) {
-                    if (!graph.writes(roots.resolve(name))) {
+                    if (!graph.writes(roots.resolve(name)) && !mustStay.test(roots.resolve(name))) {
                         remove(name);
                     }
                 }

@@ -29,6 +29,7 @@ final class Build {
     private final MavenModule module;
     private final Context context;
     private final Caches caches;
+    private final List<Library> libraries;
     private final Pipeline pipeline;
 
     Build(Machine machine, Context context, List<Library> libraries, Caches caches) {
@@ -36,6 +37,7 @@ final class Build {
         this.module = machine.module();
         this.context = context;
         this.caches = caches;
+        this.libraries = libraries;
         this.pipeline = new Pipeline(context, libraries);
         module.infoOnce(context.toolchain().toString());
         boolean unversioned = libraries.stream()
@@ -81,7 +83,9 @@ final class Build {
                 context.timestamp().map(Instant::toString).orElse(""),
                 machine.processes(),
                 machine.jobs(),
-                caches.open());
+                caches.open(),
+                module.start(),
+                module.inputs().userFiles(module, libraries, context.roots().output()));
         List<Event> events = new Engine(settings, new BuildLog(module.log())).build(pipeline.graph(), files);
         history.trace(events);
         Optional<String> failures = BuildLog.failures(events);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.DirectoryScanner;
+import org.codehaus.plexus.util.SelectorUtils;
 
 /** Finds the files that Maven-style includes and excludes select. */
 final class Globs {
@@ -30,6 +31,16 @@ final class Globs {
                 .map(name -> name.replace(File.separatorChar, '/'))
                 .sorted()
                 .toList();
+    }
+
+    /** Whether {@link #scan} would give a name, if there were such a file. */
+    static boolean selects(String name, List<String> includes, List<String> excludes) {
+        return matchesAny(name, includes) && !matchesAny(name, excludes);
+    }
+
+    private static boolean matchesAny(String name, List<String> globs) {
+        return Stream.of(patterns(globs))
+                .anyMatch(glob -> SelectorUtils.matchPath(glob.endsWith("/") ? glob + "**" : glob, name, "/", true));
     }
 
     /** An include without wildcards names one file, and must not miss it in silence. */

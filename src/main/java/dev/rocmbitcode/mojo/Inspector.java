@@ -4,6 +4,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.engine.UserFiles;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.pipeline.BitcodeFile;
 import dev.rocmbitcode.pipeline.Context;
@@ -12,6 +13,7 @@ import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +45,15 @@ record Inspector(Machine machine) {
         Graph graph = new Graph();
         List<Path> descriptions = graph.add("inspect", actions);
         Log log = machine.module().log();
-        Engine.Settings settings =
-                new Engine.Settings(context.roots(), Map.of(), "", machine.processes(), machine.jobs(), List.of());
+        Engine.Settings settings = new Engine.Settings(
+                context.roots(),
+                Map.of(),
+                "",
+                machine.processes(),
+                machine.jobs(),
+                List.of(),
+                Instant.now(),
+                UserFiles.NONE);
         Optional<String> failures =
                 BuildLog.failures(new Engine(settings, new BuildLog(log)).build(graph, descriptions));
         if (failures.isPresent()) {

@@ -49,10 +49,11 @@ abstract class InstallTreeMojo extends LibraryMojo {
                 Values.text(bitcodeDestination).orElse("lib"),
                 Values.text(headerDestination).orElse("include"),
                 Values.text(hostLibraryDestination).orElse("lib"));
+        Path tested = output(module).resolve("test");
         Map<Component, Map<String, Path>> extras = Map.of(
-                Component.DOC, files(module.paths().resolve("src/main/doc"), "**"),
-                Component.RUN, files(module.paths().resolve("src/main/run"), "**"),
-                Component.TEST, files(output(module).resolve("test"), "**/*.hsaco"));
+                Component.DOC, usersFiles(module, "src/main/doc"),
+                Component.RUN, usersFiles(module, "src/main/run"),
+                Component.TEST, byName(tested, Globs.scan(tested, List.of("**/*.hsaco"), List.of())));
         return new InstallTree(
                 build.pipeline(),
                 module.project().getArtifactId(),
@@ -61,8 +62,12 @@ abstract class InstallTreeMojo extends LibraryMojo {
                 extras);
     }
 
-    private static Map<String, Path> files(Path folder, String glob) {
-        return Globs.scan(folder, List.of(glob), List.of()).stream()
-                .collect(Collectors.toMap(name -> name, folder::resolve));
+    private static Map<String, Path> usersFiles(MavenModule module, String name) {
+        Path folder = module.paths().resolve(name);
+        return byName(folder, module.inputs().scan("the files", folder, List.of("**"), List.of(), file -> true));
+    }
+
+    private static Map<String, Path> byName(Path folder, List<String> names) {
+        return names.stream().collect(Collectors.toMap(name -> name, folder::resolve));
     }
 }

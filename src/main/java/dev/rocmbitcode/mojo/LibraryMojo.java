@@ -228,11 +228,16 @@ abstract class LibraryMojo extends RocmMojo {
 
     @Override
     void run(MavenModule module) throws IOException {
+        boolean bystander = hasNothingToBuild(module);
+        OutputClaims claims = new OutputClaims(module, output(module));
+        if (!bystander) {
+            claims.claimFolder();
+        }
         Optional<Build> build = Optional.empty();
         try {
-            build = hasNothingToBuild(module) ? Optional.empty() : plan(module);
+            build = bystander ? Optional.empty() : plan(module);
         } finally {
-            if (build.isEmpty()) {
+            if (build.isEmpty() && !claims.isAnothers()) {
                 // The libraries of an earlier build would pass for this one's.
                 Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
             }

@@ -18,7 +18,11 @@ import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.SessionData;
 
-/** The Maven project that a goal runs in, or the current folder where there is none. */
+/**
+ * The Maven project that a goal runs in, or the current folder where there is none.
+ *
+ * @param start when the goal began
+ */
 record MavenModule(
         MavenSession session,
         MavenProject project,
@@ -26,7 +30,9 @@ record MavenModule(
         Log log,
         ProjectPaths paths,
         Expressions expressions,
-        Map<String, String> environment) {
+        Map<String, String> environment,
+        InputFolders inputs,
+        Instant start) {
 
     static MavenModule of(MavenSession session, MavenProject project, MojoExecution execution, Log log)
             throws IOException {
@@ -51,7 +57,9 @@ record MavenModule(
                 log,
                 ProjectPaths.of(folder, checkout),
                 new Expressions(session, execution),
-                environment);
+                environment,
+                new InputFolders(),
+                Instant.now());
     }
 
     boolean hasPom() {

@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,9 +95,13 @@ final class SourceReader {
         if (enabled) {
             Globs.misnamed("exclude", directory, excludes).ifPresent(module::warnOnce);
         }
-        Set<Path> files = hasFiles ? files(directory, includes, excludes) : Set.of();
-        Set<Path> excluded =
-                new HashSet<>(excludes.isEmpty() || parent == null ? Set.of() : files(directory, excludes, List.of()));
+        Set<Path> files =
+                hasFiles ? files(module, "the sources of " + library, directory, includes, excludes) : Set.of();
+        Set<Path> excluded = excludes.isEmpty() || parent == null
+                ? Set.of()
+                : Globs.scan(directory, excludes, List.of()).stream()
+                        .map(directory::resolve)
+                        .collect(Collectors.toSet());
         return new SourceSet(
                 enabled,
                 directory,
@@ -150,7 +153,9 @@ final class SourceReader {
                 first ? config.text(element -> element.hostSourceDirectory) : config.own().hostSourceDirectory);
         Path directory = written.orElseGet(() -> paths.resolve("src/main/host"));
         List<Path> sources = written.isPresent() || first
-                ? files(directory, List.of(), List.of()).stream().sorted().toList()
+                ? files(module, "the host sources of " + library, directory, List.of(), List.of()).stream()
+                        .sorted()
+                        .toList()
                 : List.of();
         if (sources.isEmpty() && written.isPresent()) {
             throw new BuildException(
@@ -165,11 +170,12 @@ final class SourceReader {
     }
 
     /** What the includes select; without any, each C++ and HIP source. */
-    static Set<Path> files(Path directory, List<String> includes, List<String> excludes) {
-        return Globs.scan(directory, includes.isEmpty() ? List.of("**") : includes, excludes).stream()
-                .filter(name -> !includes.isEmpty() || SOURCE.matcher(name).matches())
-                .map(directory::resolve)
-                .collect(Collectors.toSet());
+    static Set<Path> files(
+            MavenModule module, String what, Path directory, List<String> includes, List<String> excludes) {
+        List<String> names = includes.isEmpty()
+                ? module.inputs().scan(what, directory, List.of("**"), excludes, SOURCE.asMatchPredicate())
+                : module.inputs().scan(what, directory, includes, excludes, name -> true);
+        return names.stream().map(directory::resolve).collect(Collectors.toSet());
     }
 
     List<HeaderSet> publicHeaders(Inherited config) {
@@ -189,7 +195,13 @@ final class SourceReader {
         Globs.requireNamedFiles(directory, includes);
         return new HeaderSet(
                 directory,
-                Globs.scan(directory, includes.isEmpty() ? List.of("**") : includes, Values.elements(set.excludes)),
+                module.inputs()
+                        .scan(
+                                "the public headers of " + library,
+                                directory,
+                                includes.isEmpty() ? List.of("**") : includes,
+                                Values.elements(set.excludes),
+                                name -> true),
                 Values.text(set.outputDirectory).orElse(""));
     }
 }

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.mojo;
 
 import dev.rocmbitcode.bundle.Component;
+import dev.rocmbitcode.pipeline.InstallTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,10 @@ public final class StageMojo extends InstallTreeMojo {
                 .map(text -> resolve(module, text))
                 .orElse(module.buildDirectory().resolve("stage"));
         List<Component> components = components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
-        List<Path> files = tree(build).stage(root, components);
+        InstallTree tree = tree(build);
+        List<Path> files = tree.stage(root, components);
+        // Only once these are built is it known whether a copy would replace a header, or another module's file.
+        build.finishAndMake(tree.originals(components));
         build.finishAndMake(files);
         module.log().info(files.size() + " files in " + root);
     }

@@ -82,7 +82,7 @@ public final class TestMojo extends LibraryMojo {
         MavenModule module = build.module();
         boolean lenient =
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
-        Verification verification = new Verification(build.pipeline(), plan(module.paths()));
+        Verification verification = new Verification(build.pipeline(), plan(module));
         List<TestResult> results = verification.results(build.finishAndMake(verification.files()));
         build.describedBy(reports(module).write(results));
         build.make(verification.codeObjects(results));
@@ -95,24 +95,28 @@ public final class TestMojo extends LibraryMojo {
         failures.ifPresent(getLog()::error);
     }
 
-    private TestPlan plan(ProjectPaths paths) {
+    private TestPlan plan(MavenModule module) {
+        ProjectPaths paths = module.paths();
+        Optional<Path> baseline = paths.optional(apiBaseline).map(Baseline::locate);
+        baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
         String tier = Values.choice("testTier", testTier, "standard", "quick", "comprehensive", "full");
         return new TestPlan(
-                sources(paths),
+                sources(module),
                 Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
                 present(consumers).map(consumer -> consumer.read(paths)).toList(),
-                paths.optional(apiBaseline).map(Baseline::locate));
+                baseline);
     }
 
-    private List<TestSource> sources(ProjectPaths paths) {
+    private List<TestSource> sources(MavenModule module) {
+        ProjectPaths paths = module.paths();
         Optional<Path> written = paths.optional(testSourceDirectory);
         if (written.isPresent() && !Files.isDirectory(written.get())) {
             throw new BuildException("The <testSourceDirectory>, " + written.get() + ", does not exist. Correct it, or"
                     + " run the phase that generates it first.");
         }
         Path directory = written.orElseGet(() -> paths.resolve("src/test/hip"));
-        return SourceReader.files(directory, List.of(), List.of()).stream()
+        return SourceReader.files(module, "the test kernels", directory, List.of(), List.of()).stream()
                 .map(file -> new TestSource(directory, Roots.below(directory, file)))
                 .sorted(Comparator.comparing(TestSource::name))
                 .toList();

@@ -104,6 +104,13 @@ public final class InstallTree {
         return files.getOrDefault(component, new TreeMap<>());
     }
 
+    /** The files that some components are copied from. */
+    public List<Path> originals(Collection<Component> components) {
+        return components.stream()
+                .flatMap(component -> files(component).values().stream())
+                .toList();
+    }
+
     /** Plans the copies into a prefix, and gives the files to make. */
     public List<Path> stage(Path prefix, Collection<Component> components) {
         List<Path> staged = new ArrayList<>();

@@ -1,0 +1,35 @@
+package dev.rocmbitcode.engine;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * What a build must leave alone, besides the files that its actions read.
+ *
+ * @param selections no output may be among them, whether or not it exists yet
+ * @param searched folders of the user's headers, in which outputs may be added, but not replace or remove a file
+ */
+public record UserFiles(List<Selection> selections, List<Path> searched, Neighbours neighbours) {
+    public static final UserFiles NONE = new UserFiles(List.of(), List.of(), new Neighbours() {});
+
+    /** The other modules that may write to the same places. By default there are none. */
+    public interface Neighbours {
+        /** Takes the outputs of some actions for this build, or fails if one is another's. */
+        default void claim(List<Action> actions) throws IOException {}
+
+        /** Whether another module has claimed a directory entry, which must then stay. */
+        default boolean writes(Path entry) {
+            return false;
+        }
+    }
+
+    /**
+     * The files of a folder that the build takes as inputs.
+     *
+     * @param what completes "which is among", as in "the public headers of wave"
+     * @param selects tests a name relative to the folder, with forward slashes
+     */
+    public record Selection(String what, Path folder, Predicate<String> selects) {}
+}
