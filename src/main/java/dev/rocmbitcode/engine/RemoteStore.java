@@ -15,30 +15,43 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache on a server. It has a few seconds of credit: waiting spends it, and answers and bytes earn it back, so a
- * dead, slow or wrong server costs those seconds once, however many actions the build has.
+ * A cache on a server. It is left alone once a request times out, or several in a row fail or come late, so a dead,
+ * slow or wrong server costs a few seconds once, however many actions the build has.
  */
 public final class RemoteStore implements Store {
-    private static final Duration CREDIT = Duration.ofSeconds(4);
-    private static final Duration EARNED_BY_ENTRY = Duration.ofMillis(250);
-    private static final Duration EARNED_BY_MISS = Duration.ofMillis(100);
-    private static final long NANOS_EARNED_BY_BYTE = 2000;
+    private static final int FAILURES_IN_A_ROW = 3;
+
+    /** The time that a request is allowed on top for what it moves: 500 kB a second. */
+    private static final long NANOS_PER_BYTE = 2000;
 
     private final String address;
     private final Transport transport;
     private final boolean push;
     private final AtomicBoolean abandoned;
     private final Consumer<String> warn;
-    private final AtomicLong credit = new AtomicLong(CREDIT.toNanos());
+    private final Limits limits;
+    private final AtomicInteger failedReads = new AtomicInteger();
+    private final AtomicInteger failedUploads = new AtomicInteger();
     private final Set<String> present = ConcurrentHashMap.newKeySet();
     private final Set<String> broken = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean warned = new AtomicBoolean();
+
+    private volatile @Nullable String lastError;
+
+    /**
+     * How long an answer may take.
+     *
+     * @param late a later answer is used, but counts as a failure
+     * @param timeout no later answer is waited for
+     */
+    record Limits(Duration late, Duration timeout) {}
 
     private interface Request {
         boolean send(LongConsumer progress) throws IOException;
@@ -47,6 +60,17 @@ public final class RemoteStore implements Store {
     /** The modules of one build share {@code abandoned}, so that only the first of them waits and warns. */
     public RemoteStore(
             String address, Transport transport, boolean push, AtomicBoolean abandoned, Consumer<String> warn) {
+        this(address, transport, push, abandoned, warn, new Limits(Duration.ofMillis(500), Duration.ofSeconds(4)));
+    }
+
+    RemoteStore(
+            String address,
+            Transport transport,
+            boolean push,
+            AtomicBoolean abandoned,
+            Consumer<String> warn,
+            Limits limits) {
+        this.limits = limits;
         this.address = address;
         this.transport = transport;
         this.push = push;
@@ -61,7 +85,7 @@ public final class RemoteStore implements Store {
         }
         try {
             Path download = Files.createTempFile("rocm-bitcode", ".download");
-            if (send(limit, progress -> transport.get(name, download, progress))) {
+            if (send(failedReads, limit, progress -> transport.get(name, download, progress))) {
                 present.add(name);
                 return Files.newInputStream(download, StandardOpenOption.DELETE_ON_CLOSE);
             }
@@ -74,7 +98,8 @@ public final class RemoteStore implements Store {
 
     @Override
     public boolean has(String name) {
-        return !broken.contains(name) && (present.contains(name) || send(0, progress -> transport.exists(name)));
+        return !broken.contains(name)
+                && (present.contains(name) || send(failedReads, 0, progress -> transport.exists(name)));
     }
 
     @Override
@@ -83,7 +108,7 @@ public final class RemoteStore implements Store {
             Path upload = Files.createTempFile("rocm-bitcode", ".upload");
             try (OutputStream out = Files.newOutputStream(upload)) {
                 content.writeTo(out);
-                boolean sent = send(Long.MAX_VALUE, progress -> {
+                boolean sent = send(failedUploads, Long.MAX_VALUE, progress -> {
                     transport.put(name, upload, progress);
                     return true;
                 });
@@ -101,13 +126,19 @@ public final class RemoteStore implements Store {
         }
     }
 
-    private boolean send(long limit, Request request) {
+    /** Whether the server said yes. Reads and uploads are counted apart, since a server may be bad at only one. */
+    private boolean send(AtomicInteger failures, long limit, Request request) {
         if (abandoned.get()) {
             return false;
         }
-        AtomicLong bytes = new AtomicLong();
+        int before = failures.get();
+        long start = System.nanoTime();
+        // The time that counts runs from here. Bytes move it on, but never past the present.
+        AtomicLong since = new AtomicLong(start);
+        AtomicLong allowance = new AtomicLong();
         FutureTask<Boolean> answer = new FutureTask<>(() -> request.send(moved -> {
-            bytes.set(moved);
+            allowance.set(moved * NANOS_PER_BYTE);
+            since.set(start + Math.min(allowance.get(), System.nanoTime() - start));
             if (moved > limit || abandoned.get()) {
                 throw new IllegalStateException("it sent more than was asked for");
             }
@@ -115,28 +146,41 @@ public final class RemoteStore implements Store {
         // A blocked socket cannot be interrupted, so the request gets a thread that may be left behind.
         Thread thread = new Thread(answer, "rocm-bitcode-remote-cache");
         thread.setDaemon(true);
-        long start = System.nanoTime();
         thread.start();
         try {
             while (!abandoned.get()) {
                 thread.join(50);
-                long balance = bytes.get() * NANOS_EARNED_BY_BYTE - (System.nanoTime() - start);
                 if (answer.isDone()) {
                     boolean found = answer.get();
-                    long earned = (found ? EARNED_BY_ENTRY : EARNED_BY_MISS).toNanos();
-                    credit.updateAndGet(left -> Math.min(CREDIT.toNanos(), left + balance + earned));
+                    if (System.nanoTime() - start - allowance.get() > limits.late.toNanos()) {
+                        count(
+                                failures,
+                                before,
+                                "it answers too slowly, in more than " + limits.late.toMillis() + " ms");
+                    } else {
+                        failures.set(0);
+                    }
                     return found;
                 }
-                if (credit.get() + balance < 0) {
-                    abandon("it answers too slowly");
+                if (System.nanoTime() - since.get() > limits.timeout.toNanos()) {
+                    abandon("it answers too slowly, or not at all in " + limits.timeout.toSeconds() + " s");
                 }
             }
         } catch (ExecutionException e) {
-            abandon(String.valueOf(requireNonNull(e.getCause()).getMessage()));
+            String error = String.valueOf(requireNonNull(e.getCause()).getMessage());
+            lastError = error;
+            count(failures, before, error);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         return false;
+    }
+
+    /** Requests that were under way together count once, so that one hiccup does not end the use of the server. */
+    private void count(AtomicInteger failures, int before, String reason) {
+        if (failures.compareAndSet(before, before + 1) && before + 1 >= FAILURES_IN_A_ROW) {
+            abandon(reason);
+        }
     }
 
     /** A build that may push mends a damaged entry. Several of them mean that this is no cache at all. */
@@ -172,6 +216,10 @@ public final class RemoteStore implements Store {
     public void finish() {
         // Closing waits for a request that was left behind.
         if (!abandoned.get()) {
+            if (lastError != null && !warned.getAndSet(true)) {
+                warn.accept("A request to the remote cache at " + address + " failed, and the build went on without"
+                        + " it: " + lastError + ". If this goes on, check <remoteCache> and its server.");
+            }
             try {
                 transport.close();
             } catch (IOException e) {

@@ -9,12 +9,18 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.settings.Server;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.repository.RemoteRepository;
 import org.eclipse.aether.spi.connector.transport.GetTask;
 import org.eclipse.aether.spi.connector.transport.PeekTask;
@@ -121,12 +127,50 @@ final class MavenTransport implements Transport {
     private synchronized Transporter open() throws IOException {
         if (transporter == null) {
             try {
-                transporter = provider.newTransporter(session.getRepositorySession(), repository);
+                transporter = provider.newTransporter(withoutExpectContinue(), repository);
             } catch (NoTransporterException e) {
                 throw new IOException(e.getMessage(), e);
             }
         }
         return transporter;
+    }
+
+    /**
+     * Maven asks a server's leave before each upload, with Expect: 100-continue, and waits three seconds for one that
+     * does not know the header, as no HTTP/1.0 server does. Each of Maven's HTTP clients has its own switch for that.
+     */
+    private RepositorySystemSession withoutExpectContinue() {
+        DefaultRepositorySystemSession copy = new DefaultRepositorySystemSession(session.getRepositorySession());
+        for (String prefix : List.of("aether.connector.", "aether.transport.")) {
+            copy.setConfigProperty(prefix + "http.expectContinue." + repository.getId(), "false");
+            copy.setConfigProperty(prefix + "wagon.config." + repository.getId(), wagonConfiguration());
+        }
+        return copy;
+    }
+
+    /** The switch for Maven 3.8's client, along with what the user's {@code <server>} configures, such as headers. */
+    private Xpp3Dom wagonConfiguration() {
+        Xpp3Dom configuration = new Xpp3Dom("configuration");
+        Server server = session.getSettings().getServer(repository.getId());
+        if (server != null && server.getConfiguration() instanceof Xpp3Dom own) {
+            Stream.of(own.getChildren())
+                    // Maven reads this one itself.
+                    .filter(element -> !element.getName().equals("wagonProvider"))
+                    .forEach(element -> configuration.addChild(new Xpp3Dom(element)));
+        }
+        Xpp3Dom params = child(child(child(configuration, "httpConfiguration"), "put"), "params");
+        Xpp3Dom property = new Xpp3Dom("property");
+        child(property, "name").setValue("http.protocol.expect-continue");
+        child(property, "value").setValue("%b,false");
+        params.addChild(property);
+        return configuration;
+    }
+
+    private static Xpp3Dom child(Xpp3Dom parent, String name) {
+        if (parent.getChild(name) == null) {
+            parent.addChild(new Xpp3Dom(name));
+        }
+        return parent.getChild(name);
     }
 
     @Override
