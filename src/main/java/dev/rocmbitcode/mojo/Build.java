@@ -59,12 +59,11 @@ final class Build {
 
     /** Takes the libraries as far as a milestone, and sums that up in the log. */
     void reach(Milestone milestone) throws IOException {
-        Instant start = Instant.now();
         // However early a goal stops, the modules after this one need its finished libraries.
         List<Event> events = new Reactor(module).hasDependents()
                 ? finishAndMake(pipeline.files(milestone))
                 : make(pipeline.files(milestone));
-        new BuildLog(module.log()).summarize(events, Duration.between(start, Instant.now()));
+        new BuildLog(module.log()).summarize(events, Duration.between(module.start(), Instant.now()));
     }
 
     /** Finishes the libraries, and brings more files up to date along with them. */

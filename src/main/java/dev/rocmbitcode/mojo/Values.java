@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads parameter values as people type them. An empty value means unset. */
 final class Values {
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?)\\s*([a-z]*)");
+    private static final Pattern BEFORE_OPERATOR_SIGN = Pattern.compile("\\boperator ?<?\\z");
 
     private Values() {}
 
@@ -71,14 +72,26 @@ final class Values {
         int depth = 0;
         for (int i = 0; i < all.length(); i++) {
             char c = all.charAt(i);
-            boolean operator = all.lastIndexOf("operator", i) >= Math.max(start, i - "operator<".length());
-            depth += c == '(' || (c == '<' && !operator) ? 1 : (c == ')' || c == '>') && depth > 0 ? -1 : 0;
+            if (c == '(' || (c == '<' && !namesOperator(all, i))) {
+                depth++;
+            } else if ((c == ')' || c == '>') && depth > 0) {
+                depth--;
+            }
             if (i == all.length() - 1 || (depth == 0 && ",;\r\n".indexOf(c) >= 0)) {
                 text(all.substring(start, i)).ifPresent(items::add);
                 start = i + 1;
             }
         }
         return List.copyOf(items);
+    }
+
+    /** Whether a {@code <} is part of {@code operator<} or {@code operator<<}, and so opens nothing. */
+    private static boolean namesOperator(String text, int index) {
+        return BEFORE_OPERATOR_SIGN
+                .matcher(text)
+                .region(Math.max(0, index - "operator <".length()), index)
+                .useTransparentBounds(true)
+                .find();
     }
 
     /** A {@link #list} of items that hold no blanks, so that blanks part them too. */
