@@ -21,7 +21,7 @@ final class Globs {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }
-        DirectoryScanner scanner = new DirectoryScanner();
+        DirectoryScanner scanner = new LinkFollowingScanner();
         scanner.setBasedir(folder.toFile());
         scanner.setIncludes(patterns(includes));
         scanner.setExcludes(patterns(excludes));
@@ -56,7 +56,16 @@ final class Globs {
                 .filter(glob -> !glob.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(glob)))
                 .findFirst()
                 .map(glob -> "<" + element + "> names " + glob + ", which is not a file in " + folder + "."
-                        + Spelling.hint(glob, scan(folder, List.of("**"), List.of())));
+                        + Spelling.hint(glob, candidates(folder)));
+    }
+
+    private static List<String> candidates(Path folder) {
+        try {
+            return scan(folder, List.of("**"), List.of());
+        } catch (BuildException loop) {
+            // The user's own globs may never meet it.
+            return List.of();
+        }
     }
 
     private static String[] patterns(List<String> globs) {
