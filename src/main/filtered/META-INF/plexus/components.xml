@@ -34,5 +34,10 @@
         <includesDependencies>false</includesDependencies>
       </configuration>
     </component>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>rocm-bitcode</role-hint>
+      <implementation>dev.rocmbitcode.mojo.BuildCacheOptOut</implementation>
+    </component>
   </components>
 </component-set>

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.mojo;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
@@ -13,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javax.inject.Inject;
+import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.spi.connector.transport.TransporterProvider;
 import org.jspecify.annotations.Nullable;
@@ -217,6 +221,9 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.remoteCachePush")
     private @Nullable String remoteCachePush;
 
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    private @Nullable MavenSession mavenSession;
+
     @Inject
     private RepositorySystem repositorySystem;
 
@@ -228,6 +235,7 @@ abstract class LibraryMojo extends RocmMojo {
 
     @Override
     void run(MavenModule module) throws IOException {
+        new BuildCacheGuard(module.session(), module.project(), getLog()).run();
         boolean bystander = hasNothingToBuild(module);
         OutputClaims claims = new OutputClaims(module, output(module));
         if (!bystander) {
@@ -247,6 +255,12 @@ abstract class LibraryMojo extends RocmMojo {
         } else {
             skipped(module.project());
         }
+    }
+
+    /** A jar that was packed without this goal must not be restored for a build that runs it. */
+    @Override
+    void skipped(MavenProject unbuilt) {
+        new BuildCacheGuard(requireNonNull(mavenSession), unbuilt, getLog()).run();
     }
 
     /** A goal that is given on the command line, or bound in a parent, also meets the modules that hold no library. */

@@ -56,6 +56,7 @@ public final class PackageMojo extends InstallTreeMojo {
     /** Without a bundle, install and deploy would fail a build that was allowed to skip. */
     @Override
     void skipped(MavenProject project) {
+        super.skipped(project);
         if (project.getPackaging().equals(Reactor.TYPE)) {
             project.getProperties().setProperty("maven.install.skip", "true");
             project.getProperties().setProperty("maven.deploy.skip", "true");

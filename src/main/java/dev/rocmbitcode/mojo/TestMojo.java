@@ -70,6 +70,7 @@ public final class TestMojo extends LibraryMojo {
     void run(MavenModule module) throws IOException {
         if (Values.isOn("skipTests", skipTests, isSet(module, "skipTests") || isSet(module, "maven.test.skip"))) {
             getLog().info("Tests are skipped.");
+            skipped(module.project());
         } else {
             // Those of an earlier run would pass for this one's if the libraries do not build.
             reports(module).delete();
