@@ -2,6 +2,7 @@ package dev.rocmbitcode.mojo;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.verify.Suite;
 import dev.rocmbitcode.verify.TestResult;
 import dev.rocmbitcode.verify.Verdict;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ record TestLog(Log log) {
     void summarize(List<TestResult> results) {
         grouped(results, Verdict.Status.PASSED).forEach(log::warn);
         grouped(results, Verdict.Status.SKIPPED).forEach(log::debug);
+        results.stream()
+                .filter(result -> result.suite() == Suite.BUDGETS && result.is(Verdict.Status.SKIPPED))
+                .forEach(result -> log.info("Skipped: " + result.verdict().message()));
         log.info("Tests run: " + results.size() + ", Failures: " + TestResult.count(results, Verdict.Status.FAILED)
                 + ", Skipped: " + TestResult.count(results, Verdict.Status.SKIPPED));
     }

@@ -31,12 +31,15 @@ public final class ExportCosts {
         return files;
     }
 
-    /** The costs, once the planned files are made. A variant that the back end rejects has none. */
+    /** The costs, once the planned files are made. A variant that the back end rejects has none, nor has a function with a figure that is unknown. */
     public static List<Cost> read(Pipeline pipeline) throws IOException {
         List<Cost> costs = new ArrayList<>();
         for (Publish file : pipeline.published()) {
             Path verdict = new ExportPass(pipeline.context(), file.source()).verdict();
             for (Usage usage : Verdicts.read(verdict).usages()) {
+                if (!usage.hasAllFigures()) {
+                    continue;
+                }
                 costs.add(new Cost(
                         file.variant().fileName(),
                         usage.symbol(),

@@ -7,10 +7,13 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.report.Findings;
 import dev.rocmbitcode.verify.AssemblyListing;
+import dev.rocmbitcode.verify.Usage;
 import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,8 +34,8 @@ record ExportPass(Context context, Rewrite module) {
     }
 
     private Verdict run(Job job) throws IOException {
-        List<String> exports = List.copyOf(
-                Json.read(module.contents(), Contents.class).exports().keySet());
+        Contents contents = Json.read(module.contents(), Contents.class);
+        List<String> exports = List.copyOf(contents.exports().keySet());
         Demangler demangler = new Demangler(context, job, exports);
         Path assembly = job.scratch("exports.s");
         try {
@@ -48,10 +51,17 @@ record ExportPass(Context context, Rewrite module) {
         } catch (ToolFailure failure) {
             throw rejection(job, exports, demangler, failure);
         }
-        AssemblyListing listing = AssemblyListing.read(assembly);
-        return Verdict.passed(exports.stream()
-                .flatMap(name -> listing.usage(name, demangler.apply(name)).stream())
-                .toList());
+        AssemblyListing listing =
+                AssemblyListing.read(assembly, module.variant().target(), contents.imports());
+        List<Usage> usages = new ArrayList<>();
+        contents.exports().forEach((name, type) -> {
+            Optional<Usage> usage = listing.usage(name, demangler.apply(name));
+            // A function that the listing seems to lack must not slip past its budget.
+            if (usage.isPresent() || Findings.isFunction(type)) {
+                usages.add(usage.orElseGet(() -> Usage.unknown(name, demangler.apply(name))));
+            }
+        });
+        return Verdict.passed(usages);
     }
 
     private Command backend() {

@@ -105,11 +105,13 @@ public final class Verification {
                                         + " them one in <gpuTargets> and <codeObjectVersions>.")));
             }
         }
-        // A test that was left out, or that failed, may hold the kernel that a budget names.
-        if (plan.sources().stream().allMatch(this::isSelected)
-                && measured.values().stream().noneMatch(result -> result.is(Verdict.Status.FAILED))) {
-            results.addAll(plan.budgets().idle(List.copyOf(measured.values())));
-        }
+        boolean complete = plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream().noneMatch(result -> result.is(Verdict.Status.FAILED));
+        results.addAll(plan.budgets()
+                .idle(
+                        List.copyOf(measured.values()),
+                        complete,
+                        pipeline.context().toolchain().processors()));
         return results;
     }
 

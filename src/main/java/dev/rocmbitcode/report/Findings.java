@@ -31,8 +31,8 @@ public record Findings(Manifest manifest, Map<String, String> demangled, Map<Str
     }
 
     /** Whether an IR type has a parameter list, as {@code float (i32)} has and {@code addrspace(1) i32} has not. */
-    static boolean isFunction(String type) {
-        return type.contains(" (");
+    public static boolean isFunction(String type) {
+        return type.contains(" (") && !type.startsWith("addrspace(");
     }
 
     String name(String symbol) {

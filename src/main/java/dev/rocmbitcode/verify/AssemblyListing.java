@@ -2,37 +2,45 @@ package dev.rocmbitcode.verify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmbitcode.library.GpuTarget;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads the figures that the AMDGPU back end writes in comments after each function of its assembly. */
 public final class AssemblyListing {
     private static final Pattern FUNCTION = Pattern.compile(".*; -- Begin function (.*)");
-    private static final Pattern FIGURE = Pattern.compile("; (\\w+)(?::| =) (.+)");
-    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*(?:\\.set )?([\\w.$]+)(?:,| =) (.+)");
-    private static final Pattern OPERAND = Pattern.compile("[\\w.$]+");
+    private static final Pattern FIGURE = Pattern.compile("; (\\w+)(?::| =) (.+?)(?: bytes/workgroup.*)?");
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*(?:\\.set )?(\"[^\"]*\"|[\\w.$]+)(?:,| =) (.+)");
+    private static final String KERNEL = "; Kernel info:";
 
     private final Map<String, Map<String, String>> functions = new HashMap<>();
     private final Map<String, String> assignments = new HashMap<>();
-    private final Map<String, Long> values = new HashMap<>();
+    private final CallGraph calls = new CallGraph();
+    private final FigureExpressions expressions;
     private Map<String, String> current = new HashMap<>();
+    private Set<String> bounded = Set.of();
 
-    private AssemblyListing() {}
+    private AssemblyListing(GpuTarget target) {
+        expressions = new FigureExpressions(target, assignments);
+    }
 
-    public static AssemblyListing read(Path assembly) throws IOException {
-        AssemblyListing listing = new AssemblyListing();
+    /** The imports are the symbols that the module uses and does not define. */
+    public static AssemblyListing read(Path assembly, GpuTarget target, Collection<String> imports) throws IOException {
+        AssemblyListing listing = new AssemblyListing(target);
         try (BufferedReader in = new BufferedReader(new InputStreamReader(Files.newInputStream(assembly), UTF_8))) {
             in.lines().forEach(listing::accept);
         }
+        listing.bounded = listing.calls.bounded(imports, listing::aliasee);
         return listing;
     }
 
@@ -40,53 +48,44 @@ public final class AssemblyListing {
         Matcher parts = FUNCTION.matcher(line);
         if (parts.matches()) {
             current = functions.computeIfAbsent(parts.group(1), name -> new HashMap<>());
+            calls.begin(parts.group(1));
+        } else if (line.equals(KERNEL)) {
+            current.put(KERNEL, "");
         } else if (parts.usePattern(FIGURE).matches()) {
             current.put(parts.group(1), parts.group(2));
         } else if (parts.usePattern(ASSIGNMENT).matches()) {
-            assignments.put(parts.group(1), parts.group(2));
+            assignments.put(parts.group(1).replace("\"", ""), parts.group(2));
+        } else {
+            calls.instruction(line);
         }
     }
 
-    /** The figures of a function, or of an alias of one; empty for a variable. */
+    private String aliasee(String symbol) {
+        return assignments.getOrDefault(symbol, symbol).replace("\"", "");
+    }
+
+    /** The figures of a function, or of an alias of one; empty for any other symbol. */
     public Optional<Usage> usage(String symbol, String shown) {
-        return Optional.ofNullable(functions.get(assignments.getOrDefault(symbol, symbol)))
+        String name = aliasee(symbol);
+        return Optional.ofNullable(functions.get(name))
                 .map(figures -> new Usage(
                         symbol,
                         shown,
+                        figures.containsKey(KERNEL),
                         figure(figures, "codeLenInByte"),
-                        (int) Math.max(figure(figures, "NumVgprs"), figure(figures, "TotalNumVgprs")),
-                        (int) Math.max(figure(figures, "NumSgprs"), figure(figures, "TotalNumSgprs")),
+                        registers(figures, "NumVgprs"),
+                        registers(figures, "NumSgprs"),
                         figure(figures, "ScratchSize"),
-                        0,
-                        false));
+                        figures.containsKey(KERNEL) ? figure(figures, "LDSByteSize") : 0,
+                        !bounded.contains(name) || expressions.evaluate('"' + name + ".has_dyn_sized_stack\"") > 0));
+    }
+
+    /** A total is given where there are more registers than those that the code names. */
+    private int registers(Map<String, String> figures, String name) {
+        return (int) figure(figures, figures.containsKey("Total" + name) ? "Total" + name : name);
     }
 
     private long figure(Map<String, String> figures, String name) {
-        return evaluate(figures.getOrDefault(name, "0"));
-    }
-
-    /** Newer LLVMs leave a sum of maxima where a function calls one that is not compiled yet. */
-    private long evaluate(String expression) {
-        return Stream.of(expression.split("\\+", -1))
-                .mapToLong(term -> OPERAND.matcher(term)
-                        .results()
-                        .mapToLong(operand -> value(operand.group()))
-                        .max()
-                        .orElse(0))
-                .sum();
-    }
-
-    private long value(String operand) {
-        if (operand.matches("\\d{1,18}")) {
-            return Long.parseLong(operand);
-        }
-        // The zero ends the descent where functions call each other.
-        Long known = values.putIfAbsent(operand, 0L);
-        if (known != null) {
-            return known;
-        }
-        long value = evaluate(assignments.getOrDefault(operand, "0"));
-        values.put(operand, value);
-        return value;
+        return expressions.evaluate(figures.getOrDefault(name, ""));
     }
 }

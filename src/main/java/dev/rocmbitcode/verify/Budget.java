@@ -20,7 +20,17 @@ public record Budget(List<SymbolPattern> symbols, List<GpuTarget> targets, Map<R
     }
 
     boolean appliesTo(GpuTarget target) {
-        return targets.isEmpty() || targets.stream().anyMatch(listed -> listed.covers(target) || target.covers(listed));
+        return targets.isEmpty() || targets.stream().anyMatch(listed -> meet(listed, target));
+    }
+
+    List<GpuTarget> targetsMissingFrom(List<GpuTarget> built) {
+        return targets.stream()
+                .filter(listed -> built.stream().noneMatch(target -> meet(listed, target)))
+                .toList();
+    }
+
+    private static boolean meet(GpuTarget one, GpuTarget other) {
+        return one.covers(other) || other.covers(one);
     }
 
     /** A sentence for each limit that a kernel or function exceeds. */

@@ -1,13 +1,17 @@
 package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.SymbolPattern;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Holds tests to their budgets. It works on the figures that they kept, so a new budget compiles nothing. */
 public record Budgets(List<Budget> all) {
 
-    /** The same result, failed if it exceeds a limit. */
+    /** The same result, failed if it exceeds a limit or has no figure for one. */
     public TestResult apply(TestResult result) {
         List<String> excesses = all.stream()
                 .filter(budget -> result.target().filter(budget::appliesTo).isPresent())
@@ -15,30 +19,74 @@ public record Budgets(List<Budget> all) {
                 .toList();
         return excesses.isEmpty()
                 ? result
-                : result.with(
-                        Verdict.failed(String.join("\n", excesses) + "\nMake it use less, or raise the <budget>."));
+                : result.with(Verdict.failed(String.join("\n", excesses)
+                        + "\nMake it use less, raise the <budget>, or leave it out of the budget's <symbols>."));
     }
 
-    /** A failure for each pattern that selects nothing in a full set of results: it would guard nothing, unseen. */
-    public List<TestResult> idle(List<TestResult> results) {
+    /**
+     * A result for each target and each pattern of a budget that measures nothing, and would pass unseen.
+     *
+     * @param complete whether all tests gave their figures. One that was left out, or that failed, may hold the kernel
+     *     that a budget is for
+     * @param processors the names of real GPUs
+     */
+    public List<TestResult> idle(List<TestResult> results, boolean complete, Collection<String> processors) {
+        List<GpuTarget> built =
+                results.stream().flatMap(result -> result.target().stream()).toList();
+        return all.stream()
+                .flatMap(budget -> Stream.concat(
+                        budget.targetsMissingFrom(built).stream().map(target -> unbuilt(target, processors)),
+                        built.stream().anyMatch(budget::appliesTo)
+                                ? idleSymbols(budget, results, complete)
+                                : Stream.empty()))
+                .distinct()
+                .toList();
+    }
+
+    private static TestResult unbuilt(GpuTarget target, Collection<String> processors) {
+        return TestResult.of(
+                Suite.BUDGETS,
+                "budget " + target,
+                processors.contains(target.processor())
+                        ? Verdict.skipped(
+                                "The <budget> for " + target + " is not checked, as that target is not built.")
+                        : Verdict.failed("A <budget> is for " + target + ", which is not a known GPU target."
+                                + Spelling.hint(target.processor(), processors) + " Correct its <gpuTargets>."));
+    }
+
+    private static Stream<TestResult> idleSymbols(Budget budget, List<TestResult> results, boolean complete) {
         List<Usage> usages = results.stream()
+                .filter(result -> result.target().filter(budget::appliesTo).isPresent())
                 .flatMap(result -> result.verdict().usages().stream())
                 .toList();
+        return (budget.symbols().isEmpty() ? Stream.of(new SymbolPattern("*")) : budget.symbols().stream())
+                .flatMap(pattern -> judge(budget, pattern, usages, complete).stream()
+                        .map(verdict -> TestResult.of(Suite.BUDGETS, "budget " + pattern, verdict)));
+    }
+
+    private static Optional<Verdict> judge(Budget budget, SymbolPattern pattern, List<Usage> usages, boolean complete) {
+        List<Usage> selected =
+                usages.stream().filter(usage -> Budget.selects(pattern, usage)).toList();
+        boolean needsKernel = budget.limits().containsKey(Resource.LDS);
+        if (selected.stream().anyMatch(usage -> usage.kernel() || !needsKernel)) {
+            return Optional.empty();
+        }
+        String subject = "The <budget> for '" + pattern + "'";
+        if (!complete && (selected.isEmpty() || pattern.isGlob())) {
+            return Optional.of(
+                    Verdict.skipped(
+                            subject + (selected.isEmpty() ? "" : " limits <lds>, which")
+                                    + " is not checked: it matches no kernel that was measured, and some tests failed or are in a later tier."));
+        }
+        if (!selected.isEmpty()) {
+            return Optional.of(Verdict.failed(subject + " limits <lds> and matches no kernel. LDS is laid out for each"
+                    + " kernel, so a function has no figure. Put that limit on a test kernel that calls it."));
+        }
         List<String> names = usages.stream()
                 .map(usage -> SymbolPattern.qualifiedName(usage.shown()))
                 .toList();
-        return all.stream()
-                .filter(budget -> results.stream()
-                        .flatMap(result -> result.target().stream())
-                        .anyMatch(budget::appliesTo))
-                .flatMap(budget -> budget.symbols().stream())
-                .filter(pattern -> usages.stream().noneMatch(usage -> Budget.selects(pattern, usage)))
-                .map(pattern -> TestResult.of(
-                        Suite.KERNELS,
-                        "budget " + pattern,
-                        Verdict.failed("The <budget> for '" + pattern
-                                + "' matches no test kernel and no exported function."
-                                + Spelling.hint(pattern.text(), names) + " Correct its <symbols>, or remove it.")))
-                .toList();
+        return Optional.of(Verdict.failed(subject + " matches no test kernel and no exported function"
+                + (budget.targets().isEmpty() ? "." : " on its <gpuTargets>.") + Spelling.hint(pattern.text(), names)
+                + " Correct its <symbols>, or remove it."));
     }
 }

@@ -70,6 +70,7 @@ public record CodeObjectNotes(String targetId, int version, List<Map<String, Str
                 .map(kernel -> new Usage(
                         name(kernel),
                         demangler.apply(name(kernel)),
+                        true,
                         0,
                         number(kernel, "vgpr_count"),
                         number(kernel, "sgpr_count"),
@@ -84,6 +85,7 @@ public record CodeObjectNotes(String targetId, int version, List<Map<String, Str
     }
 
     private static int number(Map<String, String> kernel, String key) {
-        return Integer.parseInt(kernel.getOrDefault(key, "0"));
+        String text = kernel.getOrDefault(key, "");
+        return text.matches("\\d{1,9}") ? Integer.parseInt(text) : Usage.UNKNOWN;
     }
 }

@@ -15,20 +15,29 @@ public enum Resource {
         this.unit = unit;
     }
 
-    /** A sentence on how a limit is exceeded, if it is. */
-    Optional<String> excess(Usage usage, long limit) {
-        long used = switch (this) {
+    private long figure(Usage usage) {
+        return switch (this) {
             case VGPRS -> usage.vgprs();
             case SGPRS -> usage.sgprs();
             case SCRATCH -> usage.scratchBytes();
             case LDS -> usage.ldsBytes();
         };
-        boolean unbounded = this == SCRATCH && usage.dynamicStack();
-        String amount =
-                unbounded ? "a stack of unknown size (recursion, an indirect call or alloca)" : used + " " + unit;
-        return unbounded || used > limit
-                ? Optional.of(
-                        "'" + usage.shown() + "' uses " + amount + ", and its budget is " + limit + " " + unit + ".")
+    }
+
+    /** Such as {@code 12 VGPRs}. */
+    String amount(Usage usage) {
+        if (this == SCRATCH && usage.dynamicStack()) {
+            return "a stack of unknown size (recursion, alloca, or a call to a pointer or an import)";
+        }
+        return (figure(usage) == Usage.UNKNOWN ? "an unknown number of" : figure(usage)) + " " + unit;
+    }
+
+    /** A sentence on how a limit is exceeded, or may be. */
+    Optional<String> excess(Usage usage, long limit) {
+        boolean unknown = figure(usage) == Usage.UNKNOWN || (this == SCRATCH && usage.dynamicStack());
+        return unknown || figure(usage) > limit
+                ? Optional.of("'" + usage.shown() + "' uses " + amount(usage) + ", and its budget is " + limit + " "
+                        + unit + ".")
                 : Optional.empty();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Suite {
     EXPORTS,
     KERNELS,
+    BUDGETS,
     CONSUMERS,
     API;
 

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -95,10 +97,11 @@ public record SurefireReports(Path directory, String module) {
             xml.writeStartElement("system-out");
             xml.writeCharacters(message);
             for (Usage usage : result.verdict().usages()) {
-                xml.writeCharacters(
-                        legal(usage.shown()) + ": " + usage.vgprs() + " VGPRs, " + usage.sgprs() + " SGPRs, "
-                                + usage.scratchBytes() + " bytes of scratch"
-                                + (usage.ldsBytes() == 0 ? "" : ", " + usage.ldsBytes() + " bytes of LDS") + "\n");
+                String amounts = Stream.of(Resource.values())
+                        .filter(resource -> resource != Resource.LDS || usage.ldsBytes() != 0)
+                        .map(resource -> resource.amount(usage))
+                        .collect(Collectors.joining(", "));
+                xml.writeCharacters(legal(usage.shown()) + ": " + amounts + "\n");
             }
             xml.writeEndElement();
         }
