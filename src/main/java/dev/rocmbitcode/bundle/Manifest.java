@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The content of {@code manifest.json}. It holds no absolute path and no time.
+ * The content of {@code manifest.json}. It holds no time, and no absolute path but those in defines.
  *
  * @param headers relative to {@code include/}
  * @param dependencies the groupId:artifactId of each bundle that the finished files have linked
@@ -17,6 +17,9 @@ public record Manifest(
         List<Entry> libraries) {
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "manifest.json";
+
+    /** Stands for the project's folder in a define that is not public. */
+    public static final String PROJECT_FOLDER = "${project.basedir}";
 
     /** The toolchain that wrote the bitcode. A consumer's LLVM must be at least as new. */
     public record BuiltWith(String rocmVersion, String hipVersion, String llvmVersion, String producer) {}

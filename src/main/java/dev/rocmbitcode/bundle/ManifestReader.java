@@ -7,9 +7,13 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.Define;
+import dev.rocmbitcode.library.GpuTarget;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a manifest that someone else may have written. */
@@ -31,12 +35,44 @@ public final class ManifestReader {
             if (manifest.formatVersion() < 1 || manifest.libraries().isEmpty()) {
                 throw new JsonParseException("it lacks its formatVersion or its libraries");
             }
+            requireValid(manifest);
             return manifest;
         } catch (JsonParseException | NumberFormatException e) {
             throw new BuildException(
                     "The " + Manifest.FILE_NAME + " of " + owner + " is damaged: " + e.getMessage()
                             + ". Build or fetch it again.",
                     e);
+        }
+    }
+
+    /** The values are parsed again where they are used, and there nothing knows whose they are. */
+    private static void requireValid(Manifest manifest) {
+        String llvm = manifest.toolchain().llvmVersion();
+        require(llvm.matches("\\d.*"), "llvmVersion", llvm);
+        for (Manifest.Entry library : manifest.libraries()) {
+            require(!library.files().isEmpty(), "list of files", library.files());
+            for (Manifest.Bitcode file : library.files()) {
+                requireParsed("target", file.target(), GpuTarget::parse);
+                requireParsed("codeObjectVersion", file.codeObjectVersion(), CodeObjectVersion::parse);
+                file.defines().forEach(define -> requireParsed("define", define, Define::parse));
+                file.publicDefines().forEach(define -> requireParsed("public define", define, Define::parse));
+                require(file.waveSize() == 32 || file.waveSize() == 64, "waveSize", file.waveSize());
+                require(!file.part().isEmpty(), "part", file.part());
+            }
+        }
+    }
+
+    private static void requireParsed(String field, String value, Function<String, Object> parser) {
+        try {
+            Object unused = parser.apply(value);
+        } catch (BuildException e) {
+            require(false, field, value);
+        }
+    }
+
+    private static void require(boolean valid, String field, Object value) {
+        if (!valid) {
+            throw new JsonParseException("'" + value + "' is not a valid " + field);
         }
     }
 

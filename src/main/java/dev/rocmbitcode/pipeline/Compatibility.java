@@ -78,6 +78,9 @@ record Compatibility(Library library, Dependencies dependencies, Toolchain toolc
         // A public define is part of its library's ABI, so all who have one of that name must agree on its value.
         for (Dependencies.Match match : matches) {
             for (Define promised : parse(match.file().publicDefines())) {
+                if (Dependencies.isLost(promised)) {
+                    continue;
+                }
                 compiledWith.forEach((other, defines) -> defines.stream()
                         .filter(define -> define.name().equals(promised.name()) && !define.equals(promised))
                         .filter(define ->

@@ -12,18 +12,18 @@ import dev.rocmbitcode.library.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What a module's dependencies bring to its libraries. Reactor modules and jars are unpacked alike, for equal bytes. */
 record Dependencies(Layout layout, List<Upstream> upstreams) {
 
     /** The file of one of a dependency's libraries that serves a platform. */
-    record Match(Upstream upstream, Manifest.Bitcode file) {}
+    record Match(Upstream upstream, String library, Manifest.Bitcode file) {}
 
     Dependencies only(Predicate<Upstream.Scope> scopes) {
         return new Dependencies(
@@ -50,7 +50,7 @@ record Dependencies(Layout layout, List<Upstream> upstreams) {
                         .filter(file -> file.codeObjectVersion().equals("4") == (platform.abi() == 4))
                         // The longest ID is the most specific.
                         .max(Comparator.comparingInt(file -> file.target().length()))
-                        .ifPresent(file -> matches.add(new Match(upstream, file)));
+                        .ifPresent(file -> matches.add(new Match(upstream, library.name(), file)));
             }
         }
         return matches;
@@ -66,11 +66,34 @@ record Dependencies(Layout layout, List<Upstream> upstreams) {
 
     /** A library's defines, after the public ones of these dependencies. */
     List<Define> defines(Library library, Platform platform) {
-        return Stream.concat(
-                        all(platform, Manifest.Bitcode::publicDefines).stream().map(Define::parse),
-                        library.defines(platform.target()).stream())
-                .distinct()
-                .toList();
+        List<Define> own = library.defines(platform.target());
+        Set<Define> defines = new LinkedHashSet<>();
+        for (Match match : matches(platform)) {
+            for (String text : match.file.publicDefines()) {
+                Define define = Define.parse(text);
+                if (!isLost(define)) {
+                    defines.add(define);
+                } else if (own.stream().noneMatch(other -> other.name().equals(define.name()))) {
+                    defines.add(failingWhenUsed(define, match.upstream.bundle()));
+                }
+            }
+        }
+        defines.addAll(own);
+        return List.copyOf(defines);
+    }
+
+    /** Whether a public define has lost its value: the first release put a placeholder in these too. */
+    static boolean isLost(Define define) {
+        return define.value().contains(Manifest.PROJECT_FOLDER);
+    }
+
+    /** A dependent that has no use for the value still builds. */
+    private static Define failingWhenUsed(Define define, Bundle bundle) {
+        return new Define(
+                define.name(),
+                "_Pragma(\"GCC error \\\"" + bundle.key() + " has not recorded the folder in its public define "
+                        + define.name() + ". Build it again with this plugin, or give the define in <defines>.\\\"\") "
+                        + define.value());
     }
 
     List<Path> parts(Platform platform) {

@@ -16,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Writes the manifest, once all that it describes is in place. */
@@ -101,20 +103,21 @@ record Describe(Context context, List<Publish> published, Collection<String> hea
                 .toList();
     }
 
+    /** A public define keeps its value, which dependents compile. The others are the same in any checkout. */
     private List<String> defines(Publish file) {
-        return portable(context.dependencies()
-                .only(Upstream.Scope::givesHeaders)
-                .defines(file.library(), file.variant().platform()));
+        Dependencies visible = context.dependencies().only(Upstream.Scope::givesHeaders);
+        Set<String> shared = new HashSet<>(publicDefines(file));
+        shared.addAll(visible.all(file.variant().platform(), Manifest.Bitcode::publicDefines));
+        String folder = context.roots().project().toString();
+        return visible.defines(file.library(), file.variant().platform()).stream()
+                .map(Define::toString)
+                .map(define -> shared.contains(define) ? define : define.replace(folder, Manifest.PROJECT_FOLDER))
+                .toList();
     }
 
     private List<String> publicDefines(Publish file) {
-        return portable(file.library().publicDefines(file.variant().target()));
-    }
-
-    private List<String> portable(List<Define> defines) {
-        return defines.stream()
-                .map(define ->
-                        define.toString().replace(context.roots().project().toString(), "${project.basedir}"))
+        return file.library().publicDefines(file.variant().target()).stream()
+                .map(Define::toString)
                 .toList();
     }
 }

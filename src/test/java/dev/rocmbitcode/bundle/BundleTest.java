@@ -22,6 +22,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BundleTest {
@@ -61,6 +62,24 @@ class BundleTest {
         assertThatThrownBy(
                         () -> open(Map.of("manifest.json", format1().replace("obj/demo/gfx90a/internalized.bc", path))))
                 .hasMessageContaining("leads outside its folder");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            target            | "sm_80"
+            codeObjectVersion | "7"
+            llvmVersion       | "unknown"
+            waveSize          | 48
+            publicDefines     | ["1=2"]
+            defines           | [""]
+            """)
+    void aBadValueIsRefusedWithTheBundlesName(String field, String value) {
+        String manifest =
+                format1().replaceFirst("\"" + field + "\": (\\[[^\\]]*]|[^,\\n]*)", "\"" + field + "\": " + value);
+
+        assertThatThrownBy(() -> open(Map.of("manifest.json", manifest)))
+                .hasMessageContainingAll(
+                        "of g:a:1 is damaged", value.replaceAll("[\\[\\]\"]", "") + "' is not a valid");
     }
 
     @Test
