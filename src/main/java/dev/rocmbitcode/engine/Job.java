@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -90,6 +91,11 @@ public final class Job {
             throw failure(command, exit.description(), exit);
         }
         return exit;
+    }
+
+    /** How long a tool may run, and so work of the action's own that could go on for ever. */
+    public Duration timeout() {
+        return processes.timeout();
     }
 
     /** A command as it can be pasted into a shell. */

@@ -38,7 +38,6 @@ public final class AbiVersion {
         Lines.edit(
                 source,
                 target,
-                false,
                 line -> line.startsWith(NAME)
                         ? line.replaceFirst("constant i32 \\d+", "constant i32 " + version * 100)
                         : line);

@@ -2,6 +2,7 @@ package dev.rocmbitcode.ir;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -53,6 +54,21 @@ public record IrModule(
     /** The node of the version flag, if there is one. */
     public Set<String> versionFlagNodes() {
         return versionFlag().map(flag -> Set.of(flag.node())).orElse(Set.of());
+    }
+
+    /**
+     * The flags that say nothing about a module with only these symbols. Clang marks each unit with its kind of printf,
+     * used or not, and LLVM refuses to link two kinds.
+     */
+    public Set<String> unusedFlagNodes(Collection<String> names) {
+        boolean prints = names.stream()
+                .anyMatch(name -> name.startsWith("__ockl_printf_begin")
+                        || name.startsWith("__printf_alloc")
+                        || name.equals("printf"));
+        return flags.stream()
+                .filter(flag -> !prints && flag.key().equals("amdgpu_printf_kind"))
+                .map(ModuleFlag::node)
+                .collect(Collectors.toSet());
     }
 
     /** Every value that a string attribute such as {@code target-cpu} has in the module. */

@@ -17,7 +17,6 @@ final class Lines implements Closeable {
     private static final int HEAD = 1 << 20;
 
     private final Reader in;
-    private final boolean whole;
     private final char[] buffer = new char[1 << 16];
     private int position;
     private int limit;
@@ -26,16 +25,20 @@ final class Lines implements Closeable {
     /** Gives the line to write in place of a line, or null to drop it. */
     interface Edit {
         @Nullable
-        String apply(String line);
+        String apply(String line) throws IOException;
     }
 
-    private Lines(Path file, boolean whole) throws IOException {
+    /** Changes a large table's line, which is the whole of a file. */
+    interface TableEdit {
+        void apply(Path line) throws IOException;
+    }
+
+    private Lines(Path file) throws IOException {
         this.in = new InputStreamReader(Files.newInputStream(file), UTF_8);
-        this.whole = whole;
     }
 
     static void read(Path file, Consumer<String> reader) throws IOException {
-        try (Lines lines = new Lines(file, false)) {
+        try (Lines lines = new Lines(file)) {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 reader.accept(line);
                 lines.copyTail(null);
@@ -43,11 +46,20 @@ final class Lines implements Closeable {
         }
     }
 
-    /** Copies a module through an edit, which sees the whole of a large table only if it asks to. */
-    static void edit(Path source, Path target, boolean whole, Edit edit) throws IOException {
-        try (Lines lines = new Lines(source, whole);
+    /** Copies a module through an edit, which sees only the head of a large table. */
+    static void edit(Path source, Path target, Edit edit) throws IOException {
+        edit(source, target, edit, null);
+    }
+
+    /** The same, but a large table goes to an edit of its own, in a file beside the target. */
+    static void edit(Path source, Path target, Edit edit, @Nullable TableEdit tables) throws IOException {
+        try (Lines lines = new Lines(source);
                 Writer out = Files.newBufferedWriter(target)) {
             for (String line = lines.next(); line != null; line = lines.next()) {
+                if (lines.cut && tables != null) {
+                    lines.editTable(line, target.resolveSibling(target.getFileName() + ".line"), tables, out);
+                    continue;
+                }
                 String edited = edit.apply(line);
                 if (edited == null) {
                     lines.copyTail(null);
@@ -60,6 +72,19 @@ final class Lines implements Closeable {
         }
     }
 
+    private void editTable(String head, Path file, TableEdit edit, Writer out) throws IOException {
+        try (Writer line = Files.newBufferedWriter(file)) {
+            line.write(head);
+            copyTail(line);
+        }
+        edit.apply(file);
+        try (Reader edited = Files.newBufferedReader(file)) {
+            edited.transferTo(out);
+        }
+        out.write('\n');
+        Files.delete(file);
+    }
+
     private @Nullable String next() throws IOException {
         StringBuilder line = new StringBuilder(0);
         while (fill()) {
@@ -69,7 +94,7 @@ final class Lines implements Closeable {
                 return new String(buffer, start, end - start);
             }
             line.append(buffer, start, end - start);
-            cut = end == limit && !whole && line.length() > HEAD && isVariable(line);
+            cut = end == limit && line.length() > HEAD && isVariable(line);
             if (end < limit || cut) {
                 return line.toString();
             }

@@ -21,18 +21,24 @@ public record ModuleEdits(
         Set<String> deleted,
         Set<String> flagNodes) {
 
-    public static ModuleEdits exporting(Set<String> names) {
-        return new ModuleEdits(names, Set.of(), Set.of(), Set.of(), Set.of());
+    public static ModuleEdits exporting(Set<String> names, Set<String> deleted) {
+        return new ModuleEdits(names, Set.of(), Set.of(), deleted, Set.of());
     }
 
     public static ModuleEdits withoutVersionFlag(IrModule module) {
         return new ModuleEdits(Set.of(), Set.of(), Set.of(), Set.of(), module.versionFlagNodes());
     }
 
+    public ModuleEdits andWithoutFlags(Set<String> nodes) {
+        Set<String> all = new HashSet<>(flagNodes);
+        all.addAll(nodes);
+        return new ModuleEdits(exported, released, hiddenFromHost, deleted, all);
+    }
+
     public void apply(Path source, Path target) throws IOException {
         Set<String> unlisted = new HashSet<>(released);
         unlisted.addAll(deleted);
-        Lines.edit(source, target, false, line -> {
+        Lines.edit(source, target, line -> {
             if (line.startsWith("!llvm.module.flags = ")) {
                 return NamedMetadata.without(line, flagNodes);
             }

@@ -2,23 +2,28 @@ package dev.rocmbitcode.ir;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Strips attributes, module flags and metadata by their structure, and then applies replacements as text. */
 public final class Rewriter {
+    private final IrModule module;
     private final Rules rules;
     private final Map<String, List<String>> groups = new HashMap<>();
     private final Set<String> strippedNodes = new HashSet<>();
-    private final Set<Replacement> unmatched = new LinkedHashSet<>();
+    private final SortedMap<String, List<String>> intrinsicAttributes = new TreeMap<>();
+    private final Set<String> lasting = new TreeSet<>();
     private final @Nullable Pattern references;
 
     /**
@@ -36,7 +41,18 @@ public final class Rewriter {
         }
     }
 
+    /**
+     * What is left to do. LLVM gives an intrinsic its attributes back whenever it reads a module.
+     *
+     * @param unmatched the replacements that had to match and did not
+     * @param intrinsicAttributes the function attributes that were stripped from each intrinsic
+     * @param lasting the attributes that were stripped from the parameters or the result of an intrinsic
+     */
+    public record Outcome(
+            List<Replacement> unmatched, SortedMap<String, List<String>> intrinsicAttributes, Set<String> lasting) {}
+
     private Rewriter(IrModule module, Rules rules) {
+        this.module = module;
         this.rules = rules;
         List<String> dead = new ArrayList<>();
         module.attributeGroups().forEach((number, attributes) -> {
@@ -57,18 +73,40 @@ public final class Rewriter {
                 strippedNodes.add(flag.node());
             }
         }
-        rules.replacements().stream().filter(rule -> !rule.optional()).forEach(unmatched::add);
     }
 
-    /** Rewrites a module, and gives the replacements that had to match and did not. */
-    public static List<Replacement> rewrite(Path source, Path target, Rules rules) throws IOException {
+    /** Rewrites a module, however long that takes. */
+    public static void rewrite(Path source, Path target, Rules rules) throws IOException {
+        Outcome unused = rewrite(source, target, rules, ChronoUnit.FOREVER.getDuration());
+    }
+
+    /** Rewrites a module. The replacements throw {@link Replacer.Runaway} once the time is up. */
+    public static Outcome rewrite(Path source, Path target, Rules rules, Duration limit) throws IOException {
         Rewriter rewriter = new Rewriter(IrModule.read(source), rules);
-        Lines.edit(source, target, !rules.replacements().isEmpty(), line -> {
-            // The module's ID is the path that llvm-dis was given, and no part of the module.
+        Replacer replacer = new Replacer(rules.replacements(), limit);
+        Lines.Edit lines = line -> {
+            // The module's ID is the path that the tool was given, and no part of the module.
             String stripped = line.startsWith("; ModuleID = ") ? null : rewriter.strip(line);
-            return stripped == null ? null : rewriter.replace(stripped);
-        });
-        return List.copyOf(rewriter.unmatched);
+            return stripped == null ? null : replacer.line(stripped);
+        };
+        Lines.TableEdit tables = line -> {
+            rewriter.stripTable(line, limit);
+            replacer.longLine(line);
+        };
+        Lines.edit(
+                source,
+                target,
+                lines,
+                rules.replacements().isEmpty() && rules.metadata().isEmpty() ? null : tables);
+        return new Outcome(replacer.unmatched(), rewriter.intrinsicAttributes, rewriter.lasting);
+    }
+
+    /** A variable's attachments follow its value, and so its last string. */
+    private void stripTable(Path line, Duration limit) throws IOException {
+        if (references != null && !rules.metadata().isEmpty()) {
+            Pattern attachments = Pattern.compile("(?:" + references + ")(?=[^\"]*+$)");
+            new Replacer(List.of(new Replacement(attachments, "", true)), limit).longLine(line);
+        }
     }
 
     private @Nullable String strip(String line) {
@@ -85,20 +123,26 @@ public final class Rewriter {
         if (line.startsWith("!")) {
             return line;
         }
-        boolean mayRefer = line.indexOf('#') >= 0
-                || (line.indexOf('!') >= 0 && !rules.metadata().isEmpty());
-        return references != null && mayRefer ? Syntax.deleteOutsideStrings(line, references) : line;
+        String rest = rules.attributes().isEmpty() ? line : stripKeywords(line);
+        boolean mayRefer = rest.indexOf('#') >= 0
+                || (rest.indexOf('!') >= 0 && !rules.metadata().isEmpty());
+        return references != null && mayRefer ? Syntax.deleteOutsideStrings(rest, references) : rest;
     }
 
-    private String replace(String line) {
-        String result = line;
-        for (Replacement rule : rules.replacements()) {
-            Matcher match = rule.pattern().matcher(result);
-            if (match.find()) {
-                unmatched.remove(rule);
-                result = match.replaceAll(rule.with());
-            }
+    /** The attributes of parameters and results are in no group. */
+    private String stripKeywords(String line) {
+        SymbolLine declared = line.startsWith("declare ") ? SymbolLine.parse(line) : null;
+        if (declared == null || !declared.name().startsWith("llvm.")) {
+            return InlineAttributes.without(line, rules.attributes(), name -> {});
         }
-        return result;
+        int number = line.lastIndexOf(" #");
+        List<String> stripped = module.attributeGroups().getOrDefault(line.substring(number + 1), List.of()).stream()
+                .map(AttributeGroup::key)
+                .filter(rules.attributes()::contains)
+                .toList();
+        if (!stripped.isEmpty()) {
+            intrinsicAttributes.put(declared.name(), stripped);
+        }
+        return InlineAttributes.without(line, rules.attributes(), lasting::add);
     }
 }

@@ -131,7 +131,7 @@ abstract class LibraryMojo extends RocmMojo {
 
     /**
      * The functions and variables to export: symbol names, C++ names or signatures, or globs. One that matches nothing
-     * is an error. Default: strong, weak_odr and used definitions.
+     * is an error. Default: strong, weak, weak_odr and used definitions.
      */
     @Parameter(property = "rocm.exports")
     private @Nullable List<String> exports;
@@ -155,7 +155,7 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.passes")
     private @Nullable String passes;
 
-    /** Function attributes to remove, such as target-cpu. */
+    /** Attributes of functions and their parameters to remove, such as target-cpu or noundef. */
     @Parameter(property = "rocm.stripAttributes")
     private @Nullable List<String> stripAttributes;
 

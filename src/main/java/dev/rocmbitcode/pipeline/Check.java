@@ -12,8 +12,10 @@ import dev.rocmbitcode.library.SymbolPattern;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -48,11 +50,12 @@ record Check(Context context, Library library, Set<String> inheritedImports, Str
         if (!library.options().linkDeviceLibraries()) {
             allowed.addAll(DEVICE_LIBRARIES);
         }
-        Demangler demangler = new Demangler(context, job, imports);
+        SymbolIndex index = new SymbolIndex(imports, new Demangler(context, job, imports));
+        Set<String> listed = index.matchingAny(allowed);
+        Set<String> deviceLibraries = index.matchingAny(DEVICE_LIBRARIES);
         List<String> missing = imports.stream()
-                .filter(name -> !inheritedImports.contains(name)
-                        || DEVICE_LIBRARIES.stream().anyMatch(pattern -> pattern.matches(name)))
-                .filter(name -> allowed.stream().noneMatch(pattern -> demangler.matches(pattern, name)))
+                .filter(name -> !inheritedImports.contains(name) || deviceLibraries.contains(name))
+                .filter(name -> !listed.contains(name))
                 .toList();
         if (!missing.isEmpty()) {
             throw undefined(job, missing);
@@ -74,20 +77,22 @@ record Check(Context context, Library library, Set<String> inheritedImports, Str
                 job,
                 Stream.concat(module.symbols().keySet().stream(), missing.stream())
                         .toList());
+        Map<String, String> namesakes = new HashMap<>();
+        module.symbols().values().stream()
+                .filter(Symbol::defined)
+                .map(symbol -> demangler.apply(symbol.name()))
+                .forEach(shown -> namesakes.putIfAbsent(SymbolPattern.qualifiedName(shown), shown));
         StringBuilder message = new StringBuilder(where + " uses symbols that nothing defines:");
         for (String name : missing) {
             String shown = demangler.apply(name);
             message.append("\n  ").append(shown);
             List<String> callers = requireNonNull(users.get(name)).stream()
+                    .filter(user -> !user.startsWith("__clang_"))
                     .limit(5)
                     .map(demangler::apply)
                     .toList();
             message.append(callers.isEmpty() ? "" : ", used by " + String.join(", ", callers));
-            module.symbols().values().stream()
-                    .filter(Symbol::defined)
-                    .map(symbol -> demangler.apply(symbol.name()))
-                    .filter(other -> SymbolPattern.qualifiedName(other).equals(SymbolPattern.qualifiedName(shown)))
-                    .findFirst()
+            Optional.ofNullable(namesakes.get(SymbolPattern.qualifiedName(shown)))
                     .ifPresent(other -> message.append(". There is a ")
                             .append(other)
                             .append(": do the declaration and the definition agree?"));

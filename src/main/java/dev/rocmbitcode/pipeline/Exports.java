@@ -1,5 +1,7 @@
 package dev.rocmbitcode.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
 import dev.rocmbitcode.ir.IrModule;
@@ -20,6 +22,10 @@ import java.util.stream.Stream;
 
 /** Decides which symbols of a linked module stay visible. */
 final class Exports {
+    /** What HIP's and clang's headers define as weak, besides names that are plainly theirs. */
+    private static final Set<String> RUNTIME =
+            Set.of("abort", "malloc", "free", "_wassert", "_Z5abortv", "_Z6mallocm", "_Z4freePv");
+
     private final IrModule module;
     private final String where;
 
@@ -29,7 +35,7 @@ final class Exports {
         this.where = where;
     }
 
-    /** Strong, {@code weak_odr} and {@code used} definitions. */
+    /** Strong, weak, {@code weak_odr} and {@code used} definitions. */
     SortedSet<String> byDefault() {
         SortedSet<String> names = new TreeSet<>();
         candidates().filter(this::isDefault).forEach(symbol -> names.add(symbol.name()));
@@ -46,7 +52,19 @@ final class Exports {
         boolean used = module.used().contains(symbol.name())
                 && symbol.linkage() != Linkage.WEAK
                 && (symbol.isFunction() || !symbol.linkage().isLocal());
-        return (strong || used) && !isToolchains(symbol.name());
+        return (strong || used || isOverridable(symbol)) && !isToolchains(symbol.name());
+    }
+
+    private static boolean isOverridable(Symbol symbol) {
+        return symbol.linkage() == Linkage.WEAK && !RUNTIME.contains(symbol.name()) && !isToolchains(symbol.name());
+    }
+
+    /** The user's weak definitions, which are defaults for another module to replace. */
+    SortedSet<String> overridable() {
+        return candidates()
+                .filter(Exports::isOverridable)
+                .map(Symbol::name)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** What a header declares, all of which must be defined here or be offered by a dependency. */
@@ -76,16 +94,15 @@ final class Exports {
         List<String> faults = new ArrayList<>();
         Map<String, Symbol> candidates = new LinkedHashMap<>();
         candidates().forEach(symbol -> candidates.put(symbol.name(), symbol));
+        SymbolIndex own = new SymbolIndex(candidates.keySet(), demangler);
+        SymbolIndex theirs = new SymbolIndex(offered, demangler);
         for (SymbolPattern pattern : patterns) {
             List<String> found = candidates.containsKey(pattern.text())
                     ? List.of(pattern.text())
-                    : candidates.values().stream()
-                            .filter(symbol -> selects(pattern, symbol, demangler))
-                            .map(Symbol::name)
+                    : own.matching(pattern).stream()
+                            .filter(name -> takes(pattern, requireNonNull(candidates.get(name))))
                             .toList();
-            List<String> borrowed = offered.stream()
-                    .filter(name -> demangler.matches(pattern, name))
-                    .toList();
+            List<String> borrowed = theirs.matching(pattern);
             names.addAll(found);
             names.addAll(borrowed);
             if (found.isEmpty() && borrowed.isEmpty()) {
@@ -101,9 +118,9 @@ final class Exports {
     }
 
     /** A glob leaves alone what HIP's headers bring, and takes an inline function by its symbol name only. */
-    private boolean selects(SymbolPattern pattern, Symbol symbol, Demangler demangler) {
+    private boolean takes(SymbolPattern pattern, Symbol symbol) {
         if (!pattern.isGlob() || isDefault(symbol)) {
-            return demangler.matches(pattern, symbol.name());
+            return true;
         }
         boolean cpp = symbol.name().startsWith("_Z");
         return pattern.matches(symbol.name())
@@ -180,10 +197,13 @@ final class Exports {
                 .collect(Collectors.toSet());
     }
 
-    /** The variables with which clang marks each unit. */
+    /**
+     * The variables with which clang marks each unit, and its lists of what only host code refers to, which would keep
+     * all that is on them alive or undefined.
+     */
     Set<String> markers() {
         return module.symbols().keySet().stream()
-                .filter(name -> name.startsWith("__hip_cuid_"))
+                .filter(name -> name.startsWith("__hip_cuid_") || name.startsWith("__clang_gpu_used_external"))
                 .collect(Collectors.toSet());
     }
 

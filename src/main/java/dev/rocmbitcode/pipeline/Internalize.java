@@ -5,6 +5,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -33,39 +35,74 @@ record Internalize(Context context, Library library, Platform platform) {
         return context.layout().object(library, platform, "exports.txt");
     }
 
-    Action action(Path linked, List<Declarations> headers) {
-        Dependencies dependencies = context.dependencies().linked();
-        List<String> offered = dependencies.all(platform, Manifest.Bitcode::exports);
-        List<String> wanted = dependencies.all(platform, Manifest.Bitcode::imports);
+    Action action(Path linked, List<Path> units, List<Declarations> headers) {
+        List<Path> parts = Parts.dependencies(context).parts(platform);
         return Action.named("internalize " + library.name() + " " + platform)
                 .reads(linked)
                 .reads(headers.stream().map(Declarations::list).toList())
+                .reads(parts)
+                .reads(parts.isEmpty() ? List.of() : units)
                 .writes(module())
                 .writes(exports())
                 .dependsOn(library.api().exports())
                 .dependsOn(headers.isEmpty() ? List.of() : library.api().imports())
-                .dependsOn(offered)
-                .dependsOn(wanted)
-                .does(job -> run(job, linked, headers, offered, wanted));
+                .dependsOn(Parts.dependencies(context).upstreams().stream()
+                        .map(upstream -> upstream.bundle().key() + " " + upstream.scope())
+                        .toList())
+                .dependsOn(offered())
+                .dependsOn(wanted())
+                .does(job -> run(job, linked, units, headers));
     }
 
-    private void run(Job job, Path linked, List<Declarations> headers, List<String> offered, List<String> wanted)
-            throws IOException {
+    private List<String> offered() {
+        return context.dependencies().linked().all(platform, Manifest.Bitcode::exports);
+    }
+
+    private List<String> wanted() {
+        return context.dependencies().linked().all(platform, Manifest.Bitcode::imports);
+    }
+
+    private String where() {
+        return library.name() + " (" + platform + ")";
+    }
+
+    private void run(Job job, Path linked, List<Path> units, List<Declarations> headers) throws IOException {
         Path text = context.disassemble(job, linked, "linked.ll");
         IrModule module = IrModule.read(text);
-        Exports rules = new Exports(module, library.name() + " (" + platform + ")");
-        SortedSet<String> exports = resolve(job, rules, module, headers, offered);
+        Exports rules = new Exports(module, where());
+        SortedSet<String> exports = resolve(job, rules, module, headers, offered());
         Files.write(job.output(exports()), exports);
 
-        // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
-        Path pinned = job.scratch("pinned.ll");
-        new ModuleEdits(exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes())
-                .apply(text, pinned);
+        Parts parts = new Parts(context, library, platform);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
+        // Of a weak and a strong definition, the link with the dependencies takes the strong one, whoever has it.
+        visible.addAll(parts.definitions(SymbolTable.Entry::isWeak));
+        Set<String> theirs = parts.definitions(SymbolTable.Entry::isVisible);
+        visible.addAll(rules.overridable().stream().filter(theirs::contains).toList());
+        SortedSet<String> fixed = rules.overridable();
+        fixed.removeAll(visible);
         // A dependency may call back into this library.
-        visible.addAll(wanted);
-        keepOnly(context, job, visible, pinned, module());
+        visible.addAll(wanted());
+
+        // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
+        ModuleEdits edits = new ModuleEdits(
+                exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
+        Map<String, SymbolTable.Entry> left =
+                new Prune(context, job, text, module, module()).keeping(visible, Set.of(), edits);
+        parts.requireAgreement(job, left, units);
+        warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());
+    }
+
+    private void warnOfFixed(Job job, List<String> names) throws IOException {
+        if (!names.isEmpty()) {
+            Demangler demangler = new Demangler(context, job, names);
+            job.warn(where() + " uses weak definitions that it does not export, so no consumer can override them: "
+                    + String.join(
+                            ", ", names.stream().limit(20).map(demangler::apply).toList())
+                    + (names.size() > 20 ? " and others" : "")
+                    + ". Add them to <exports>, or make them inline instead of weak.");
+        }
     }
 
     private SortedSet<String> resolve(
@@ -86,13 +123,14 @@ record Internalize(Context context, Library library, Platform platform) {
         }
         Demangler demangler = new Demangler(context, job, names);
         SortedSet<String> exports = rules.matching(api.exports(), offered, demangler);
-        declared.forEach((header, all) -> exports.addAll(rules.declared(
-                context.roots().name(header),
-                all.stream()
-                        .filter(name -> api.imports().stream().noneMatch(pattern -> demangler.matches(pattern, name)))
-                        .toList(),
-                offered,
-                demangler)));
+        declared.forEach((header, all) -> {
+            Set<String> imported = new SymbolIndex(all, demangler).matchingAny(api.imports());
+            exports.addAll(rules.declared(
+                    context.roots().name(header),
+                    all.stream().filter(name -> !imported.contains(name)).toList(),
+                    offered,
+                    demangler));
+        });
         return exports;
     }
 

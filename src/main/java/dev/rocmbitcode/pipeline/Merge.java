@@ -4,6 +4,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.Tool;
@@ -40,12 +41,20 @@ record Merge(Context context, Library library, Platform platform) {
                 .inputs(parts)
                 .args("-o")
                 .output(text));
-        // A caller's hidden declaration has made each definition hidden.
-        Path pinned = job.scratch("pinned.ll");
-        ModuleEdits.exporting(exports).apply(text, pinned);
-
-        Set<String> visible = new Exports(IrModule.read(pinned), library.name()).sharedVariables();
+        IrModule module = IrModule.read(text);
+        Exports rules = new Exports(module, library.name());
+        Set<String> visible = rules.sharedVariables();
         visible.addAll(exports);
-        Internalize.keepOnly(context, job, visible, pinned, merged());
+        // What a dependency offers as a default, and nothing here has replaced, is still the consumer's to replace.
+        Set<String> defaults = new HashSet<>();
+        for (Path part : parts) {
+            SymbolTable.read(part).values().stream()
+                    .filter(SymbolTable.Entry::isWeak)
+                    .forEach(symbol -> defaults.add(symbol.name()));
+        }
+        defaults.retainAll(rules.overridable());
+        // A caller's hidden declaration has made each export hidden, and an earlier release's part may have markers.
+        ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
+        new Prune(context, job, text, module, merged()).keeping(visible, defaults, edits);
     }
 }

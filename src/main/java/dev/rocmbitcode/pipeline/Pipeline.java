@@ -72,10 +72,10 @@ public final class Pipeline {
         add(Milestone.COMPILED, precompiles.headerActions());
 
         Link link = new Link(context, library, platform);
-        add(Milestone.LINKED, link.action(units));
+        add(Milestone.LINKED, link.action(units, frontend));
 
         Internalize internalize = new Internalize(context, library, platform);
-        add(Milestone.OPTIMIZED, internalize.action(link.linked(), headers));
+        add(Milestone.OPTIMIZED, internalize.action(link.linked(), units, headers));
         Path whole = internalize.module();
         List<Path> parts = context.dependencies().linked().parts(platform);
         if (!parts.isEmpty()) {

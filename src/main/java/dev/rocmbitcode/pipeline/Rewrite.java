@@ -4,10 +4,12 @@ import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Replacement;
+import dev.rocmbitcode.ir.Replacer;
 import dev.rocmbitcode.ir.Rewriter;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Scrub;
@@ -86,7 +88,11 @@ record Rewrite(Context context, Library library, Variant variant) {
         Path result = job.output(finished());
         Json.write(job.output(contents()), check.run(job, context.outline(job, result), Files.readAllLines(exports)));
         if (library.scrub().keepText()) {
-            Rewriter.rewrite(context.disassemble(job, result, "finished.ll"), job.output(text()), Rewriter.Rules.NONE);
+            // Reading has given the intrinsics their attributes back.
+            Rewriter.rewrite(
+                    context.disassemble(job, result, "finished.ll"),
+                    job.output(text()),
+                    new Rewriter.Rules(rules.attributes(), Set.of(), Set.of(), List.of()));
         }
     }
 
@@ -108,14 +114,47 @@ record Rewrite(Context context, Library library, Variant variant) {
     private void edit(Job job, Path module, Rewriter.Rules rules, String where) throws IOException {
         Path before = context.disassemble(job, module, "optimized.ll");
         Path after = job.scratch("rewritten.ll");
-        List<Replacement> unmatched = Rewriter.rewrite(before, after, rules);
-        if (!unmatched.isEmpty()) {
-            throw new BuildException("The replacement '" + unmatched.get(0).pattern() + "' matches no line of " + where
-                    + ". Compare it with the IR in " + before + ", or mark it <optional>true</optional>.");
+        Rewriter.Outcome outcome;
+        try {
+            outcome = Rewriter.rewrite(before, after, rules, job.timeout());
+        } catch (Replacer.Runaway e) {
+            throw runaway(e, where);
+        }
+        if (!outcome.unmatched().isEmpty()) {
+            throw new BuildException(
+                    "The replacement '" + outcome.unmatched().get(0).pattern() + "' matches no line of " + where
+                            + ". Compare it with the IR in " + before + ", or mark it <optional>true</optional>.");
+        }
+        if (!outcome.lasting().isEmpty()) {
+            job.warn("<stripAttributes> cannot take " + String.join(", ", outcome.lasting())
+                    + " off the parameters and results of LLVM's intrinsics in the bitcode of " + where
+                    + ". It is gone from all else, and from the text that <keepText> keeps.");
         }
         Files.delete(before);
-        job.run(context.command(Tool.LLVM_AS).input(after).args("-o").output(finished()));
+        job.run(assembler(outcome).input(after).args("-o").output(finished()));
         Files.delete(after);
+    }
+
+    /** Only a pass, which runs between reading and writing, can keep an attribute off an intrinsic. */
+    private Command assembler(Rewriter.Outcome outcome) {
+        if (outcome.intrinsicAttributes().isEmpty()) {
+            return context.command(Tool.LLVM_AS);
+        }
+        Command opt = context.command(Tool.OPT).args("-passes=forceattrs");
+        outcome.intrinsicAttributes()
+                .forEach((intrinsic, names) ->
+                        names.forEach(name -> opt.args("-force-remove-attribute=" + intrinsic + ":" + name)));
+        return opt;
+    }
+
+    private static BuildException runaway(Replacer.Runaway cause, String where) {
+        String remedy = cause.timedOut()
+                ? " did not finish in time on %s. Anchor it with ^, and make repetitions possessive, such as .*+ for .*,"
+                        + " so that it does not backtrack; or raise <timeout>."
+                : " repeats a group too often for Java's stack on %s. Make that repetition possessive, such as (a|b)*+"
+                        + " for (a|b)*, or repeat a character class.";
+        return new BuildException(
+                "The replacement '" + cause.pattern() + "' for " + where + remedy.formatted(cause.getMessage()), cause);
     }
 
     private Rewriter.Rules rules() {

@@ -97,7 +97,7 @@ class RewriterTest {
                 + "i32 1], align 4\n@next = global i8 0\n";
         Path source = Files.writeString(folder.resolve("table.ll"), module);
 
-        ModuleEdits.exporting(Set.of("table")).apply(source, folder.resolve("edited.ll"));
+        ModuleEdits.exporting(Set.of("table"), Set.of()).apply(source, folder.resolve("edited.ll"));
 
         assertThat(Files.readString(folder.resolve("edited.ll")).equals(module.replace("hidden ", "")))
                 .isTrue();

@@ -19,7 +19,7 @@ class ExportsTest {
 
     @ParameterizedTest
     @EnumSource
-    void theDefaultExportsAreStrongWeakOdrAndUsedDefinitions(Llvm llvm) {
+    void theDefaultExportsAreStrongWeakAndUsedDefinitions(Llvm llvm) {
         Project project = new Project(temporary, llvm).source("a.hip", """
                 #include <hip/hip_runtime.h>
                 extern "C" __device__ inline int plain_inline() { return threadIdx.x; }
@@ -35,13 +35,13 @@ class ExportsTest {
         project.build();
 
         assertThat(llvm.visibleSymbols(project.library()))
-                .containsExactlyInAnyOrder("strong", "used_inline", "_Z5twiceIiET_S0_", "counter");
+                .containsExactlyInAnyOrder("strong", "weak_one", "used_inline", "_Z5twiceIiET_S0_", "counter");
         assertThat(project.ir().definition("strong")).doesNotContain("hidden", "protected", "dso_local");
         assertThat(project.ir().definition("used_inline")).startsWith("define weak_odr i32");
         assertThat(project.ir().text()).doesNotContain("__hip_cuid", "__oclc_");
 
         project.property("rocm.optimization", 0).build();
-        assertThat(llvm.visibleSymbols(project.library())).hasSize(4);
+        assertThat(llvm.visibleSymbols(project.library())).hasSize(5);
     }
 
     @ParameterizedTest

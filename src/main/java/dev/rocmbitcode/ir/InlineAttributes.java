@@ -1,0 +1,44 @@
+package dev.rocmbitcode.ir;
+
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Attributes that stand beside a parameter or a result, such as {@code noundef} and {@code captures(none)}. */
+final class InlineAttributes {
+    private static final Pattern HAS_THEM = Pattern.compile("define |declare |; Function Attrs:"
+            + "|  (?:%(?:\"[^\"]*+\"|\\S++) = )?(?:\\w*tail )?(?:call|invoke|callbr) ");
+
+    private InlineAttributes() {}
+
+    /** A function's head or a call without the named attributes; any other line as it is. */
+    static String without(String line, Set<String> names, Consumer<String> removed) {
+        if (!HAS_THEM.matcher(line).lookingAt()) {
+            return line;
+        }
+        StringBuilder rest = new StringBuilder(line.length());
+        int copied = 0;
+        int space = Syntax.find(line, ' ', 0);
+        while (space >= 0) {
+            int end = Syntax.endOfName(line, space);
+            String name = Syntax.unquote(line.substring(space + 1, end));
+            // A string without a value is inline assembly or a section's name.
+            boolean assembly = line.startsWith("\"", space + 1) && !line.startsWith("=", end);
+            if (names.contains(name) && !assembly) {
+                end = endOfValue(line, name, end);
+                rest.append(line, copied, space);
+                copied = end;
+                removed.accept(name);
+            }
+            space = Syntax.find(line, ' ', end);
+        }
+        return rest.append(line, copied, line.length()).toString();
+    }
+
+    private static int endOfValue(String line, String name, int endOfName) {
+        if (line.startsWith("(", endOfName)) {
+            return Syntax.endOfGroup(line, endOfName) + 1;
+        }
+        return line.startsWith("=", endOfName) || name.equals("align") ? Syntax.endOfName(line, endOfName) : endOfName;
+    }
+}

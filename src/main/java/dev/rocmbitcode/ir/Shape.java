@@ -1,0 +1,124 @@
+package dev.rocmbitcode.ir;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one module takes a symbol to be. LLVM links modules that differ in this without a word, into wrong code. */
+public sealed interface Shape {
+
+    /** Whether both can be true of one symbol. */
+    default boolean agreesWith(Shape other) {
+        if (this instanceof Function one && other instanceof Function another) {
+            return one.calls(another) || another.calls(one);
+        }
+        return this instanceof Variable one
+                && other instanceof Variable another
+                && (one.refersTo(another) || another.refersTo(one));
+    }
+
+    /**
+     * A parameter or a result.
+     *
+     * @param extension {@code signext}, {@code zeroext} or nothing
+     * @param pointee the structure that is passed or returned through this pointer, if the module says
+     */
+    record Value(Type type, String extension, @Nullable Type pointee) {
+
+        /** An attribute that only one side has is no difference: a hand-written module has few. */
+        private boolean agreesWith(Value other) {
+            return type.toString().equals(other.type.toString())
+                    && (extension.isEmpty() || other.extension.isEmpty() || extension.equals(other.extension))
+                    && (pointee == null || other.pointee == null || Layouts.same(pointee, other.pointee));
+        }
+
+        @Override
+        public String toString() {
+            return type + (extension.isEmpty() ? "" : " " + extension) + (pointee == null ? "" : " to " + pointee);
+        }
+    }
+
+    /**
+     * A function or a kernel.
+     *
+     * @param convention LLVM's number for its calling convention; negative for an alias, which does not say
+     */
+    record Function(Value result, List<Value> parameters, boolean variadic, int convention) implements Shape {
+        private static final int KERNEL = 91;
+
+        private boolean calls(Function other) {
+            // No device code calls a kernel, and LLVM 22 declares one with other types where such code takes its
+            // address.
+            boolean unprototyped = convention == KERNEL || (variadic && parameters.isEmpty());
+            return (convention == other.convention || convention < 0 || other.convention < 0)
+                    && result.agreesWith(other.result)
+                    && (unprototyped
+                            || (variadic == other.variadic
+                                    && parameters.size() == other.parameters.size()
+                                    && IntStream.range(0, parameters.size())
+                                            .allMatch(i -> parameters.get(i).agreesWith(other.parameters.get(i)))));
+        }
+
+        @Override
+        public String toString() {
+            return (convention == KERNEL ? "the kernel " : "the function ")
+                    + (convention > 0 && convention != KERNEL ? "cc" + convention + " " : "")
+                    + result
+                    + Stream.concat(
+                                    parameters.stream().map(Value::toString),
+                                    Stream.of("...").filter(dots -> variadic))
+                            .collect(joining(", ", " (", ")"));
+        }
+    }
+
+    /**
+     * A variable.
+     *
+     * @param space its address space
+     */
+    record Variable(Type type, int space, boolean constant, boolean defined) implements Shape {
+        private static final int GENERIC = 0;
+        private static final int GLOBAL = 1;
+        private static final int SHARED = 3;
+        private static final int CONSTANT = 4;
+
+        private boolean refersTo(Variable other) {
+            // Each source may see the shared memory that is sized at launch as an array of another type.
+            if (isDynamicShared() && other.isDynamicShared()) {
+                return true;
+            }
+            return reaches(other)
+                    && (defined
+                            ? other.defined && Layouts.same(type, other.type)
+                            : Layouts.describes(type, other.type));
+        }
+
+        private boolean isDynamicShared() {
+            return space == SHARED && !defined && type.size() == 0;
+        }
+
+        private boolean reaches(Variable other) {
+            if (space == other.space || (space == GENERIC && !defined)) {
+                return true;
+            }
+            // Clang moves a const variable to constant memory only where it sees the value, and does not mark a
+            // declaration as constant if its type is a class.
+            boolean mayBeConst = constant || (!defined && Layouts.isClass(type) && other.constant);
+            return space == GLOBAL && (other.space == GENERIC || (other.space == CONSTANT && mayBeConst));
+        }
+
+        @Override
+        public String toString() {
+            String memory = switch (space) {
+                case GLOBAL -> "__device__";
+                case SHARED -> "__shared__";
+                case CONSTANT -> "__constant__";
+                default -> "addrspace(" + space + ")";
+            };
+            return "the " + memory + " variable " + type + (type.size() == 0 ? "" : " of " + type.size() + " bytes");
+        }
+    }
+}
