@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a library exports and how many instructions it has, read from llvm-dis and not through the plugin. */
+/** What a library exports and how many instructions it has, read from its text IR and not through the plugin. */
 record LibraryCode(Set<String> exports, long instructions) {
     private static final Pattern FUNCTION = Pattern.compile("define (?<linkage>\\S+) [^@]*@(?<name>[^(]+)\\(");
     private static final Pattern VARIABLE = Pattern.compile("@(?<name>\\S+) = (?<linkage>\\S+)");
@@ -36,7 +36,7 @@ record LibraryCode(Set<String> exports, long instructions) {
 
     static LibraryCode read(Setup setup, Path library) throws IOException, InterruptedException {
         Path text = setup.directory().resolve("library.ll");
-        Command.in(setup.directory(), setup.llvmTool("llvm-dis"), library.toString(), "-o", text.toString())
+        Command.in(setup.directory(), setup.llvmTool("opt"), "-S", library.toString(), "-o", text.toString())
                 .output();
         Set<String> exports = new TreeSet<>();
         long instructions = 0;

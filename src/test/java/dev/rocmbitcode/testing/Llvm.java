@@ -75,6 +75,12 @@ public enum Llvm {
         return root().resolve(bin);
     }
 
+    /** A program of the toolchain, or else Debian's: the tree in AMD's layout has no llvm-dis, llvm-as or llvm-nm. */
+    public Path tool(String name) {
+        Path own = bin().resolve(name);
+        return Files.exists(own) ? own : Path.of("/usr/lib/llvm-" + major, "bin", name);
+    }
+
     public Path deviceLibraries() {
         return root().resolve(deviceLibraries);
     }
@@ -82,7 +88,7 @@ public enum Llvm {
     public String run(Path directory, String tool, Object... arguments) {
         return Programs.run(
                 directory,
-                bin().resolve(tool),
+                tool(tool),
                 List.of(arguments).stream()
                         .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
                         .toList());
