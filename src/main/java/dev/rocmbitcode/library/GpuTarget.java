@@ -73,11 +73,17 @@ public record GpuTarget(String processor, List<String> features) {
         return processor.endsWith("-generic");
     }
 
-    /** The processor's generation: 9 for gfx90a and gfx9-4-generic, 11 for gfx1100. */
+    /** The processor's generation: 9 for gfx90a and gfx9-4-generic, 12 for gfx1200 and gfx1250-strict. */
     public int generation() {
-        String digits = processor.substring(3);
-        String major = isGeneric() ? digits.substring(0, digits.indexOf('-')) : digits.replaceFirst("..$", "");
+        int dash = processor.indexOf('-');
+        String digits = processor.substring(3, dash < 0 ? processor.length() : dash);
+        String major = isGeneric() ? digits : digits.replaceFirst("..$", "");
         return major.matches("\\d{1,4}") ? Integer.parseInt(major) : 0;
+    }
+
+    /** The number of lanes in a wave, unless an argument asks for another. */
+    public int defaultWaveSize() {
+        return generation() < 10 ? 64 : 32;
     }
 
     /** The features as part of a file name: {@code _xnack-on}. */

@@ -9,9 +9,7 @@ import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.pipeline.Context;
 import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /** The planned build of one module, from which a goal asks for what it needs. */
 final class Build {
@@ -78,7 +75,8 @@ final class Build {
         history.claim(files);
         Engine.Settings settings = new Engine.Settings(
                 context.roots(),
-                new TreeMap<>(Map.of("the toolchain", context.toolchain().fingerprint(), "the plugin", pluginDigest())),
+                new TreeMap<>(Map.of(
+                        "the toolchain", context.toolchain().fingerprint(), "the plugin", PluginDigest.of(module))),
                 context.timestamp().map(Instant::toString).orElse(""),
                 machine.processes(),
                 machine.jobs(),
@@ -103,21 +101,5 @@ final class Build {
     void describedBy(List<Path> files) throws IOException {
         Path manifest = context.roots().output().resolve(Manifest.FILE_NAME);
         Engine.describe(context.roots(), manifest, files, machine.processes().timeout(), new BuildLog(module.log()));
-    }
-
-    /** The plugin's code decides results too, and a snapshot keeps its version while that changes. */
-    private String pluginDigest() throws IOException {
-        File jar = module.execution()
-                .getMojoDescriptor()
-                .getPluginDescriptor()
-                .getPluginArtifact()
-                .getFile();
-        if (jar == null || !jar.isFile()) {
-            return "";
-        }
-        // It only tells snapshots apart, and SHA-256 would take a new JVM much longer.
-        CRC32 checksum = new CRC32();
-        checksum.update(Files.readAllBytes(jar.toPath()));
-        return module.execution().getVersion() + " " + jar.length() + " " + checksum.getValue();
     }
 }

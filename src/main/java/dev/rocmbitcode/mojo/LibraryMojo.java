@@ -306,6 +306,7 @@ abstract class LibraryMojo extends RocmMojo {
         if (planned.isEmpty()) {
             return Optional.empty();
         }
+        machine.requireFeatures(toolchain, planned);
         Roots roots = new Roots(module.paths().project(), output(module), toolchain.root());
         Context context = new Context(
                 toolchain, roots, launcher(), module.timestamp(), DependencyResolver.resolve(module, repositorySystem));

@@ -1,15 +1,21 @@
 package dev.rocmbitcode.mojo;
 
+import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.toolchain.Discovered;
 import dev.rocmbitcode.toolchain.Discovery;
 import dev.rocmbitcode.toolchain.LocalGpus;
+import dev.rocmbitcode.toolchain.TargetFeatures;
 import dev.rocmbitcode.toolchain.Toolchain;
 import dev.rocmbitcode.toolchain.ToolchainRequest;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
 
 /**
  * This machine, as the parameters let a goal use it.
@@ -29,13 +35,44 @@ record Machine(
     Toolchain toolchain() throws IOException {
         Object turn = module.shared("discovery", Object::new);
         synchronized (turn) {
-            return Discovery.find(
-                    request, processes, memories, rejected -> module.log().debug("Passed over " + rejected));
+            Discovered discovered = Discovery.find(request, processes, memories);
+            discovered.passedOver().forEach(reason -> module.log().debug("Passed over " + reason));
+            warnOfSurprises(discovered);
+            return discovered.toolchain();
         }
     }
 
-    Toolchain freshToolchain(Consumer<String> passedOver) throws IOException {
-        return Discovery.findAnew(request, processes, memories, passedOver);
+    /** Searches and tests again, whatever is remembered. */
+    Discovered discoverAnew() throws IOException {
+        Discovered discovered = Discovery.findAnew(request, processes, memories);
+        warnOfSurprises(discovered);
+        return discovered;
+    }
+
+    private void warnOfSurprises(Discovered discovered) {
+        if (!discovered.surprises().isEmpty()) {
+            module.warnOnce("Using " + discovered.toolchain() + ", after passing over:\n  - "
+                    + String.join("\n  - ", discovered.surprises())
+                    + "\nMend that and run 'mvn rocm-bitcode:toolchain', or keep this toolchain with -Drocm.path="
+                    + discovered.toolchain().root() + ".");
+        }
+    }
+
+    /** Fails for a target ID with a feature that its processor lacks. A compile would not, since it may drop them. */
+    void requireFeatures(Toolchain toolchain, List<Library> libraries) throws IOException {
+        TargetFeatures features = new TargetFeatures(toolchain, request, processes, memories);
+        Set<GpuTarget> ids = new LinkedHashSet<>();
+        libraries.forEach(library -> library.variants().forEach(variant -> ids.addAll(variant.targetIds())));
+        for (GpuTarget id : ids) {
+            for (String setting : id.features()) {
+                if (toolchain.compilerProcessors().contains(id.processor()) && !features.has(id.processor(), setting)) {
+                    throw new BuildException("'" + id + "' is not a GPU target: " + id.processor()
+                            + " lacks the feature " + setting.substring(0, setting.length() - 1) + ", or cannot"
+                            + " switch it, according to LLVM " + toolchain.llvmVersion() + ". Remove ':" + setting
+                            + "' from it in <gpuTargets>.");
+                }
+            }
+        }
     }
 
     List<String> localGpus(Toolchain toolchain) {

@@ -68,11 +68,11 @@ abstract class RocmMojo extends AbstractMojo {
     @Parameter(property = "rocm.llvmLink")
     private @Nullable String llvmLink;
 
-    /** The llvm-dis program. Default: that of the compiler's LLVM. */
+    /** The llvm-dis program. Default: that of the compiler's LLVM, or opt where that has none. */
     @Parameter(property = "rocm.llvmDis")
     private @Nullable String llvmDis;
 
-    /** The llvm-as program. Default: that of the compiler's LLVM. */
+    /** The llvm-as program. Default: that of the compiler's LLVM, or opt where that has none. */
     @Parameter(property = "rocm.llvmAs")
     private @Nullable String llvmAs;
 
@@ -221,7 +221,8 @@ abstract class RocmMojo extends AbstractMojo {
                 rocm,
                 VersionRanges.parse("requireLlvm", requireLlvm),
                 module.environment(),
-                Path.of("/"));
+                Path.of("/"),
+                PluginDigest.of(module));
     }
 
     /** A toolchain's path, spelled alike in all modules so that they share one probe. */

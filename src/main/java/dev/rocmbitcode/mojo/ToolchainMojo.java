@@ -3,7 +3,9 @@ package dev.rocmbitcode.mojo;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.toolchain.Discovered;
 import dev.rocmbitcode.toolchain.HipArgument;
+import dev.rocmbitcode.toolchain.Program;
 import dev.rocmbitcode.toolchain.Tool;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
@@ -26,18 +28,26 @@ public final class ToolchainMojo extends RocmMojo {
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
         Machine machine = machine(module);
-        List<String> passedOver = new ArrayList<>();
         // Someone who asks is stuck, and wants it tested now. A build wants to start no process.
-        Toolchain toolchain =
-                module.isFromCommandLine() ? machine.freshToolchain(passedOver::add) : machine.toolchain();
+        Discovered discovered = module.isFromCommandLine()
+                ? machine.discoverAnew()
+                : new Discovered(machine.toolchain(), List.of(), List.of());
+        Toolchain toolchain = discovered.toolchain();
         Log log = module.log();
         module.infoOnce(toolchain.toString());
-        toolchain
-                .programs()
-                .forEach((tool, program) -> row(
-                        log,
-                        tool.program(),
-                        program.path() + "  " + program.version() + "  (from " + program.origin() + ")"));
+        for (Tool tool : Tool.values()) {
+            Program program = toolchain.programs().get(tool);
+            row(
+                    log,
+                    tool.program(),
+                    program == null
+                            ? "none, and none is needed: opt does its work"
+                            : program.path() + "  " + program.version() + "  (from " + program.origin() + ")");
+        }
+        row(
+                log,
+                "demangler",
+                toolchain.demangler().map(Path::toString).orElse("none: install binutils to export by C++ name"));
         row(log, "HIP", toolchain.hipVersion());
         row(log, "device libraries", toolchain.deviceLibraries());
         row(log, "targets", String.join(" ", toolchain.processors()));
@@ -50,8 +60,8 @@ public final class ToolchainMojo extends RocmMojo {
                         + toolchain.defaultCodeObjectVersion() + ")");
         List<String> gpus = machine.localGpus(toolchain);
         row(log, "local GPUs", gpus.isEmpty() ? "none, and none is needed to build" : String.join(" ", gpus));
-        row(log, "test compile", "passed through all five tools");
-        passedOver.forEach(reason -> row(log, "passed over", reason));
+        row(log, "test compile", "passed through each tool");
+        discovered.passedOver().forEach(reason -> row(log, "passed over", reason));
         properties(module, toolchain)
                 .forEach(
                         (name, value) -> module.project().getProperties().setProperty("rocm.toolchain." + name, value));

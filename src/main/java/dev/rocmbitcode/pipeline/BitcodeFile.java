@@ -43,7 +43,7 @@ public record BitcodeFile(Path path, long size, Optional<String> producer) {
                         + " download it again.";
             case SEVERAL_MODULES ->
                 "several bitcode modules in one file. Take one out with 'llvm-modextract -n 0 " + file
-                        + " -o first.bc'.";
+                        + " -o first.bc'. AMD has that program in the package rocm-llvm-dev.";
             case EMPTY -> "empty. The step that wrote it may have failed: build, copy or download it again.";
             case OFFLOAD_BUNDLE -> "a clang offload bundle" + unbundle;
             case COMPRESSED_OFFLOAD_BUNDLE -> "a compressed clang offload bundle" + unbundle;
@@ -55,7 +55,7 @@ public record BitcodeFile(Path path, long size, Optional<String> producer) {
                 "an ELF code object: GPU machine code, not bitcode. 'llvm-readelf --notes " + file + "' describes it."
                         + compile;
             case HOST_OBJECT -> "an ELF file for the host, not bitcode." + compile;
-            case TEXT_IR -> "text IR, not bitcode. Assemble it with 'llvm-as " + file + " -o assembled.bc'.";
+            case TEXT_IR -> "text IR, not bitcode. Assemble it with 'opt " + file + " -o assembled.bc'.";
             case UNKNOWN -> "not bitcode, which starts with the bytes 42 43 C0 DE. Check that it is the file you mean.";
         };
     }

@@ -36,17 +36,17 @@ public record Context(
     }
 
     Command command(Tool tool) {
-        Command command = Command.of(toolchain.path(tool));
+        Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
         // Before LLVM 22 these tools record the order of each value's uses, which takes as long as all else they write.
         boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
         return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
     }
 
-    /** Reads all of a module but its functions' bodies, which takes next to no time. */
+    /** Reads a module for all but what is in its functions' bodies. Only llvm-dis can skip those, which saves time. */
     IrModule outline(Job job, Path bitcode) throws IOException {
         Path text = job.scratch("outline.ll");
         job.run(command(Tool.LLVM_DIS)
-                .args("--materialize-metadata")
+                .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
                 .input(bitcode)
                 .args("-o")
                 .output(text));

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.Processors;
 import dev.rocmbitcode.library.Variant;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +33,7 @@ public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path so
     public List<Path> plan() throws IOException {
         String folder = javaPackage.replace('.', '/') + "/";
         Map<String, StringJoiner> tables = new LinkedHashMap<>();
+        requireDistinctClasses();
         List<Action> actions = new ArrayList<>();
         for (Publish file : pipeline.published()) {
             Variant variant = file.variant();
@@ -48,9 +52,30 @@ public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path so
                 "write " + name + ".java",
                 template.replace("@PACKAGE@", javaPackage)
                         .replace("@CLASS@", name)
+                        .replace("@FAMILIES@", families())
                         .replace("@VARIANTS@", table.toString()),
                 sources.resolve(folder + name + ".java"))));
         return pipeline.graph().add("embed", actions);
+    }
+
+    private void requireDistinctClasses() {
+        Map<String, String> libraries = new HashMap<>();
+        for (Publish file : pipeline.published()) {
+            String library = file.library().name();
+            String other = libraries.putIfAbsent(className(library), library);
+            if (other != null && !other.equals(library)) {
+                throw new BuildException("The libraries '" + other + "' and '" + library + "' would both get the Java"
+                        + " class " + javaPackage + "." + className(library) + ". Give them names that differ in more"
+                        + " than punctuation.");
+            }
+        }
+    }
+
+    private static String families() {
+        return Processors.FAMILIES.stream()
+                .map(family ->
+                        "            {\"" + family.generic() + "\", \"" + String.join("|", family.members()) + "\"}")
+                .collect(joining(",\n"));
     }
 
     /** {@code WaveMathBitcode} for {@code wave-math}. */

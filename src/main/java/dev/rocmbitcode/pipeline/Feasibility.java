@@ -7,8 +7,11 @@ import dev.rocmbitcode.error.Spelling;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Limit;
 import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.Processors;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Toolchain;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +22,7 @@ final class Feasibility {
 
     static void check(Library library, Context context) {
         requireTargets(library, context.toolchain());
+        requireDemangler(library, context.toolchain());
         requireSources(library, !context.dependencies().linked().upstreams().isEmpty());
         new Compatibility(library, context.dependencies(), context.toolchain()).check();
     }
@@ -30,8 +34,7 @@ final class Feasibility {
         for (Variant variant : library.variants()) {
             String processor = variant.target().processor();
             if (!toolchain.processors().contains(processor)) {
-                faults.add("It does not know the GPU target " + processor + "."
-                        + Spelling.hint(processor, toolchain.processors()));
+                faults.add(whyNot(processor, toolchain));
                 offers.add("It offers the targets " + String.join(", ", toolchain.processors()) + ".");
             }
             int version = variant.toolVersion();
@@ -46,7 +49,38 @@ final class Feasibility {
             throw new BuildException(
                     library.name() + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
                             + "\n" + String.join("\n", offers)
-                            + "\nChange <gpuTargets> or <codeObjectVersions>, or choose a newer ROCm with -Drocm.path.");
+                            + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
+        }
+    }
+
+    private static String whyNot(String processor, Toolchain toolchain) {
+        if (toolchain.compilerProcessors().contains(processor)) {
+            return "Its compiler knows the GPU target " + processor + ", but the device libraries in "
+                    + toolchain.deviceLibraries() + " do not.";
+        }
+        String unknown = "It does not know the GPU target " + processor;
+        if (Processors.isRetired(processor, toolchain.compilerProcessors())) {
+            return unknown + ", which LLVM has dropped in favour of gfx942.";
+        }
+        if (Processors.all().contains(processor)) {
+            return unknown + ": this LLVM is too old for it.";
+        }
+        List<String> names = new ArrayList<>(toolchain.processors());
+        names.addAll(Processors.all());
+        return unknown + "." + Spelling.hint(processor, names) + " If it is a new GPU, it needs a newer LLVM.";
+    }
+
+    /** Whether any other pattern needs a demangler shows only once the symbols are known. */
+    private static void requireDemangler(Library library, Toolchain toolchain) {
+        if (toolchain.demangler().isEmpty()) {
+            for (List<SymbolPattern> patterns :
+                    List.of(library.api().exports(), library.api().imports())) {
+                for (SymbolPattern pattern : patterns) {
+                    if (pattern.text().matches(".*([(<]|::operator\\b).*")) {
+                        throw Demangler.missing(library.name() + " selects symbols by the C++ name '" + pattern + "'");
+                    }
+                }
+            }
         }
     }
 

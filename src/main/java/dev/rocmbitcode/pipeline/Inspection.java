@@ -54,14 +54,17 @@ record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
     }
 
     private Set<String> processors() {
-        return module.attributeValues("target-cpu");
+        return module.processors();
     }
 
     private SortedSet<String> allFeatures() {
-        return module.attributeValues("target-features").stream()
+        SortedSet<String> features = module.attributeValues("target-features").stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .filter(feature -> !feature.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
+        // After LLVM 23, xnack and sramecc are module flags.
+        module.targetIdFeatures().forEach(setting -> features.add(setting.replaceFirst("(.*)([+-])", "$2$1")));
+        return features;
     }
 
     private String features() {
@@ -93,7 +96,7 @@ record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
         // Some LLVMs leave out the feature where it is the processor's default.
         String defaults = processors().stream()
                 .filter(processor -> processor.matches("gfx[0-9a-z]+(-[0-9a-z]+)*"))
-                .map(processor -> GpuTarget.parse(processor).generation() < 10 ? "64" : "32")
+                .map(processor -> String.valueOf(GpuTarget.parse(processor).defaultWaveSize()))
                 .distinct()
                 .collect(joining(" or "));
         return defaults.isEmpty() ? "not stated" : defaults + "  (the target's default)";

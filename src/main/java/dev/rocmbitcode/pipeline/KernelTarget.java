@@ -66,13 +66,13 @@ record KernelTarget(GpuTarget id, int version, List<Publish> files, boolean unma
                 && version >= variant.platform().abi();
     }
 
-    /** What the kernel's source is compiled for. As for the libraries, most IDs and versions can share that. */
+    /**
+     * What the kernel's source is compiled for, which versions 5 and 6 share. It has the full ID, as a consumer's
+     * kernel has: after LLVM 23 the front end records xnack and sramecc in the module, and the back end takes them from
+     * nowhere else.
+     */
     Platform platform() {
-        boolean features = files.stream()
-                .anyMatch(file -> !file.variant().target().features().isEmpty());
-        return new Platform(
-                features ? id : id.withoutFeatures(),
-                files.get(0).variant().platform().abi());
+        return new Platform(id, files.get(0).variant().platform().abi());
     }
 
     String folderName() {

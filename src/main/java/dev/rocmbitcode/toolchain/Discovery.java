@@ -8,9 +8,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Tries each place in turn until one has a toolchain that works. */
 public final class Discovery {
@@ -22,8 +24,15 @@ public final class Discovery {
     private final ToolchainRequest request;
     private final Processes processes;
     private final Disk disk;
-    private final List<String> tried = new ArrayList<>();
+    private final List<Rejection> rejections = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
+
+    /**
+     * A candidate that was passed over.
+     *
+     * @param surprises whether that deserves a warning, given the toolchain that was chosen in the end
+     */
+    private record Rejection(String text, Predicate<Toolchain> surprises) {}
 
     private Discovery(ToolchainRequest request, Processes processes) {
         this.request = request;
@@ -35,24 +44,20 @@ public final class Discovery {
      * Finds the toolchain, and starts no process while all that an earlier search looked at is unchanged.
      *
      * @param memories the folders where a search may be remembered, best first
-     * @param rejected hears of each candidate that was passed over, and why
      */
-    public static Toolchain find(
-            ToolchainRequest request, Processes processes, List<Path> memories, Consumer<String> rejected)
+    public static Discovered find(ToolchainRequest request, Processes processes, List<Path> memories)
             throws IOException {
-        Optional<Toolchain> remembered = memory(request, memories).recall().map(ToolchainCodec::decode);
-        return remembered.isPresent() ? remembered.get() : findAnew(request, processes, memories, rejected);
+        Optional<Discovered> remembered = memory(request, memories).recall().map(DiscoveredCodec::decode);
+        return remembered.isPresent() ? remembered.get() : findAnew(request, processes, memories);
     }
 
     /** Like {@link #find}, but tests the toolchain whatever is remembered. */
-    public static Toolchain findAnew(
-            ToolchainRequest request, Processes processes, List<Path> memories, Consumer<String> rejected)
+    public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> memories)
             throws IOException {
         Discovery discovery = new Discovery(request, processes);
-        Toolchain toolchain = discovery.search();
-        discovery.tried.forEach(rejected);
-        memory(request, memories).keep(ToolchainCodec.encode(toolchain), discovery.disk.looks());
-        return toolchain;
+        Discovered discovered = discovery.outcome(discovery.search());
+        memory(request, memories).keep(DiscoveredCodec.encode(discovered), discovery.disk.queries());
+        return discovered;
     }
 
     private static Memory memory(ToolchainRequest request, List<Path> memories) {
@@ -60,34 +65,62 @@ public final class Discovery {
     }
 
     private Toolchain search() throws IOException {
-        for (Place place : new Places(request, disk, processes).inOrder()) {
-            List<Path> roots = place.roots().get();
-            if (roots.isEmpty()) {
-                boolean exists = Files.exists(place.written());
-                reject(
-                        place,
-                        place.written(),
-                        exists ? "it leads to no include/hip/hip_runtime.h" : "it does not exist");
-            }
-            for (Path root : roots) {
-                Optional<Toolchain> found = visited.add(root) ? examine(place, root) : Optional.empty();
+        for (Supplier<List<Place>> group : new Places(request, disk, processes).inOrder()) {
+            for (Place place : group.get()) {
+                Optional<Toolchain> found = search(place);
                 if (found.isPresent()) {
                     return found.get();
                 }
-            }
-            if (place.named()) {
-                throw new BuildException(report(place.origin() + " names " + place.written()
-                        + ", which is not a usable ROCm install. Correct it, or unset it to have one found."));
             }
         }
         throw new MissingToolchainException(report("No usable ROCm toolchain was found."));
     }
 
+    private Optional<Toolchain> search(Place place) throws IOException {
+        for (Path root : roots(place)) {
+            Optional<Toolchain> found = visited.add(Disk.real(root)) ? examine(place, root) : Optional.empty();
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        if (place.named()) {
+            throw new BuildException(report(place.origin() + " names " + place.written()
+                    + ", which is not a usable ROCm install. Correct it, or unset it to have one found."));
+        }
+        return Optional.empty();
+    }
+
+    private List<Path> roots(Place place) {
+        Path written = place.written();
+        try {
+            List<Path> roots = place.roots().get();
+            if (roots.isEmpty()) {
+                String reason = Files.exists(written) ? InstallRoots.NO_HEADERS : "it does not exist";
+                reject(written, place.origin(), reason, chosen -> false);
+            }
+            return roots;
+        } catch (Unusable e) {
+            // Where each package has its own prefix, a compiler leads to no headers and is used all the same.
+            reject(written, place.origin(), e.reason(), chosen -> !areBeside(written, chosen.path(Tool.CLANG)));
+            return List.of();
+        }
+    }
+
+    private static boolean areBeside(Path one, Path other) {
+        return Objects.equals(Disk.real(one).getParent(), Disk.real(other).getParent());
+    }
+
     private Optional<Toolchain> examine(Place place, Path root) throws IOException {
+        Predicate<Toolchain> isAnotherInstall = chosen -> !chosen.root().equals(root);
         Install install = new Install(root, request, disk);
         List<Install.Compiler> compilers = install.compilers();
-        if (compilers.isEmpty()) {
-            reject(place, root, "it has no amdclang++ or clang++ in bin, llvm/bin or lib/llvm/bin");
+        if (compilers.stream().allMatch(compiler -> compiler.origin() == Install.Origin.CXX)) {
+            reject(
+                    root,
+                    place.origin(),
+                    "it has no amdclang++ or clang++ in bin, llvm/bin or lib/llvm/bin; install one (AMD's package is"
+                            + " rocm-llvm), or set <llvmPath> or HIP_CLANG_PATH",
+                    isAnotherInstall);
         }
         Set<Path> probed = new HashSet<>();
         for (Install.Compiler compiler : compilers) {
@@ -96,8 +129,15 @@ public final class Discovery {
                     return Optional.of(new Probe(request, disk, processes, install, compiler).run(place.origin()));
                 }
             } catch (Unusable e) {
-                reject(place, compiler.path(), String.valueOf(e.getMessage()));
-                if (e.isNamed()) {
+                boolean broken = e.kind() == Unusable.Kind.BROKEN;
+                switch (compiler.origin()) {
+                    case HIP_CLANG_PATH -> reject(compiler.path(), "HIP_CLANG_PATH", e.reason(), chosen -> broken);
+                    // $CXX is mostly the host's compiler, and not meant for HIP.
+                    case CXX -> reject(compiler.path(), "$CXX", e.reason(), chosen -> false);
+                    default ->
+                        reject(compiler.path(), place.origin(), e.reason(), isAnotherInstall.and(chosen -> broken));
+                }
+                if (e.kind() == Unusable.Kind.NAMED) {
                     throw new BuildException(report("A toolchain parameter is wrong. Correct it, or remove it."), e);
                 }
             }
@@ -105,11 +145,30 @@ public final class Discovery {
         return Optional.empty();
     }
 
-    private void reject(Place place, Path what, String reason) {
-        tried.add(what + " (from " + place.origin() + "): " + reason.replace("\n", "\n      "));
+    private Discovered outcome(Toolchain toolchain) {
+        List<Path> offered = request.deviceLibraryVariable();
+        if (request.followsEnvironment()
+                && request.deviceLibraryPath() == null
+                && !offered.isEmpty()
+                && !offered.contains(toolchain.deviceLibraries())) {
+            reject(offered.get(0), "HIP_DEVICE_LIB_PATH", "it has no ocml.bc", chosen -> true);
+        }
+        return new Discovered(
+                toolchain,
+                rejections.stream().map(Rejection::text).toList(),
+                rejections.stream()
+                        .filter(rejection -> rejection.surprises().test(toolchain))
+                        .map(Rejection::text)
+                        .distinct()
+                        .toList());
+    }
+
+    private void reject(Path what, String origin, String reason, Predicate<Toolchain> surprises) {
+        rejections.add(new Rejection(what + " (from " + origin + "): " + reason.replace("\n", "\n      "), surprises));
     }
 
     private String report(String headline) {
+        List<String> tried = rejections.stream().map(Rejection::text).toList();
         return headline + " Tried:\n  - " + String.join("\n  - ", tried) + "\n" + HOW_TO_INSTALL;
     }
 }

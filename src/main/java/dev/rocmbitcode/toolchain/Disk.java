@@ -17,9 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** Looks at files for discovery, and notes each look. While all of them would give the same answer, so would it. */
+/** Looks at files for discovery, and records each query, so that a cached discovery can be checked again. */
 final class Disk {
-    private final Map<String, String> looks = new ConcurrentHashMap<>();
+    private final Map<String, String> queries = new ConcurrentHashMap<>();
     private final List<Path> searchPath = new ArrayList<>();
 
     Disk(ToolchainRequest request) {
@@ -76,6 +76,13 @@ final class Disk {
                 .toList();
     }
 
+    /** The programs on PATH whose names match, folder by folder. */
+    List<Path> matchingOnPath(String pattern) {
+        return searchPath.stream()
+                .flatMap(folder -> newestFirst(folder, pattern).stream())
+                .toList();
+    }
+
     /** A program that is given by its path, or by its bare name. */
     Optional<Path> locate(Path given) {
         Path folder = given.getParent();
@@ -96,17 +103,27 @@ final class Disk {
         return note("=" + path);
     }
 
-    private String note(String look) {
-        return looks.computeIfAbsent(look, Disk::answer);
+    private String note(String query) {
+        return queries.computeIfAbsent(query, Disk::answer);
     }
 
-    Map<String, String> looks() {
-        return looks;
+    Map<String, String> queries() {
+        return queries;
     }
 
-    static String answer(String look) {
-        File file = new File(look.substring(1));
-        if (look.startsWith("?")) {
+    /** Whether recorded queries still give the same results. */
+    static boolean isUnchanged(Map<String, String> recorded) {
+        for (Map.Entry<String, String> query : recorded.entrySet()) {
+            if (!answer(query.getKey()).equals(query.getValue())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String answer(String query) {
+        File file = new File(query.substring(1));
+        if (query.startsWith("?")) {
             return file.isDirectory() ? "folder" : "";
         }
         return file.exists() ? Stamp.of(file.toPath()).map(Stamp::token).orElse("") : "";

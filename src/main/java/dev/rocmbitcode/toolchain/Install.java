@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** What the files under one root say, before anything is run. */
 final class Install {
+    /** Such as clang++-19, where several LLVMs share a folder. */
+    static final String NUMBERED_CLANG = "clang\\+\\+-\\d+";
+
     private static final List<String> COMPILERS = List.of(
             "bin/amdclang++",
             "llvm/bin/amdclang++",
@@ -27,12 +30,31 @@ final class Install {
     private final ToolchainRequest request;
     private final Disk disk;
 
-    /**
-     * A compiler to try.
-     *
-     * @param named whether a parameter names it
-     */
-    record Compiler(Path path, String origin, boolean named) {}
+    /** A compiler to try. */
+    record Compiler(Path path, Origin origin) {}
+
+    /** What has put a compiler forward. */
+    enum Origin {
+        CLANG_PARAMETER("the clang parameter"),
+        LLVM_PATH("llvmPath"),
+        CXX("$CXX"),
+        HIP_CLANG_PATH("HIP_CLANG_PATH"),
+        INSTALL("the install");
+
+        private final String text;
+
+        Origin(String text) {
+            this.text = text;
+        }
+
+        String text() {
+            return text;
+        }
+
+        boolean isParameter() {
+            return this == CLANG_PARAMETER || this == LLVM_PATH;
+        }
+    }
 
     Install(Path root, ToolchainRequest request, Disk disk) {
         this.root = root;
@@ -44,30 +66,58 @@ final class Install {
         return root;
     }
 
+    /** The compilers to try with this root, best first. */
     List<Compiler> compilers() {
         Path given = request.overrides().get(Tool.CLANG);
         if (given != null) {
-            return List.of(new Compiler(disk.locate(given).orElse(given), "the clang parameter", true));
+            return List.of(new Compiler(disk.locate(given).orElse(given), Origin.CLANG_PARAMETER));
         }
-        Path llvm = request.llvmPath();
-        if (llvm != null) {
-            Path bin = disk.isDirectory(llvm.resolve("bin")) ? llvm.resolve("bin") : llvm;
-            Path clang = disk.program(bin, "clang++")
-                    .or(() -> disk.program(bin, "amdclang++"))
-                    .orElse(bin.resolve("clang++"));
-            return List.of(new Compiler(clang, "llvmPath", true));
+        if (request.llvmPath() != null) {
+            return List.of(new Compiler(compilerOf(request.llvmPath()), Origin.LLVM_PATH));
         }
         List<Compiler> compilers = new ArrayList<>();
+        ownCompilers().forEach(clang -> compilers.add(new Compiler(clang, Origin.INSTALL)));
+        request.folderVariable("HIP_CLANG_PATH")
+                .ifPresent(llvm -> compilers.add(
+                        request.followsEnvironment() ? 0 : compilers.size(),
+                        new Compiler(compilerOf(llvm), Origin.HIP_CLANG_PATH)));
         request.variable("CXX")
                 .flatMap(cxx -> disk.locate(Path.of(cxx)))
-                .ifPresent(cxx -> compilers.add(new Compiler(cxx, "$CXX", false)));
+                .ifPresent(cxx -> compilers.add(0, new Compiler(cxx, Origin.CXX)));
+        return compilers;
+    }
+
+    /** The compiler of an LLVM that is given by its prefix or its bin folder. */
+    private Path compilerOf(Path llvm) {
+        Path bin = disk.isDirectory(llvm.resolve("bin")) ? llvm.resolve("bin") : llvm;
+        return disk.program(bin, "clang++")
+                .or(() -> disk.program(bin, "amdclang++"))
+                .or(() -> disk.newestFirst(bin, NUMBERED_CLANG).stream().findFirst())
+                .orElse(bin.resolve("clang++"));
+    }
+
+    List<Path> ownCompilers() {
         List<String> names = new ArrayList<>(COMPILERS);
         distributionLlvms().forEach(folder -> names.add("lib/" + folder.getFileName() + "/bin/clang++"));
         names.add("bin/clang++");
-        for (String name : names) {
-            disk.program(root, name).ifPresent(clang -> compilers.add(new Compiler(clang, "the install", false)));
+        List<Path> compilers = new ArrayList<>();
+        names.forEach(name -> disk.program(root, name).ifPresent(compilers::add));
+        for (String bin : List.of("llvm/bin", "lib/llvm/bin", "bin")) {
+            compilers.addAll(disk.newestFirst(root.resolve(bin), NUMBERED_CLANG));
         }
+        compilers.removeIf(this::isGuest);
         return compilers;
+    }
+
+    /** AMD's packages link their compiler into /usr/bin, and it does not go with the distribution's headers. */
+    private boolean isGuest(Path compiler) {
+        InstallRoots roots = new InstallRoots(request, disk);
+        if (!roots.isDistribution(root) || !compiler.startsWith(root.resolve("bin"))) {
+            return false;
+        }
+        return compiler.endsWith("amdclang++")
+                ? !Disk.real(compiler).startsWith(Disk.real(root))
+                : roots.isAddOn(compiler);
     }
 
     /** A distribution may have many LLVMs. The one that its device libraries were built for comes first. */
@@ -107,6 +157,7 @@ final class Install {
             folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
             disk.newestFirst(root.resolve("lib"), ".*-linux-gnu")
                     .forEach(multiarch -> folders.add(multiarch.resolve("amdgcn/bitcode")));
+            folders.addAll(request.followsEnvironment() ? 0 : folders.size(), request.deviceLibraryVariable());
         }
         return folders.stream()
                 .filter(folder -> disk.isFile(folder.resolve("ocml.bc")))

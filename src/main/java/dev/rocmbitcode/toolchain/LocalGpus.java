@@ -20,21 +20,19 @@ public final class LocalGpus {
         List<String> listed = fromKernel(request.system(), disk);
         Memory memory = new Memory(
                 listed.isEmpty() ? List.of() : memories,
-                "gpus-"
-                        + new Sha256()
-                                .add(toolchain.fingerprint())
-                                .add(listed.toString())
-                                .hex());
-        return memory.recall().orElseGet(() -> {
-            List<String> reported = Stream.of("amdgpu-arch", "offload-arch")
-                    .flatMap(name -> toolchain.companion(name).stream())
-                    .map(program -> ask(program, processes))
-                    .filter(gpus -> !gpus.isEmpty())
-                    .findFirst()
-                    .orElse(listed);
-            memory.keep(reported, Map.of());
-            return reported;
-        });
+                "gpus-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), listed.toString())));
+        return memory.recall()
+                .map(answer -> answer.getOrDefault("gpus", "").lines().toList())
+                .orElseGet(() -> {
+                    List<String> reported = Stream.of("amdgpu-arch", "offload-arch")
+                            .flatMap(name -> toolchain.companion(name).stream())
+                            .map(program -> ask(program, processes))
+                            .filter(gpus -> !gpus.isEmpty())
+                            .findFirst()
+                            .orElse(listed);
+                    memory.keep(Map.of("gpus", String.join("\n", reported)), Map.of());
+                    return reported;
+                });
     }
 
     private static List<String> ask(Path program, Processes processes) {
@@ -43,7 +41,7 @@ public final class LocalGpus {
             return exit.output()
                     .lines()
                     .map(line -> line.strip().replaceFirst(":.*", ""))
-                    .filter(line -> exit.succeeded() && line.matches("gfx[0-9a-f]+"))
+                    .filter(line -> exit.succeeded() && line.matches("gfx[0-9a-f]+(-[a-z]+)?"))
                     .distinct()
                     .toList();
         } catch (IOException cannotRun) {

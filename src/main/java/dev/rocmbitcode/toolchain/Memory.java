@@ -7,29 +7,30 @@ import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** An answer that took processes to get, kept with the looks at the disk that it rests on. */
+/** Caches an answer that took processes to get, for as long as the file queries behind it give the same results. */
 final class Memory {
     private final List<Path> files;
 
+    /** The key must cover the plugin's digest, since another plugin may ask and write in another way. */
     Memory(List<Path> folders, String key) {
-        // Answers of another shape get another suffix.
-        files = folders.stream().map(folder -> folder.resolve(key + "-1")).toList();
+        files = folders.stream().map(folder -> folder.resolve(key)).toList();
     }
 
-    Optional<List<String>> recall() {
+    Optional<Map<String, String>> recall() {
         for (Path file : files) {
             try {
                 String text = Files.readString(file);
                 String[] parts = text.split("\1", -1);
                 if (parts.length == 3
                         && parts[0].equals(Sha256.of(List.of(parts[1], parts[2])))
-                        && stillHold(parts[1])) {
-                    return Optional.of(List.of(parts[2].split("\0", -1)));
+                        && Disk.isUnchanged(split(parts[1]))) {
+                    return Optional.of(split(parts[2]));
                 }
             } catch (IOException absentOrDamaged) {
                 // The next folder may have it; if not, it is found out again.
@@ -38,21 +39,9 @@ final class Memory {
         return Optional.empty();
     }
 
-    private static boolean stillHold(String looks) {
-        String[] fields = looks.split("\0", -1);
-        for (int i = 0; i + 1 < fields.length; i += 2) {
-            if (!Disk.answer(fields[i]).equals(fields[i + 1])) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Writes to the first folder that takes it. */
-    void keep(List<String> answer, Map<String, String> looks) {
-        StringJoiner joined = new StringJoiner("\0");
-        looks.forEach((look, result) -> joined.add(look).add(result));
-        List<String> parts = List.of(joined.toString(), String.join("\0", answer));
+    void keep(Map<String, String> answer, Map<String, String> queries) {
+        List<String> parts = List.of(join(queries), join(answer));
         byte[] bytes = (Sha256.of(parts) + "\1" + String.join("\1", parts)).getBytes(UTF_8);
         for (Path file : files) {
             try {
@@ -62,5 +51,22 @@ final class Memory {
                 // Forgetting costs a second, and no more.
             }
         }
+    }
+
+    private static String join(Map<String, String> entries) {
+        StringJoiner joined = new StringJoiner("\0");
+        // An answer may quote whatever a broken program has printed.
+        entries.forEach(
+                (key, value) -> joined.add(key).add(value.replace('\0', ' ').replace('\1', ' ')));
+        return joined.toString();
+    }
+
+    private static Map<String, String> split(String joined) {
+        Map<String, String> entries = new HashMap<>();
+        String[] fields = joined.split("\0", -1);
+        for (int i = 0; i + 1 < fields.length; i += 2) {
+            entries.put(fields[i], fields[i + 1]);
+        }
+        return entries;
     }
 }

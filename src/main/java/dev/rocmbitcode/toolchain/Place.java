@@ -8,6 +8,7 @@ import java.util.function.Supplier;
  * Somewhere that a ROCm install may be.
  *
  * @param named whether the user named it, so that its failure ends the search
- * @param roots the folders that it may stand for, best first
+ * @param roots the folders that it may stand for, best first. It throws {@link Unusable} where there is an install that
+ *     gives no root
  */
 record Place(String origin, boolean named, Path written, Supplier<List<Path>> roots) {}

@@ -1,40 +1,63 @@
 package dev.rocmbitcode.toolchain;
 
-import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.io.Processes;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /** The order in which installs are looked for. */
 final class Places {
+    private static final String NO_HIP = InstallRoots.NO_HEADERS + "; install HIP's headers (AMD's package is hip-dev)";
+
     private final ToolchainRequest request;
     private final Disk disk;
-    private final Processes processes;
+    private final InstallRoots roots;
+    private final Questions questions;
 
     Places(ToolchainRequest request, Disk disk, Processes processes) {
         this.request = request;
         this.disk = disk;
-        this.processes = processes;
+        this.roots = new InstallRoots(request, disk);
+        this.questions = new Questions(disk, processes);
     }
 
-    List<Place> inOrder() {
+    /** Each group is looked at only when the search reaches it, so that a change in a later one costs no new search. */
+    List<Supplier<List<Place>>> inOrder() {
+        Optional<Place> named = named();
+        return named.isPresent()
+                ? List.of(() -> List.of(named.get()))
+                : List.of(this::aboveChosenCompilers, this::onPath, this::inOpt, this::lastResorts);
+    }
+
+    private Optional<Place> named() {
         if (request.rocmPath() != null) {
-            return List.of(folder("rocmPath", true, request.rocmPath()));
+            return Optional.of(folder("rocmPath", true, request.rocmPath()));
         }
         if (request.declaredRoot() != null) {
-            return List.of(folder("toolchains.xml", true, request.declaredRoot()));
+            return Optional.of(folder("toolchains.xml", true, request.declaredRoot()));
         }
-        for (String name : ToolchainRequest.ROOT_VARIABLES) {
-            Optional<String> value = request.variable(name);
-            if (value.isPresent()) {
-                return List.of(folder(name, true, Path.of(value.get()).toAbsolutePath()));
-            }
-        }
+        return ToolchainRequest.ROOT_VARIABLES.stream()
+                .flatMap(name -> variable(name).stream())
+                .findFirst()
+                .map(this::orHipPath);
+    }
+
+    private Optional<Place> variable(String name) {
+        return request.folderVariable(name).map(value -> folder(name, true, value));
+    }
+
+    /** Where each package has its own prefix, ROCM_PATH may name another package than the one with HIP's headers. */
+    private Place orHipPath(Place place) {
+        boolean otherPackage =
+                disk.isDirectory(place.written()) && place.roots().get().isEmpty();
+        return variable("HIP_PATH")
+                .filter(hip -> otherPackage && !hip.roots().get().isEmpty())
+                .orElse(place);
+    }
+
+    private List<Place> aboveChosenCompilers() {
         List<Place> places = new ArrayList<>();
         Optional.ofNullable(request.overrides().get(Tool.CLANG))
                 .flatMap(disk::locate)
@@ -42,65 +65,100 @@ final class Places {
         if (request.llvmPath() != null) {
             places.add(above("llvmPath", request.llvmPath()));
         }
-        for (String name : List.of("amdclang++", "clang++", "hipcc")) {
+        request.variable("CXX")
+                .flatMap(cxx -> disk.locate(Path.of(cxx)))
+                .filter(cxx -> String.valueOf(cxx.getFileName()).contains("clang") && roots.isAddOn(cxx))
+                .ifPresent(cxx -> places.add(above("$CXX", cxx)));
+        request.folderVariable("HIP_CLANG_PATH")
+                .filter(roots::isAddOn)
+                .ifPresent(bin -> places.add(above("HIP_CLANG_PATH", bin)));
+        return places;
+    }
+
+    private List<Place> onPath() {
+        List<Place> places = new ArrayList<>();
+        for (Path compiler : disk.onPath("amdclang++")) {
+            places.add(new Place("amdclang++ on PATH", false, compiler, () -> behind(compiler)));
+        }
+        for (String name : List.of("clang++", "hipcc")) {
             disk.onPath(name).forEach(program -> places.add(above(name + " on PATH", program)));
         }
         disk.onPath("rocm-sdk").forEach(sdk -> places.add(new Place("rocm-sdk on PATH", false, sdk, () -> ask(sdk))));
+        return places;
+    }
+
+    private List<Place> inOpt() {
         Path opt = request.system().resolve("opt");
-        places.add(folder("the default location", false, opt.resolve("rocm")));
-        disk.newestFirst(opt, "rocm-.*").forEach(root -> places.add(folder("the newest in " + opt, false, root)));
-        request.variable("CONDA_PREFIX")
-                .ifPresent(prefix -> places.add(folder("CONDA_PREFIX", false, Path.of(prefix))));
+        List<Place> places = new ArrayList<>(List.of(amdFolder("the default location", opt.resolve("rocm"))));
+        disk.newestFirst(opt, "rocm-.*").forEach(root -> places.add(amdFolder("the newest in " + opt, root)));
+        return places;
+    }
+
+    private List<Place> lastResorts() {
+        List<Place> places = new ArrayList<>();
+        request.folderVariable("CONDA_PREFIX").ifPresent(prefix -> places.add(folder("CONDA_PREFIX", false, prefix)));
+        disk.matchingOnPath(Install.NUMBERED_CLANG).stream()
+                .filter(roots::isAddOn)
+                .forEach(clang -> places.add(above(clang.getFileName() + " on PATH", clang)));
         places.add(folder("the distribution's packages", false, request.system().resolve("usr")));
         return places;
     }
 
     private Place folder(String origin, boolean named, Path folder) {
-        return new Place(origin, named, folder, () -> within(folder));
+        return new Place(origin, named, folder, () -> roots.within(folder));
     }
 
-    /** TheRock's packages keep the install one level down, and an old HIP_PATH ends one level too deep. */
-    private List<Path> within(Path folder) {
-        List<Path> roots = new ArrayList<>();
-        if (folder.endsWith("hip") && folder.getParent() != null) {
-            roots.add(folder.getParent());
-        }
-        roots.addAll(List.of(folder, folder.resolve("core")));
-        roots.addAll(disk.newestFirst(folder, "core-.*"));
-        return roots.stream().filter(this::isRoot).toList();
+    /** With a compiler, such a folder is an install that lacks its headers. Without, it is there for the runtime. */
+    private Place amdFolder(String origin, Path folder) {
+        return new Place(origin, false, folder, () -> {
+            List<Path> found = roots.within(folder);
+            if (found.isEmpty()
+                    && !new Install(folder, request, disk).ownCompilers().isEmpty()) {
+                throw new Unusable(NO_HIP);
+            }
+            return found;
+        });
     }
 
-    /** The path as written comes first: an install may link to an LLVM that lives outside it. */
     private Place above(String origin, Path start) {
-        return new Place(
-                origin,
-                false,
-                start,
-                () -> Stream.of(start, Disk.real(start))
-                        .flatMap(path -> firstRootAbove(path).stream())
-                        .distinct()
-                        .toList());
+        return new Place(origin, false, start, () -> roots.above(start));
     }
 
-    private Optional<Path> firstRootAbove(Path start) {
-        Path folder = start;
-        while (folder != null && !isRoot(folder)) {
-            folder = folder.getParent();
+    /** The amdclang++ that a Python wheel puts on PATH is a launcher, and only running it shows where it leads. */
+    private List<Path> behind(Path compiler) {
+        if (roots.isAddOn(compiler)) {
+            return roots.above(compiler);
         }
-        return Optional.ofNullable(folder);
+        Optional<Unusable> sdkFault = Optional.empty();
+        try {
+            // The root that rocm-sdk names has more headers than the one that holds the compiler.
+            Optional<Path> sdk = disk.program(compiler.resolveSibling(""), "rocm-sdk");
+            if (sdk.isPresent()) {
+                return ask(sdk.get());
+            }
+        } catch (Unusable e) {
+            sdkFault = Optional.of(e);
+        }
+        List<Path> found = Probe.installedDirectory(questions.ask(compiler, false, "--version"))
+                .map(roots::above)
+                .orElse(List.of());
+        if (found.isEmpty()) {
+            throw sdkFault.orElseGet(() -> new Unusable(NO_HIP));
+        }
+        return found;
     }
 
     private List<Path> ask(Path sdk) {
-        try {
-            Exit exit = processes.run(List.of(sdk.toString(), "path", "--root"), Map.of());
-            Optional<String> answer = exit.output().strip().lines().reduce((first, last) -> last);
-            return exit.succeeded() && answer.isPresent() ? within(Path.of(answer.get())) : List.of();
-        } catch (IOException cannotRun) {
-            return List.of();
+        // Installing rocm[devel] changes the answer and leaves the program as it is.
+        Path prefix = sdk.resolveSibling("").resolveSibling("");
+        disk.newestFirst(prefix.resolve("lib"), "python.*")
+                .forEach(python -> disk.watch(python.resolve("site-packages")));
+        String answer =
+                questions.ask(sdk, false, "path", "--root").strip().lines().reduce("", (first, last) -> last);
+        List<Path> found = answer.isEmpty() ? List.of() : roots.within(Path.of(answer));
+        if (found.isEmpty()) {
+            throw new Unusable(sdk + " names '" + answer + "' as its root, and " + InstallRoots.NO_HEADERS);
         }
-    }
-
-    private boolean isRoot(Path folder) {
-        return disk.isFile(folder.resolve("include/hip/hip_runtime.h"));
+        return found;
     }
 }

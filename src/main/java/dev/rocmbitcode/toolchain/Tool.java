@@ -1,5 +1,10 @@
 package dev.rocmbitcode.toolchain;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+
 /** The programs of an LLVM that a build uses. */
 public enum Tool {
     CLANG("clang++", "clang"),
@@ -23,5 +28,21 @@ public enum Tool {
     /** The parameter that overrides it. */
     public String parameter() {
         return parameter;
+    }
+
+    /** Whether opt does its work where an install lacks it, as AMD's rocm-llvm package does. */
+    boolean isOptional() {
+        return this == LLVM_DIS || this == LLVM_AS;
+    }
+
+    /** The program that does this tool's work, and the arguments that make it do so. */
+    List<String> invocation(Map<Tool, Program> programs) {
+        Program own = programs.get(this);
+        if (own != null) {
+            return List.of(own.path().toString());
+        }
+        // Given no passes, opt only converts. llvm-as verifies a module and llvm-dis does not.
+        String opt = requireNonNull(programs.get(OPT)).path().toString();
+        return this == LLVM_DIS ? List.of(opt, "-S", "--disable-verify") : List.of(opt);
     }
 }

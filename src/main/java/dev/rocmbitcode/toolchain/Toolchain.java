@@ -13,10 +13,13 @@ import java.util.Optional;
  *
  * @param origin why this root was chosen, such as {@code ROCM_PATH}
  * @param producer the compiler's own name for itself
+ * @param programs without llvm-dis and llvm-as where the install lacks them
  * @param companions programs that only some goals need and some installs lack, by name
  * @param systemIncludes the folders that the compiler searches by itself, or would if they existed
+ * @param processors those that it can build for
+ * @param compilerProcessors those that the compiler knows, whether or not the device libraries serve them
  * @param versionFlag the name of the module flag that holds the code object version
- * @param fingerprint a digest of the tools, their shared libraries and the device libraries
+ * @param fingerprint a digest of the programs, their shared libraries, clang's configuration and the device libraries
  */
 public record Toolchain(
         Path root,
@@ -29,13 +32,32 @@ public record Toolchain(
         Path deviceLibraries,
         List<Path> systemIncludes,
         List<String> processors,
+        List<String> compilerProcessors,
         List<Integer> codeObjectVersions,
         int defaultCodeObjectVersion,
         String versionFlag,
         String fingerprint) {
 
+    static final String DEMANGLER = "demangler";
+
+    public boolean has(Tool tool) {
+        return programs.containsKey(tool);
+    }
+
+    /** The program that does a tool's work, which needs the tool's {@link #arguments}. */
     public Path path(Tool tool) {
-        return requireNonNull(programs.get(tool)).path();
+        return Path.of(tool.invocation(programs).get(0));
+    }
+
+    /** The arguments that make opt stand in for a tool that the install lacks. */
+    public List<String> arguments(Tool tool) {
+        List<String> invocation = tool.invocation(programs);
+        return invocation.subList(1, invocation.size());
+    }
+
+    /** LLVM's llvm-cxxfilt, or else binutils' c++filt. */
+    public Optional<Path> demangler() {
+        return companion(DEMANGLER);
     }
 
     public Optional<Path> companion(String name) {

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.toolchain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.ir.IrModule;
@@ -13,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,6 +23,7 @@ final class Trial implements Closeable {
     private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
 
     private final Processes processes;
+    private final Disk disk;
     private final Path folder;
     private final List<String> compile;
     private final CompletableFuture<Exit> compiled;
@@ -33,18 +33,19 @@ final class Trial implements Closeable {
      * What a trial has shown.
      *
      * @param configurationFiles files from which clang takes more arguments
-     * @param watched paths whose change could make clang choose other headers or configuration
+     * @param frontEnd the command that the driver ran, without what is particular to this run
      */
     record Findings(
             List<Path> systemIncludes,
-            List<Path> configurationFiles,
-            List<Path> watched,
+            Set<Path> configurationFiles,
+            List<String> frontEnd,
             List<Integer> codeObjectVersions,
             int defaultCodeObjectVersion,
             String versionFlag) {}
 
-    private Trial(Processes processes, Path folder, List<String> compile) {
+    private Trial(Processes processes, Disk disk, Path folder, List<String> compile) {
         this.processes = processes;
+        this.disk = disk;
         this.folder = folder;
         this.compile = compile;
         compiled = CompletableFuture.supplyAsync(() -> run(with(compile, "-v")));
@@ -53,12 +54,15 @@ final class Trial implements Closeable {
     }
 
     /** Starts to compile in the background. */
-    static Trial start(Processes processes, List<String> clang) throws IOException {
+    static Trial start(Processes processes, Disk disk, List<String> clang) throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
         String output = folder.resolve(Tool.CLANG.name()).toString();
         return new Trial(
-                processes, folder, with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
+                processes,
+                disk,
+                folder,
+                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
     }
 
     private boolean accepts(int version) {
@@ -69,6 +73,13 @@ final class Trial implements Closeable {
 
     Findings finish(Map<Tool, Program> programs) throws IOException {
         Exit verbose = compiled.join();
+        String log = verbose.output();
+        // These are looked at also for a failed compile, so that the search is repeated once they are mended.
+        Set<Path> configuration = ConfigurationFiles.of(disk, log);
+        for (Path gcc : paths("Selected GCC installation: (.+)", log)) {
+            disk.watch(gcc);
+            disk.watch(gcc.resolveSibling(""));
+        }
         if (!verbose.succeeded()) {
             // Again, for the diagnostics alone.
             succeed(compile);
@@ -77,28 +88,33 @@ final class Trial implements Closeable {
         String file = folder.resolve(Tool.CLANG.name()).toString();
         for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
             String next = folder.resolve(tool.name()).toString();
-            succeed(List.of(requireNonNull(programs.get(tool)).path().toString(), file, "-o", next));
+            succeed(with(tool.invocation(programs), file, "-o", next));
             file = next;
         }
         IrModule module = IrModule.read(folder.resolve(Tool.LLVM_DIS.name()));
         // LLVM 15 writes no flag for version 4, its default.
         String flag = module.versionFlag().map(ModuleFlag::key).orElse("amdgpu_code_object_version");
 
-        String log = verbose.output();
         List<Path> includes = new ArrayList<>();
         Install.find("(?s)#include <...> search starts here:(.*?)End of search list", log)
                 .ifPresent(list -> list.strip().lines().forEach(line -> includes.add(Path.of(line.strip()))));
         includes.addAll(paths("ignoring nonexistent directory \"(.+)\"", log));
-        List<Path> configuration = paths("Configuration file: (.+)", log);
-        List<Path> watched = new ArrayList<>(paths("Selected GCC installation: (.+)[/\\\\][^/\\\\\\n]+", log));
-        watched.addAll(configuration);
         return new Findings(
                 includes,
                 configuration,
-                watched,
+                frontEnd(log),
                 versions.join(),
                 module.codeObjectVersion().orElse(4),
                 flag);
+    }
+
+    private List<String> frontEnd(String log) {
+        String command = Install.find("(?m)^ (\".+\" \"?-cc1\\b.*)", log)
+                .orElseThrow(() -> new Unusable("with -v it does not show the command that it runs, so the real"
+                        + " compiler is unknown; name that with <clang>, and a launcher with <compilerLauncher>"));
+        return ClangWords.split(command).stream()
+                .filter(word -> !word.contains(folder.toString()) && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
+                .toList();
     }
 
     private static List<Path> paths(String pattern, String log) {

@@ -4,19 +4,35 @@ package dev.rocmbitcode.toolchain;
 final class Unusable extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final boolean named;
+    private final Kind kind;
+
+    enum Kind {
+        /** The candidate is broken or incomplete. */
+        BROKEN,
+        /** The fault lies in something that a parameter names, which no other install would mend. */
+        NAMED,
+        /** The user's own version requirement rules it out. */
+        UNWANTED
+    }
 
     Unusable(String reason) {
-        this(reason, false);
+        this(reason, Kind.BROKEN);
     }
 
-    /** A fault is {@code named} if it lies in something that a parameter names, which no other install would mend. */
     Unusable(String reason, boolean named) {
-        super(reason);
-        this.named = named;
+        this(reason, named ? Kind.NAMED : Kind.BROKEN);
     }
 
-    boolean isNamed() {
-        return named;
+    Unusable(String reason, Kind kind) {
+        super(reason);
+        this.kind = kind;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    String reason() {
+        return String.valueOf(getMessage());
     }
 }

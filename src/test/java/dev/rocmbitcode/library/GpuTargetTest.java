@@ -45,7 +45,18 @@ class GpuTargetTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"gfx803, 8", "gfx90a, 9", "gfx9-4-generic, 9", "gfx1030, 10", "gfx11-generic, 11"})
+    @CsvSource({
+        "gfx803, 8",
+        "gfx90a, 9",
+        "gfx9-4-generic, 9",
+        "gfx1030, 10",
+        "gfx11-generic, 11",
+        "gfx1154, 11",
+        "gfx11-7-generic, 11",
+        "gfx12-5-generic, 12",
+        "gfx1250-strict, 12",
+        "gfx13-generic, 13"
+    })
     void knowsItsGeneration(String target, int generation) {
         assertThat(GpuTarget.parse(target).generation()).isEqualTo(generation);
     }

@@ -136,7 +136,7 @@ class InspectTest {
         llvm.run(folder, "clang++", "-x", "c++", "-c", "empty.bc", "-o", "host.bc");
         Files.write(project.path("short.bc"), Arrays.copyOf(Files.readAllBytes(project.path("a.bc")), 1000));
 
-        assertThat(refusal(project, "text.bc")).contains("text.bc is text IR", "llvm-as ");
+        assertThat(refusal(project, "text.bc")).contains("text.bc is text IR", "'opt ");
         assertThat(refusal(project, "archive.bc")).contains("is an archive", "llvm-ar x ");
         assertThat(refusal(project, "two.bc")).contains("is several bitcode modules", "llvm-modextract");
         assertThat(refusal(project, "gpu.bc")).contains("is an ELF code object", "-emit-llvm");
@@ -172,7 +172,7 @@ class InspectTest {
         Files.write(project.path("a.bc"), bytes);
 
         assertThat(refusal(project, "a.bc"))
-                .contains("cannot read", "If it is damaged", "llvm-dis")
+                .contains("cannot read", "If it is damaged", "error")
                 .doesNotContain("too new");
     }
 

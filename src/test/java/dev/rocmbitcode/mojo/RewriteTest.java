@@ -104,6 +104,6 @@ class RewriteTest {
                         "<replacements><replacement><pattern>ret i32</pattern><with>ret i64</with></replacement></replacements>")
                 .source("a.hip", function("f", 1));
 
-        assertThat(project.failure()).contains("llvm-as exited with status 1", "doesn't match function result type");
+        assertThat(project.failure()).contains("exited with status 1", "doesn't match function result type");
     }
 }

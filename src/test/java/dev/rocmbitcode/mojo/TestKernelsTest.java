@@ -54,7 +54,7 @@ class TestKernelsTest {
 
     @ParameterizedTest
     @EnumSource
-    void eachIdAndVersionGetsACodeObjectFromTheFewestCompiles(Llvm llvm) throws IOException {
+    void eachIdAndVersionGetsACodeObjectFromACompileForTheFullId(Llvm llvm) throws IOException {
         Project project = new Project(temporary, llvm)
                 .bare()
                 .property("rocm.gpuTargets", "gfx90a:xnack-:sramecc+, cdna2=gfx90a:xnack+, gfx90a:xnack+")
@@ -65,7 +65,11 @@ class TestKernelsTest {
         Run run = project.run("test");
 
         assertThat(run.ran("compile k.hip"))
-                .containsExactlyInAnyOrder("compile k.hip gfx90a", "compile k.hip gfx90a v4");
+                .containsExactlyInAnyOrder(
+                        "compile k.hip gfx90a:sramecc+:xnack-",
+                        "compile k.hip gfx90a:sramecc+:xnack- v4",
+                        "compile k.hip gfx90a:xnack+",
+                        "compile k.hip gfx90a:xnack+ v4");
         List<Integer> versions = llvm == Llvm.V15 ? List.of(4, 5) : List.of(4, 5, 6);
         assertThat(codeObjects(project)).hasSize(2 * versions.size());
         for (int version : versions) {
@@ -275,7 +279,7 @@ class TestKernelsTest {
                 .property("rocm.cache", "off")
                 .property("rocm.llvmPath", "llvm/bin")
                 .source("a.hip", function("answer", 1));
-        for (String tool : List.of("clang++", "opt", "llvm-link", "llvm-dis", "llvm-as")) {
+        for (String tool : List.of("clang++", "opt", "llvm-link")) {
             project.script("llvm/bin/" + tool, "exec '" + Llvm.V19.bin().resolve(tool) + "' \"$@\"");
         }
 

@@ -31,6 +31,7 @@ public final class Goals {
         try (Reader in = Files.newBufferedReader(Path.of("target/classes/META-INF/maven/plugin.xml"))) {
             PluginDescriptor plugin = new PluginDescriptorBuilder().build(in);
             plugin.setPluginArtifact(artifact(plugin.getArtifactId(), "jar"));
+            plugin.getPluginArtifact().setFile(Path.of("target/classes").toFile());
             return plugin;
         } catch (Exception e) {
             throw new IllegalStateException(e);

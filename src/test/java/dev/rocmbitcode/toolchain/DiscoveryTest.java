@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +27,7 @@ class DiscoveryTest {
     private final Llvm llvm = Llvm.V22;
     private final Map<String, String> environment = new HashMap<>();
     private final Map<Tool, Path> overrides = new EnumMap<>(Tool.class);
-    private final List<String> passedOver = new ArrayList<>();
+    private List<String> passedOver;
     private final Processes processes =
             new Processes(Map.of("PATH", "/usr/bin:/bin"), Duration.ofMinutes(5), new Semaphore(2));
     private Path rocmPath;
@@ -162,12 +161,14 @@ class DiscoveryTest {
     }
 
     private Toolchain find() throws IOException {
-        return Discovery.find(request(), processes, List.of(system.resolve("memory")), passedOver::add);
+        Discovered discovered = Discovery.find(request(), processes, List.of(system.resolve("memory")));
+        passedOver = discovered.passedOver();
+        return discovered.toolchain();
     }
 
     private ToolchainRequest request() {
         return new ToolchainRequest(
-                rocmPath, null, null, null, overrides, null, requireRocm, Requirement.ANY, environment, system);
+                rocmPath, null, null, null, overrides, null, requireRocm, Requirement.ANY, environment, system, "1");
     }
 
     private Path install(String name, String bin, String libraries) throws IOException {

@@ -1,0 +1,143 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.ir.Producer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds the programs that go with a compiler. */
+final class LlvmPrograms {
+    private static final List<String> COMPANIONS =
+            List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "amdgpu-arch", "offload-arch");
+
+    private final ToolchainRequest request;
+    private final Disk disk;
+    private final Questions questions;
+    private final Path root;
+    private final Program compiler;
+    private final Path bin;
+
+    /** {@code installed} is the folder that the compiler says it is in. */
+    LlvmPrograms(
+            ToolchainRequest request,
+            Disk disk,
+            Questions questions,
+            Path root,
+            Program compiler,
+            Optional<Path> installed) {
+        this.request = request;
+        this.disk = disk;
+        this.questions = questions;
+        this.root = root;
+        this.compiler = compiler;
+        this.bin = asTheInstallSpellsIt(findFolder(installed));
+    }
+
+    /** The folder of the compiler's own LLVM. */
+    Path bin() {
+        return bin;
+    }
+
+    private Path findFolder(Optional<Path> installed) {
+        List<Path> folders = new ArrayList<>(installed.stream().toList());
+        // Through a link such as /usr/bin/clang++-15, an old clang reports the link's folder.
+        Path real = Disk.real(compiler.path()).resolveSibling("");
+        folders.add(real.endsWith("usr/bin") ? folders.size() : 0, real);
+        // Where each package has its own prefix, a folder of links brings clang and the other tools together.
+        folders.add(compiler.path().resolveSibling(""));
+        request.folderVariable("HIP_CLANG_PATH").ifPresent(folders::add);
+        return folders.stream()
+                .filter(folder -> in(folder, Tool.LLVM_LINK.program()).isPresent())
+                .findFirst()
+                .orElse(installed.orElse(real));
+    }
+
+    private Path asTheInstallSpellsIt(Path folder) {
+        return Stream.of(compiler.path().resolveSibling(""), root.resolve("llvm/bin"), root.resolve("lib/llvm/bin"))
+                .filter(written -> Disk.real(written).equals(Disk.real(folder)))
+                .findFirst()
+                .orElse(folder);
+    }
+
+    /** Where several LLVMs share a folder, the name without a number is the default one's. */
+    private Optional<Path> in(Path folder, String name) {
+        return disk.program(folder, name + "-" + major()).or(() -> disk.program(folder, name));
+    }
+
+    private int major() {
+        return Producer.major(compiler.version());
+    }
+
+    Map<Tool, Program> tools() {
+        Map<Tool, Program> programs = new EnumMap<>(Map.of(Tool.CLANG, compiler));
+        for (Tool tool : EnumSet.complementOf(EnumSet.of(Tool.CLANG))) {
+            Path given = request.overrides().get(tool);
+            if (given != null) {
+                String origin = "the " + tool.parameter() + " parameter";
+                programs.put(tool, checked(disk.locate(given).orElse(given), origin, true));
+            } else {
+                own(tool).ifPresent(program -> programs.put(tool, program));
+            }
+        }
+        return programs;
+    }
+
+    private Optional<Program> own(Tool tool) {
+        try {
+            Path path = in(bin, tool.program())
+                    .orElseThrow(() -> new Unusable("there is no " + tool.program() + " in " + bin + "; install LLVM "
+                            + major() + "'s tools, or set <" + tool.parameter() + ">"));
+            return Optional.of(checked(path, "the compiler's LLVM", false));
+        } catch (Unusable e) {
+            if (tool.isOptional()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Program checked(Path path, String origin, boolean named) {
+        String version = Install.find("LLVM version (\\d+(?:\\.\\d+)*)", questions.ask(path, named, "--version"))
+                .orElseThrow(() -> new Unusable(path + " is not an LLVM tool", named));
+        if (Producer.major(version) != major()) {
+            throw new Unusable(path + " is LLVM " + version + " and the compiler is LLVM " + compiler.version()
+                    + "; the tools must all come from one LLVM");
+        }
+        return new Program(path, version, origin);
+    }
+
+    Map<String, Path> companions() {
+        Map<String, Path> found = new TreeMap<>();
+        for (String name : COMPANIONS) {
+            in(bin, name)
+                    .or(() -> disk.program(root.resolve("bin"), name).filter(path -> name.endsWith("-arch")))
+                    .ifPresent(path -> found.put(name, path));
+        }
+        demangler().ifPresent(path -> found.put(Toolchain.DEMANGLER, path));
+        return found;
+    }
+
+    /** AMD's rocm-llvm package has no llvm-cxxfilt, and the g++ that it recommends brings binutils' c++filt. */
+    private Optional<Path> demangler() {
+        return in(bin, "llvm-cxxfilt")
+                .filter(this::demangles)
+                .or(() -> Stream.of("c++filt", "llvm-cxxfilt")
+                        .flatMap(name -> disk.onPath(name).stream())
+                        .filter(this::demangles)
+                        .findFirst());
+    }
+
+    private boolean demangles(Path program) {
+        try {
+            return questions.ask(program, false, "-n", "_Z1fi").strip().equals("f(int)");
+        } catch (Unusable broken) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.io.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Asks clang which features a processor has, once for each toolchain.
+ *
+ * @param memories the folders where answers may be remembered, best first
+ */
+public record TargetFeatures(Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> memories) {
+
+    /** Whether a target ID may give a setting such as {@code xnack-} for a processor that the compiler knows. */
+    public boolean has(String processor, String setting) throws IOException {
+        String id = processor + ":" + setting;
+        Memory memory =
+                new Memory(memories, "feature-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), id)));
+        Optional<Map<String, String>> remembered = memory.recall();
+        if (remembered.isPresent()) {
+            return Boolean.parseBoolean(remembered.get().get(id));
+        }
+        boolean valid = ask(id);
+        memory.keep(Map.of(id, String.valueOf(valid)), Map.of());
+        return valid;
+    }
+
+    private boolean ask(String id) throws IOException {
+        List<String> command = List.of(
+                toolchain.path(Tool.CLANG).toString(),
+                "-###",
+                "--target=amdgcn-amd-amdhsa",
+                "-mcpu=" + id,
+                "-nogpulib",
+                "-c",
+                "-x",
+                "ir",
+                "-");
+        Exit exit = processes.run(command, Map.of());
+        if (exit.output().contains("invalid target ID")) {
+            return false;
+        }
+        if (!exit.succeeded()) {
+            throw new BuildException("The compiler could not say whether " + id + " is a GPU target: "
+                    + Shell.join(command) + " " + exit.description() + "\n"
+                    + exit.output().strip());
+        }
+        return true;
+    }
+}
