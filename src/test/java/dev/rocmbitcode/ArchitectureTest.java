@@ -26,10 +26,11 @@ class ArchitectureTest {
         "toolchain, error io ir",
         "engine, error io",
         "headers, engine",
+        "clang, error io library toolchain headers",
         "bundle, error io library",
         "report, error io engine bundle library",
         "verify, error io library bundle",
-        "pipeline, error io ir library toolchain engine headers bundle report verify"
+        "pipeline, error io ir library toolchain engine headers clang bundle report verify"
     })
     void aPackageKnowsOnlyThoseBelowIt(String name, String known) {
         String[] allowed = Stream.concat(

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.verify.Verdict;
@@ -15,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one action up to date in the cheapest way: as it stands, from the cache, or by running it. */
@@ -29,6 +33,7 @@ final class ActionRunner implements Worker {
     private final Outputs outputs;
     private final ActionCache cache;
     private final Listener listener;
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
     /** An action with its recipe and the digests of its declared inputs. */
     private record Keyed(Action action, String recipe, Map<String, String> inputs) {
@@ -122,29 +127,22 @@ final class ActionRunner implements Worker {
         }
         Product product = new Product(discovered, blobs, job.messages(), job.summary(), millis);
 
-        Optional<String> moved = movedInput(action, discovered, start);
-        moved.ifPresent(name -> listener.warn(name + " changed during '" + action.name()
-                + "'. The result is not cached, and the next build makes it again."));
-        boolean sound = moved.isEmpty() && !job.isProvisional();
+        Optional<String> changed =
+                new Disturbance(graph, roots, fingerprints, settings.start()).among(action.inputs(), discovered);
+        changed.filter(reported::add)
+                .ifPresent(
+                        name -> listener.warn(
+                                name + " changed during '" + action.name()
+                                        + "' or just before. What is made from it is not cached, and the next build makes that again."));
+        for (Action helper : action.helpers()) {
+            if (requireNonNull(journal.result(helper.id(roots))).recipe().equals(Result.UNSOUND)) {
+                job.retryNextTime("that of '" + helper.name() + "' is not");
+            }
+        }
+        boolean sound = changed.isEmpty() && !job.isProvisional();
         Settled settled = commit(keyed, sound ? keyed.recipe : Result.UNSOUND, product, files, Event.Outcome.RAN);
         Workspace.discard(scratch);
         return settled;
-    }
-
-    private Optional<String> movedInput(Action action, List<InputSet> discovered, Instant start) throws IOException {
-        for (Path input : action.inputs()) {
-            if (!graph.writes(input) && !fingerprints.fileHeldStill(roots.name(input), start)) {
-                return Optional.of(roots.name(input));
-            }
-        }
-        for (InputSet set : discovered) {
-            for (String key : set.values().keySet()) {
-                if (!fingerprints.heldStill(key, start)) {
-                    return Optional.of(Fingerprints.name(key));
-                }
-            }
-        }
-        return Optional.empty();
     }
 
     private Settled commit(Keyed keyed, String recipe, Product product, List<Path> files, Event.Outcome outcome)

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A tool and its arguments. Paths are kept apart from text, so that the engine can name and redirect them. */
@@ -17,6 +18,7 @@ public final class Command {
     private final List<Argument> arguments = new ArrayList<>();
     private final Map<String, String> variables = new TreeMap<>();
     private List<String> launcher = List.of();
+    private @Nullable Pattern report;
 
     enum Role {
         TEXT,
@@ -43,6 +45,7 @@ public final class Command {
         copy.arguments.addAll(arguments);
         copy.variables.putAll(variables);
         copy.launcher = launcher;
+        copy.report = report;
         return copy;
     }
 
@@ -88,6 +91,17 @@ public final class Command {
         launcher = List.copyOf(words);
         variables.putAll(environment);
         return this;
+    }
+
+    /** Says which part of what the tool prints is for the action to read, and not for the user. */
+    public Command reporting(Pattern part) {
+        report = part;
+        return this;
+    }
+
+    /** What the tool has printed for the user. */
+    public String diagnostics(String output) {
+        return report == null ? output : report.matcher(output).replaceFirst("");
     }
 
     private Command add(Role role, String prefix, @Nullable Path path, String suffix) {

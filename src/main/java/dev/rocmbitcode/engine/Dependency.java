@@ -10,8 +10,7 @@ public record Dependency(Kind kind, Path path) {
         CONTENT('c'),
         /** Whether it is there: a header that was looked for in vain changes the result when it appears. */
         PRESENCE('p'),
-        /** The names of all files below a folder. */
-        LISTING('l'),
+
         /** The build's time, which the file at the path asks for. */
         CLOCK('t');
 
@@ -25,7 +24,7 @@ public record Dependency(Kind kind, Path path) {
         static Kind of(char code) {
             return switch (code) {
                 case 'c' -> CONTENT;
-                case 'l' -> LISTING;
+
                 case 't' -> CLOCK;
                 default -> PRESENCE;
             };

@@ -6,19 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.io.Stamp;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import org.codehaus.plexus.util.DirectoryScanner;
 
 /** The present state of files. Each is read once in a build, and not at all while its stamp is as remembered. */
 final class Fingerprints {
@@ -103,56 +99,19 @@ final class Fingerprints {
         return InputSet.of(values);
     }
 
-    private String observe(String key) throws IOException {
+    String observe(String key) throws IOException {
         Path path = roots.resolve(name(key));
         return switch (kind(key)) {
             case CONTENT -> digest(name(key));
-            case PRESENCE -> path.toFile().exists() ? "present" : ABSENT;
-            case LISTING -> listing(path);
+            case PRESENCE -> !path.toFile().exists() ? ABSENT : path.toFile().isDirectory() ? "folder" : "present";
+
             case CLOCK -> clock;
         };
     }
 
-    private String listing(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return ABSENT;
-        }
-        DirectoryScanner scanner = new DirectoryScanner();
-        scanner.setBasedir(folder.toFile());
-        scanner.addDefaultExcludes();
-        if (roots.output().startsWith(folder)) {
-            scanner.setExcludes(new String[] {"**/.*/**", Roots.below(folder, roots.output()) + "/**"});
-        }
-        scanner.scan();
-        return Sha256.of(new TreeSet<>(List.of(scanner.getIncludedFiles())));
-    }
-
-    /** Whether the value that this build has for a dependency is the one that an action started then has met. */
-    boolean heldStill(String key, Instant start) throws IOException {
-        Dependency.Kind kind = kind(key);
-        if (kind == Dependency.Kind.CONTENT) {
-            return fileHeldStill(name(key), start);
-        }
-        String value = value(key);
-        if (kind == Dependency.Kind.PRESENCE && !value.equals(ABSENT)) {
-            // A header that appears after the compiler looked for it is present and yet was not used.
-            return Stamp.of(roots.resolve(name(key)))
-                    .filter(stamp -> !stamp.regular() || !stamp.mayHaveChangedSince(start))
-                    .isPresent();
-        }
-        return value.equals(observe(key));
-    }
-
-    boolean fileHeldStill(String name, Instant start) throws IOException {
-        String digest = digest(name);
-        Seen known = requireNonNull(seen.get(name));
-        Path file = roots.resolve(name);
-        Stamp stamp = Stamp.of(file).orElse(null);
-        if (stamp == null || digest.equals(ABSENT) || !stamp.token().equals(known.stamp)) {
-            return false;
-        }
-        // A recent change time settles nothing, except for a file of ours: only the engine writes those.
-        return !stamp.mayHaveChangedSince(start) || file.startsWith(roots.output());
+    /** Whether a file still has the stamp that it had when its digest was taken. */
+    boolean hasSameStamp(String name, Stamp stamp) throws IOException {
+        return !digest(name).equals(ABSENT) && stamp.token().equals(requireNonNull(seen.get(name)).stamp);
     }
 
     private static String token(Path file) {

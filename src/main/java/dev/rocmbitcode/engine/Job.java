@@ -65,13 +65,13 @@ public final class Job {
         }
     }
 
-    /** Runs a tool that must succeed. What it prints becomes a warning. */
-    public void run(Command command) throws IOException {
-        run(command, null);
+    /** Runs a tool that must succeed, and gives all that it printed. Its diagnostics become a warning. */
+    public String run(Command command) throws IOException {
+        return run(command, null);
     }
 
-    /** Runs a tool that must succeed, with its standard output in a file. */
-    public void run(Command command, @Nullable Path standardOutput) throws IOException {
+    /** The same, with its standard output in a file. */
+    public String run(Command command, @Nullable Path standardOutput) throws IOException {
         Exit exit = start(command, standardOutput);
         if (!exit.succeeded()) {
             throw failure(command, exit.description(), exit);
@@ -81,7 +81,8 @@ public final class Job {
                 throw failure(command, "exited with status 0 and did not write " + file.getFileName(), exit);
             }
         }
-        warn(exit.output());
+        warn(command.diagnostics(exit.output()));
+        return exit.output();
     }
 
     /** Runs a tool that may reject its input. A crash, a timeout or a full disk is still a failure. */
@@ -107,7 +108,7 @@ public final class Job {
 
     private ToolFailure failure(Command command, String what, Exit exit) {
         String tool = String.valueOf(Path.of(command.program().get(0)).getFileName());
-        return new ToolFailure(tool + " " + what, exit.output(), pasteable(command));
+        return new ToolFailure(tool + " " + what, command.diagnostics(exit.output()), pasteable(command));
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
@@ -146,6 +147,17 @@ public final class Job {
     /** Marks the result as good for this build only, because what it depends on is not known. */
     public void retryNextTime() {
         provisional = true;
+    }
+
+    /** The same, with the reason for the debug log. */
+    public void retryNextTime(String reason) {
+        explain("its result is not kept, as " + reason);
+        retryNextTime();
+    }
+
+    /** Says in the debug log why a shortcut is not taken. */
+    public void explain(String text) {
+        debug.accept(action.name() + ": " + text);
     }
 
     boolean isProvisional() {

@@ -63,7 +63,7 @@ final class Staleness {
                 return switch (Fingerprints.kind(before.getKey())) {
                     case CONTENT -> shortName(name) + (now.equals(Fingerprints.ABSENT) ? " is gone" : " changed");
                     case PRESENCE -> name + (now.equals(Fingerprints.ABSENT) ? " is gone" : " appeared");
-                    case LISTING -> "the files in " + name + " changed";
+
                     case CLOCK -> "the build's timestamp changed";
                 };
             }

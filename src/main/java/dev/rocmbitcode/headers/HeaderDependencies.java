@@ -1,111 +1,139 @@
 package dev.rocmbitcode.headers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.engine.Dependency;
 import dev.rocmbitcode.engine.Job;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the files that a compile read into all that it depends on, with the headers that it would have preferred. */
+/**
+ * Turns the files that a compile read into all that it depends on, with the headers that it would have preferred. Where
+ * the text is not understood well enough for that, the result is not kept.
+ */
 public final class HeaderDependencies {
-    private final SearchPath searchPath;
-    private final SourceFiles files;
-    private final boolean argumentsReadClock;
-    private final Map<List<Path>, Set<Dependency>> systemGroups = new ConcurrentHashMap<>();
+    private static final Pattern ASSEMBLER_READS = Pattern.compile("(?i)\\.(incbin|include)\\s*\\\\?\"|\\.incbin\\b");
 
-    public HeaderDependencies(SearchPath searchPath, SourceFiles files, List<String> arguments) {
-        this.searchPath = searchPath;
+    private final CommandLine commandLine;
+    private final SourceFiles files;
+    private final Map<List<?>, Set<Dependency>> systemGroups = new ConcurrentHashMap<>();
+
+    public HeaderDependencies(CommandLine commandLine, SourceFiles files) {
+        this.commandLine = commandLine;
         this.files = files;
-        this.argumentsReadClock = arguments.stream().anyMatch(Mentions::asksForTheTime);
     }
 
-    /** Reports two groups: the system's headers, which most units have in common, and the project's. */
-    public void report(Job job, Path source, List<Path> read) {
+    /**
+     * Reports two groups: the system's headers, which most units have in common, and the project's.
+     *
+     * @param output what the compiler printed, with its search path
+     */
+    public void report(Job job, Path source, Collection<Path> read, String output) {
+        SearchPath searchPath =
+                SearchPath.reported(output, commandLine.directory()).orElse(null);
+        if (searchPath == null) {
+            job.retryNextTime("clang has not listed plain folders as its search path");
+            return;
+        }
         List<Path> system =
-                read.stream().filter(searchPath::isSystem).sorted().distinct().toList();
-        job.discovered(systemGroups.computeIfAbsent(system, key -> group(key, true)));
+                read.stream().filter(commandLine::trusts).sorted().distinct().toList();
+        job.discovered(
+                systemGroups.computeIfAbsent(List.of(searchPath, system), key -> systemGroup(searchPath, system)));
 
         Set<Path> own = new LinkedHashSet<>(List.of(source));
-        read.stream().filter(file -> !searchPath.isSystem(file)).forEach(own::add);
-        Set<Dependency> group = group(own, searchPath.forced());
+        read.stream().filter(file -> !commandLine.trusts(file)).forEach(own::add);
+        Lookups lookups = new Lookups(searchPath, files);
+        for (Path file : own) {
+            addFile(lookups, file);
+            Mentions mentions = files.mentions(file);
+            mentions.doubt().ifPresent(doubt -> job.retryNextTime(file + " " + doubt));
+            if (mentions.computedInclude()) {
+                addAllNames(lookups, searchPath, read, file.getParent());
+            }
+        }
+        addCommandLine(lookups, source);
+        addProbes(job, lookups, own, system);
+        Set<Dependency> group = lookups.dependencies();
         // The source is a declared input. Without it, units that include the same headers share this group too.
         group.remove(new Dependency(Dependency.Kind.CONTENT, source));
-        if (argumentsReadClock) {
-            group.add(new Dependency(Dependency.Kind.CLOCK, source));
-        }
         job.discovered(group);
     }
 
-    private Set<Dependency> group(Collection<Path> read, boolean hasUnnamedHeaders) {
-        Set<Dependency> group = new HashSet<>();
-        Set<Path> lookedAt = new HashSet<>();
-        Set<String> searched = new HashSet<>();
-        List<@Nullable Path> computing = new ArrayList<>();
+    /** Whether text may make the assembler read a file, which no tool reports. */
+    public static boolean makesAssemblerRead(String text) {
+        return ASSEMBLER_READS.matcher(text).find();
+    }
+
+    /** The same for one of the project's files among those that a compile has read. */
+    public boolean makesAssemblerRead(Collection<Path> read) {
+        return read.stream().anyMatch(file -> !commandLine.trusts(file) && makesAssemblerRead(files.text(file)));
+    }
+
+    private Set<Dependency> systemGroup(SearchPath searchPath, List<Path> system) {
+        Lookups lookups = new Lookups(searchPath, files);
+        system.forEach(file -> addFile(lookups, file));
+        addAllNames(lookups, searchPath, system, null);
+        return lookups.dependencies();
+    }
+
+    private void addFile(Lookups lookups, Path file) {
+        lookups.note(Dependency.Kind.CONTENT, file);
+        Mentions mentions = files.mentions(file);
+        mentions.includes().forEach(include -> lookups.header(include, file.getParent()));
+        for (Include embed : mentions.embeds()) {
+            lookups.embed(embed, List.of(requireNonNull(file.getParent()), commandLine.directory()));
+            lookups.embed(embed, commandLine.embedFolders());
+        }
+        if (mentions.clock()) {
+            lookups.note(Dependency.Kind.CLOCK, file);
+        }
+    }
+
+    /** A macro may have named any of the files that were read. */
+    private static void addAllNames(
+            Lookups lookups, SearchPath searchPath, Collection<Path> read, @Nullable Path beside) {
         for (Path file : read) {
-            group.add(new Dependency(Dependency.Kind.CONTENT, file));
-            Mentions mentions = files.mentions(file);
-            mentions.includes().forEach(include -> search(include, file, lookedAt, searched));
-            if (mentions.computedInclude() && !searchPath.isSystem(file)) {
-                computing.add(file);
-            }
-            if (mentions.computedProbe()) {
-                searchPath
-                        .ownFolders(new Include("", true, false), file)
-                        .forEach(folder -> group.add(new Dependency(Dependency.Kind.LISTING, folder)));
-            }
-            if (mentions.clock()) {
-                group.add(new Dependency(Dependency.Kind.CLOCK, file));
-            }
-        }
-        if (hasUnnamedHeaders) {
-            computing.add(null);
-        }
-        // A macro may have named any of the files that were read.
-        for (Path includer : computing) {
-            for (Path file : read) {
-                searchPath
-                        .names(file)
-                        .forEach(name -> search(new Include(name, true, false), includer, lookedAt, searched));
-            }
-        }
-        lookedAt.removeAll(Set.copyOf(read));
-        lookedAt.forEach(path -> group.add(new Dependency(Dependency.Kind.PRESENCE, path)));
-        return group;
-    }
-
-    private void search(Include include, @Nullable Path includer, Set<Path> lookedAt, Set<String> searched) {
-        for (Path folder : searchPath.ownFolders(include, includer)) {
-            if (look(folder, include.name(), lookedAt) && !include.next()) {
-                return;
-            }
-        }
-        if (searched.add(include.name())) {
-            searchPath.system().forEach(folder -> look(folder, include.name(), lookedAt));
+            searchPath.names(file).forEach(name -> lookups.header(new Include(name, true, beside != null), beside));
         }
     }
 
-    /** Notes a file, or the first folder on the way to it that is missing, which stands for all below it. */
-    private boolean look(Path folder, String name, Set<Path> lookedAt) {
-        Path path = name.startsWith("/") ? Path.of(name) : folder;
-        for (String part : name.startsWith("/") ? new String[0] : name.split("/", -1)) {
-            try {
-                path = path.resolve(part);
-            } catch (InvalidPathException noSuchFileCanExist) {
-                return false;
-            }
-            if (!files.exists(path)) {
-                break;
-            }
+    private void addCommandLine(Lookups lookups, Path source) {
+        for (String name : commandLine.forced()) {
+            lookups.header(new Include(name, true, false), commandLine.directory());
+            // The driver would take one of these in the header's place.
+            Stream.of(".pch", ".gch").forEach(suffix -> lookups.look(commandLine.directory(), name + suffix));
         }
-        lookedAt.add(path);
-        return files.isFile(path);
+        if (commandLine.macros().stream().anyMatch(Mentions::asksForTheTime)) {
+            lookups.note(Dependency.Kind.CLOCK, source);
+        }
+    }
+
+    private void addProbes(Job job, Lookups lookups, Set<Path> own, List<Path> system) {
+        List<Path> all = Stream.concat(own.stream(), system.stream()).toList();
+        if (all.stream().noneMatch(file -> files.mentions(file).computedProbe())
+                && commandLine.macros().stream().noneMatch(macro -> macro.contains("__has_"))) {
+            return;
+        }
+        Map<Path, List<Directive>> directives = new LinkedHashMap<>();
+        directives.put(Path.of("the command line"), LogicalLines.directives(commandLine.asText()));
+        all.forEach(file -> directives.put(file, files.directives(file)));
+        Probes probes = new Probes(directives);
+        probes.obscure().forEach((file, directive) -> {
+            if (!commandLine.trusts(file)) {
+                job.retryNextTime(file + " tests for a file that it does not name, in " + directive);
+            }
+        });
+        for (Path folder : own.stream().map(Path::getParent).distinct().toList()) {
+            probes.names().forEach(name -> lookups.header(name, folder));
+        }
     }
 }

@@ -35,12 +35,13 @@ final class LeadWalk {
     /**
      * A unit's leads, of which any first few can be precompiled. ROCm's and the standard's headers do not depend on
      * their order, so those before the project's first are sorted, and units that differ in them still agree.
+     * After a header that an argument forces in, nothing is known of that, and the order stays.
      */
-    static List<Lead> of(Path unit, SearchPath searchPath, SourceFiles files) {
+    static List<Lead> of(Path unit, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         LeadWalk walk = new LeadWalk(searchPath, files);
         walk.enter(unit);
         int free = (int) walk.leads.stream()
-                .takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT)
+                .takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT && !commandLine.forcesOwnHeader())
                 .count();
         walk.leads
                 .subList(0, free)
@@ -69,7 +70,7 @@ final class LeadWalk {
     }
 
     private boolean follow(Include include, Path includer) {
-        Path header = searchPath.resolve(include, includer, files);
+        Path header = searchPath.find(include, includer, files);
         if (header == null) {
             boolean rocm = ROCM.matcher(include.name()).matches();
             boolean known = rocm || STANDARD.matcher(include.name()).matches();
@@ -92,7 +93,7 @@ final class LeadWalk {
         Preamble preamble = files.preamble(header);
         Optional<String> name = searchPath.names(header).stream()
                 .filter(candidate -> !candidate.contains(">")
-                        && header.equals(searchPath.resolve(new Include(candidate, false, false), null, files)))
+                        && header.equals(searchPath.find(new Include(candidate, false, false), null, files)))
                 .findFirst();
         if (!preamble.once() || !noMacros || name.isEmpty()) {
             return accounted;

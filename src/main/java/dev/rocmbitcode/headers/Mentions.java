@@ -2,66 +2,75 @@ package dev.rocmbitcode.headers;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
- * What a file's text asks for, whether or not a condition or a comment hides it. Clang says which headers it read;
- * only the text says which ones it may have looked for in vain.
+ * What a file's directives ask for, whether or not a condition hides them. Clang says which files it read; only the
+ * text says which ones it may have looked for in vain.
  *
- * @param computedInclude whether a macro names a header that it includes
- * @param computedProbe whether a macro names a header that it tests for
+ * @param includes the headers that it includes or tests for by name
+ * @param embeds the same for {@code #embed}
+ * @param computedInclude whether it may include a header without naming it, as through a macro
+ * @param computedProbe whether it may test for a file without naming it; see {@link Probes}
  * @param clock whether it may expand to the date or the time
+ * @param doubt why it may ask for a file that is not listed here, if it may
  */
-record Mentions(List<Include> includes, boolean computedInclude, boolean computedProbe, boolean clock) {
-    private static final String WORD = "include";
-    private static final String PROBE = "__has_";
+record Mentions(
+        List<Include> includes,
+        List<Include> embeds,
+        boolean computedInclude,
+        boolean computedProbe,
+        boolean clock,
+        Optional<String> doubt) {
+    private static final Set<String> INCLUDING = Set.of("include", "include_next", "import");
+    private static final Set<String> READ_NO_FILE = Set.of(
+            "define",
+            "undef",
+            "if",
+            "ifdef",
+            "ifndef",
+            "elif",
+            "elifdef",
+            "elifndef",
+            "else",
+            "endif",
+            "pragma",
+            "error",
+            "warning",
+            "line",
+            "");
 
     static Mentions in(String text) {
         List<Include> includes = new ArrayList<>();
+        List<Include> embeds = new ArrayList<>();
         boolean computedInclude = false;
         boolean computedProbe = false;
-        for (int at = text.indexOf(WORD); at >= 0; at = text.indexOf(WORD, at + 1)) {
-            boolean next = text.startsWith("_next", at + WORD.length());
-            int after = skipBlanks(text, at + WORD.length() + (next ? "_next".length() : 0));
-            boolean probe = text.startsWith(PROBE, at - PROBE.length());
-            if (probe ? text.startsWith("(", after) : followsHash(text, at)) {
-                Include include = Include.at(text, probe ? skipBlanks(text, after + 1) : after, next);
-                if (include != null) {
-                    includes.add(include);
-                } else if (probe) {
-                    // Old compilers get "#define __has_include(x) 0".
-                    computedProbe |= !text.startsWith("define ", at - PROBE.length() - "define ".length());
+        String doubt = text.contains("??=") || text.contains("??/") ? "has trigraphs" : null;
+        for (Directive directive : LogicalLines.directives(text)) {
+            String keyword = directive.keyword();
+            Include named = Include.at(directive.rest(), 0, keyword.endsWith("_next"));
+            if (named != null && (INCLUDING.contains(keyword) || keyword.equals("embed"))) {
+                (keyword.equals("embed") ? embeds : includes).add(named);
+            } else if (keyword.equals("embed")) {
+                doubt = "has a macro name a file, in " + directive;
+            } else if (!READ_NO_FILE.contains(keyword)) {
+                computedInclude = true;
+            }
+            for (Probes.Use use : Probes.uses(directive, Probes.OPERATORS)) {
+                // In a macro, a quoted name is looked for beside whichever file expands it.
+                if (use.named() == null || !directive.isCondition()) {
+                    computedProbe = true;
                 } else {
-                    // Comments speak of "#include" too, but hardly at the start of a line.
-                    computedInclude |= isBlankUpTo(text, text.lastIndexOf('#', at));
+                    (use.isForEmbed() ? embeds : includes).add(use.named());
                 }
             }
         }
-        return new Mentions(includes, computedInclude, computedProbe, asksForTheTime(text));
+        return new Mentions(
+                includes, embeds, computedInclude, computedProbe, asksForTheTime(text), Optional.ofNullable(doubt));
     }
 
     static boolean asksForTheTime(String text) {
         return text.contains("__TIME__") || text.contains("__DATE__") || text.contains("__TIMESTAMP__");
-    }
-
-    private static boolean followsHash(String text, int index) {
-        int before = index - 1;
-        while (before >= 0 && (text.charAt(before) == ' ' || text.charAt(before) == '\t')) {
-            before--;
-        }
-        return text.startsWith("#", before);
-    }
-
-    private static boolean isBlankUpTo(String text, int index) {
-        return text.substring(text.lastIndexOf('\n', index) + 1, index)
-                .replace("\uFEFF", "")
-                .isBlank();
-    }
-
-    private static int skipBlanks(String text, int start) {
-        int i = start;
-        while (i < text.length() && " \t\\\r\n".indexOf(text.charAt(i)) >= 0) {
-            i++;
-        }
-        return i;
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param size the file's length
  */
 record Preamble(List<Step> steps, boolean once, @Nullable String guard, boolean whole, int size) {
-    private static final Pattern DIRECTIVE = Pattern.compile("#\\s*(\\w+)\\s*(.*)", Pattern.DOTALL);
+
     private static final Pattern NOT_DEFINED =
             Pattern.compile("#\\s*(?:ifndef\\s+|if\\s*!\\s*defined[\\s(]+)(\\w+)[\\s)]*");
 
@@ -73,14 +73,11 @@ record Preamble(List<Step> steps, boolean once, @Nullable String guard, boolean 
     }
 
     private static @Nullable Step step(String line) {
-        Matcher directive = DIRECTIVE.matcher(line);
-        if (!directive.matches()) {
-            return null;
+        Directive directive = line.startsWith("#") ? Directive.of(line) : new Directive("", line);
+        if (directive.keyword().equals("define")) {
+            return new Defines(directive.subject());
         }
-        if (directive.group(1).equals("define")) {
-            return new Defines(directive.group(2).replaceFirst("(?s)\\W.*", ""));
-        }
-        Include include = directive.group(1).equals("include") ? Include.at(directive.group(2), 0, false) : null;
+        Include include = directive.keyword().equals("include") ? Include.at(directive.rest(), 0, false) : null;
         return include == null ? null : new Includes(include);
     }
 
@@ -89,7 +86,6 @@ record Preamble(List<Step> steps, boolean once, @Nullable String guard, boolean 
     }
 
     private static String keyword(String line) {
-        Matcher directive = line.startsWith("#") ? DIRECTIVE.matcher(line) : null;
-        return directive != null && directive.matches() ? directive.group(1) : "";
+        return line.startsWith("#") ? Directive.of(line).keyword() : "";
     }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,22 +20,37 @@ public final class Prefix {
 
     private final List<Lead> leads;
     private final SearchPath searchPath;
+    private final CommandLine commandLine;
     private final SourceFiles files;
 
-    Prefix(List<Lead> leads, SearchPath searchPath, SourceFiles files) {
+    Prefix(List<Lead> leads, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         this.leads = leads;
         this.searchPath = searchPath;
+        this.commandLine = commandLine;
         this.files = files;
     }
 
-    /** A header that includes those of ROCm and the standard library that come before any of the project's. */
+    /** The shorter prefix of ROCm's and the standard library's headers that come before any of the project's. */
+    public Prefix system() {
+        return new Prefix(
+                leads.stream()
+                        .takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT)
+                        .toList(),
+                searchPath,
+                commandLine,
+                files);
+    }
+
+    /** A header that includes those. */
     public String systemText() {
-        return text(leads.stream().takeWhile(lead -> lead.kind() != Lead.Kind.PROJECT));
+        return text(system().leads.stream());
     }
 
     /** The same for a file that is no unit, and with HIP's runtime whether or not the file starts with it. */
-    public static String systemTextWithHip(Path file, SearchPath searchPath, SourceFiles files) {
-        String text = new Prefix(LeadWalk.of(file, searchPath, files), searchPath, files).systemText();
+    public static String systemTextWithHip(
+            Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+        String text = new Prefix(LeadWalk.of(file, searchPath, commandLine, files), searchPath, commandLine, files)
+                .systemText();
         String hip = "#include <hip/hip_runtime.h>\n";
         return text.contains(hip) ? text : hip + text;
     }
@@ -49,44 +65,68 @@ public final class Prefix {
     }
 
     /**
-     * Whether the unit means the same with these headers first. That cannot be known until clang has said which files
-     * they lead to.
+     * Why the unit may not mean the same with these headers first; empty if it does. That cannot be known until clang
+     * has said which files they lead to.
      *
      * @param read the files that went into the precompiled header
-     * @param arguments the compile's arguments, which may define macros
+     * @param output what clang printed as it made it, with its search path
      */
-    public boolean keepsMeaning(List<Path> read, List<String> arguments) {
-        List<Path> own =
-                read.stream().filter(file -> !searchPath.isSystem(file)).toList();
+    public Optional<String> objection(List<Path> read, String output) {
+        if (SearchPath.reported(output, commandLine.directory())
+                .filter(actual -> actual.startsWith(searchPath))
+                .isEmpty()) {
+            return Optional.of("clang searches other folders than its arguments show");
+        }
+        List<Path> own = read.stream().filter(file -> !commandLine.trusts(file)).toList();
+        // The system's headers are sorted, and their templates instantiated early, which suits no one else's.
+        if (!own.isEmpty() && projectText().isEmpty() && !commandLine.forcesOwnHeader()) {
+            return Optional.of(own.get(0) + " stands in for a header of the system's");
+        }
+        for (Path file : own) {
+            if (files.hazard(file).isPresent()) {
+                return files.hazard(file).map(line -> file + " has " + line);
+            }
+        }
+        return Hazards.in(commandLine.asText())
+                .map(line -> "the arguments have " + line)
+                .or(() -> dependenceOnOrder(read, own));
+    }
+
+    private Optional<String> dependenceOnOrder(List<Path> read, List<Path> own) {
         Map<String, Path> guards = new HashMap<>();
         Set<String> macros = new HashSet<>();
         for (Lead lead : leads) {
             guards.putAll(lead.guards());
             macros.addAll(lead.macros());
             if (lead.file() != null && reachesAny(lead.file(), lead.open(), own)) {
-                return false;
+                return Optional.of(lead.name() + " may include a file that includes it");
             }
             // This one has no guard, and its second inclusion would see what the project's headers did in between.
             if (lead.name().matches("cassert|assert\\.h")
                     && own.stream()
                             .anyMatch(file ->
                                     CHANGES_ASSERT.matcher(files.text(file)).find())) {
-                return false;
+                return Optional.of("a header changes what assert means");
             }
         }
-        // These macros would be defined later than in a plain compile, so no header may care about them.
+        // These macros would be defined later than in a plain compile, so nothing may care about them.
         for (Path file : read) {
             for (Map.Entry<String, Path> guard : guards.entrySet()) {
                 if (hasWord(files.text(file), guard.getKey())
                         && !file.normalize().equals(guard.getValue().normalize())) {
-                    return false;
+                    return Optional.of(file + " mentions " + guard.getKey() + ", which would be defined later");
                 }
             }
-            if (!own.contains(file) && macros.stream().anyMatch(macro -> hasWord(files.text(file), macro))) {
-                return false;
+            for (String macro : own.contains(file) ? Set.<String>of() : macros) {
+                if (hasWord(files.text(file), macro)) {
+                    return Optional.of(file + " mentions " + macro + ", which would be defined later");
+                }
             }
         }
-        return guards.keySet().stream().noneMatch(guard -> arguments.stream().anyMatch(word -> word.contains(guard)));
+        return Stream.concat(guards.keySet().stream(), macros.stream())
+                .filter(macro -> commandLine.macros().stream().anyMatch(text -> hasWord(text, macro)))
+                .findFirst()
+                .map(macro -> "an argument mentions " + macro + ", which would be defined later");
     }
 
     /** Whether a header may include one of the files that include it, which a plain compile would skip. */

@@ -24,16 +24,17 @@ public final class PrefixChoice {
     private PrefixChoice() {}
 
     /** The prefix of each unit that gains from one. */
-    public static Map<Path, Prefix> of(Collection<Path> units, SearchPath searchPath, SourceFiles files) {
+    public static Map<Path, Prefix> of(
+            Collection<Path> units, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         if (units.size() < FEWEST_UNITS) {
             return Map.of();
         }
         PrefixChoice choice = new PrefixChoice();
-        units.forEach(unit -> choice.leads.put(unit, LeadWalk.of(unit, searchPath, files)));
+        units.forEach(unit -> choice.leads.put(unit, LeadWalk.of(unit, searchPath, commandLine, files)));
         choice.choose(List.copyOf(units), 0, BUILT_IN_COST, 0);
         Map<Path, Prefix> prefixes = new HashMap<>();
         choice.lengths.forEach((unit, length) ->
-                prefixes.put(unit, new Prefix(choice.leads(unit).subList(0, length), searchPath, files)));
+                prefixes.put(unit, new Prefix(choice.leads(unit).subList(0, length), searchPath, commandLine, files)));
         return prefixes;
     }
 

@@ -1,11 +1,15 @@
 package dev.rocmbitcode.headers;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rocmbitcode.engine.Roots;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,57 +17,83 @@ import org.jspecify.annotations.Nullable;
  * Where a compile looks for headers.
  *
  * @param quoted searched for quoted names only, first
- * @param own the project's folders, in order
- * @param system the rest, in no reliable order
- * @param forced whether arguments include headers that no file names
+ * @param angled searched for all names, in order
+ * @param ignored those that clang was given and has left out, as they do not exist or repeat another
  */
-public record SearchPath(List<Path> quoted, List<Path> own, List<Path> system, boolean forced) {
+public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignored) {
+    /** What the compiler prints when it is given {@code -v}. */
+    public static final Pattern REPORT = Pattern.compile("(?s)clang -cc1 version .*?\nEnd of search list\\.\r?\n");
 
-    /** Adds the folders that compiler arguments name, relative to the project, to the configured ones. */
-    public static SearchPath of(List<Path> configured, List<Path> builtIn, List<String> arguments, Path project) {
-        List<Path> own = new ArrayList<>(configured);
-        own.addAll(named(arguments, project, "-I", "--include-directory="));
-        List<Path> system = new ArrayList<>(builtIn);
-        system.addAll(named(arguments, project, "-isystem", "-idirafter", "-cxx-isystem"));
-        // Clang searches a folder that is given both ways as a system folder only.
-        own.removeAll(system);
-        boolean forced =
-                arguments.stream().anyMatch(word -> word.startsWith("-include") || word.startsWith("-imacros"));
-        return new SearchPath(named(arguments, project, "-iquote"), own, system, forced);
-    }
+    private static final Pattern IGNORED = Pattern.compile("ignoring \\w+ directory \"(.*)\"");
 
-    private static List<Path> named(List<String> arguments, Path project, String... options) {
-        List<Path> folders = new ArrayList<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            for (String option : options) {
-                if (arguments.get(i).equals(option) && i + 1 < arguments.size()) {
-                    folders.add(project.resolve(arguments.get(i + 1)));
-                } else if (arguments.get(i).startsWith(option)) {
-                    folders.add(project.resolve(arguments.get(i).substring(option.length())));
-                }
+    /** Reads the report among all that the compiler has printed. Empty if there is none, or it lists more than folders. */
+    public static Optional<SearchPath> reported(String output, Path directory) {
+        Matcher report = REPORT.matcher(output);
+        if (!report.find()) {
+            return Optional.empty();
+        }
+        List<Path> quoted = new ArrayList<>();
+        List<Path> angled = new ArrayList<>();
+        Set<Path> ignored = new LinkedHashSet<>();
+        List<Path> open = null;
+        for (String line : report.group().lines().toList()) {
+            Matcher left = IGNORED.matcher(line);
+            if (line.endsWith(" (headermap)") || line.endsWith(" (framework directory)")) {
+                return Optional.empty();
+            } else if (line.startsWith("#include ")) {
+                open = line.startsWith("#include <") ? angled : quoted;
+            } else if (open != null && line.startsWith(" ")) {
+                open.add(resolve(directory, line.substring(1)));
+            } else if (left.matches()) {
+                ignored.add(resolve(directory, left.group(1)));
             }
         }
-        return folders;
+        ignored.removeAll(angled);
+        return Optional.of(new SearchPath(quoted, angled, List.copyOf(ignored)));
     }
 
-    /** The project's folders that are searched for a name, in order. */
-    List<Path> ownFolders(Include include, @Nullable Path includer) {
+    /** A path that clang was given or has printed. It drops a leading {@code ./} in some places and not in others. */
+    public static Path resolve(Path directory, String name) {
+        Path path = Path.of(name);
+        while (path.startsWith(".") && path.getNameCount() > 1) {
+            path = path.subpath(1, path.getNameCount());
+        }
+        return path.toString().equals(".") ? directory : directory.resolve(path);
+    }
+
+    /** Whether the folders that were expected to come first did, as far as they exist. */
+    boolean startsWith(SearchPath expected) {
+        List<Path> first =
+                expected.angled.stream().filter(folder -> !isMissing(folder)).toList();
+        return quoted.equals(expected.quoted.stream()
+                        .filter(folder -> !isMissing(folder))
+                        .toList())
+                && angled.size() >= first.size()
+                && angled.subList(0, first.size()).equals(first);
+    }
+
+    private boolean isMissing(Path folder) {
+        return ignored.contains(folder) && !Files.isDirectory(folder);
+    }
+
+    /** The folders that are searched for a name, in order. A quoted one is first looked for beside its includer. */
+    List<Path> folders(Include include, @Nullable Path beside) {
         if (!include.quoted()) {
-            return own;
+            return angled;
         }
         List<Path> folders = new ArrayList<>();
-        if (includer != null) {
-            folders.add(requireNonNull(includer.getParent()));
+        if (beside != null) {
+            folders.add(beside);
         }
         folders.addAll(quoted);
-        folders.addAll(own);
+        folders.addAll(angled);
         return folders;
     }
 
-    /** The project's header that a name leads to, spelled as clang spells it, or null if it leads to none. */
+    /** The header that a name leads to, spelled as clang spells it, or null if it leads to none. */
     @Nullable
-    Path resolve(Include include, @Nullable Path includer, SourceFiles files) {
-        for (Path folder : ownFolders(include, includer)) {
+    Path find(Include include, @Nullable Path includer, SourceFiles files) {
+        for (Path folder : folders(include, includer == null ? null : includer.getParent())) {
             Path candidate = folder.resolve(include.name());
             if (files.isFile(candidate)) {
                 return candidate;
@@ -72,14 +102,9 @@ public record SearchPath(List<Path> quoted, List<Path> own, List<Path> system, b
         return null;
     }
 
-    boolean isSystem(Path file) {
-        return system.stream().anyMatch(file::startsWith);
-    }
-
     /** Each name by which a file could have been found. */
     List<String> names(Path file) {
-        return Stream.of(quoted, own, system)
-                .flatMap(List::stream)
+        return Stream.concat(quoted.stream(), angled.stream())
                 .filter(file::startsWith)
                 .map(folder -> Roots.below(folder, file))
                 .toList();

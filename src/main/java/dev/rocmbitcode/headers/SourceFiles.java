@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -20,6 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class SourceFiles {
     private final Map<Path, Mentions> mentions = new ConcurrentHashMap<>();
     private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
+    private final Map<Path, List<Directive>> directives = new ConcurrentHashMap<>();
+    private final Map<Path, Optional<String>> hazards = new ConcurrentHashMap<>();
     private final Map<Path, String> texts = new ConcurrentHashMap<>();
     private final Map<Path, Boolean> present = new ConcurrentHashMap<>();
     private final Map<Path, Original> copies = new HashMap<>();
@@ -51,6 +54,14 @@ public final class SourceFiles {
         return preambles.computeIfAbsent(file, key -> Preamble.of(read(key)));
     }
 
+    List<Directive> directives(Path file) {
+        return directives.computeIfAbsent(file, key -> LogicalLines.directives(read(key)));
+    }
+
+    Optional<String> hazard(Path file) {
+        return hazards.computeIfAbsent(file, key -> Hazards.in(text(key)));
+    }
+
     String text(Path file) {
         return texts.computeIfAbsent(file, this::read);
     }
@@ -80,6 +91,9 @@ public final class SourceFiles {
     private String read(Path file) {
         try {
             Original original = isCopy(file) ? copies.get(file.normalize()) : null;
+            if (original == null && !Files.isRegularFile(file)) {
+                return "";
+            }
             return new String(original == null ? Files.readAllBytes(file) : original.read(), UTF_8);
         } catch (IOException unreadable) {
             return "";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
@@ -25,15 +26,14 @@ public record Stamp(String token, Instant changed, boolean regular) {
     private static final Duration FINE_TICK = Duration.ofMillis(20);
     private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
-    /** The stamp of a file or folder, after following links; empty where there is none. */
-    public static Optional<Stamp> of(Path path) {
+    /** The stamp of a file or folder, by default after following links; empty where there is none. */
+    public static Optional<Stamp> of(Path path, LinkOption... options) {
         boolean unix = File.separatorChar == '/';
         try {
             Map<String, Object> stat = Files.readAttributes(
                     path,
-                    unix
-                            ? "unix:size,lastModifiedTime,isRegularFile,ctime,ino"
-                            : "size,lastModifiedTime,isRegularFile");
+                    unix ? "unix:size,lastModifiedTime,isRegularFile,ctime,ino" : "size,lastModifiedTime,isRegularFile",
+                    options);
             Instant modified = ((FileTime) requireNonNull(stat.get("lastModifiedTime"))).toInstant();
             Instant changed = stat.get("ctime") instanceof FileTime time ? time.toInstant() : modified;
             String token = stat.get("size") + " " + text(modified) + " " + text(changed) + " " + stat.get("ino");

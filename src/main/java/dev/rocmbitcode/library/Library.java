@@ -17,7 +17,7 @@ import java.util.Set;
  * One library, and all its variants.
  *
  * @param prebuilt bitcode and text IR files, in whose paths {target} stands for the processor
- * @param passes the opt pipeline that follows internalize and globaldce
+ * @param passes the opt pipeline that takes the place of clang's own, if the user has written one
  */
 public record Library(
         String name,
@@ -27,7 +27,7 @@ public record Library(
         List<HeaderSet> publicHeaders,
         CompileOptions options,
         Api api,
-        String passes,
+        Optional<String> passes,
         Scrub scrub,
         Optional<HostSide> hostSide) {
 

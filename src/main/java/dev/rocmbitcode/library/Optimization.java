@@ -4,7 +4,7 @@ import dev.rocmbitcode.error.BuildException;
 import java.util.Locale;
 import java.util.Optional;
 
-/** An optimization level, which drives both clang and opt. */
+/** An optimization level. */
 public enum Optimization {
     O0,
     O1,
@@ -24,8 +24,8 @@ public enum Optimization {
         throw new BuildException("'" + text + "' is not an optimization level. Use 0, 1, 2, 3, s or z.");
     }
 
-    /** The level that a compiler argument selects, if it selects one. */
-    public static Optional<Optimization> ofArgument(String argument) {
+    /** The level that an option of the compiler proper selects, if it selects one. */
+    static Optional<Optimization> ofArgument(String argument) {
         return switch (argument) {
             case "-O", "-Og" -> Optional.of(O1);
             case "-O4", "-Ofast" -> Optional.of(O3);

@@ -2,6 +2,8 @@ package dev.rocmbitcode.mojo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.clang.Driver;
+import dev.rocmbitcode.clang.RememberingDriver;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
@@ -90,7 +92,7 @@ abstract class LibraryMojo extends RocmMojo {
     private @Nullable String buildType;
 
     /**
-     * 0, 1, 2, 3, s or z, for both clang and opt. Default: the last -O in $CXXFLAGS and compilerArguments, else that
+     * 0, 1, 2, 3, s or z, as a last -O would give it. Default: the last -O in $CXXFLAGS and compilerArguments, else that
      * of the build type.
      */
     @Parameter(property = "rocm.optimization")
@@ -151,7 +153,7 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.deviceLibraries")
     private @Nullable String deviceLibraries;
 
-    /** The opt pipeline that follows internalize and globaldce. Default: opt's own for the optimization level. */
+    /** A pipeline for opt, which follows internalize and globaldce. Default: clang's own for the level and the arguments. */
     @Parameter(property = "rocm.passes")
     private @Nullable String passes;
 
@@ -285,6 +287,8 @@ abstract class LibraryMojo extends RocmMojo {
                 Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip");
         Machine machine = machine(module);
         Toolchain toolchain = machine.toolchain();
+        Driver driver = new RememberingDriver(
+                toolchain, machine.processes(), module.paths().project(), machine.memories());
         LibraryElement top = topLevel();
         List<Library> planned = new ArrayList<>();
         for (LibraryElement element : libraries == null || libraries.isEmpty() ? List.of(top) : libraries) {
@@ -300,7 +304,7 @@ abstract class LibraryMojo extends RocmMojo {
                 }
                 module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
             } else {
-                planned.add(reader.read(targets, toolchain, planned.isEmpty()));
+                planned.add(reader.read(targets, toolchain, driver, planned.isEmpty()));
             }
         }
         if (planned.isEmpty()) {

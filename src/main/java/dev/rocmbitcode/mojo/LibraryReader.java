@@ -2,25 +2,24 @@ package dev.rocmbitcode.mojo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rocmbitcode.clang.Driver;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Shell;
 import dev.rocmbitcode.library.Api;
-import dev.rocmbitcode.library.BuildType;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.HeaderSet;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Matrix;
 import dev.rocmbitcode.library.NamedTarget;
-import dev.rocmbitcode.library.Optimization;
 import dev.rocmbitcode.library.Scrub;
 import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.library.Substitution;
 import dev.rocmbitcode.library.SymbolPattern;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.pipeline.Feasibility;
 import dev.rocmbitcode.toolchain.Toolchain;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Turns configuration into a {@link Library}. */
@@ -49,14 +48,17 @@ final class LibraryReader {
     }
 
     /** The first library of a module is the one that has the default host sources. */
-    Library read(List<String> targets, Toolchain toolchain, boolean first) {
+    Library read(List<String> targets, Toolchain toolchain, Driver driver, boolean first) throws IOException {
         SourceReader sources = new SourceReader(name, module, toolchain.processors());
-        CompileOptions options = options();
+        List<Variant> variants = matrix(targets).variants(name);
+        // The driver would refuse an unknown target too, and say less about it.
+        Feasibility.requireTargets(name, variants, toolchain);
+        CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
         SourceSet units = sources.sources(config);
         List<HeaderSet> headers = sources.publicHeaders(config);
         return new Library(
                 name,
-                matrix(targets).variants(name),
+                variants,
                 units,
                 Values.elements(config.texts(element -> element.prebuilt)).stream()
                         .map(module.paths()::resolve)
@@ -67,9 +69,7 @@ final class LibraryReader {
                         patterns(element -> element.exports),
                         sources.exportHeaders(config, units, headers),
                         patterns(element -> element.imports)),
-                Values.text(config.text(element -> element.passes))
-                        .map(passes -> passes.replaceAll("\\s", ""))
-                        .orElse("default<" + options.optimization() + ">"),
+                Values.text(config.text(element -> element.passes)).map(passes -> passes.replaceAll("\\s", "")),
                 scrub(),
                 sources.hostSide(config, first));
     }
@@ -83,43 +83,6 @@ final class LibraryReader {
                         ? List.of(CodeObjectVersion.NONE)
                         : versions.stream().map(CodeObjectVersion::parse).toList(),
                 Values.text(config.text(element -> element.fileName)).orElse(null));
-    }
-
-    private CompileOptions options() {
-        BuildType type = Values.text(config.text(element -> element.buildType))
-                .map(BuildType::parse)
-                .orElse(BuildType.RELEASE);
-        List<String> arguments = new ArrayList<>();
-        if (Values.isOn("debugInfo", config.text(element -> element.debugInfo), type.hasDebugInfo())) {
-            arguments.addAll(type.debugArguments());
-        }
-        List<String> inherited =
-                Values.commandLine("$CXXFLAGS", module.environment().getOrDefault("CXXFLAGS", ""));
-        arguments.addAll(inherited);
-        arguments.addAll(Values.elements(config.texts(element -> element.compilerArguments)));
-
-        // One level drives both clang and opt, so it is taken out of the arguments. -Ofast means more than a level.
-        Optimization level = arguments.stream()
-                .flatMap(argument -> Optimization.ofArgument(argument).stream())
-                .reduce(type.optimization(), (earlier, later) -> later);
-        arguments.replaceAll(argument -> argument.equals("-Ofast") ? "-ffast-math" : argument);
-        arguments.removeIf(argument -> Optimization.ofArgument(argument).isPresent());
-        level = Values.text(config.text(element -> element.optimization))
-                .map(Optimization::parse)
-                .orElse(level);
-        if (!inherited.isEmpty()) {
-            module.infoOnce(name + ": $CXXFLAGS adds " + Shell.join(inherited) + "; optimization is -" + level);
-        }
-        String standard = Values.text(config.text(element -> element.cxxStandard))
-                .orElse("17")
-                .toLowerCase(Locale.ROOT);
-        return new CompileOptions(
-                standard.matches("\\d\\w") ? "c++" + standard : standard.replaceFirst("^-std=", ""),
-                level,
-                arguments,
-                Values.choice("deviceLibraries", config.text(element -> element.deviceLibraries), "link", "external")
-                        .equals("link"),
-                Values.isOn("precompiledHeaders", config.text(element -> element.precompiledHeaders), true));
     }
 
     private List<SymbolPattern> patterns(Inherited.Field<List<String>> field) {

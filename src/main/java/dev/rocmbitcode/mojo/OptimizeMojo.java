@@ -6,7 +6,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/** Resolves the exports, drops all that they do not need, and optimizes the rest, with opt. */
+/** Resolves the exports, drops all that they do not need, and optimizes the rest. */
 @Mojo(
         name = "optimize",
         defaultPhase = LifecyclePhase.COMPILE,

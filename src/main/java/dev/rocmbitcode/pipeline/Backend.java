@@ -14,7 +14,7 @@ record Backend(Context context, CompileOptions options, GpuTarget target, int ve
         return context.command(Tool.CLANG)
                 .args("--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-mcode-object-version=" + version)
                 .args(options.widensWaves(target) ? List.of("-mwavefrontsize64") : List.of())
-                .args("-" + options.optimization(), "-nogpulib", "-fno-crash-diagnostics")
+                .args("-" + options.optimization(target), "-nogpulib", "-fno-crash-diagnostics")
                 // It would warn of our own doing: of LDS in a module with no kernel, and in LLVM 19 of version 6.
                 .args("-w");
     }

@@ -5,8 +5,6 @@ import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.headers.Prefix;
-import dev.rocmbitcode.headers.PrefixChoice;
-import dev.rocmbitcode.headers.SourceFiles;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.toolchain.Hints;
@@ -14,9 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
 
@@ -29,7 +29,7 @@ final class Compile {
     private final List<Action> actions = new ArrayList<>();
     private final List<Path> units = new ArrayList<>();
 
-    Compile(Context context, Frontend frontend, Precompiles precompiles, SourceFiles files, List<Path> stagedHeaders) {
+    Compile(Context context, Frontend frontend, Precompiles precompiles, List<Path> stagedHeaders) {
         this.context = context;
         this.frontend = frontend;
         Library library = frontend.library();
@@ -37,9 +37,9 @@ final class Compile {
         // A launcher cannot cache a compile that uses a precompiled header.
         boolean precompile = library.options().precompile()
                 && context.launcher().isEmpty()
+                && frontend.inputs().doubt().isEmpty()
                 && Frontend.canHide(context.roots().project());
-        Map<Path, Prefix> prefixes =
-                precompile ? PrefixChoice.of(sources.values(), frontend.searchPath(), files) : Map.of();
+        Map<Path, Prefix> prefixes = precompile ? frontend.prefixes(sources.values()) : Map.of();
         Command common = frontend.command();
         sources.forEach((name, source) -> {
             Path unit = context.layout().unit(library, frontend.platform(), source);
@@ -53,7 +53,7 @@ final class Compile {
                     .takesAbout(300 + source.toFile().length() / 50);
             Prefix prefix = prefixes.get(source);
             if (prefix == null) {
-                action.does(job -> plainly(job, command, source));
+                action.does(job -> plainly(job, command, source, List.of()));
             } else {
                 Precompile shared = precompiles.of(prefix);
                 shared.help(action).does(job -> precompiled(job, command, source, prefix, shared));
@@ -79,35 +79,61 @@ final class Compile {
         return units;
     }
 
+    /** Takes the longest of the precompiled layers that keeps the unit's meaning, or none. */
     private void precompiled(Job job, Command command, Path source, Prefix prefix, Precompile shared)
             throws IOException {
-        List<Path> contents = shared.contents();
-        if (!contents.isEmpty() && prefix.keepsMeaning(contents, frontend.definesAndArguments())) {
-            Exit exit = job.attempt(Frontend.listing(shared.use(command), job));
-            if (exit.succeeded()) {
-                job.warn(exit.output());
-                frontend.report(job, source);
-                return;
+        // The choice rests on these, whether or not the compile goes on to read them.
+        List<Path> considered = new ArrayList<>();
+        Precompile chosen = null;
+        for (Precompile layer : shared.layers()) {
+            Precompile.Outcome made = layer.outcome();
+            considered.addAll(made.read());
+            Optional<String> objection = made.usable()
+                    ? (layer.isSystems() ? prefix.system() : prefix).objection(made.read(), made.output())
+                    : Optional.of("it could not be made");
+            if (objection.isPresent()) {
+                job.explain("does without " + layer.name() + ".pch, as " + objection.get());
+                break;
             }
+            chosen = layer;
         }
-        // An error is shown as a plain compile gives it, with a command that needs none of our files.
-        plainly(job, command, source);
+        if (chosen == null || !succeedsWith(chosen, job, command, source, considered)) {
+            // An error is shown as a plain compile gives it, with a command that needs none of our files.
+            plainly(job, command, source, considered);
+        }
     }
 
-    private void plainly(Job job, Command command, Path source) throws IOException {
+    private boolean succeedsWith(Precompile header, Job job, Command command, Path source, List<Path> considered)
+            throws IOException {
+        Command listing = Frontend.listing(header.use(command), job);
+        Exit exit = job.attempt(listing);
+        if (exit.succeeded()) {
+            job.warn(header.warnings());
+            job.warn(listing.diagnostics(exit.output()));
+            report(job, source, considered, exit.output());
+        } else if (!Precompile.blamesSource(exit)) {
+            job.retryNextTime("a precompiled header failed for a reason that may pass");
+        }
+        return exit.succeeded();
+    }
+
+    private void plainly(Job job, Command command, Path source, List<Path> considered) throws IOException {
         try {
-            if (context.launcher().isEmpty()) {
-                job.run(Frontend.listing(command, job));
-            } else {
-                launch(job, command);
-            }
+            String output =
+                    context.launcher().isEmpty() ? job.run(Frontend.listing(command, job)) : launch(job, command);
+            report(job, source, considered, output);
         } catch (ToolFailure failure) {
             throw Hints.of(failure.output())
                     .or(() -> missingFolders(failure.output()))
                     .map(failure::withHint)
                     .orElse(failure);
         }
-        frontend.report(job, source);
+    }
+
+    private void report(Job job, Path source, List<Path> considered, String output) throws IOException {
+        Set<Path> read = new LinkedHashSet<>(frontend.listed(job));
+        read.addAll(considered);
+        frontend.report(job, source, read, output);
     }
 
     private Optional<String> missingFolders(String diagnostics) {
@@ -119,13 +145,15 @@ final class Compile {
                         + " does not exist. Correct it, or run the phase that generates it.");
     }
 
-    private void launch(Job job, Command command) throws IOException {
+    /** Gives what the preprocessor has printed. */
+    private String launch(Job job, Command command) throws IOException {
         // A launcher that hits writes no depfile, so the preprocessor is asked apart. Its errors come again below.
-        Exit unused = job.attempt(Frontend.listing(command, job).args("-Xclang", "-Eonly"));
+        Exit preprocessed = job.attempt(Frontend.listing(command, job).args("-Xclang", "-Eonly"));
         // A launcher's direct mode misses shadowing headers, and it knows nothing of device libraries. What it got
         // wrong would stay in our cache, so it has to preprocess, and the toolchain goes into its key.
         job.run(command.copy()
                 .args("-frandom-seed=" + context.toolchain().fingerprint())
                 .launchedBy(context.launcher(), Map.of("CCACHE_NODIRECT", "1", "SCCACHE_DIRECT", "false")));
+        return preprocessed.output();
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Asks clang which device symbols an export header declares, itself or through the library's other public headers. */
 record Declarations(Context context, Frontend frontend, Path header) {
@@ -25,7 +26,10 @@ record Declarations(Context context, Frontend frontend, Path header) {
 
     Action action(Precompiles precompiles, SourceFiles files, List<Path> stagedHeaders) {
         // Clang dumps only what it parses itself, and HIP's headers alone would be 370 MB.
-        Precompile system = precompiles.layer(Prefix.systemTextWithHip(header, frontend.searchPath(), files), null);
+        Precompile system = precompiles.layer(
+                Prefix.systemTextWithHip(
+                        header, frontend.expectedSearchPath(), frontend.inputs().commandLine(), files),
+                null);
         Command command = frontend.command()
                 .args("-Wno-pragma-once-outside-header", "-Xclang", "-ast-dump=json")
                 .input(header);
@@ -43,9 +47,18 @@ record Declarations(Context context, Frontend frontend, Path header) {
                 .dependsOn(own.stream().map(context.roots()::name).toList())
                 .does(job -> {
                     Path dump = job.scratch("ast.json");
-                    Command dumping = system.contents().isEmpty() ? command : system.use(command);
-                    job.run(Frontend.listing(dumping, job).args("-w", "-o").output(job.scratch("nothing")), dump);
-                    frontend.report(job, header);
+                    Precompile.Outcome made = system.outcome();
+                    // What a forced header has brought into it would be missing from the dump.
+                    boolean usable =
+                            made.usable() && made.read().stream().noneMatch(file -> own.contains(file.normalize()));
+                    Command listing = Frontend.listing(usable ? system.use(command) : command, job);
+                    String output = job.run(listing.args("-w", "-o").output(job.scratch("nothing")), dump);
+                    frontend.report(
+                            job,
+                            header,
+                            Stream.concat(frontend.listed(job).stream(), made.read().stream())
+                                    .toList(),
+                            output);
                     Path project = context.roots().project();
                     Files.write(
                             job.output(list()),

@@ -17,21 +17,21 @@ import java.util.List;
 import java.util.Set;
 
 /** Refuses, before anything runs, what cannot be built. */
-final class Feasibility {
+public final class Feasibility {
     private Feasibility() {}
 
     static void check(Library library, Context context) {
-        requireTargets(library, context.toolchain());
         requireDemangler(library, context.toolchain());
         requireSources(library, !context.dependencies().linked().upstreams().isEmpty());
         new Compatibility(library, context.dependencies(), context.toolchain()).check();
     }
 
-    private static void requireTargets(Library library, Toolchain toolchain) {
+    /** This comes before a library is read whole, which takes the targets to clang. */
+    public static void requireTargets(String library, List<Variant> variants, Toolchain toolchain) {
         Set<String> faults = new LinkedHashSet<>();
         Set<String> offers = new LinkedHashSet<>();
         List<Integer> versions = toolchain.codeObjectVersions();
-        for (Variant variant : library.variants()) {
+        for (Variant variant : variants) {
             String processor = variant.target().processor();
             if (!toolchain.processors().contains(processor)) {
                 faults.add(whyNot(processor, toolchain));
@@ -47,7 +47,7 @@ final class Feasibility {
         }
         if (!faults.isEmpty()) {
             throw new BuildException(
-                    library.name() + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
+                    library + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
                             + "\n" + String.join("\n", offers)
                             + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
         }

@@ -1,14 +1,21 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.clang.ArgumentInputs;
+import dev.rocmbitcode.clang.DeviceCompile;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.headers.Depfile;
 import dev.rocmbitcode.headers.HeaderDependencies;
+import dev.rocmbitcode.headers.Prefix;
+import dev.rocmbitcode.headers.PrefixChoice;
 import dev.rocmbitcode.headers.SearchPath;
 import dev.rocmbitcode.headers.SourceFiles;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Define;
+import dev.rocmbitcode.library.Invocation;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.HipArgument;
@@ -21,8 +28,10 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -32,11 +41,13 @@ final class Frontend {
     private final Context context;
     private final Library library;
     private final Platform platform;
-    private final List<String> definesAndArguments = new ArrayList<>();
+
     private final List<Path> includeDirectories;
     private final SortedMap<String, Path> sources = new TreeMap<>();
-    private final List<Path> namedFiles;
-    private final SearchPath searchPath;
+    private final SourceFiles files;
+    private final List<String> defines;
+    private final Invocation invocation;
+    private final ArgumentInputs inputs;
     private final HeaderDependencies dependencies;
 
     /**
@@ -44,10 +55,10 @@ final class Frontend {
      *
      * @param scopes picks the dependencies whose headers and public defines they get
      */
-    record Extras(List<Path> includeDirectories, List<String> arguments, Predicate<Upstream.Scope> scopes) {}
+    record Extras(List<Path> includeDirectories, Predicate<Upstream.Scope> scopes) {}
 
     Frontend(Context context, Library library, Platform platform, SourceFiles files) {
-        this(context, library, platform, files, new Extras(List.of(), List.of(), Upstream.Scope::givesHeaders));
+        this(context, library, platform, files, new Extras(List.of(), Upstream.Scope::givesHeaders));
     }
 
     Frontend(Context context, Library library, Platform platform, SourceFiles files, Extras extras) {
@@ -55,20 +66,19 @@ final class Frontend {
         this.library = library;
         this.platform = platform;
         Dependencies visible = context.dependencies().only(extras.scopes);
-        visible.defines(library, platform).forEach(define -> definesAndArguments.add("-D" + define));
-        List<String> arguments = new ArrayList<>(library.options().arguments());
-        arguments.addAll(extras.arguments);
-        definesAndArguments.addAll(arguments);
+        this.files = files;
+        defines = visible.defines(library, platform).stream()
+                .map(Define::toString)
+                .toList();
         includeDirectories = new ArrayList<>(extras.includeDirectories);
         includeDirectories.addAll(library.includeDirectories(platform.target()));
         if (stagesUnderOtherNames()) {
             includeDirectories.add(context.layout().include());
         }
         includeDirectories.addAll(visible.includeDirectories());
-        Path project = context.roots().project();
-        namedFiles = namedFiles(arguments, project);
-        searchPath = SearchPath.of(includeDirectories, context.toolchain().systemIncludes(), arguments, project);
-        dependencies = new HeaderDependencies(searchPath, files, definesAndArguments);
+        invocation = library.options().invocation(platform);
+        inputs = inputsOf(List.of(invocation));
+        dependencies = new HeaderDependencies(inputs.commandLine(), files);
     }
 
     /** Otherwise the originals are used, so that diagnostics point at the file to edit. */
@@ -77,14 +87,10 @@ final class Frontend {
                 .anyMatch(headers -> !headers.destination().isEmpty());
     }
 
-    /** Files that arguments name, such as a profile or more bitcode, which no depfile lists. */
-    static List<Path> namedFiles(List<String> arguments, Path project) {
-        return arguments.stream()
-                .map(argument -> argument.substring(argument.indexOf('=') + 1))
-                .map(name -> new File(name).isAbsolute() ? new File(name) : new File(project.toFile(), name))
-                .filter(File::isFile)
-                .map(File::toPath)
-                .toList();
+    /** What compiles with these defines read because of their arguments. */
+    ArgumentInputs inputsOf(List<Invocation> invocations) {
+        return ArgumentInputs.of(
+                invocations, defines, context.toolchain(), context.roots().project());
     }
 
     Library library() {
@@ -105,37 +111,47 @@ final class Frontend {
         return sources;
     }
 
-    List<Path> namedFiles() {
-        return namedFiles;
+    ArgumentInputs inputs() {
+        return inputs;
     }
 
-    SearchPath searchPath() {
-        return searchPath;
+    /** Each as NAME=value. */
+    List<String> defines() {
+        return defines;
     }
 
-    List<String> definesAndArguments() {
-        return definesAndArguments;
+    /** The headers that each of some units should take precompiled. */
+    Map<Path, Prefix> prefixes(Collection<Path> units) {
+        return PrefixChoice.of(units, expectedSearchPath(), inputs.commandLine(), files);
+    }
+
+    SearchPath expectedSearchPath() {
+        return ArgumentInputs.expectedSearchPath(
+                invocation, includeDirectories, context.roots().project());
     }
 
     /** An action that runs this front end. */
     Action action(String verb, String subject) {
         return Action.named(verb + " " + subject + " " + platform)
-                .reads(namedFiles)
+                .reads(inputs.files())
+                // What a response file holds shows only here.
+                .dependsOn(invocation.stable() ? List.of() : invocation.options())
                 .is(Action.Trait.DISCOVERS);
     }
 
     /** The command for device bitcode, but for its source and its output. */
     Command command() {
+        CompileOptions options = library.options();
         Command clang = context.command(Tool.CLANG)
-                .args("-x", "hip", "--cuda-device-only", "--offload-arch=" + platform.target())
-                .args("-mcode-object-version=" + platform.abi(), "-emit-llvm", "--no-gpu-bundle-output", "-c")
+                .args(new DeviceCompile(
+                                context.toolchain(), platform, options.standard(), options.linkDeviceLibraries())
+                        .mode())
                 // Optimizing here and again after linking takes longer, and makes a library larger.
-                .args("-Xclang", "-disable-llvm-passes")
-                .args(library.options().linkDeviceLibraries() ? List.of() : List.of("-nogpulib"));
-        return withSettings(clang);
+                .args("-Xclang", "-disable-llvm-passes");
+        return withSettings(clang).args(options.arguments());
     }
 
-    /** Adds all that decides what the sources mean. */
+    /** Adds all that decides what the sources mean, but for the user's arguments. */
     Command withSettings(Command clang) {
         for (HipArgument argument : context.toolchain().hipArguments()) {
             Path path = argument.path();
@@ -145,14 +161,11 @@ final class Frontend {
                 clang.path(argument.text(), path);
             }
         }
-        // Without -fgpu-rdc, clang drops every device function that no kernel calls.
-        clang.args(
-                "-fgpu-rdc",
-                "-std=" + library.options().standard(),
-                "-" + library.options().optimization());
+        clang.args(DeviceCompile.language(library.options().standard()));
         hidePaths(clang);
         includeDirectories.forEach(directory -> clang.path("-I", directory));
-        return clang.unkeyed(clockArguments()).args(definesAndArguments);
+        return clang.unkeyed(clockArguments())
+                .args(defines.stream().map(define -> "-D" + define).toList());
     }
 
     /** Keeps the checkout's and the toolchain's places out of assert messages and debug information. */
@@ -198,20 +211,28 @@ final class Frontend {
                 + DateTimeFormatter.ofPattern(pattern, Locale.US).format(instant.atOffset(ZoneOffset.UTC)) + '"';
     }
 
-    /** The same command, also listing what it reads. From LLVM 22 on, the driver drops -MD in a device-only compile. */
+    /**
+     * The same command, also listing what it reads and where it searches. From LLVM 22 on, the driver drops -MD in a
+     * device-only compile.
+     */
     static Command listing(Command command, Job job) {
         return command.copy()
                 .args("-Xclang", "-dependency-file", "-Xclang")
                 .output(job.scratch("depfile"))
-                .args("-Xclang", "-MT", "-Xclang", "unit", "-Xclang", "-sys-header-deps");
+                .args("-Xclang", "-MT", "-Xclang", "unit", "-Xclang", "-sys-header-deps", "-Xclang", "-v")
+                .reporting(SearchPath.REPORT);
     }
 
-    /** Tells the engine what a {@link #listing} command depended on, and gives the files that it read. */
-    List<Path> report(Job job, Path source) throws IOException {
-        List<Path> read = Depfile.parse(Files.readString(job.scratch("depfile"))).stream()
+    /** The files that the last {@link #listing} command has read. */
+    List<Path> listed(Job job) throws IOException {
+        return Depfile.parse(Files.readString(job.scratch("depfile"))).stream()
                 .map(context.roots().project()::resolve)
                 .toList();
-        dependencies.report(job, source, read);
-        return read;
+    }
+
+    /** Tells the engine all that a compile depends on, given the files that it read and what it printed. */
+    void report(Job job, Path source, Collection<Path> read, String output) {
+        inputs.doubt().ifPresent(job::retryNextTime);
+        dependencies.report(job, source, read, output);
     }
 }

@@ -55,11 +55,10 @@ final class KernelChecks {
                 inputs.asLibrary(sources, platform.target()),
                 platform,
                 pipeline.files(),
-                new Frontend.Extras(List.of(), List.of(), scope -> scope != Upstream.Scope.RUNTIME));
+                new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
         Precompiles precompiles = new Precompiles(context, frontend, pipeline.stagedHeaders());
         Map<Path, Action> compiles = new HashMap<>();
-        for (Action action :
-                new Compile(context, frontend, precompiles, pipeline.files(), pipeline.stagedHeaders()).actions()) {
+        for (Action action : new Compile(context, frontend, precompiles, pipeline.stagedHeaders()).actions()) {
             compiles.put(action.outputs().get(0), action);
             actions.add(action);
         }

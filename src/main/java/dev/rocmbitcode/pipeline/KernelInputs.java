@@ -65,7 +65,7 @@ record KernelInputs(List<Publish> published, Dependencies dependencies, Optional
                         .flatMap(library -> library.publicHeaders().stream())
                         .toList(),
                 new CompileOptions(
-                        options.standard(), options.optimization(), options.arguments(), true, options.precompile()),
+                        options.standard(), options.arguments(), options.invocations(), true, options.precompile()),
                 first.api(),
                 first.passes(),
                 first.scrub(),

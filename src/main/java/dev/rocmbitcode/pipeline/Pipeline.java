@@ -59,7 +59,7 @@ public final class Pipeline {
         Library library = frontend.library();
         Platform platform = frontend.platform();
         Precompiles precompiles = new Precompiles(context, frontend, stagedHeaders);
-        Compile compile = new Compile(context, frontend, precompiles, files, stagedHeaders);
+        Compile compile = new Compile(context, frontend, precompiles, stagedHeaders);
         add(Milestone.COMPILED, compile.actions());
         List<Path> units = new ArrayList<>(compile.units());
         for (Path file : library.prebuilt(platform.target())) {
@@ -85,7 +85,7 @@ public final class Pipeline {
         }
         Map<CodeObjectVersion, List<Variant>> versions = library.variantsByVersion(platform);
         Optimize optimize = new Optimize(context, library, platform);
-        add(Milestone.OPTIMIZED, optimize.actions(whole, versions.keySet()));
+        add(Milestone.OPTIMIZED, optimize.actions(whole, versions.keySet(), frontend.inputs()));
 
         Path unoptimized = parts.isEmpty() ? link.linked() : whole;
         versions.forEach((version, variants) -> {

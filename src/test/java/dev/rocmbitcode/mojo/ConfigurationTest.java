@@ -190,16 +190,16 @@ class ConfigurationTest {
         "RelWithDebInfo, -O0 -O2, '', -O2, true",
         "Release, -O2, Z, -Oz, false"
     })
-    void oneLevelDrivesClangAndOpt(String type, String flags, String optimization, String level, boolean debug) {
+    void oneLevelDrivesTheFrontEndAndTheOptimizer(
+            String type, String flags, String optimization, String level, boolean debug) {
         Run run = project.property("rocm.buildType", type)
                 .property("rocm.optimization", optimization)
                 .environment("CXXFLAGS", "-nogpuinc '-D__device__=__attribute__((device))' " + flags)
                 .build();
 
-        assertThat(run.commands().get(0))
-                .contains(" " + level + " ", "-disable-llvm-passes")
-                .containsOnlyOnce(" -O");
-        assertThat(run.commands()).anyMatch(command -> command.contains("default<" + level.substring(1) + ">"));
+        assertThat(run.commands().get(0)).contains("-disable-llvm-passes").containsPattern(" " + level + " (?!.* -O)");
+        assertThat(run.commands())
+                .anyMatch(command -> command.contains("-Xclang " + level + " ") && command.contains("-x ir"));
         assertThat(run.text()).contains("$CXXFLAGS adds", "optimization is " + level);
         assertThat(project.ir().text().contains("DICompileUnit")).isEqualTo(debug);
     }

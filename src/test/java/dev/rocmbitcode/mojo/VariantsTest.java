@@ -38,7 +38,7 @@ class VariantsTest {
 
         assertThat(run.ran("compile")).containsExactlyInAnyOrder("compile a.hip gfx90a", "compile a.hip gfx90a v4");
         assertThat(run.commands())
-                .filteredOn(command -> command.contains("default<O3>"))
+                .filteredOn(command -> command.contains("-x ir"))
                 .hasSize(2);
         Ir none = project.ir();
         assertThat(none.text()).doesNotContain("code_object_version");
