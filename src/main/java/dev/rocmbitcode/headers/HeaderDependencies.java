@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the text is not understood well enough for that, the result is not kept.
  */
 public final class HeaderDependencies {
-    private static final Pattern ASSEMBLER_READS = Pattern.compile("(?i)\\.(incbin|include)\\s*\\\\?\"|\\.incbin\\b");
+    private static final Pattern ASSEMBLER_READS = Pattern.compile("(?i)\\.incbin\\b|\\.include\\s*[\\\\\"]");
 
     private final CommandLine commandLine;
     private final SourceFiles files;

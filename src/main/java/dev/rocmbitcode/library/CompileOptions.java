@@ -43,11 +43,11 @@ public record CompileOptions(
 
     /** Whether a target whose waves have 32 lanes by default is given 64, which each tool must then be told. */
     public boolean widensWaves(GpuTarget target) {
-        return target.generation() >= 10 && waveSize(target) == 64;
+        return waveSize(target) != target.defaultWaveSize();
     }
 
-    /** The number of lanes in a wave: 64 before gfx10, and from then on 32 unless an argument asks for 64. */
+    /** The number of lanes in a wave: the target's own, unless an argument asks for 64. */
     public int waveSize(GpuTarget target) {
-        return invocation(target).hasWideWaves() || target.generation() < 10 ? 64 : 32;
+        return invocation(target).hasWideWaves() ? 64 : target.defaultWaveSize();
     }
 }

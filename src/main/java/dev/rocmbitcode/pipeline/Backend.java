@@ -1,10 +1,13 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.headers.HeaderDependencies;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.toolchain.Tool;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How clang is called to turn bitcode into machine code. It stands in for llc, which TheRock does not ship. */
 record Backend(Context context, CompileOptions options, GpuTarget target, int version) {
@@ -17,5 +20,12 @@ record Backend(Context context, CompileOptions options, GpuTarget target, int ve
                 .args("-" + options.optimization(target), "-nogpulib", "-fno-crash-diagnostics")
                 // It would warn of our own doing: of LDS in a module with no kernel, and in LLVM 19 of version 6.
                 .args("-w");
+    }
+
+    /** The back end lists no file that its assembler reads, so a result that may rest on one is not kept. */
+    static void watchAssembly(Job job, Stream<String> assembly) {
+        if (assembly.anyMatch(HeaderDependencies::makesAssemblerRead)) {
+            job.retryNextTime("its assembly reads a file");
+        }
     }
 }

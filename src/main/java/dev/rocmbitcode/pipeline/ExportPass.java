@@ -1,5 +1,7 @@
 package dev.rocmbitcode.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
@@ -12,10 +14,12 @@ import dev.rocmbitcode.verify.AssemblyListing;
 import dev.rocmbitcode.verify.Usage;
 import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Takes a whole finished module through the GPU back end, which finds intrinsics and assembly that the target lacks. */
 record ExportPass(Context context, Rewrite module) {
@@ -50,6 +54,9 @@ record ExportPass(Context context, Rewrite module) {
             }
         } catch (ToolFailure failure) {
             throw rejection(job, exports, demangler, failure);
+        }
+        try (Stream<String> lines = Files.lines(assembly, ISO_8859_1)) {
+            Backend.watchAssembly(job, lines);
         }
         AssemblyListing listing =
                 AssemblyListing.read(assembly, module.variant().target(), contents.imports());

@@ -46,10 +46,9 @@ public final class Feasibility {
             }
         }
         if (!faults.isEmpty()) {
-            throw new BuildException(
-                    library + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
-                            + "\n" + String.join("\n", offers)
-                            + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
+            throw new BuildException(library + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
+                    + "\n" + String.join("\n", offers)
+                    + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
         }
     }
 

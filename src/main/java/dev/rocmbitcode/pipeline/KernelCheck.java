@@ -5,6 +5,7 @@ import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.toolchain.Tool;
 import dev.rocmbitcode.toolchain.Toolchain;
 import dev.rocmbitcode.verify.CodeObjectNotes;
@@ -92,6 +93,8 @@ record KernelCheck(Context context, KernelInputs inputs, KernelUnit unit, Kernel
         if (unfit.isPresent()) {
             return Verdict.skipped("It calls " + unfit.get().library() + ", which is not built for " + target + ".");
         }
+        Backend.watchAssembly(
+                job, IrModule.read(context.disassemble(job, link.module(), "linked.ll")).assembly().stream());
         Path object = job.scratch("kernel.o");
         job.run(backend().input(link.module()).args("-o").output(object));
         try {

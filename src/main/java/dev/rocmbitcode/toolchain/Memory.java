@@ -14,15 +14,15 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Caches an answer that took processes to get, for as long as the file queries behind it give the same results. */
-final class Memory {
+public final class Memory {
     private final List<Path> files;
 
     /** The key must cover the plugin's digest, since another plugin may ask and write in another way. */
-    Memory(List<Path> folders, String key) {
+    public Memory(List<Path> folders, String key) {
         files = folders.stream().map(folder -> folder.resolve(key)).toList();
     }
 
-    Optional<Map<String, String>> recall() {
+    public Optional<Map<String, String>> recall() {
         for (Path file : files) {
             try {
                 String text = Files.readString(file);
@@ -40,7 +40,7 @@ final class Memory {
     }
 
     /** Writes to the first folder that takes it. */
-    void keep(Map<String, String> answer, Map<String, String> queries) {
+    public void keep(Map<String, String> answer, Map<String, String> queries) {
         List<String> parts = List.of(join(queries), join(answer));
         byte[] bytes = (Sha256.of(parts) + "\1" + String.join("\1", parts)).getBytes(UTF_8);
         for (Path file : files) {

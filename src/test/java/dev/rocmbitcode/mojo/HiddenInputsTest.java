@@ -1,6 +1,7 @@
 package dev.rocmbitcode.mojo;
 
 import static dev.rocmbitcode.testing.Hip.function;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Llvm;
@@ -8,6 +9,7 @@ import dev.rocmbitcode.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,21 @@ class HiddenInputsTest {
         project.build();
 
         assertThat(project.ir().body("a")).contains("ret i32 2");
+    }
+
+    @Test
+    void aFileThatATestKernelsAssemblyIncludesIsReadAgain() {
+        project.source("a.hip", function("a", 1)).write("src/test/hip/k.hip", """
+                extern "C" __attribute__((global)) void run() {
+                  asm volatile(".pushsection .rodata\\n.incbin \\"d.bin\\"\\n.popsection");
+                }""");
+
+        for (String content : List.of("first-content", "other-content")) {
+            project.write("d.bin", content).run("test");
+            assertThat(project.output("test/gfx90a_co5/k.hsaco"))
+                    .content(ISO_8859_1)
+                    .contains(content);
+        }
     }
 
     private void arguments(String words) {
