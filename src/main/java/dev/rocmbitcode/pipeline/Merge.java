@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
 import dev.rocmbitcode.ir.SymbolTable;
@@ -35,12 +36,20 @@ record Merge(Context context, Library library, Platform platform) {
 
     private void run(Job job, Path own, Set<String> exports, List<Path> parts) throws IOException {
         Path text = job.scratch("merged.ll");
-        job.run(context.command(Tool.LLVM_LINK)
-                .args("-S")
-                .input(own)
-                .inputs(parts)
-                .args("-o")
-                .output(text));
+        try {
+            job.run(context.command(Tool.LLVM_LINK)
+                    .args("-S")
+                    .input(own)
+                    .inputs(parts)
+                    .args("-o")
+                    .output(text));
+        } catch (ToolFailure failure) {
+            throw failure.output().contains("amdgpu_printf_kind")
+                    ? failure.withHint(
+                            "Give " + library.name() + " and its dependencies the same -mprintf-kind. One"
+                                    + " that does not print suits both kinds, once it has been built with this plugin's version.")
+                    : failure;
+        }
         IrModule module = IrModule.read(text);
         Exports rules = new Exports(module, library.name());
         Set<String> visible = rules.sharedVariables();

@@ -93,5 +93,8 @@ class UnneededCodeTest {
         app.build();
 
         assertThat(app.ir().text()).contains("!\"amdgpu_printf_kind\", !\"buffered\"");
+
+        base.source("a.hip", PRINTS.replace("say", "tell")).build();
+        assertThat(app.failure()).contains("Give demo and its dependencies the same -mprintf-kind");
     }
 }
