@@ -2,6 +2,7 @@ package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.error.Spelling;
 import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Processors;
 import dev.rocmbitcode.library.SymbolPattern;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Budgets(List<Budget> all) {
      *
      * @param complete whether all tests gave their figures. One that was left out, or that failed, may hold the kernel
      *     that a budget is for
-     * @param processors the names of real GPUs
+     * @param processors those that the toolchain knows. A GPU that is too new for it is real all the same
      */
     public List<TestResult> idle(List<TestResult> results, boolean complete, Collection<String> processors) {
         List<GpuTarget> built =
@@ -43,7 +44,9 @@ public record Budgets(List<Budget> all) {
                 .toList();
     }
 
-    private static TestResult unbuilt(GpuTarget target, Collection<String> processors) {
+    private static TestResult unbuilt(GpuTarget target, Collection<String> offered) {
+        List<String> processors =
+                Stream.concat(offered.stream(), Processors.all().stream()).toList();
         return TestResult.of(
                 Suite.BUDGETS,
                 "budget " + target,

@@ -32,15 +32,16 @@ class UnmeasurableBudgetsTest {
 
     @Test
     void aMisspeltTargetFailsAndOneThatIsNotBuiltIsSkipped() {
+        // This LLVM is older than gfx942.
         Project project = project(Llvm.V15);
 
         assertThat(project.configure(budget("<gpuTargets>gfx90a, gfx1o30</gpuTargets><vgprs>99</vgprs>"))
                         .failure("test"))
                 .contains("gfx1o30, which is not a known GPU target. Did you mean 'gfx1030'?");
-        assertThat(project.configure(budget("<gpuTargets>gfx90a, gfx1030</gpuTargets><vgprs>99</vgprs>"))
+        assertThat(project.configure(budget("<gpuTargets>gfx90a, gfx1030, gfx942</gpuTargets><vgprs>99</vgprs>"))
                         .run("test")
                         .text())
-                .contains("Skipped: The <budget> for gfx1030 is not checked", "Failures: 0, Skipped: 1");
+                .contains("Skipped: The <budget> for gfx1030 is not checked", "Failures: 0, Skipped: 2");
         assertThat(project.read(REPORT)).contains("name=\"budget gfx1030\"", "<skipped");
     }
 
