@@ -6,11 +6,12 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.ir.AbiVersion;
-import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.ir.Shape;
 import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class KernelLink {
     private final Frontend frontend;
     private final KernelTarget target;
     private final Optional<Library> owner;
-    private final Map<Linkable, IrModule> libraries = new LinkedHashMap<>();
+    private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
     private Path module;
     private int steps;
 
@@ -60,7 +61,8 @@ final class KernelLink {
      */
     Optional<Linkable> link(List<Linkable> linkables, Path source) throws IOException {
         for (Linkable library : linkables) {
-            libraries.put(library, context.outline(job, library.bitcode()));
+            // Without llvm-dis an outline costs as much as the whole text, and each test would pay for it.
+            libraries.put(library, SymbolTable.read(library.bitcode()));
         }
         if (target.version() != frontend.platform().abi()) {
             raiseVersion();
@@ -68,10 +70,11 @@ final class KernelLink {
         Set<String> taken = new HashSet<>();
         while (true) {
             List<Symbol> missing = context.outline(job, module).unresolved();
+            Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
             Set<Linkable> needed = new LinkedHashSet<>();
             for (Symbol symbol : missing) {
                 if (taken.add(symbol.name())) {
-                    provider(symbol).ifPresent(needed::add);
+                    provider(symbol, declared).ifPresent(needed::add);
                 }
             }
             Optional<Linkable> unfit =
@@ -92,7 +95,7 @@ final class KernelLink {
         }
     }
 
-    private Optional<Linkable> provider(Symbol wanted) throws IOException {
+    private Optional<Linkable> provider(Symbol wanted, Map<String, SymbolTable.Entry> declared) throws IOException {
         List<Linkable> providers = libraries.keySet().stream()
                 .filter(library -> definition(library, wanted).isPresent())
                 .toList();
@@ -110,29 +113,35 @@ final class KernelLink {
             throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
                     + ". Move the kernel into a folder that is named for the library that it tests.");
         }
-        requireAgreement(wanted, chosen);
+        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())).shape(), chosen);
         return Optional.of(chosen);
     }
 
-    private Optional<Symbol> definition(Linkable library, Symbol wanted) {
-        return Optional.ofNullable(
-                        requireNonNull(libraries.get(library)).symbols().get(wanted.name()))
-                .filter(Symbol::isVisible);
+    private Optional<SymbolTable.Entry> definition(Linkable library, Symbol wanted) {
+        return Optional.ofNullable(requireNonNull(libraries.get(library)).get(wanted.name()))
+                .filter(SymbolTable.Entry::isVisible);
     }
 
     /** LLVM links both of these faults without a word, into code that goes wrong on the GPU. */
-    private void requireAgreement(Symbol wanted, Linkable library) throws IOException {
-        Symbol defined = definition(library, wanted).orElseThrow();
-        if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
-            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
-                    + library.library() + " defines it as " + defined.signature()
-                    + ". Make the declaration and the definition agree.");
+    private void requireAgreement(Symbol wanted, Shape expected, Linkable library) throws IOException {
+        if (!expected.agreesWith(definition(library, wanted).orElseThrow().shape())) {
+            requireSameSignature(wanted, library);
         }
         int waveSize = frontend.library().options().waveSize(target.id());
         if (waveSize != library.waveSize()) {
             throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
                     + library.waveSize() + ". Move the kernel into a folder named " + library.library()
                     + ", or give the libraries one wave size.");
+        }
+    }
+
+    private void requireSameSignature(Symbol wanted, Linkable library) throws IOException {
+        Symbol defined =
+                requireNonNull(context.outline(job, library.bitcode()).symbols().get(wanted.name()));
+        if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
+            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
+                    + library.library() + " defines it as " + defined.signature()
+                    + ". Make the declaration and the definition agree.");
         }
     }
 
