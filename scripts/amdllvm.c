@@ -11,6 +11,7 @@
 extern char **environ;
 
 int main(int argc, char **argv) {
+  (void)argc;
   char self[PATH_MAX], program[2 * PATH_MAX];
   const char *name = basename(argv[0]);
   if (strncmp(name, "amd", 3) != 0 || !realpath("/proc/self/exe", self)) {

@@ -144,15 +144,10 @@ public final class Job {
         }
     }
 
-    /** Marks the result as good for this build only, because what it depends on is not known. */
-    public void retryNextTime() {
-        provisional = true;
-    }
-
-    /** The same, with the reason for the debug log. */
+    /** Marks the result as good for this build only, because what it depends on is not known. The debug log says why. */
     public void retryNextTime(String reason) {
         explain("its result is not kept, as " + reason);
-        retryNextTime();
+        provisional = true;
     }
 
     /** Says in the debug log why a shortcut is not taken. */

@@ -80,8 +80,7 @@ record ConsumerCheck(Context context, ConsumerProfile consumer, List<Publish> fi
         }
         List<Publish> usable = usable();
         if (reader.isPresent()) {
-            // The consumer's LLVM is not part of any key.
-            job.retryNextTime();
+            job.retryNextTime("the consumer's LLVM is not part of any key");
             for (Publish file : usable) {
                 read(job, reader.get(), file);
             }

@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.clang.DriverPlan;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Exit;
@@ -24,13 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Joins a kernel's bitcode with what it needs of the libraries, as a consumer does. It serves one run of one test. */
 final class KernelLink {
-    private static final Pattern DEVICE_LIBRARY =
-            Pattern.compile("\"-mlink-builtin-bitcode\" \"((?:\\\\.|[^\"\\\\])*+)\"");
-
     private final Context context;
     private final Job job;
     private final Frontend frontend;
@@ -165,10 +162,9 @@ final class KernelLink {
         Exit plan = job.attempt(frontend.command()
                 .args("-mcode-object-version=" + target.version(), "-###")
                 .input(source));
-        return DEVICE_LIBRARY
-                .matcher(plan.output())
-                .results()
-                .map(quoted -> context.roots().project().resolve(quoted.group(1).replaceAll("\\\\(.)", "$1")))
+        return DriverPlan.parse(plan).invocations().stream()
+                .flatMap(invocation ->
+                        DeviceLibraries.linkedBy(invocation, context.roots().project()).stream())
                 .toList();
     }
 

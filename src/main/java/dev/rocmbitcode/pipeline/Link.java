@@ -24,7 +24,7 @@ record Link(Context context, Library library, Platform platform) {
         return context.layout().object(library, platform, "linked.bc");
     }
 
-    Action action(List<Path> units, Frontend frontend) {
+    Action action(List<Path> units) {
         Action action = Action.named("link " + library.name() + " " + platform);
         if (units.isEmpty()) {
             // A library may consist of its dependencies alone.
@@ -35,8 +35,11 @@ record Link(Context context, Library library, Platform platform) {
         if (library.prebuilt().isEmpty() || !library.options().linkDeviceLibraries()) {
             return action.does(job -> run(job, units));
         }
-        DeviceLibraries deviceLibraries = new DeviceLibraries(context, frontend.command());
-        return deviceLibraries.usedBy(action).does(job -> {
+        DeviceLibraries deviceLibraries = new DeviceLibraries(
+                context,
+                DeviceLibraries.linkedBy(
+                        library.options().invocation(platform), context.roots().project()));
+        return action.reads(deviceLibraries.files()).does(job -> {
             run(job, units);
             deviceLibraries.complete(job, job.output(linked()));
         });

@@ -72,7 +72,7 @@ public final class Pipeline {
         add(Milestone.COMPILED, precompiles.headerActions());
 
         Link link = new Link(context, library, platform);
-        add(Milestone.LINKED, link.action(units, frontend));
+        add(Milestone.LINKED, link.action(units));
 
         Internalize internalize = new Internalize(context, library, platform);
         add(Milestone.OPTIMIZED, internalize.action(link.linked(), units, headers));

@@ -27,8 +27,7 @@ final class Verdicts {
                 verdict = trial.run(job);
             } catch (BuildException failure) {
                 verdict = Verdict.failed(describe(failure));
-                // The cause may be one that no key holds, such as a full disk.
-                job.retryNextTime();
+                job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk");
                 for (Path output : action.outputs()) {
                     Files.write(job.output(output), new byte[0]);
                 }
