@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.pipeline.Context;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.File;
@@ -304,13 +305,15 @@ abstract class LibraryMojo extends RocmMojo {
                 }
                 module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
             } else {
-                planned.add(reader.read(targets, toolchain, driver, planned.isEmpty()));
+                List<Variant> variants = reader.variants(targets, toolchain);
+                machine.requireFeatures(toolchain, variants);
+                planned.add(reader.read(variants, toolchain, driver, planned.isEmpty()));
             }
         }
         if (planned.isEmpty()) {
             return Optional.empty();
         }
-        machine.requireFeatures(toolchain, planned);
+
         Roots roots = new Roots(module.paths().project(), output(module), toolchain.root());
         Context context = new Context(
                 toolchain, roots, launcher(), module.timestamp(), DependencyResolver.resolve(module, repositorySystem));

@@ -47,12 +47,17 @@ final class LibraryReader {
                 : configured;
     }
 
-    /** The first library of a module is the one that has the default host sources. */
-    Library read(List<String> targets, Toolchain toolchain, Driver driver, boolean first) throws IOException {
-        SourceReader sources = new SourceReader(name, module, toolchain.processors());
+    /** The variants for some targets, if the toolchain has them. Clang's driver would refuse one too, and say less. */
+    List<Variant> variants(List<String> targets, Toolchain toolchain) {
         List<Variant> variants = matrix(targets).variants(name);
-        // The driver would refuse an unknown target too, and say less about it.
         Feasibility.requireTargets(name, variants, toolchain);
+        return variants;
+    }
+
+    /** The first library of a module is the one that has the default host sources. */
+    Library read(List<Variant> variants, Toolchain toolchain, Driver driver, boolean first) throws IOException {
+        SourceReader sources = new SourceReader(name, module, toolchain.processors());
+
         CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
         SourceSet units = sources.sources(config);
         List<HeaderSet> headers = sources.publicHeaders(config);

@@ -3,7 +3,7 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.library.GpuTarget;
-import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Discovered;
 import dev.rocmbitcode.toolchain.Discovery;
 import dev.rocmbitcode.toolchain.LocalGpus;
@@ -59,13 +59,13 @@ record Machine(
     }
 
     /** Fails for a target ID with a feature that its processor lacks. A compile would not, since it may drop them. */
-    void requireFeatures(Toolchain toolchain, List<Library> libraries) throws IOException {
+    void requireFeatures(Toolchain toolchain, List<Variant> variants) throws IOException {
         TargetFeatures features = new TargetFeatures(toolchain, request, processes, memories);
         Set<GpuTarget> ids = new LinkedHashSet<>();
-        libraries.forEach(library -> library.variants().forEach(variant -> ids.addAll(variant.targetIds())));
+        variants.forEach(variant -> ids.addAll(variant.targetIds()));
         for (GpuTarget id : ids) {
             for (String setting : id.features()) {
-                if (toolchain.compilerProcessors().contains(id.processor()) && !features.has(id.processor(), setting)) {
+                if (!features.has(id.processor(), setting)) {
                     throw new BuildException("'" + id + "' is not a GPU target: " + id.processor()
                             + " lacks the feature " + setting.substring(0, setting.length() - 1) + ", or cannot"
                             + " switch it, according to LLVM " + toolchain.llvmVersion() + ". Remove ':" + setting

@@ -44,9 +44,10 @@ class ProcessorsTest {
     @ParameterizedTest
     @EnumSource
     void aFeatureThatTheProcessorLacksIsRefused(Llvm llvm) {
+        String gpu = llvm == Llvm.V15 ? "gfx1030" : "gfx1100";
         for (int build = 0; build < 2; build++) {
-            Run run = project(llvm, "gfx90a:xnack-, gfx1100:xnack-").attempt("build");
-            assertThat(run.failure()).contains("'gfx1100:xnack-'", "gfx1100 lacks the feature xnack");
+            Run run = project(llvm, "gfx90a:xnack-, " + gpu + ":xnack-").attempt("build");
+            assertThat(run.failure()).contains("'" + gpu + ":xnack-'", gpu + " lacks the feature xnack");
             assertThat(run.commands()).isEmpty();
         }
         assertThat(project(llvm, "navi=gfx1010:sramecc+:xnack+").failure()).contains("lacks the feature sramecc");
