@@ -48,11 +48,11 @@ final class ActionCache implements Closeable {
     }
 
     /** Writes a cached product's outputs to the given files, and gives the product. */
-    Optional<Product> restore(String key, boolean discovers, List<Path> files) throws IOException {
+    Optional<CacheEntry> restore(String key, boolean discovers, List<Path> files) throws IOException {
         for (Store store : stores) {
             for (String candidate : discovers ? candidates(store, key) : List.of("")) {
                 List<InputSet> sets = evaluate(store, candidate);
-                Product product = sets == null ? null : product(store, key, sets);
+                CacheEntry product = sets == null ? null : product(store, key, sets);
                 if (product != null && product.blobs().size() == files.size() && fetch(store, product, files)) {
                     origins.put(key, store);
                     return Optional.of(product);
@@ -64,7 +64,7 @@ final class ActionCache implements Closeable {
 
     /** Each candidate is the digests of its lists of names, with spaces between. */
     private List<String> candidates(Store store, String key) {
-        Frames.In entry = read(store, name("inputs", key));
+        ChecksummedRecords.In entry = read(store, name("inputs", key));
         return entry == null ? List.of() : entry.texts();
     }
 
@@ -73,7 +73,7 @@ final class ActionCache implements Closeable {
         for (String list : candidate.isEmpty() ? List.<String>of() : List.of(candidate.split(" ", -1))) {
             InputSet set = evaluated.get(list);
             if (set == null) {
-                Frames.In entry = read(store, name("lists", list));
+                ChecksummedRecords.In entry = read(store, name("lists", list));
                 if (entry == null) {
                     return null;
                 }
@@ -85,8 +85,8 @@ final class ActionCache implements Closeable {
         return sets;
     }
 
-    private @Nullable Product product(Store store, String key, List<InputSet> sets) {
-        Frames.In entry = read(store, productName(key, sets));
+    private @Nullable CacheEntry product(Store store, String key, List<InputSet> sets) {
+        ChecksummedRecords.In entry = read(store, productName(key, sets));
         if (entry == null) {
             return null;
         }
@@ -94,10 +94,10 @@ final class ActionCache implements Closeable {
         for (int count = entry.number(); count > 0; count--) {
             blobs.add(new Blob(entry.text(), Long.parseLong(entry.text())));
         }
-        return new Product(sets, blobs, entry.text(), entry.text(), entry.number());
+        return new CacheEntry(sets, blobs, entry.text(), entry.text(), entry.number());
     }
 
-    private static boolean fetch(Store store, Product product, List<Path> files) throws IOException {
+    private static boolean fetch(Store store, CacheEntry product, List<Path> files) throws IOException {
         for (int i = 0; i < files.size(); i++) {
             Blob blob = product.blobs().get(i);
             String name = name("files", blob.digest());
@@ -116,7 +116,7 @@ final class ActionCache implements Closeable {
     }
 
     /** Gives a product to each store that takes it, but for the one that it came from. */
-    void save(String key, Product product, List<Path> files) {
+    void save(String key, CacheEntry product, List<Path> files) {
         Store origin = origins.remove(key);
         for (Store store : stores) {
             if (!store.isWritable() || store.equals(origin)) {
@@ -131,8 +131,9 @@ final class ActionCache implements Closeable {
     }
 
     /** Writes what is referred to before what refers to it, so that a reader never meets half a product. */
-    private void save(Store store, String key, Product product, List<Path> files) {
-        Frames.Out entry = entry(productName(key, product.discovered())).number(files.size());
+    private void save(Store store, String key, CacheEntry product, List<Path> files) {
+        ChecksummedRecords.Out entry =
+                entry(productName(key, product.discovered())).number(files.size());
         for (int i = 0; i < files.size(); i++) {
             Blob blob = product.blobs().get(i);
             Path file = files.get(i);
@@ -179,16 +180,17 @@ final class ActionCache implements Closeable {
     }
 
     /** An entry starts with its own name, so that one that is served in another's place is noticed. */
-    private static Frames.Out entry(String name) {
-        return new Frames.Out().text(name);
+    private static ChecksummedRecords.Out entry(String name) {
+        return new ChecksummedRecords.Out().text(name);
     }
 
-    private static Frames.@Nullable In read(Store store, String name) {
+    private static ChecksummedRecords.@Nullable In read(Store store, String name) {
         try (InputStream in = store.open(name, ENTRY_LIMIT)) {
             if (in == null) {
                 return null;
             }
-            List<Frames.In> frames = Frames.read(ByteBuffer.wrap(in.readNBytes((int) ENTRY_LIMIT)));
+            List<ChecksummedRecords.In> frames =
+                    ChecksummedRecords.read(ByteBuffer.wrap(in.readNBytes((int) ENTRY_LIMIT)));
             if (frames.size() == 1 && frames.get(0).text().equals(name)) {
                 return frames.get(0);
             }

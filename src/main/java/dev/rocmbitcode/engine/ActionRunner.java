@@ -66,14 +66,14 @@ final class ActionRunner implements Worker {
 
     @Override
     public long cost(Action action) {
-        Result last = journal.result(action.id(roots));
+        JournalEntry last = journal.result(action.id(roots));
         return last == null ? action.estimate() : last.millis();
     }
 
     @Override
     public Verdict reuse(Action action) throws IOException {
         Keyed keyed = keyed(action);
-        Result last = journal.result(action.id(roots));
+        JournalEntry last = journal.result(action.id(roots));
         String reason = "new";
         if (last != null) {
             reason = staleness.reason(last, keyed.recipe, keyed.inputs).orElse(otherMode(action));
@@ -87,7 +87,7 @@ final class ActionRunner implements Worker {
         Path scratch = workspace.newScratch();
         try {
             List<Path> files = finishedFiles(action, job(action, scratch));
-            Optional<Product> found = cache.restore(keyed.key(), action.has(Action.Trait.DISCOVERS), files);
+            Optional<CacheEntry> found = cache.restore(keyed.key(), action.has(Action.Trait.DISCOVERS), files);
             return found.isEmpty()
                     ? new MustRun(reason)
                     : commit(keyed, keyed.recipe, found.get(), files, Event.Outcome.CACHED);
@@ -116,7 +116,7 @@ final class ActionRunner implements Worker {
         long millis = Duration.between(start, Instant.now()).toMillis();
 
         List<InputSet> discovered = new ArrayList<>();
-        for (Collection<Dependency> group : job.discoveries()) {
+        for (Collection<DiscoveredInput> group : job.discoveries()) {
             discovered.add(
                     fingerprints.evaluate(group.stream().map(fingerprints::key).toList()));
         }
@@ -125,27 +125,27 @@ final class ActionRunner implements Worker {
         for (Path file : files) {
             blobs.add(new Blob(Sha256.of(file), Files.size(file)));
         }
-        Product product = new Product(discovered, blobs, job.messages(), job.summary(), millis);
+        CacheEntry product = new CacheEntry(discovered, blobs, job.messages(), job.summary(), millis);
 
         Optional<String> changed =
-                new Disturbance(graph, roots, fingerprints, settings.start()).among(action.inputs(), discovered);
+                new ConcurrentEdits(graph, roots, fingerprints, settings.start()).among(action.inputs(), discovered);
         changed.filter(reported::add)
                 .ifPresent(
                         name -> listener.warn(
                                 name + " changed during '" + action.name()
                                         + "' or just before. What is made from it is not cached, and the next build makes that again."));
         for (Action helper : action.helpers()) {
-            if (requireNonNull(journal.result(helper.id(roots))).recipe().equals(Result.UNSOUND)) {
+            if (requireNonNull(journal.result(helper.id(roots))).recipe().equals(JournalEntry.UNSOUND)) {
                 job.retryNextTime("that of '" + helper.name() + "' is not");
             }
         }
         boolean sound = changed.isEmpty() && !job.isProvisional();
-        Settled settled = commit(keyed, sound ? keyed.recipe : Result.UNSOUND, product, files, Event.Outcome.RAN);
+        Settled settled = commit(keyed, sound ? keyed.recipe : JournalEntry.UNSOUND, product, files, Event.Outcome.RAN);
         Workspace.discard(scratch);
         return settled;
     }
 
-    private Settled commit(Keyed keyed, String recipe, Product product, List<Path> files, Event.Outcome outcome)
+    private Settled commit(Keyed keyed, String recipe, CacheEntry product, List<Path> files, Event.Outcome outcome)
             throws IOException {
         Action action = keyed.action;
         Map<String, String> written = new LinkedHashMap<>();
@@ -154,7 +154,7 @@ final class ActionRunner implements Worker {
                     roots.name(action.outputs().get(i)), product.blobs().get(i).digest());
         }
         journal.record(
-                new Result(
+                new JournalEntry(
                         action.id(roots),
                         graph.scopeOf(action),
                         action.has(Action.Trait.PUBLISHED),
@@ -169,7 +169,9 @@ final class ActionRunner implements Worker {
         for (Map.Entry<String, String> output : written.entrySet()) {
             outputs.install(file.next(), output.getKey(), output.getValue());
         }
-        if (!recipe.equals(Result.UNSOUND) && !action.has(Action.Trait.UNCACHED) && !product.readsRunningClock()) {
+        if (!recipe.equals(JournalEntry.UNSOUND)
+                && !action.has(Action.Trait.UNCACHED)
+                && !product.readsRunningClock()) {
             cache.save(keyed.key(), product, action.outputs());
         }
         return new Settled(outcome, product.messages(), product.summary());

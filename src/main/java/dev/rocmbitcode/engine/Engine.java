@@ -57,7 +57,7 @@ public final class Engine {
     /** Settles every action that leads to the wanted files, or as many as it can. Failures are among the events. */
     public List<Event> build(Graph graph, Collection<Path> wanted) throws IOException {
         Roots roots = settings.roots();
-        Overlaps overlaps = new Overlaps(graph, roots, settings.userFiles());
+        OverlapCheck overlaps = new OverlapCheck(graph, roots, settings.userFiles());
         overlaps.refuseInPlan();
         List<Action> actions = graph.leadingTo(wanted);
         settings.userFiles().neighbours().claim(actions);
@@ -82,7 +82,7 @@ public final class Engine {
                 if (!succeeded) {
                     outputs.withdraw(doubtful(graph, wanted, events));
                 }
-                Set<String> outdated = new Outdated(settings, graph, journal, fingerprints).find();
+                Set<String> outdated = new OutdatedOutputs(settings, graph, journal, fingerprints).find();
                 outputs.withdraw(result -> outdated.contains(result.id()));
             }
             fingerprints.toRemember().ifPresent(journal::remember);
@@ -94,7 +94,7 @@ public final class Engine {
     }
 
     /** What a failed build has not found current, of what it was asked for and of each scope in which it failed. */
-    private Predicate<Result> doubtful(Graph graph, Collection<Path> wanted, List<Event> events) {
+    private Predicate<JournalEntry> doubtful(Graph graph, Collection<Path> wanted, List<Event> events) {
         Roots roots = settings.roots();
         Set<String> asked =
                 graph.leadingTo(wanted).stream().map(action -> action.id(roots)).collect(Collectors.toSet());
@@ -121,7 +121,8 @@ public final class Engine {
                 String name = roots.name(file);
                 Map<String, String> written = Map.of(name, Sha256.of(file));
                 journal.record(
-                        new Result(name, DESCRIPTIONS, true, Result.UNSOUND, inputs, List.of(), written, 0, ""),
+                        new JournalEntry(
+                                name, DESCRIPTIONS, true, JournalEntry.UNSOUND, inputs, List.of(), written, 0, ""),
                         List.of());
             }
             journal.tidy();

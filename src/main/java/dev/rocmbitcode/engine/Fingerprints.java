@@ -67,12 +67,12 @@ final class Fingerprints {
     }
 
     /** How a dependency is named in an {@link InputSet}. */
-    String key(Dependency dependency) {
+    String key(DiscoveredInput dependency) {
         return dependency.kind().code + roots.name(dependency.path());
     }
 
-    static Dependency.Kind kind(String key) {
-        return Dependency.Kind.of(key.charAt(0));
+    static DiscoveredInput.Kind kind(String key) {
+        return DiscoveredInput.Kind.of(key.charAt(0));
     }
 
     static String name(String key) {
@@ -80,7 +80,7 @@ final class Fingerprints {
     }
 
     String value(String key) throws IOException {
-        if (kind(key) == Dependency.Kind.CONTENT) {
+        if (kind(key) == DiscoveredInput.Kind.CONTENT) {
             return digest(name(key));
         }
         String known = others.get(key);

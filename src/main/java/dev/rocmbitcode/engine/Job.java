@@ -25,7 +25,7 @@ public final class Job {
     private final Roots roots;
     private final Processes processes;
     private final Consumer<String> debug;
-    private final List<Collection<Dependency>> discovered = new ArrayList<>();
+    private final List<Collection<DiscoveredInput>> discovered = new ArrayList<>();
     private final StringBuilder messages = new StringBuilder();
     private String summary = "";
     private boolean provisional;
@@ -133,7 +133,7 @@ public final class Job {
     }
 
     /** Reports more inputs. Actions that report the same group share one record of it, and one check. */
-    public void discovered(Collection<Dependency> group) {
+    public void discovered(Collection<DiscoveredInput> group) {
         discovered.add(group);
     }
 
@@ -164,7 +164,7 @@ public final class Job {
         summary = text;
     }
 
-    List<Collection<Dependency>> discoveries() {
+    List<Collection<DiscoveredInput>> discoveries() {
         return discovered;
     }
 

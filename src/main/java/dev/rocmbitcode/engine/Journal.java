@@ -31,7 +31,7 @@ final class Journal {
     private static final int STAMPS = 3;
 
     private final Path file;
-    private final Map<String, Result> results = new LinkedHashMap<>();
+    private final Map<String, JournalEntry> results = new LinkedHashMap<>();
     private final Map<String, InputSet> sets = new HashMap<>();
     private Map<String, Fingerprints.Seen> stamps = new HashMap<>();
     private final Set<Output> outputs = new HashSet<>();
@@ -44,7 +44,7 @@ final class Journal {
         // Another format gets another name.
         file = directory.resolve("journal-1");
         ByteBuffer bytes = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
-        for (Frames.In frame : Frames.read(bytes)) {
+        for (ChecksummedRecords.In frame : ChecksummedRecords.read(bytes)) {
             load(frame);
         }
         // Not mended yet: a build on a full disk must still get as far as withdrawing its libraries.
@@ -52,13 +52,13 @@ final class Journal {
         untidy = bytes.hasRemaining();
     }
 
-    private void load(Frames.In in) {
+    private void load(ChecksummedRecords.In in) {
         int type = in.number();
         if (type == SET) {
             InputSet set = new InputSet(in.text(), in.map(new TreeMap<>()));
             sets.put(set.id(), set);
         } else if (type == RESULT) {
-            Result result = new Result(
+            JournalEntry result = new JournalEntry(
                     in.text(),
                     in.text(),
                     in.number() == 1,
@@ -77,7 +77,7 @@ final class Journal {
         }
     }
 
-    private void add(Result result) {
+    private void add(JournalEntry result) {
         results.put(result.id(), result);
         result.outputs().forEach((name, digest) -> outputs.add(new Output(name, digest)));
     }
@@ -87,11 +87,11 @@ final class Journal {
         return outputs.contains(new Output(name, digest));
     }
 
-    synchronized @Nullable Result result(String id) {
+    synchronized @Nullable JournalEntry result(String id) {
         return results.get(id);
     }
 
-    synchronized List<Result> results() {
+    synchronized List<JournalEntry> results() {
         return List.copyOf(results.values());
     }
 
@@ -103,7 +103,7 @@ final class Journal {
         return stamps;
     }
 
-    synchronized void record(Result result, List<InputSet> discovered) throws IOException {
+    synchronized void record(JournalEntry result, List<InputSet> discovered) throws IOException {
         untidy = true;
         Map<String, InputSet> unknown = new LinkedHashMap<>();
         discovered.stream().filter(set -> !sets.containsKey(set.id())).forEach(set -> unknown.put(set.id(), set));
@@ -146,7 +146,7 @@ final class Journal {
         List<String> fields = new ArrayList<>();
         stamps.forEach((name, seen) -> fields.addAll(List.of(name, seen.digest(), seen.stamp())));
         AtomicFiles.write(file, out -> {
-            for (Result result : results.values()) {
+            for (JournalEntry result : results.values()) {
                 for (String id : result.discovered()) {
                     if (written.add(id)) {
                         out.write(encode(set(id)));
@@ -154,7 +154,7 @@ final class Journal {
                 }
                 out.write(encode(result));
             }
-            out.write(new Frames.Out().number(STAMPS).texts(fields).frame());
+            out.write(new ChecksummedRecords.Out().number(STAMPS).texts(fields).frame());
         });
         soundBytes = Files.size(file);
         sets.keySet().retainAll(written);
@@ -162,11 +162,15 @@ final class Journal {
     }
 
     private static byte[] encode(InputSet set) {
-        return new Frames.Out().number(SET).text(set.id()).map(set.values()).frame();
+        return new ChecksummedRecords.Out()
+                .number(SET)
+                .text(set.id())
+                .map(set.values())
+                .frame();
     }
 
-    private static byte[] encode(Result result) {
-        return new Frames.Out()
+    private static byte[] encode(JournalEntry result) {
+        return new ChecksummedRecords.Out()
                 .number(RESULT)
                 .text(result.id())
                 .text(result.scope())

@@ -28,7 +28,7 @@ final class Outputs {
     }
 
     void removeDead(Graph graph, Predicate<Path> mustStay) throws IOException {
-        for (Result result : journal.results()) {
+        for (JournalEntry result : journal.results()) {
             if (graph.plans(result.scope())) {
                 for (String name : result.outputs().keySet()) {
                     if (!graph.writes(roots.resolve(name)) && !mustStay.test(roots.resolve(name))) {
@@ -43,8 +43,8 @@ final class Outputs {
     }
 
     /** Removes the published outputs of the results that a build cannot vouch for. */
-    void withdraw(Predicate<Result> doubtful) throws IOException {
-        for (Result result : journal.results()) {
+    void withdraw(Predicate<JournalEntry> doubtful) throws IOException {
+        for (JournalEntry result : journal.results()) {
             if (result.published() && doubtful.test(result)) {
                 for (String name : result.outputs().keySet()) {
                     remove(name);

@@ -19,8 +19,8 @@ final class Staleness {
     }
 
     /** The first reason to run again, or empty if the result is current. */
-    Optional<String> reason(Result last, String recipe, Map<String, String> inputs) throws IOException {
-        if (last.recipe().equals(Result.UNSOUND)) {
+    Optional<String> reason(JournalEntry last, String recipe, Map<String, String> inputs) throws IOException {
+        if (last.recipe().equals(JournalEntry.UNSOUND)) {
             return Optional.of("its last result could not be kept");
         }
         for (Map.Entry<String, String> before : last.inputs().entrySet()) {

@@ -2,7 +2,7 @@ package dev.rocmbitcode.headers;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.engine.Dependency;
+import dev.rocmbitcode.engine.DiscoveredInput;
 import dev.rocmbitcode.engine.Job;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -25,7 +25,7 @@ public final class HeaderDependencies {
 
     private final CommandLine commandLine;
     private final SourceFiles files;
-    private final Map<List<?>, Set<Dependency>> systemGroups = new ConcurrentHashMap<>();
+    private final Map<List<?>, Set<DiscoveredInput>> systemGroups = new ConcurrentHashMap<>();
 
     public HeaderDependencies(CommandLine commandLine, SourceFiles files) {
         this.commandLine = commandLine;
@@ -51,10 +51,10 @@ public final class HeaderDependencies {
 
         Set<Path> own = new LinkedHashSet<>(List.of(source));
         read.stream().filter(file -> !commandLine.trusts(file)).forEach(own::add);
-        Lookups lookups = new Lookups(searchPath, files);
+        HeaderLookups lookups = new HeaderLookups(searchPath, files);
         for (Path file : own) {
             addFile(lookups, file);
-            Mentions mentions = files.mentions(file);
+            IncludeScan mentions = files.mentions(file);
             mentions.doubt().ifPresent(doubt -> job.retryNextTime(file + " " + doubt));
             if (mentions.computedInclude()) {
                 addAllNames(lookups, searchPath, read, file.getParent());
@@ -62,9 +62,9 @@ public final class HeaderDependencies {
         }
         addCommandLine(lookups, source);
         addProbes(job, lookups, own, system);
-        Set<Dependency> group = lookups.dependencies();
+        Set<DiscoveredInput> group = lookups.dependencies();
         // The source is a declared input. Without it, units that include the same headers share this group too.
-        group.remove(new Dependency(Dependency.Kind.CONTENT, source));
+        group.remove(new DiscoveredInput(DiscoveredInput.Kind.CONTENT, source));
         job.discovered(group);
     }
 
@@ -78,46 +78,46 @@ public final class HeaderDependencies {
         return read.stream().anyMatch(file -> !commandLine.trusts(file) && makesAssemblerRead(files.text(file)));
     }
 
-    private Set<Dependency> systemGroup(SearchPath searchPath, List<Path> system) {
-        Lookups lookups = new Lookups(searchPath, files);
+    private Set<DiscoveredInput> systemGroup(SearchPath searchPath, List<Path> system) {
+        HeaderLookups lookups = new HeaderLookups(searchPath, files);
         system.forEach(file -> addFile(lookups, file));
         addAllNames(lookups, searchPath, system, null);
         return lookups.dependencies();
     }
 
-    private void addFile(Lookups lookups, Path file) {
-        lookups.note(Dependency.Kind.CONTENT, file);
-        Mentions mentions = files.mentions(file);
+    private void addFile(HeaderLookups lookups, Path file) {
+        lookups.note(DiscoveredInput.Kind.CONTENT, file);
+        IncludeScan mentions = files.mentions(file);
         mentions.includes().forEach(include -> lookups.header(include, file.getParent()));
         for (Include embed : mentions.embeds()) {
             lookups.embed(embed, List.of(requireNonNull(file.getParent()), commandLine.directory()));
             lookups.embed(embed, commandLine.embedFolders());
         }
         if (mentions.clock()) {
-            lookups.note(Dependency.Kind.CLOCK, file);
+            lookups.note(DiscoveredInput.Kind.CLOCK, file);
         }
     }
 
     /** A macro may have named any of the files that were read. */
     private static void addAllNames(
-            Lookups lookups, SearchPath searchPath, Collection<Path> read, @Nullable Path beside) {
+            HeaderLookups lookups, SearchPath searchPath, Collection<Path> read, @Nullable Path beside) {
         for (Path file : read) {
             searchPath.names(file).forEach(name -> lookups.header(new Include(name, true, beside != null), beside));
         }
     }
 
-    private void addCommandLine(Lookups lookups, Path source) {
+    private void addCommandLine(HeaderLookups lookups, Path source) {
         for (String name : commandLine.forced()) {
             lookups.header(new Include(name, true, false), commandLine.directory());
             // The driver would take one of these in the header's place.
             Stream.of(".pch", ".gch").forEach(suffix -> lookups.look(commandLine.directory(), name + suffix));
         }
-        if (commandLine.macros().stream().anyMatch(Mentions::asksForTheTime)) {
-            lookups.note(Dependency.Kind.CLOCK, source);
+        if (commandLine.macros().stream().anyMatch(IncludeScan::asksForTheTime)) {
+            lookups.note(DiscoveredInput.Kind.CLOCK, source);
         }
     }
 
-    private void addProbes(Job job, Lookups lookups, Set<Path> own, List<Path> system) {
+    private void addProbes(Job job, HeaderLookups lookups, Set<Path> own, List<Path> system) {
         List<Path> all = Stream.concat(own.stream(), system.stream()).toList();
         if (all.stream().noneMatch(file -> files.mentions(file).computedProbe())
                 && commandLine.macros().stream().noneMatch(macro -> macro.contains("__has_"))) {
@@ -126,7 +126,7 @@ public final class HeaderDependencies {
         Map<Path, List<Directive>> directives = new LinkedHashMap<>();
         directives.put(Path.of("the command line"), LogicalLines.directives(commandLine.asText()));
         all.forEach(file -> directives.put(file, files.directives(file)));
-        Probes probes = new Probes(directives);
+        HasIncludeTests probes = new HasIncludeTests(directives);
         probes.obscure().forEach((file, directive) -> {
             if (!commandLine.trusts(file)) {
                 job.retryNextTime(file + " tests for a file that it does not name, in " + directive);

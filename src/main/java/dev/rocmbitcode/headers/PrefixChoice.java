@@ -18,23 +18,23 @@ public final class PrefixChoice {
     /** Two units compile side by side in less time than it takes to precompile for them. */
     private static final int FEWEST_UNITS = 3;
 
-    private final Map<Path, List<Lead>> leads = new HashMap<>();
+    private final Map<Path, List<LeadingInclude>> leads = new HashMap<>();
     private final Map<Path, Integer> lengths = new HashMap<>();
 
     private PrefixChoice() {}
 
     /** The prefix of each unit that gains from one. */
-    public static Map<Path, Prefix> of(
+    public static Map<Path, HeaderPrefix> of(
             Collection<Path> units, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         if (units.size() < FEWEST_UNITS) {
             return Map.of();
         }
         PrefixChoice choice = new PrefixChoice();
-        units.forEach(unit -> choice.leads.put(unit, LeadWalk.of(unit, searchPath, commandLine, files)));
+        units.forEach(unit -> choice.leads.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files)));
         choice.choose(List.copyOf(units), 0, BUILT_IN_COST, 0);
-        Map<Path, Prefix> prefixes = new HashMap<>();
-        choice.lengths.forEach((unit, length) ->
-                prefixes.put(unit, new Prefix(choice.leads(unit).subList(0, length), searchPath, commandLine, files)));
+        Map<Path, HeaderPrefix> prefixes = new HashMap<>();
+        choice.lengths.forEach((unit, length) -> prefixes.put(
+                unit, new HeaderPrefix(choice.leads(unit).subList(0, length), searchPath, commandLine, files)));
         return prefixes;
     }
 
@@ -72,7 +72,7 @@ public final class PrefixChoice {
         return left;
     }
 
-    private List<Lead> leads(Path unit) {
+    private List<LeadingInclude> leads(Path unit) {
         return requireNonNull(leads.get(unit));
     }
 }

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * into place are read from their originals, so that planning sees the same whether or not the copies exist yet.
  */
 public final class SourceFiles {
-    private final Map<Path, Mentions> mentions = new ConcurrentHashMap<>();
+    private final Map<Path, IncludeScan> mentions = new ConcurrentHashMap<>();
     private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
     private final Map<Path, List<Directive>> directives = new ConcurrentHashMap<>();
     private final Map<Path, Optional<String>> hazards = new ConcurrentHashMap<>();
@@ -46,8 +46,8 @@ public final class SourceFiles {
         }
     }
 
-    Mentions mentions(Path file) {
-        return mentions.computeIfAbsent(file, key -> Mentions.in(read(key)));
+    IncludeScan mentions(Path file) {
+        return mentions.computeIfAbsent(file, key -> IncludeScan.in(read(key)));
     }
 
     Preamble preamble(Path file) {
@@ -59,7 +59,7 @@ public final class SourceFiles {
     }
 
     Optional<String> hazard(Path file) {
-        return hazards.computeIfAbsent(file, key -> Hazards.in(text(key)));
+        return hazards.computeIfAbsent(file, key -> PrecompileHazards.in(text(key)));
     }
 
     String text(Path file) {

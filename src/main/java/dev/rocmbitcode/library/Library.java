@@ -28,7 +28,7 @@ public record Library(
         CompileOptions options,
         Api api,
         Optional<String> passes,
-        Scrub scrub,
+        IrEdits scrub,
         Optional<HostSide> hostSide) {
 
     public Library {

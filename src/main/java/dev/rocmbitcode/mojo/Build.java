@@ -22,14 +22,14 @@ import java.util.stream.Stream;
 
 /** The planned build of one module, from which a goal asks for what it needs. */
 final class Build {
-    private final Machine machine;
+    private final BuildEnvironment machine;
     private final MavenModule module;
     private final Context context;
     private final Caches caches;
     private final List<Library> libraries;
     private final Pipeline pipeline;
 
-    Build(Machine machine, Context context, List<Library> libraries, Caches caches) {
+    Build(BuildEnvironment machine, Context context, List<Library> libraries, Caches caches) {
         this.machine = machine;
         this.module = machine.module();
         this.context = context;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The caches that a build may use. */
-record Caches(Machine machine, long capacity, Optional<MavenTransport> remote, boolean push) {
+record Caches(BuildEnvironment machine, long capacity, Optional<MavenTransport> remote, boolean push) {
 
     /** Stores for one run of the engine, nearest first. */
     List<Store> open() {

@@ -22,7 +22,7 @@ import org.apache.maven.plugin.logging.Log;
 import org.codehaus.plexus.util.FileUtils;
 
 /** Inspects files in a temporary folder, so that asking leaves nothing beside them, and prints what it finds. */
-record Inspector(Machine machine) {
+record Inspector(BuildEnvironment machine) {
 
     void print(List<BitcodeFile> files) throws IOException {
         Toolchain toolchain = machine.toolchain();

@@ -2,8 +2,8 @@ package dev.rocmbitcode.mojo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.clang.CachingDriver;
 import dev.rocmbitcode.clang.Driver;
-import dev.rocmbitcode.clang.RememberingDriver;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
@@ -286,10 +286,10 @@ abstract class LibraryMojo extends RocmMojo {
         new ConfigurationCheck(module).run();
         boolean optional =
                 Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip");
-        Machine machine = machine(module);
+        BuildEnvironment machine = machine(module);
         Toolchain toolchain = machine.toolchain();
-        Driver driver = new RememberingDriver(
-                toolchain, machine.processes(), module.paths().project(), machine.memories());
+        Driver driver =
+                new CachingDriver(toolchain, machine.processes(), module.paths().project(), machine.memories());
         LibraryElement top = topLevel();
         List<Library> planned = new ArrayList<>();
         for (LibraryElement element : libraries == null || libraries.isEmpty() ? List.of(top) : libraries) {
@@ -326,7 +326,7 @@ abstract class LibraryMojo extends RocmMojo {
                 .orElse(List.of());
     }
 
-    private Caches caches(Machine machine) {
+    private Caches caches(BuildEnvironment machine) {
         return new Caches(
                 machine,
                 Values.bytes("cacheSize", cacheSize, 5_000_000_000L),

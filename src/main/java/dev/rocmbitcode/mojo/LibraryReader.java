@@ -8,15 +8,15 @@ import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.HeaderSet;
+import dev.rocmbitcode.library.IrEdits;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Matrix;
 import dev.rocmbitcode.library.NamedTarget;
-import dev.rocmbitcode.library.Scrub;
 import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.library.Substitution;
 import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
-import dev.rocmbitcode.pipeline.Feasibility;
+import dev.rocmbitcode.pipeline.Preflight;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.util.List;
@@ -50,7 +50,7 @@ final class LibraryReader {
     /** The variants for some targets, if the toolchain has them. Clang's driver would refuse one too, and say less. */
     List<Variant> variants(List<String> targets, Toolchain toolchain) {
         List<Variant> variants = matrix(targets).variants(name);
-        Feasibility.requireTargets(name, variants, toolchain);
+        Preflight.requireTargets(name, variants, toolchain);
         return variants;
     }
 
@@ -97,13 +97,13 @@ final class LibraryReader {
                 .toList();
     }
 
-    private Scrub scrub() {
+    private IrEdits scrub() {
         List<String> attributes = Values.words(config.texts(element -> element.stripAttributes));
         if (attributes.contains("target-features")) {
             module.warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
                     + " assumes the wave size and the instructions of the target that it was built for.");
         }
-        return new Scrub(
+        return new IrEdits(
                 attributes,
                 Values.words(config.texts(element -> element.stripModuleFlags)),
                 Values.words(config.texts(element -> element.stripMetadata)).stream()

@@ -166,7 +166,7 @@ abstract class RocmMojo extends AbstractMojo {
                 .orElse(module.buildDirectory().resolve("rocm-bitcode"));
     }
 
-    final Machine machine(MavenModule module) {
+    final BuildEnvironment machine(MavenModule module) {
         int limit = Values.count("jobs", jobs, 1, Runtime.getRuntime().availableProcessors());
         Processes processes = new Processes(
                 module.environment(),
@@ -182,7 +182,7 @@ abstract class RocmMojo extends AbstractMojo {
             // With the cache off, later modules find what the first one has learned.
             memories.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
         }
-        return new Machine(module, request(module), processes, limit, cacheFolder, memories);
+        return new BuildEnvironment(module, request(module), processes, limit, cacheFolder, memories);
     }
 
     private static Path userCache(MavenModule module) {

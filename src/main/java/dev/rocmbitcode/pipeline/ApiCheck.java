@@ -61,7 +61,7 @@ record ApiCheck(Context context, Path baseline, List<Publish> published) {
                 breaks.removedLibrary(library);
             }
             for (Publish file : filesOf(library)) {
-                Contents now = Json.read(file.source().contents(), Contents.class);
+                ModuleSymbols now = Json.read(file.source().contents(), ModuleSymbols.class);
                 breaks.compare(
                         file.variant().fileName(),
                         earlier.exports(library, file.variant().target()),

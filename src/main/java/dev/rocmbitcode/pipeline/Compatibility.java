@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Refuses, before anything is compiled, a dependency that cannot go with a library. Each message names both sides. */
-record Compatibility(Library library, Dependencies dependencies, Toolchain toolchain) {
+record Compatibility(Library library, UpstreamBundles dependencies, Toolchain toolchain) {
 
     void check() {
         for (Upstream upstream : dependencies.upstreams()) {
@@ -63,8 +63,8 @@ record Compatibility(Library library, Dependencies dependencies, Toolchain toolc
         int waveSize = library.options().waveSize(platform.target());
         Map<String, List<Define>> compiledWith = new LinkedHashMap<>();
         compiledWith.put(library.name(), library.defines(platform.target()));
-        List<Dependencies.Match> matches = dependencies.matches(platform);
-        for (Dependencies.Match match : matches) {
+        List<UpstreamBundles.Match> matches = dependencies.matches(platform);
+        for (UpstreamBundles.Match match : matches) {
             String id = match.upstream().bundle().id();
             if (match.file().waveSize() != waveSize) {
                 throw new BuildException(library.name() + " has waves of " + waveSize + " lanes on " + platform.target()
@@ -76,9 +76,9 @@ record Compatibility(Library library, Dependencies dependencies, Toolchain toolc
                     .addAll(parse(match.file().defines()));
         }
         // A public define is part of its library's ABI, so all who have one of that name must agree on its value.
-        for (Dependencies.Match match : matches) {
+        for (UpstreamBundles.Match match : matches) {
             for (Define promised : parse(match.file().publicDefines())) {
-                if (Dependencies.isLost(promised)) {
+                if (UpstreamBundles.isLost(promised)) {
                     continue;
                 }
                 compiledWith.forEach((other, defines) -> defines.stream()

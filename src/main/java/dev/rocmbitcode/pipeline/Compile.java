@@ -4,10 +4,10 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.headers.Prefix;
+import dev.rocmbitcode.headers.HeaderPrefix;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.toolchain.Hints;
+import dev.rocmbitcode.toolchain.CompilerHints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class Compile {
                 && context.launcher().isEmpty()
                 && frontend.inputs().doubt().isEmpty()
                 && Frontend.canHide(context.roots().project());
-        Map<Path, Prefix> prefixes = precompile ? frontend.prefixes(sources.values()) : Map.of();
+        Map<Path, HeaderPrefix> prefixes = precompile ? frontend.prefixes(sources.values()) : Map.of();
         Command common = frontend.command();
         sources.forEach((name, source) -> {
             Path unit = context.layout().unit(library, frontend.platform(), source);
@@ -51,7 +51,7 @@ final class Compile {
                     .runs(command)
                     .after(stagedHeaders)
                     .takesAbout(300 + source.toFile().length() / 50);
-            Prefix prefix = prefixes.get(source);
+            HeaderPrefix prefix = prefixes.get(source);
             if (prefix == null) {
                 action.does(job -> plainly(job, command, source, List.of()));
             } else {
@@ -80,7 +80,7 @@ final class Compile {
     }
 
     /** Takes the longest of the precompiled layers that keeps the unit's meaning, or none. */
-    private void precompiled(Job job, Command command, Path source, Prefix prefix, Precompile shared)
+    private void precompiled(Job job, Command command, Path source, HeaderPrefix prefix, Precompile shared)
             throws IOException {
         // The choice rests on these, whether or not the compile goes on to read them.
         List<Path> considered = new ArrayList<>();
@@ -123,7 +123,7 @@ final class Compile {
                     context.launcher().isEmpty() ? job.run(Frontend.listing(command, job)) : launch(job, command);
             report(job, source, considered, output);
         } catch (ToolFailure failure) {
-            throw Hints.of(failure.output())
+            throw CompilerHints.of(failure.output())
                     .or(() -> missingFolders(failure.output()))
                     .map(failure::withHint)
                     .orElse(failure);

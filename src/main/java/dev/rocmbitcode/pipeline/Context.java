@@ -27,8 +27,8 @@ public record Context(
         Optional<Instant> timestamp,
         List<Upstream> upstreams) {
 
-    Dependencies dependencies() {
-        return new Dependencies(layout(), upstreams);
+    UpstreamBundles dependencies() {
+        return new UpstreamBundles(layout(), upstreams);
     }
 
     Layout layout() {

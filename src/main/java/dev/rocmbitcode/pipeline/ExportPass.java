@@ -38,7 +38,7 @@ record ExportPass(Context context, Rewrite module) {
     }
 
     private Verdict run(Job job) throws IOException {
-        Contents contents = Json.read(module.contents(), Contents.class);
+        ModuleSymbols contents = Json.read(module.contents(), ModuleSymbols.class);
         List<String> exports = List.copyOf(contents.exports().keySet());
         Demangler demangler = new Demangler(context, job, exports);
         Path assembly = job.scratch("exports.s");

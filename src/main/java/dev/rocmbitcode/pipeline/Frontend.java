@@ -9,7 +9,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.headers.Depfile;
 import dev.rocmbitcode.headers.HeaderDependencies;
-import dev.rocmbitcode.headers.Prefix;
+import dev.rocmbitcode.headers.HeaderPrefix;
 import dev.rocmbitcode.headers.PrefixChoice;
 import dev.rocmbitcode.headers.SearchPath;
 import dev.rocmbitcode.headers.SourceFiles;
@@ -65,7 +65,7 @@ final class Frontend {
         this.context = context;
         this.library = library;
         this.platform = platform;
-        Dependencies visible = context.dependencies().only(extras.scopes);
+        UpstreamBundles visible = context.dependencies().only(extras.scopes);
         this.files = files;
         defines = visible.defines(library, platform).stream()
                 .map(Define::toString)
@@ -121,7 +121,7 @@ final class Frontend {
     }
 
     /** The headers that each of some units should take precompiled. */
-    Map<Path, Prefix> prefixes(Collection<Path> units) {
+    Map<Path, HeaderPrefix> prefixes(Collection<Path> units) {
         return PrefixChoice.of(units, expectedSearchPath(), inputs.commandLine(), files);
     }
 

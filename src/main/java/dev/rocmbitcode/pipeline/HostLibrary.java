@@ -7,7 +7,7 @@ import dev.rocmbitcode.clang.Driver;
 import dev.rocmbitcode.clang.DriverPlan;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.engine.Dependency;
+import dev.rocmbitcode.engine.DiscoveredInput;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.headers.HeaderDependencies;
@@ -151,7 +151,7 @@ final class HostLibrary {
             job.retryNextTime("its arguments come from a file");
         }
         job.discovered(inputs.files().stream()
-                .map(named -> new Dependency(Dependency.Kind.CONTENT, named))
+                .map(named -> new DiscoveredInput(DiscoveredInput.Kind.CONTENT, named))
                 .toList());
         job.run(compiler(arguments.words(), source).args("-o").output(object));
 

@@ -35,18 +35,18 @@ record Internalize(Context context, Library library, Platform platform) {
         return context.layout().object(library, platform, "exports.txt");
     }
 
-    Action action(Path linked, List<Path> units, List<Declarations> headers) {
-        List<Path> parts = Parts.dependencies(context).parts(platform);
+    Action action(Path linked, List<Path> units, List<ReadExportHeader> headers) {
+        List<Path> parts = UpstreamSymbols.dependencies(context).parts(platform);
         return Action.named("internalize " + library.name() + " " + platform)
                 .reads(linked)
-                .reads(headers.stream().map(Declarations::list).toList())
+                .reads(headers.stream().map(ReadExportHeader::list).toList())
                 .reads(parts)
                 .reads(parts.isEmpty() ? List.of() : units)
                 .writes(module())
                 .writes(exports())
                 .dependsOn(library.api().exports())
                 .dependsOn(headers.isEmpty() ? List.of() : library.api().imports())
-                .dependsOn(Parts.dependencies(context).upstreams().stream()
+                .dependsOn(UpstreamSymbols.dependencies(context).upstreams().stream()
                         .map(upstream -> upstream.bundle().key() + " " + upstream.scope())
                         .toList())
                 .dependsOn(offered())
@@ -66,14 +66,14 @@ record Internalize(Context context, Library library, Platform platform) {
         return library.name() + " (" + platform + ")";
     }
 
-    private void run(Job job, Path linked, List<Path> units, List<Declarations> headers) throws IOException {
+    private void run(Job job, Path linked, List<Path> units, List<ReadExportHeader> headers) throws IOException {
         Path text = context.disassemble(job, linked, "linked.ll");
         IrModule module = IrModule.read(text);
         Exports rules = new Exports(module, where());
         SortedSet<String> exports = resolve(job, rules, module, headers, offered());
         Files.write(job.output(exports()), exports);
 
-        Parts parts = new Parts(context, library, platform);
+        UpstreamSymbols parts = new UpstreamSymbols(context, library, platform);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
         // Of a weak and a strong definition, the link with the dependencies takes the strong one, whoever has it.
@@ -106,7 +106,7 @@ record Internalize(Context context, Library library, Platform platform) {
     }
 
     private SortedSet<String> resolve(
-            Job job, Exports rules, IrModule module, List<Declarations> headers, List<String> offered)
+            Job job, Exports rules, IrModule module, List<ReadExportHeader> headers, List<String> offered)
             throws IOException {
         Api api = library.api();
         if (api.exports().isEmpty() && headers.isEmpty()) {
@@ -116,7 +116,7 @@ record Internalize(Context context, Library library, Platform platform) {
         Map<Path, List<String>> declared = new LinkedHashMap<>();
         List<String> names = new ArrayList<>(module.symbols().keySet());
         names.addAll(offered);
-        for (Declarations header : headers) {
+        for (ReadExportHeader header : headers) {
             List<String> lines = Files.readAllLines(header.list());
             declared.put(header.header(), lines);
             names.addAll(lines);

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param owner the library that they are written for, unless they are for the whole module
  */
-record KernelInputs(List<Publish> published, Dependencies dependencies, Optional<Library> owner) {
+record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optional<Library> owner) {
 
     boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
@@ -82,7 +82,7 @@ record KernelInputs(List<Publish> published, Dependencies dependencies, Optional
                 .forEach(file -> linkables.put(file.library().name(), linkable(file, true)));
         published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, false)));
         List<Linkable> all = new ArrayList<>(linkables.values());
-        for (Dependencies.Match match :
+        for (UpstreamBundles.Match match :
                 dependencies.only(scope -> !scope.isLinked()).matches(new Platform(target.id(), target.version()))) {
             all.add(new Linkable(
                     match.upstream().bundle().id(),

@@ -53,7 +53,7 @@ record Link(Context context, Library library, Platform platform) {
             throw duplicate.find() ? failure.withHint(definers(job, duplicate.group(1), units)) : failure;
         }
         if (units.size() > 1) {
-            Agreement agreement = new Agreement();
+            SymbolAgreement agreement = new SymbolAgreement();
             for (Path unit : units) {
                 agreement.add(sourceOf(unit), SymbolTable.read(unit).values());
             }

@@ -32,7 +32,7 @@ public final class Pipeline {
         Library.requireDistinct(libraries);
         List<Frontend> frontends = new ArrayList<>();
         for (Library library : libraries) {
-            Feasibility.check(library, context);
+            Preflight.check(library, context);
             library.platforms().forEach(platform -> frontends.add(new Frontend(context, library, platform, files)));
         }
         StageHeaders headers = new StageHeaders(context, libraries);
@@ -43,7 +43,7 @@ public final class Pipeline {
         stagedHeaders.addAll(add(Milestone.COMPILED, new CompileCommands(context, frontends).action()));
 
         frontends.forEach(this::plan);
-        add(Milestone.FINISHED, new Describe(context, published, headerNames).action(stagedHeaders));
+        add(Milestone.FINISHED, new WriteManifest(context, published, headerNames).action(stagedHeaders));
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
@@ -63,10 +63,10 @@ public final class Pipeline {
         add(Milestone.COMPILED, compile.actions());
         List<Path> units = new ArrayList<>(compile.units());
         for (Path file : library.prebuilt(platform.target())) {
-            units.addAll(add(Milestone.COMPILED, new Adopt(context, library, platform, file).action()));
+            units.addAll(add(Milestone.COMPILED, new ImportPrebuilt(context, library, platform, file).action()));
         }
-        List<Declarations> headers = library.api().exportHeaders().stream()
-                .map(header -> new Declarations(context, frontend, header))
+        List<ReadExportHeader> headers = library.api().exportHeaders().stream()
+                .map(header -> new ReadExportHeader(context, frontend, header))
                 .toList();
         headers.forEach(header -> add(Milestone.OPTIMIZED, header.action(precompiles, files, stagedHeaders)));
         add(Milestone.COMPILED, precompiles.headerActions());

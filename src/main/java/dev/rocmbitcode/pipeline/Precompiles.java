@@ -1,7 +1,7 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.headers.Prefix;
+import dev.rocmbitcode.headers.HeaderPrefix;
 import dev.rocmbitcode.io.Sha256;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ final class Precompiles {
     }
 
     /** The project's headers go in a second layer, so that editing one leaves the large first layer as it is. */
-    Precompile of(Prefix prefix) {
+    Precompile of(HeaderPrefix prefix) {
         Precompile system = layer(prefix.systemText(), null);
         return prefix.projectText().isEmpty() ? system : layer(prefix.projectText(), system);
     }

@@ -24,7 +24,7 @@ record Publish(Context context, Library library, Variant variant, Rewrite source
                 .is(Action.Trait.PUBLISHED)
                 .does(job -> {
                     job.copy(source.finished(), file());
-                    int exports = Json.read(source.contents(), Contents.class)
+                    int exports = Json.read(source.contents(), ModuleSymbols.class)
                             .exports()
                             .size();
                     job.summarize(variant.fileName() + "  " + exports + (exports == 1 ? " export  " : " exports  ")

@@ -11,8 +11,8 @@ import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Replacement;
 import dev.rocmbitcode.ir.Replacer;
 import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.library.IrEdits;
 import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.library.Scrub;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
@@ -34,7 +34,7 @@ record Rewrite(Context context, Library library, Variant variant) {
         return file(".bc");
     }
 
-    /** The {@link Contents}, as JSON. */
+    /** The {@link ModuleSymbols}, as JSON. */
     Path contents() {
         return file(".json");
     }
@@ -49,15 +49,15 @@ record Rewrite(Context context, Library library, Variant variant) {
     }
 
     Action action(Path optimized, Path exports, Path linked) {
-        Scrub scrub = library.scrub();
+        IrEdits scrub = library.scrub();
         String label = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
         // What a provided dependency exports, and what a linked one imports, is left to the consumer too.
-        Dependencies dependencies = context.dependencies();
+        UpstreamBundles dependencies = context.dependencies();
         Set<String> inherited = new TreeSet<>(dependencies.linked().all(variant.platform(), Manifest.Bitcode::imports));
         inherited.addAll(dependencies
                 .only(scope -> scope == Upstream.Scope.PROVIDED)
                 .all(variant.platform(), Manifest.Bitcode::exports));
-        Check check = new Check(context, library, inherited, library.name() + " (" + label + ")", linked);
+        SymbolCheck check = new SymbolCheck(context, library, inherited, library.name() + " (" + label + ")", linked);
         Action action = Action.named("rewrite " + library.name() + " " + label)
                 .reads(List.of(optimized, exports))
                 .writes(finished())
@@ -73,7 +73,7 @@ record Rewrite(Context context, Library library, Variant variant) {
         return scrub.keepText() ? action.writes(text()) : action;
     }
 
-    private void run(Job job, Path optimized, Path exports, Check check) throws IOException {
+    private void run(Job job, Path optimized, Path exports, SymbolCheck check) throws IOException {
         Path module = optimized;
         if (variant.version().number().isPresent()) {
             module = withVersion(job, module, variant.version().number().getAsInt());
@@ -158,7 +158,7 @@ record Rewrite(Context context, Library library, Variant variant) {
     }
 
     private Rewriter.Rules rules() {
-        Scrub scrub = library.scrub();
+        IrEdits scrub = library.scrub();
         return new Rewriter.Rules(
                 Set.copyOf(scrub.attributes()),
                 Set.copyOf(scrub.moduleFlags()),

@@ -17,7 +17,7 @@ record TritonRules(Context context, Job job) {
     Verdict check(List<Publish> files) throws IOException {
         SortedSet<String> functions = new TreeSet<>();
         for (Publish file : files) {
-            Contents contents = Json.read(file.source().contents(), Contents.class);
+            ModuleSymbols contents = Json.read(file.source().contents(), ModuleSymbols.class);
             requireSelfContained(file, contents.imports());
             context.outline(job, file.file()).symbols().values().stream()
                     .filter(symbol -> symbol.isFunction() && contents.exports().containsKey(symbol.name()))

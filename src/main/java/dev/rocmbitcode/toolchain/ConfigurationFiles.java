@@ -12,12 +12,12 @@ final class ConfigurationFiles {
     private static final Pattern FOLDER = Pattern.compile("(?m)^(?:System|User) configuration file directory: (.+)$");
     private static final Pattern FILE = Pattern.compile("(?m)^Configuration file: (.+)$");
 
-    private final Disk disk;
+    private final RecordingFileSystem disk;
     private final List<Path> folders = new ArrayList<>();
     private final Set<Path> found = new LinkedHashSet<>();
     private final Set<Path> read = new LinkedHashSet<>();
 
-    private ConfigurationFiles(Disk disk) {
+    private ConfigurationFiles(RecordingFileSystem disk) {
         this.disk = disk;
     }
 
@@ -27,12 +27,12 @@ final class ConfigurationFiles {
      *
      * @param log what {@code clang -v} has printed
      */
-    static Set<Path> of(Disk disk, String log) {
+    static Set<Path> of(RecordingFileSystem disk, String log) {
         ConfigurationFiles files = new ConfigurationFiles(disk);
         FOLDER.matcher(log)
                 .results()
                 .forEach(match -> files.folders.add(Path.of(match.group(1).strip())));
-        Probe.installedDirectory(log).ifPresent(files.folders::add);
+        ToolchainProbe.installedDirectory(log).ifPresent(files.folders::add);
         FILE.matcher(log)
                 .results()
                 .forEach(match -> files.add(Path.of(match.group(1).strip())));
@@ -43,7 +43,7 @@ final class ConfigurationFiles {
     private void add(Path file) {
         // A file's own folder is the one that it was found in, also if it is a link.
         Path folder = file.resolveSibling("");
-        if (!disk.isFile(file) || !read.add(Disk.real(folder).resolve(file.getFileName()))) {
+        if (!disk.isFile(file) || !read.add(RecordingFileSystem.real(folder).resolve(file.getFileName()))) {
             return;
         }
         found.add(file);

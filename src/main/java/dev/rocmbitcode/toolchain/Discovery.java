@@ -23,7 +23,7 @@ public final class Discovery {
 
     private final ToolchainRequest request;
     private final Processes processes;
-    private final Disk disk;
+    private final RecordingFileSystem disk;
     private final List<Rejection> rejections = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
 
@@ -37,7 +37,7 @@ public final class Discovery {
     private Discovery(ToolchainRequest request, Processes processes) {
         this.request = request;
         this.processes = processes;
-        this.disk = new Disk(request);
+        this.disk = new RecordingFileSystem(request);
     }
 
     /**
@@ -60,13 +60,13 @@ public final class Discovery {
         return discovered;
     }
 
-    private static Memory memory(ToolchainRequest request, List<Path> memories) {
-        return new Memory(memories, "toolchain-" + request.key());
+    private static DiscoveryCache memory(ToolchainRequest request, List<Path> memories) {
+        return new DiscoveryCache(memories, "toolchain-" + request.key());
     }
 
     private Toolchain search() throws IOException {
-        for (Supplier<List<Place>> group : new Places(request, disk, processes).inOrder()) {
-            for (Place place : group.get()) {
+        for (Supplier<List<InstallCandidate>> group : new InstallCandidates(request, disk, processes).inOrder()) {
+            for (InstallCandidate place : group.get()) {
                 Optional<Toolchain> found = search(place);
                 if (found.isPresent()) {
                     return found.get();
@@ -76,9 +76,10 @@ public final class Discovery {
         throw new MissingToolchainException(report("No usable ROCm toolchain was found."));
     }
 
-    private Optional<Toolchain> search(Place place) throws IOException {
+    private Optional<Toolchain> search(InstallCandidate place) throws IOException {
         for (Path root : roots(place)) {
-            Optional<Toolchain> found = visited.add(Disk.real(root)) ? examine(place, root) : Optional.empty();
+            Optional<Toolchain> found =
+                    visited.add(RecordingFileSystem.real(root)) ? examine(place, root) : Optional.empty();
             if (found.isPresent()) {
                 return found;
             }
@@ -90,7 +91,7 @@ public final class Discovery {
         return Optional.empty();
     }
 
-    private List<Path> roots(Place place) {
+    private List<Path> roots(InstallCandidate place) {
         Path written = place.written();
         try {
             List<Path> roots = place.roots().get();
@@ -99,7 +100,7 @@ public final class Discovery {
                 reject(written, place.origin(), reason, chosen -> false);
             }
             return roots;
-        } catch (Unusable e) {
+        } catch (UnusableInstallException e) {
             // Where each package has its own prefix, a compiler leads to no headers and is used all the same.
             reject(written, place.origin(), e.reason(), chosen -> !areBeside(written, chosen.path(Tool.CLANG)));
             return List.of();
@@ -107,10 +108,12 @@ public final class Discovery {
     }
 
     private static boolean areBeside(Path one, Path other) {
-        return Objects.equals(Disk.real(one).getParent(), Disk.real(other).getParent());
+        return Objects.equals(
+                RecordingFileSystem.real(one).getParent(),
+                RecordingFileSystem.real(other).getParent());
     }
 
-    private Optional<Toolchain> examine(Place place, Path root) throws IOException {
+    private Optional<Toolchain> examine(InstallCandidate place, Path root) throws IOException {
         Predicate<Toolchain> isAnotherInstall = chosen -> !chosen.root().equals(root);
         Install install = new Install(root, request, disk);
         List<Install.Compiler> compilers = install.compilers();
@@ -125,11 +128,12 @@ public final class Discovery {
         Set<Path> probed = new HashSet<>();
         for (Install.Compiler compiler : compilers) {
             try {
-                if (probed.add(Disk.real(compiler.path()))) {
-                    return Optional.of(new Probe(request, disk, processes, install, compiler).run(place.origin()));
+                if (probed.add(RecordingFileSystem.real(compiler.path()))) {
+                    return Optional.of(
+                            new ToolchainProbe(request, disk, processes, install, compiler).run(place.origin()));
                 }
-            } catch (Unusable e) {
-                boolean broken = e.kind() == Unusable.Kind.BROKEN;
+            } catch (UnusableInstallException e) {
+                boolean broken = e.kind() == UnusableInstallException.Kind.BROKEN;
                 switch (compiler.origin()) {
                     case HIP_CLANG_PATH -> reject(compiler.path(), "HIP_CLANG_PATH", e.reason(), chosen -> broken);
                     // $CXX is mostly the host's compiler, and not meant for HIP.
@@ -137,7 +141,7 @@ public final class Discovery {
                     default ->
                         reject(compiler.path(), place.origin(), e.reason(), isAnotherInstall.and(chosen -> broken));
                 }
-                if (e.kind() == Unusable.Kind.NAMED) {
+                if (e.kind() == UnusableInstallException.Kind.NAMED) {
                     throw new BuildException(report("A toolchain parameter is wrong. Correct it, or remove it."), e);
                 }
             }

@@ -28,7 +28,7 @@ final class Install {
 
     private final Path root;
     private final ToolchainRequest request;
-    private final Disk disk;
+    private final RecordingFileSystem disk;
 
     /** A compiler to try. */
     record Compiler(Path path, Origin origin) {}
@@ -56,7 +56,7 @@ final class Install {
         }
     }
 
-    Install(Path root, ToolchainRequest request, Disk disk) {
+    Install(Path root, ToolchainRequest request, RecordingFileSystem disk) {
         this.root = root;
         this.request = request;
         this.disk = disk;
@@ -116,7 +116,7 @@ final class Install {
             return false;
         }
         return compiler.endsWith("amdclang++")
-                ? !Disk.real(compiler).startsWith(Disk.real(root))
+                ? !RecordingFileSystem.real(compiler).startsWith(RecordingFileSystem.real(root))
                 : roots.isAddOn(compiler);
     }
 

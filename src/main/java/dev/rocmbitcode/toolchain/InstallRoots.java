@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the roots of installs, which are the folders that hold HIP's headers, from a path in or near one. */
-record InstallRoots(ToolchainRequest request, Disk disk) {
+record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
     static final String NO_HEADERS = "it leads to no include/hip/hip_runtime.h";
 
     /** As many as Linux follows. */
@@ -37,11 +37,13 @@ record InstallRoots(ToolchainRequest request, Disk disk) {
     List<Path> above(Path program) {
         Map<Path, Path> linked = new LinkedHashMap<>();
         for (Path step : links(program)) {
-            firstAbove(step).ifPresent(root -> linked.putIfAbsent(Disk.real(root), root));
+            firstAbove(step).ifPresent(root -> linked.putIfAbsent(RecordingFileSystem.real(root), root));
         }
         List<Path> roots = new ArrayList<>(linked.values());
         Collections.reverse(roots);
-        firstAbove(Disk.real(program)).filter(root -> !linked.containsKey(root)).ifPresent(roots::add);
+        firstAbove(RecordingFileSystem.real(program))
+                .filter(root -> !linked.containsKey(root))
+                .ifPresent(roots::add);
         roots.sort(Comparator.comparing(this::isDistribution));
         return roots;
     }
@@ -52,7 +54,8 @@ record InstallRoots(ToolchainRequest request, Disk disk) {
     }
 
     boolean isDistribution(Path root) {
-        return Disk.real(root).equals(Disk.real(request.system().resolve("usr")));
+        return RecordingFileSystem.real(root)
+                .equals(RecordingFileSystem.real(request.system().resolve("usr")));
     }
 
     /** A path, and each path that its last part links to in turn. */
@@ -62,7 +65,7 @@ record InstallRoots(ToolchainRequest request, Disk disk) {
             for (Path step = start; Files.isSymbolicLink(step) && steps.size() < MOST_LINKS; steps.add(step)) {
                 Path target = Files.readSymbolicLink(step);
                 Path folder = step.resolveSibling("");
-                step = (target.startsWith("..") ? Disk.real(folder) : folder)
+                step = (target.startsWith("..") ? RecordingFileSystem.real(folder) : folder)
                         .resolve(target)
                         .normalize();
             }

@@ -17,8 +17,8 @@ final class LlvmPrograms {
             List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "amdgpu-arch", "offload-arch");
 
     private final ToolchainRequest request;
-    private final Disk disk;
-    private final Questions questions;
+    private final RecordingFileSystem disk;
+    private final ProgramQueries questions;
     private final Path root;
     private final Program compiler;
     private final Path bin;
@@ -26,8 +26,8 @@ final class LlvmPrograms {
     /** {@code installed} is the folder that the compiler says it is in. */
     LlvmPrograms(
             ToolchainRequest request,
-            Disk disk,
-            Questions questions,
+            RecordingFileSystem disk,
+            ProgramQueries questions,
             Path root,
             Program compiler,
             Optional<Path> installed) {
@@ -47,7 +47,7 @@ final class LlvmPrograms {
     private Path findFolder(Optional<Path> installed) {
         List<Path> folders = new ArrayList<>(installed.stream().toList());
         // Through a link such as /usr/bin/clang++-15, an old clang reports the link's folder.
-        Path real = Disk.real(compiler.path()).resolveSibling("");
+        Path real = RecordingFileSystem.real(compiler.path()).resolveSibling("");
         folders.add(real.endsWith("usr/bin") ? folders.size() : 0, real);
         // Where each package has its own prefix, a folder of links brings clang and the other tools together.
         folders.add(compiler.path().resolveSibling(""));
@@ -60,7 +60,7 @@ final class LlvmPrograms {
 
     private Path asTheInstallSpellsIt(Path folder) {
         return Stream.of(compiler.path().resolveSibling(""), root.resolve("llvm/bin"), root.resolve("lib/llvm/bin"))
-                .filter(written -> Disk.real(written).equals(Disk.real(folder)))
+                .filter(written -> RecordingFileSystem.real(written).equals(RecordingFileSystem.real(folder)))
                 .findFirst()
                 .orElse(folder);
     }
@@ -91,10 +91,10 @@ final class LlvmPrograms {
     private Optional<Program> own(Tool tool) {
         try {
             Path path = in(bin, tool.program())
-                    .orElseThrow(() -> new Unusable("there is no " + tool.program() + " in " + bin + "; install LLVM "
-                            + major() + "'s tools, or set <" + tool.parameter() + ">"));
+                    .orElseThrow(() -> new UnusableInstallException("there is no " + tool.program() + " in " + bin
+                            + "; install LLVM " + major() + "'s tools, or set <" + tool.parameter() + ">"));
             return Optional.of(checked(path, "the compiler's LLVM", false));
-        } catch (Unusable e) {
+        } catch (UnusableInstallException e) {
             if (tool.isOptional()) {
                 return Optional.empty();
             }
@@ -104,10 +104,10 @@ final class LlvmPrograms {
 
     private Program checked(Path path, String origin, boolean named) {
         String version = Install.find("LLVM version (\\d+(?:\\.\\d+)*)", questions.ask(path, named, "--version"))
-                .orElseThrow(() -> new Unusable(path + " is not an LLVM tool", named));
+                .orElseThrow(() -> new UnusableInstallException(path + " is not an LLVM tool", named));
         if (Producer.major(version) != major()) {
-            throw new Unusable(path + " is LLVM " + version + " and the compiler is LLVM " + compiler.version()
-                    + "; the tools must all come from one LLVM");
+            throw new UnusableInstallException(path + " is LLVM " + version + " and the compiler is LLVM "
+                    + compiler.version() + "; the tools must all come from one LLVM");
         }
         return new Program(path, version, origin);
     }
@@ -136,7 +136,7 @@ final class LlvmPrograms {
     private boolean demangles(Path program) {
         try {
             return questions.ask(program, false, "-n", "_Z1fi").strip().equals("f(int)");
-        } catch (Unusable broken) {
+        } catch (UnusableInstallException broken) {
             return false;
         }
     }

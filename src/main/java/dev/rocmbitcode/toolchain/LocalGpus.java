@@ -16,9 +16,9 @@ public final class LocalGpus {
     /** Their processors, each once. The toolchain's own program is asked again only when the kernel's list changes. */
     public static List<String> find(
             Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> memories) {
-        Disk disk = new Disk(request);
+        RecordingFileSystem disk = new RecordingFileSystem(request);
         List<String> listed = fromKernel(request.system(), disk);
-        Memory memory = new Memory(
+        DiscoveryCache memory = new DiscoveryCache(
                 listed.isEmpty() ? List.of() : memories,
                 "gpus-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), listed.toString())));
         return memory.recall()
@@ -50,7 +50,7 @@ public final class LocalGpus {
     }
 
     /** KFD writes gfx90a as 90010: the major, minor and stepping in decimal, two digits each. A CPU is 0. */
-    private static List<String> fromKernel(Path system, Disk disk) {
+    private static List<String> fromKernel(Path system, RecordingFileSystem disk) {
         return disk.newestFirst(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
                 .flatMap(node ->
                         Install.find("gfx_target_version (\\d{1,8})", disk.read(node.resolve("properties"))).stream())

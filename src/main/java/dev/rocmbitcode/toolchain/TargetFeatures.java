@@ -21,8 +21,8 @@ public record TargetFeatures(Toolchain toolchain, ToolchainRequest request, Proc
     /** Whether a target ID may give a setting such as {@code xnack-} for a processor that the compiler knows. */
     public boolean has(String processor, String setting) throws IOException {
         String id = processor + ":" + setting;
-        Memory memory =
-                new Memory(memories, "feature-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), id)));
+        DiscoveryCache memory = new DiscoveryCache(
+                memories, "feature-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), id)));
         Optional<Map<String, String>> remembered = memory.recall();
         if (remembered.isPresent()) {
             return Boolean.parseBoolean(remembered.get().get(id));

@@ -41,7 +41,9 @@ class JournalTest {
 
         record(journal, "b", "1");
 
-        assertThat(new Journal(directory).results()).extracting(Result::id).containsExactly("a", "b");
+        assertThat(new Journal(directory).results())
+                .extracting(JournalEntry::id)
+                .containsExactly("a", "b");
     }
 
     @Test
@@ -73,7 +75,8 @@ class JournalTest {
 
     private static void record(Journal journal, String name, String digest) throws IOException {
         journal.record(
-                new Result(name, "scope", true, "recipe", Map.of(), List.of(HEADERS.id()), Map.of(name, digest), 1, ""),
+                new JournalEntry(
+                        name, "scope", true, "recipe", Map.of(), List.of(HEADERS.id()), Map.of(name, digest), 1, ""),
                 List.of(HEADERS));
     }
 }

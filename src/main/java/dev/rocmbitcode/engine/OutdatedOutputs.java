@@ -1,0 +1,68 @@
+package dev.rocmbitcode.engine;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds what other goals have published, such as code objects, jars and reports, from outputs that have since been
+ * changed or removed. Their actions are not in this build's graph, so it goes by what the journal says they read.
+ */
+final class OutdatedOutputs {
+    private final Engine.Settings settings;
+    private final Graph graph;
+    private final Journal journal;
+    private final Fingerprints fingerprints;
+    private final Map<String, JournalEntry> producers = new HashMap<>();
+    private final Map<String, Boolean> verdicts = new HashMap<>();
+
+    OutdatedOutputs(Engine.Settings settings, Graph graph, Journal journal, Fingerprints fingerprints) {
+        this.settings = settings;
+        this.graph = graph;
+        this.journal = journal;
+        this.fingerprints = fingerprints;
+        for (JournalEntry result : journal.results()) {
+            result.outputs().keySet().forEach(name -> producers.put(name, result));
+        }
+    }
+
+    /** The IDs of those results. */
+    Set<String> find() throws IOException {
+        Set<String> ids = new HashSet<>();
+        for (JournalEntry result : journal.results()) {
+            if (result.published() && isOutdated(result)) {
+                ids.add(result.id());
+            }
+        }
+        return ids;
+    }
+
+    private boolean isOutdated(JournalEntry result) throws IOException {
+        // The graph itself decides on these, and a library that is still in place is still described rightly.
+        if (result.published() && graph.plans(result.scope())) {
+            return false;
+        }
+        Boolean verdict = verdicts.putIfAbsent(result.id(), false);
+        if (verdict == null) {
+            verdict = readsChangedOutput(result);
+            verdicts.put(result.id(), verdict);
+        }
+        return verdict;
+    }
+
+    private boolean readsChangedOutput(JournalEntry result) throws IOException {
+        Roots roots = settings.roots();
+        for (Map.Entry<String, String> input : result.inputs().entrySet()) {
+            String name = input.getKey();
+            if (!settings.tools().containsKey(name) && roots.resolve(name).startsWith(roots.output())) {
+                JournalEntry producer = producers.get(name);
+                if (!fingerprints.digest(name).equals(input.getValue()) || (producer != null && isOutdated(producer))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

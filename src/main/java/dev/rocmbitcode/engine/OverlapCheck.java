@@ -1,0 +1,150 @@
+package dev.rocmbitcode.engine;
+
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Locations;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Refuses a build in which an output is also an input, by whatever path or link. */
+final class OverlapCheck {
+    private static final String REMEDY = " Choose an <outputDirectory> or a <prefix> that is apart from the inputs.";
+
+    private final Graph graph;
+    private final Roots roots;
+    private final UserFiles userFiles;
+    private final Locations locations = new Locations();
+    private final Map<Path, Action> writers = new LinkedHashMap<>();
+    private final Set<Path> inputs = new HashSet<>();
+
+    OverlapCheck(Graph graph, Roots roots, UserFiles userFiles) {
+        this.graph = graph;
+        this.roots = roots;
+        this.userFiles = userFiles;
+    }
+
+    /** Checks what the plan alone shows. It touches no file. */
+    void refuseInPlan() throws IOException {
+        for (Action action : graph.actions()) {
+            for (Path output : action.outputs()) {
+                Action other = writers.put(locations.entry(output), action);
+                if (other != null) {
+                    throw Graph.writtenTwice(other, action, locations.entry(output));
+                }
+            }
+        }
+        for (UserFiles.Selection selection : userFiles.selections()) {
+            refuseSelected(selection);
+        }
+        Set<Path> seen = new HashSet<>();
+        for (Action action : graph.actions()) {
+            for (Path input : action.inputs()) {
+                if (!graph.writes(input) && seen.add(input)) {
+                    noteInput(input, action);
+                }
+            }
+        }
+    }
+
+    private void refuseSelected(UserFiles.Selection selection) {
+        Path folder = locations.folder(selection.folder());
+        for (Map.Entry<Path, Action> writer : writers.entrySet()) {
+            Path entry = writer.getKey();
+            if (entry.startsWith(folder) && selection.selects().test(Roots.below(folder, entry))) {
+                throw refusal(writer.getValue(), entry, "which is among " + selection.what());
+            }
+        }
+    }
+
+    private void noteInput(Path input, Action reader) throws IOException {
+        for (Path entry : locations.entriesRead(input)) {
+            inputs.add(entry);
+            Action writer = writers.get(entry);
+            if (writer != null) {
+                throw refusal(writer, entry, "which '" + reader.name() + "' reads as " + input);
+            }
+        }
+    }
+
+    /** Checks what takes the record of earlier runs: which headers were read, and which files are the build's own. */
+    void refuseByRecord(List<Action> wanted, Journal journal, Fingerprints fingerprints) throws IOException {
+        boolean leavesOutputFolder = false;
+        for (Action action : wanted) {
+            for (Path output : action.outputs()) {
+                leavesOutputFolder |= !output.startsWith(roots.output());
+                if (isSearched(output) && replacesUsersFile(action, output, journal, fingerprints)) {
+                    throw refusal(
+                            action,
+                            output,
+                            "over another file in a folder of the project's headers. Delete that file if it is"
+                                    + " only an old copy");
+                }
+            }
+        }
+        if (leavesOutputFolder) {
+            noteHeaders(new LinkedHashSet<>(wanted), journal);
+        }
+    }
+
+    private void noteHeaders(Set<Action> wanted, Journal journal) throws IOException {
+        Set<String> seen = new HashSet<>();
+        for (Action action : wanted) {
+            JournalEntry last = journal.result(action.id(roots));
+            for (String id : last == null ? List.<String>of() : last.discovered()) {
+                if (seen.add(id)) {
+                    noteHeaders(journal.set(id), action, wanted);
+                }
+            }
+        }
+    }
+
+    /** The record may be out of date, so it counts only against a writer that is about to run. */
+    private void noteHeaders(InputSet read, Action reader, Set<Action> wanted) throws IOException {
+        for (String key : read.values().keySet()) {
+            Path file = roots.resolve(Fingerprints.name(key));
+            if (Fingerprints.kind(key) == DiscoveredInput.Kind.CONTENT && !file.startsWith(roots.output())) {
+                for (Path entry : locations.entriesRead(file)) {
+                    inputs.add(entry);
+                    Action writer = writers.get(entry);
+                    if (writer != null && wanted.contains(writer)) {
+                        throw refusal(writer, entry, "which '" + reader.name() + "' reads");
+                    }
+                }
+            }
+        }
+    }
+
+    private boolean replacesUsersFile(Action action, Path output, Journal journal, Fingerprints fingerprints)
+            throws IOException {
+        String digest = fingerprints.digest(roots.name(output));
+        return !digest.equals(Fingerprints.ABSENT)
+                && !journal.wrote(roots.name(output), digest)
+                && !action.isCopyOf(output);
+    }
+
+    private boolean isSearched(Path file) {
+        for (Path folder : userFiles.searched()) {
+            if (locations.entry(file).startsWith(locations.folder(folder))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a file that this build no longer writes has to stay all the same. */
+    boolean mustStay(Path dead) {
+        Path entry = locations.entry(dead);
+        return inputs.contains(entry)
+                || isSearched(dead)
+                || userFiles.neighbours().writes(entry);
+    }
+
+    private static BuildException refusal(Action writer, Path file, String why) {
+        return new BuildException("'" + writer.name() + "' would write " + file + ", " + why + "." + REMEDY);
+    }
+}

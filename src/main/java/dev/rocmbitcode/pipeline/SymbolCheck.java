@@ -1,0 +1,110 @@
+package dev.rocmbitcode.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.References;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Holds a finished module to its promises.
+ *
+ * @param linked the module before optimization, in which callers still have their names; read only to word an error
+ */
+record SymbolCheck(Context context, Library library, Set<String> inheritedImports, String where, Path linked) {
+    private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
+                    "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
+            .map(SymbolPattern::new)
+            .toList();
+
+    ModuleSymbols run(Job job, IrModule module, List<String> exports) throws IOException {
+        Map<String, String> signatures = new TreeMap<>();
+        for (String name : exports) {
+            Symbol symbol = module.symbols().get(name);
+            if (symbol == null || !symbol.isVisible() || symbol.hidden()) {
+                throw new BuildException("The export '" + new Demangler(context, job, List.of(name)).apply(name)
+                        + "' of "
+                        + where + " is no longer a visible definition. Correct the <passes> or <replacements> that"
+                        + " remove, rename or hide it.");
+            }
+            signatures.put(name, symbol.signature());
+        }
+        List<String> imports =
+                module.unresolved().stream().map(Symbol::name).sorted().toList();
+        List<SymbolPattern> allowed = new ArrayList<>(library.api().imports());
+        if (!library.options().linkDeviceLibraries()) {
+            allowed.addAll(DEVICE_LIBRARIES);
+        }
+        SymbolIndex index = new SymbolIndex(imports, new Demangler(context, job, imports));
+        Set<String> listed = index.matchingAny(allowed);
+        Set<String> deviceLibraries = index.matchingAny(DEVICE_LIBRARIES);
+        List<String> missing = imports.stream()
+                .filter(name -> !inheritedImports.contains(name) || deviceLibraries.contains(name))
+                .filter(name -> !listed.contains(name))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw undefined(job, missing);
+        }
+        List<String> variables = module.symbols().values().stream()
+                .filter(symbol -> symbol.kind() == Symbol.Kind.HOST_VARIABLE && symbol.isVisible())
+                .map(Symbol::name)
+                .sorted()
+                .toList();
+        return new ModuleSymbols(signatures, variables, imports);
+    }
+
+    private BuildException undefined(Job job, List<String> missing) throws IOException {
+        Path text = context.disassemble(job, linked, "linked.ll");
+        IrModule module = IrModule.read(text);
+        Map<String, SortedSet<String>> users = References.to(missing, text);
+        Demangler demangler = new Demangler(
+                context,
+                job,
+                Stream.concat(module.symbols().keySet().stream(), missing.stream())
+                        .toList());
+        Map<String, String> namesakes = new HashMap<>();
+        module.symbols().values().stream()
+                .filter(Symbol::defined)
+                .map(symbol -> demangler.apply(symbol.name()))
+                .forEach(shown -> namesakes.putIfAbsent(SymbolPattern.qualifiedName(shown), shown));
+        StringBuilder message = new StringBuilder(where + " uses symbols that nothing defines:");
+        for (String name : missing) {
+            String shown = demangler.apply(name);
+            message.append("\n  ").append(shown);
+            List<String> callers = requireNonNull(users.get(name)).stream()
+                    .filter(user -> !user.startsWith("__clang_"))
+                    .limit(5)
+                    .map(demangler::apply)
+                    .toList();
+            message.append(callers.isEmpty() ? "" : ", used by " + String.join(", ", callers));
+            Optional.ofNullable(namesakes.get(SymbolPattern.qualifiedName(shown)))
+                    .ifPresent(other -> message.append(". There is a ")
+                            .append(other)
+                            .append(": do the declaration and the definition agree?"));
+        }
+        context.dependencies()
+                .leftOut()
+                .forEach(
+                        fact -> message.append(
+                                "\n" + fact
+                                        + ", which Maven does not pass on because it is optional or excluded. If these are its symbols, add it as a dependency."));
+        return new BuildException(
+                message
+                        + "\nDefine each one, or depend on its library with <type>rocm-bitcode</type>, or list it in <imports> if the consumer supplies it.");
+    }
+}

@@ -1,0 +1,167 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.io.Processes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The order in which installs are looked for. */
+final class InstallCandidates {
+    private static final String NO_HIP = InstallRoots.NO_HEADERS + "; install HIP's headers (AMD's package is hip-dev)";
+
+    private final ToolchainRequest request;
+    private final RecordingFileSystem disk;
+    private final InstallRoots roots;
+    private final ProgramQueries questions;
+
+    InstallCandidates(ToolchainRequest request, RecordingFileSystem disk, Processes processes) {
+        this.request = request;
+        this.disk = disk;
+        this.roots = new InstallRoots(request, disk);
+        this.questions = new ProgramQueries(disk, processes);
+    }
+
+    /** Each group is looked at only when the search reaches it, so that a change in a later one costs no new search. */
+    List<Supplier<List<InstallCandidate>>> inOrder() {
+        Optional<InstallCandidate> named = named();
+        return named.isPresent()
+                ? List.of(() -> List.of(named.get()))
+                : List.of(this::aboveChosenCompilers, this::onPath, this::inOpt, this::lastResorts);
+    }
+
+    private Optional<InstallCandidate> named() {
+        if (request.rocmPath() != null) {
+            return Optional.of(folder("rocmPath", true, request.rocmPath()));
+        }
+        if (request.declaredRoot() != null) {
+            return Optional.of(folder("toolchains.xml", true, request.declaredRoot()));
+        }
+        return ToolchainRequest.ROOT_VARIABLES.stream()
+                .flatMap(name -> variable(name).stream())
+                .findFirst()
+                .map(this::orHipPath);
+    }
+
+    private Optional<InstallCandidate> variable(String name) {
+        return request.folderVariable(name).map(value -> folder(name, true, value));
+    }
+
+    /** Where each package has its own prefix, ROCM_PATH may name another package than the one with HIP's headers. */
+    private InstallCandidate orHipPath(InstallCandidate place) {
+        boolean otherPackage =
+                disk.isDirectory(place.written()) && place.roots().get().isEmpty();
+        return variable("HIP_PATH")
+                .filter(hip -> otherPackage && !hip.roots().get().isEmpty())
+                .orElse(place);
+    }
+
+    private List<InstallCandidate> aboveChosenCompilers() {
+        List<InstallCandidate> places = new ArrayList<>();
+        Optional.ofNullable(request.overrides().get(Tool.CLANG))
+                .flatMap(disk::locate)
+                .ifPresent(clang -> places.add(above("the clang parameter", clang)));
+        if (request.llvmPath() != null) {
+            places.add(above("llvmPath", request.llvmPath()));
+        }
+        request.variable("CXX")
+                .flatMap(cxx -> disk.locate(Path.of(cxx)))
+                .filter(cxx -> String.valueOf(cxx.getFileName()).contains("clang") && roots.isAddOn(cxx))
+                .ifPresent(cxx -> places.add(above("$CXX", cxx)));
+        request.folderVariable("HIP_CLANG_PATH")
+                .filter(roots::isAddOn)
+                .ifPresent(bin -> places.add(above("HIP_CLANG_PATH", bin)));
+        return places;
+    }
+
+    private List<InstallCandidate> onPath() {
+        List<InstallCandidate> places = new ArrayList<>();
+        for (Path compiler : disk.onPath("amdclang++")) {
+            places.add(new InstallCandidate("amdclang++ on PATH", false, compiler, () -> behind(compiler)));
+        }
+        for (String name : List.of("clang++", "hipcc")) {
+            disk.onPath(name).forEach(program -> places.add(above(name + " on PATH", program)));
+        }
+        disk.onPath("rocm-sdk")
+                .forEach(sdk -> places.add(new InstallCandidate("rocm-sdk on PATH", false, sdk, () -> ask(sdk))));
+        return places;
+    }
+
+    private List<InstallCandidate> inOpt() {
+        Path opt = request.system().resolve("opt");
+        List<InstallCandidate> places =
+                new ArrayList<>(List.of(amdFolder("the default location", opt.resolve("rocm"))));
+        disk.newestFirst(opt, "rocm-.*").forEach(root -> places.add(amdFolder("the newest in " + opt, root)));
+        return places;
+    }
+
+    private List<InstallCandidate> lastResorts() {
+        List<InstallCandidate> places = new ArrayList<>();
+        request.folderVariable("CONDA_PREFIX").ifPresent(prefix -> places.add(folder("CONDA_PREFIX", false, prefix)));
+        disk.matchingOnPath(Install.NUMBERED_CLANG).stream()
+                .filter(roots::isAddOn)
+                .forEach(clang -> places.add(above(clang.getFileName() + " on PATH", clang)));
+        places.add(folder("the distribution's packages", false, request.system().resolve("usr")));
+        return places;
+    }
+
+    private InstallCandidate folder(String origin, boolean named, Path folder) {
+        return new InstallCandidate(origin, named, folder, () -> roots.within(folder));
+    }
+
+    /** With a compiler, such a folder is an install that lacks its headers. Without, it is there for the runtime. */
+    private InstallCandidate amdFolder(String origin, Path folder) {
+        return new InstallCandidate(origin, false, folder, () -> {
+            List<Path> found = roots.within(folder);
+            if (found.isEmpty()
+                    && !new Install(folder, request, disk).ownCompilers().isEmpty()) {
+                throw new UnusableInstallException(NO_HIP);
+            }
+            return found;
+        });
+    }
+
+    private InstallCandidate above(String origin, Path start) {
+        return new InstallCandidate(origin, false, start, () -> roots.above(start));
+    }
+
+    /** The amdclang++ that a Python wheel puts on PATH is a launcher, and only running it shows where it leads. */
+    private List<Path> behind(Path compiler) {
+        if (roots.isAddOn(compiler)) {
+            return roots.above(compiler);
+        }
+        Optional<UnusableInstallException> sdkFault = Optional.empty();
+        try {
+            // The root that rocm-sdk names has more headers than the one that holds the compiler.
+            Optional<Path> sdk = disk.program(compiler.resolveSibling(""), "rocm-sdk");
+            if (sdk.isPresent()) {
+                return ask(sdk.get());
+            }
+        } catch (UnusableInstallException e) {
+            sdkFault = Optional.of(e);
+        }
+        List<Path> found = ToolchainProbe.installedDirectory(questions.ask(compiler, false, "--version"))
+                .map(roots::above)
+                .orElse(List.of());
+        if (found.isEmpty()) {
+            throw sdkFault.orElseGet(() -> new UnusableInstallException(NO_HIP));
+        }
+        return found;
+    }
+
+    private List<Path> ask(Path sdk) {
+        // Installing rocm[devel] changes the answer and leaves the program as it is.
+        Path prefix = sdk.resolveSibling("").resolveSibling("");
+        disk.newestFirst(prefix.resolve("lib"), "python.*")
+                .forEach(python -> disk.watch(python.resolve("site-packages")));
+        String answer =
+                questions.ask(sdk, false, "path", "--root").strip().lines().reduce("", (first, last) -> last);
+        List<Path> found = answer.isEmpty() ? List.of() : roots.within(Path.of(answer));
+        if (found.isEmpty()) {
+            throw new UnusableInstallException(
+                    sdk + " names '" + answer + "' as its root, and " + InstallRoots.NO_HEADERS);
+        }
+        return found;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.rocmbitcode.toolchain;
+
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleFlag;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.FileUtils;
+
+/** One tiny compile, taken through every tool. */
+final class ProbeCompile implements Closeable {
+    /** It includes nothing: {@code __device__} then works only if clang has accepted the install. */
+    private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
+
+    private final Processes processes;
+    private final RecordingFileSystem disk;
+    private final Path folder;
+    private final List<String> compile;
+    private final CompletableFuture<Exit> compiled;
+    private final CompletableFuture<List<Integer>> versions;
+
+    /**
+     * What a trial has shown.
+     *
+     * @param configurationFiles files from which clang takes more arguments
+     * @param frontEnd the command that the driver ran, without what is particular to this run
+     */
+    record Findings(
+            List<Path> systemIncludes,
+            Set<Path> configurationFiles,
+            List<String> frontEnd,
+            List<Integer> codeObjectVersions,
+            int defaultCodeObjectVersion,
+            String versionFlag) {}
+
+    private ProbeCompile(Processes processes, RecordingFileSystem disk, Path folder, List<String> compile) {
+        this.processes = processes;
+        this.disk = disk;
+        this.folder = folder;
+        this.compile = compile;
+        compiled = CompletableFuture.supplyAsync(() -> run(with(compile, "-v")));
+        versions = compiled.thenApplyAsync(
+                exit -> Stream.of(4, 5, 6).filter(this::accepts).toList());
+    }
+
+    /** Starts to compile in the background. */
+    static ProbeCompile start(Processes processes, RecordingFileSystem disk, List<String> clang) throws IOException {
+        Path folder = Files.createTempDirectory("rocm-bitcode");
+        String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
+        String output = folder.resolve(Tool.CLANG.name()).toString();
+        return new ProbeCompile(
+                processes,
+                disk,
+                folder,
+                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
+    }
+
+    private boolean accepts(int version) {
+        Exit exit = run(with(compile, "-mcode-object-version=" + version, "-###"));
+        // An old clang exits with 0 after an error under -###.
+        return exit.succeeded() && !exit.output().contains("error: ");
+    }
+
+    Findings finish(Map<Tool, Program> programs) throws IOException {
+        Exit verbose = compiled.join();
+        String log = verbose.output();
+        // These are looked at also for a failed compile, so that the search is repeated once they are mended.
+        Set<Path> configuration = ConfigurationFiles.of(disk, log);
+        for (Path gcc : paths("Selected GCC installation: (.+)", log)) {
+            disk.watch(gcc);
+            disk.watch(gcc.resolveSibling(""));
+        }
+        if (!verbose.succeeded()) {
+            // Again, for the diagnostics alone.
+            succeed(compile);
+            throw new UnusableInstallException("a test compile " + verbose.description());
+        }
+        String file = folder.resolve(Tool.CLANG.name()).toString();
+        for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
+            String next = folder.resolve(tool.name()).toString();
+            succeed(with(tool.invocation(programs), file, "-o", next));
+            file = next;
+        }
+        IrModule module = IrModule.read(folder.resolve(Tool.LLVM_DIS.name()));
+        // LLVM 15 writes no flag for version 4, its default.
+        String flag = module.versionFlag().map(ModuleFlag::key).orElse("amdgpu_code_object_version");
+
+        List<Path> includes = new ArrayList<>();
+        Install.find("(?s)#include <...> search starts here:(.*?)End of search list", log)
+                .ifPresent(list -> list.strip().lines().forEach(line -> includes.add(Path.of(line.strip()))));
+        includes.addAll(paths("ignoring nonexistent directory \"(.+)\"", log));
+        return new Findings(
+                includes,
+                configuration,
+                frontEnd(log),
+                versions.join(),
+                module.codeObjectVersion().orElse(4),
+                flag);
+    }
+
+    private List<String> frontEnd(String log) {
+        String command = Install.find("(?m)^ (\".+\" \"?-cc1\\b.*)", log)
+                .orElseThrow(
+                        () -> new UnusableInstallException(
+                                "with -v it does not show the command that it runs, so the real"
+                                        + " compiler is unknown; name that with <clang>, and a launcher with <compilerLauncher>"));
+        return ClangWords.split(command).stream()
+                .filter(word -> !word.contains(folder.toString()) && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
+                .toList();
+    }
+
+    private static List<Path> paths(String pattern, String log) {
+        return Pattern.compile("(?m)^" + pattern + "$")
+                .matcher(log)
+                .results()
+                .map(match -> Path.of(match.group(1).strip()))
+                .distinct()
+                .toList();
+    }
+
+    private void succeed(List<String> command) {
+        Exit exit = run(command);
+        if (!exit.succeeded()) {
+            throw new UnusableInstallException("a test compile failed: " + command.get(0) + " " + exit.description()
+                    + "\n"
+                    + exit.output().strip()
+                    + CompilerHints.of(exit.output()).map(hint -> "\n" + hint).orElse(""));
+        }
+    }
+
+    private Exit run(List<String> command) {
+        try {
+            return processes.run(command, Map.of());
+        } catch (IOException e) {
+            return new Exit(1, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static List<String> with(List<String> command, String... more) {
+        return Stream.concat(command.stream(), Stream.of(more)).toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+        versions.join();
+        FileUtils.deleteDirectory(folder.toFile());
+    }
+}
