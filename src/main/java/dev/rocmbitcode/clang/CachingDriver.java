@@ -34,14 +34,15 @@ public record CachingDriver(Toolchain toolchain, Processes processes, Path proje
         List<String> command =
                 new ArrayList<>(List.of(toolchain.path(Tool.CLANG).toString()));
         command.addAll(Driver.question(ours, theirs));
-        DiscoveryCache memory = new DiscoveryCache(
+        DiscoveryCache<String> cache = new DiscoveryCache<>(
                 folders,
                 PREFIX
                         + new Sha256()
                                 .add(toolchain.fingerprint())
                                 .add(Sha256.of(command))
-                                .hex());
-        Optional<String> kept = memory.recall().map(answer -> answer.get("output"));
+                                .hex(),
+                String.class);
+        Optional<String> kept = cache.recall();
         if (kept.isPresent()) {
             return DriverPlan.parse(new Exit(0, kept.get()));
         }
@@ -52,7 +53,7 @@ public record CachingDriver(Toolchain toolchain, Processes processes, Path proje
         }
         // A build goes on with other arguments after some errors, and would otherwise ask again each time.
         if (plan.errors().stream().allMatch(Arguments::canBeMended)) {
-            memory.keep(Map.of("output", exit.output()), Map.of());
+            cache.keep(exit.output(), Map.of());
             folders.forEach(CachingDriver::forgetOldest);
         }
         return plan;

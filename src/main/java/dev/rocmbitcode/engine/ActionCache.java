@@ -48,9 +48,11 @@ final class ActionCache implements Closeable {
     }
 
     /** Writes a cached product's outputs to the given files, and gives the product. */
-    Optional<CacheEntry> restore(String key, boolean discovers, List<Path> files) throws IOException {
+    Optional<CacheEntry> restore(String key, List<Path> files) throws IOException {
         for (Store store : stores) {
-            for (String candidate : discovers ? candidates(store, key) : List.of("")) {
+            List<String> candidates = candidates(store, key);
+            // An action that discovers nothing has no list of candidates, and its key leads straight to its entry.
+            for (String candidate : candidates.isEmpty() ? List.of("") : candidates) {
                 List<InputSet> sets = evaluate(store, candidate);
                 CacheEntry product = sets == null ? null : product(store, key, sets);
                 if (product != null && product.blobs().size() == files.size() && fetch(store, product, files)) {

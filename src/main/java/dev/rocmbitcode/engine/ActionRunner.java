@@ -35,6 +35,9 @@ final class ActionRunner implements Worker {
     private final Listener listener;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
+    /** The actions that {@link #reuse} has looked at and that have yet to run. */
+    private final Map<Action, Keyed> pending = new ConcurrentHashMap<>();
+
     /** An action with its recipe and the digests of its declared inputs. */
     private record Keyed(Action action, String recipe, Map<String, String> inputs) {
         String key() {
@@ -81,13 +84,14 @@ final class ActionRunner implements Worker {
                 return new Settled(Event.Outcome.CURRENT, "", last.summary());
             }
         }
+        pending.put(action, keyed);
         if (action.has(Action.Trait.UNCACHED) || !cache.isOn()) {
             return new MustRun(reason);
         }
         Path scratch = workspace.newScratch();
         try {
             List<Path> files = finishedFiles(action, job(action, scratch));
-            Optional<CacheEntry> found = cache.restore(keyed.key(), action.has(Action.Trait.DISCOVERS), files);
+            Optional<CacheEntry> found = cache.restore(keyed.key(), files);
             return found.isEmpty()
                     ? new MustRun(reason)
                     : commit(keyed, keyed.recipe, found.get(), files, Event.Outcome.CACHED);
@@ -108,7 +112,7 @@ final class ActionRunner implements Worker {
 
     @Override
     public Settled run(Action action) throws IOException {
-        Keyed keyed = keyed(action);
+        Keyed keyed = requireNonNull(pending.get(action));
         Path scratch = workspace.newScratch();
         Job job = job(action, scratch);
         Instant start = Instant.now();
@@ -148,6 +152,7 @@ final class ActionRunner implements Worker {
     private Settled commit(Keyed keyed, String recipe, CacheEntry product, List<Path> files, Event.Outcome outcome)
             throws IOException {
         Action action = keyed.action;
+        pending.remove(action);
         Map<String, String> written = new LinkedHashMap<>();
         for (int i = 0; i < files.size(); i++) {
             written.put(
@@ -191,7 +196,7 @@ final class ActionRunner implements Worker {
     }
 
     private Job job(Action action, Path scratch) {
-        return new Job(action, scratch, roots, settings.processes(), listener::debug);
+        return new Job(action, scratch, settings, listener::debug);
     }
 
     private static List<Path> finishedFiles(Action action, Job job) {

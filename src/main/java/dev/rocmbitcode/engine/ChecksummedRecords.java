@@ -12,21 +12,21 @@ import java.util.Map;
 import java.util.zip.CRC32;
 
 /** The encoding of the engine's own files: frames with a checksum, so that damage reads as an end. */
-final class ChecksummedRecords {
+public final class ChecksummedRecords {
     private static final int HEADER = 2 * Integer.BYTES;
 
     private ChecksummedRecords() {}
 
     /** Collects one frame's fields. */
-    static final class Out {
+    public static final class Out {
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-        Out number(int value) {
+        public Out number(int value) {
             bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(value).array());
             return this;
         }
 
-        Out text(String value) {
+        public Out text(String value) {
             byte[] encoded = value.getBytes(UTF_8);
             number(encoded.length);
             bytes.writeBytes(encoded);
@@ -41,7 +41,7 @@ final class ChecksummedRecords {
             return texts(values.keySet()).texts(values.values());
         }
 
-        byte[] frame() {
+        public byte[] frame() {
             byte[] body = bytes.toByteArray();
             return ByteBuffer.allocate(HEADER + body.length)
                     .putInt(body.length)
@@ -52,12 +52,12 @@ final class ChecksummedRecords {
     }
 
     /** Reads one frame's fields, in the order in which they were written. */
-    record In(ByteBuffer body) {
-        int number() {
+    public record In(ByteBuffer body) {
+        public int number() {
             return body.getInt();
         }
 
-        String text() {
+        public String text() {
             byte[] encoded = new byte[number()];
             body.get(encoded);
             return new String(encoded, UTF_8);
@@ -79,7 +79,7 @@ final class ChecksummedRecords {
     }
 
     /** The sound frames at the start of a buffer. Its position is left after the last of them. */
-    static List<In> read(ByteBuffer bytes) {
+    public static List<In> read(ByteBuffer bytes) {
         List<In> frames = new ArrayList<>();
         while (bytes.remaining() >= HEADER) {
             int start = bytes.position();

@@ -7,18 +7,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A tool and its arguments. Paths are kept apart from text, so that the engine can name and redirect them. */
+/**
+ * A tool and its arguments. It is immutable: each method gives a longer command. Paths are kept apart from text, so that
+ * the engine can name them portably and redirect outputs.
+ */
 public final class Command {
     private final Path tool;
-    private final List<Argument> arguments = new ArrayList<>();
-    private final Map<String, String> variables = new TreeMap<>();
-    private List<String> launcher = List.of();
-    private @Nullable Pattern report;
+    private final List<Argument> arguments;
+    private final List<String> launcher;
+    private final Map<String, String> variables;
+    private final @Nullable Pattern report;
 
     enum Role {
         TEXT,
@@ -32,21 +34,21 @@ public final class Command {
     private record Argument(
             Role role, String prefix, @Nullable Path path, String suffix) {}
 
-    private Command(Path tool) {
+    private Command(
+            Path tool,
+            List<Argument> arguments,
+            List<String> launcher,
+            Map<String, String> variables,
+            @Nullable Pattern report) {
         this.tool = tool;
+        this.arguments = arguments;
+        this.launcher = launcher;
+        this.variables = variables;
+        this.report = report;
     }
 
     public static Command of(Path tool) {
-        return new Command(tool);
-    }
-
-    public Command copy() {
-        Command copy = new Command(tool);
-        copy.arguments.addAll(arguments);
-        copy.variables.putAll(variables);
-        copy.launcher = launcher;
-        copy.report = report;
-        return copy;
+        return new Command(tool, List.of(), List.of(), Map.of(), null);
     }
 
     public Command args(String... texts) {
@@ -54,14 +56,12 @@ public final class Command {
     }
 
     public Command args(List<String> texts) {
-        texts.forEach(text -> add(Role.TEXT, text, null, ""));
-        return this;
+        return withTexts(Role.TEXT, texts);
     }
 
     /** Arguments that stay out of the key, because the action reports it when they matter. */
     public Command unkeyed(List<String> texts) {
-        texts.forEach(text -> add(Role.UNKEYED, text, null, ""));
-        return this;
+        return withTexts(Role.UNKEYED, texts);
     }
 
     public Command input(Path file) {
@@ -69,8 +69,9 @@ public final class Command {
     }
 
     public Command inputs(Collection<Path> files) {
-        files.forEach(this::input);
-        return this;
+        return with(files.stream()
+                .map(file -> new Argument(Role.INPUT, "", file, ""))
+                .toList());
     }
 
     public Command output(Path file) {
@@ -88,15 +89,12 @@ public final class Command {
 
     /** Puts a program such as ccache in front. It must not change the result, and is not in the key. */
     public Command launchedBy(List<String> words, Map<String, String> environment) {
-        launcher = List.copyOf(words);
-        variables.putAll(environment);
-        return this;
+        return new Command(tool, arguments, List.copyOf(words), Map.copyOf(environment), report);
     }
 
     /** Says which part of what the tool prints is for the action to read, and not for the user. */
     public Command reporting(Pattern part) {
-        report = part;
-        return this;
+        return new Command(tool, arguments, launcher, variables, part);
     }
 
     /** What the tool has printed for the user. */
@@ -104,9 +102,26 @@ public final class Command {
         return report == null ? output : report.matcher(output).replaceFirst("");
     }
 
-    private Command add(Role role, String prefix, @Nullable Path path, String suffix) {
-        arguments.add(new Argument(role, prefix, path, suffix));
-        return this;
+    private Command add(Role role, String prefix, Path path, String suffix) {
+        return with(List.of(new Argument(role, prefix, path, suffix)));
+    }
+
+    private Command withTexts(Role role, List<String> texts) {
+        List<Argument> more = new ArrayList<>();
+        for (String text : texts) {
+            more.add(new Argument(role, text, null, ""));
+        }
+        return with(more);
+    }
+
+    private Command with(List<Argument> more) {
+        List<Argument> all = new ArrayList<>(arguments);
+        all.addAll(more);
+        return new Command(tool, all, launcher, variables, report);
+    }
+
+    Path tool() {
+        return tool;
     }
 
     List<Path> files(Role role) {
@@ -153,14 +168,16 @@ public final class Command {
         return words;
     }
 
-    void addKeyTo(List<String> key, Roots roots) {
-        key.add(String.valueOf(tool.getFileName()));
+    /** The texts and paths that go into a cache key. The tool's content goes in when it is run; see {@link Job}. */
+    List<Object> settings() {
+        List<Object> settings = new ArrayList<>(List.of(String.valueOf(tool.getFileName())));
         for (Argument argument : arguments) {
             if (argument.path != null) {
-                key.add(argument.prefix + "\1" + roots.name(argument.path) + "\1" + argument.suffix);
+                settings.addAll(List.of(argument.prefix, argument.path, argument.suffix));
             } else if (argument.role == Role.TEXT) {
-                key.add(argument.prefix);
+                settings.add(argument.prefix);
             }
         }
+        return settings;
     }
 }

@@ -11,6 +11,8 @@ public record DiscoveredInput(Kind kind, Path path) {
         /** Whether it is there: a header that was looked for in vain changes the result when it appears. */
         PRESENCE('p'),
 
+        /** Whether the file can be run, which a digest of its content does not show. */
+        MODE('m'),
         /** The build's time, which the file at the path asks for. */
         CLOCK('t');
 
@@ -25,6 +27,7 @@ public record DiscoveredInput(Kind kind, Path path) {
             return switch (code) {
                 case 'c' -> CONTENT;
 
+                case 'm' -> MODE;
                 case 't' -> CLOCK;
                 default -> PRESENCE;
             };

@@ -30,6 +30,7 @@ public final class Engine {
      * How a build runs.
      *
      * @param tools a digest of each thing that all results depend on, by the name that the log gives it
+     * @param fingerprintedTools the programs that those digests cover, which need not be hashed when they are run
      * @param clock the build's fixed time, or empty text if it has none
      * @param stores the caches, nearest first
      * @param start when planning began. What is made from a file that has changed since is not kept
@@ -37,6 +38,7 @@ public final class Engine {
     public record Settings(
             Roots roots,
             Map<String, String> tools,
+            Set<Path> fingerprintedTools,
             String clock,
             Processes processes,
             int jobs,

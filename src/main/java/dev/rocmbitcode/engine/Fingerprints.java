@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.io.Stamp;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -105,6 +106,7 @@ final class Fingerprints {
             case CONTENT -> digest(name(key));
             case PRESENCE -> !path.toFile().exists() ? ABSENT : path.toFile().isDirectory() ? "folder" : "present";
 
+            case MODE -> Files.isExecutable(path) ? "executable" : "plain";
             case CLOCK -> clock;
         };
     }

@@ -15,24 +15,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Actions, joined by the files that one writes and another reads. They come in scopes, each planned whole or not at
- * all: what an earlier build wrote in a planned scope, and no action writes now, is dead.
- */
+/** The actions of some {@link Scope}s, joined by the files that one writes and another reads. It is immutable. */
 public final class Graph {
     private final Map<Path, Action> producers = new LinkedHashMap<>();
     private final IdentityHashMap<Action, String> scopes = new IdentityHashMap<>();
     private final Set<String> planned = new HashSet<>();
 
-    /** Adds the actions of a scope, and gives their outputs. */
-    public List<Path> add(String scope, Collection<Action> actions) {
-        planned.add(scope);
-        List<Path> outputs = new ArrayList<>();
-        for (Action action : actions) {
-            register(scope, action);
-            outputs.addAll(action.outputs());
-        }
-        return outputs;
+    /** Fails if two actions write the same file. */
+    public Graph(List<Scope> all) {
+        all.forEach(this::add);
+    }
+
+    /** A graph with more scopes. */
+    public Graph plus(List<Scope> more) {
+        Graph larger = new Graph(List.of());
+        larger.producers.putAll(producers);
+        larger.scopes.putAll(scopes);
+        larger.planned.addAll(planned);
+        more.forEach(larger::add);
+        return larger;
+    }
+
+    private void add(Scope scope) {
+        planned.add(scope.name());
+        scope.actions().forEach(action -> register(scope.name(), action));
     }
 
     private void register(String scope, Action action) {
@@ -54,7 +60,7 @@ public final class Graph {
     }
 
     /** The actions that lead to some files, each after those that it waits for. Helpers are not among them. */
-    public List<Action> leadingTo(Collection<Path> files) {
+    List<Action> leadingTo(Collection<Path> files) {
         Set<Action> found = new LinkedHashSet<>();
         producersOf(files).forEach(action -> visit(action, found, new ArrayList<>()));
         return List.copyOf(found);

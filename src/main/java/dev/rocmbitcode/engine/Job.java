@@ -11,11 +11,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a running action is given: a scratch folder, a way to run tools, and a place for what it learns. */
+/**
+ * What a running task is given: a scratch folder, a way to run tools, and a place for what it learns. Each tool that it
+ * runs, and each file that it gives a tool as input, becomes part of the result's key.
+ */
 public final class Job {
     /** Windows allows 32,767 characters, the least of any system. */
     private static final int LONGEST_COMMAND = 30_000;
@@ -24,19 +29,32 @@ public final class Job {
     private final Path directory;
     private final Roots roots;
     private final Processes processes;
+    private final Set<Path> fingerprintedTools;
     private final Consumer<String> debug;
+    private final Set<Path> used = new LinkedHashSet<>();
     private final List<Collection<DiscoveredInput>> discovered = new ArrayList<>();
     private final StringBuilder messages = new StringBuilder();
     private String summary = "";
     private boolean provisional;
     private int commands;
 
-    Job(Action action, Path directory, Roots roots, Processes processes, Consumer<String> debug) {
+    Job(Action action, Path directory, Engine.Settings settings, Consumer<String> debug) {
         this.action = action;
         this.directory = directory;
-        this.roots = roots;
-        this.processes = processes;
+        this.roots = settings.roots();
+        this.processes = settings.processes();
+        this.fingerprintedTools = settings.fingerprintedTools();
         this.debug = debug;
+    }
+
+    /** The folders that this build runs in. An output that mentions them is not the same in another checkout. */
+    public Roots roots() {
+        return roots;
+    }
+
+    /** The task's declared outputs. */
+    public List<Path> outputs() {
+        return action.outputs();
     }
 
     /** Where to write a declared output. It is moved into place once the action has succeeded. */
@@ -113,6 +131,8 @@ public final class Job {
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
         debug.accept(pasteable(command));
+        used.add(command.tool());
+        used.addAll(command.files(Command.Role.INPUT));
         List<String> words = command.program();
         List<String> arguments = command.arguments(roots, this::output);
         commands++;
@@ -164,8 +184,19 @@ public final class Job {
         summary = text;
     }
 
+    /** The groups that the task has reported, and one of the tools and files that it has used and no key covers yet. */
     List<Collection<DiscoveredInput>> discoveries() {
-        return discovered;
+        List<Collection<DiscoveredInput>> groups = new ArrayList<>(discovered);
+        List<DiscoveredInput> undeclared = used.stream()
+                .filter(file -> !file.startsWith(directory)
+                        && !action.inputs().contains(file)
+                        && !fingerprintedTools.contains(file))
+                .map(file -> new DiscoveredInput(DiscoveredInput.Kind.CONTENT, file))
+                .toList();
+        if (!undeclared.isEmpty() && !provisional) {
+            groups.add(undeclared);
+        }
+        return groups;
     }
 
     String messages() {

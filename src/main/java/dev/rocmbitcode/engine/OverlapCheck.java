@@ -38,9 +38,8 @@ final class OverlapCheck {
                 }
             }
         }
-        for (UserFiles.Selection selection : userFiles.selections()) {
-            refuseSelected(selection);
-        }
+        userFiles.selections().forEach(this::refuseSelected);
+        userFiles.neighbours().inputs().forEach(this::refuseSelected);
         Set<Path> seen = new HashSet<>();
         for (Action action : graph.actions()) {
             for (Path input : action.inputs()) {

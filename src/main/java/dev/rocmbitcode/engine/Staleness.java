@@ -64,6 +64,7 @@ final class Staleness {
                     case CONTENT -> shortName(name) + (now.equals(Fingerprints.ABSENT) ? " is gone" : " changed");
                     case PRESENCE -> name + (now.equals(Fingerprints.ABSENT) ? " is gone" : " appeared");
 
+                    case MODE -> "the mode of " + shortName(name) + " changed";
                     case CLOCK -> "the build's timestamp changed";
                 };
             }

@@ -16,6 +16,11 @@ public record UserFiles(List<Selection> selections, List<Path> searched, Neighbo
 
     /** The other modules that may write to the same places. By default there are none. */
     public interface Neighbours {
+        /** The folders that they take inputs from. */
+        default List<Selection> inputs() {
+            return List.of();
+        }
+
         /** Takes the outputs of some actions for this build, or fails if one is another's. */
         default void claim(List<Action> actions) throws IOException {}
 

@@ -28,7 +28,7 @@ public record Library(
         CompileOptions options,
         Api api,
         Optional<String> passes,
-        IrEdits scrub,
+        IrEdits edits,
         Optional<HostSide> hostSide) {
 
     public Library {

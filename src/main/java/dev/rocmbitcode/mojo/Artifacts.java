@@ -3,6 +3,8 @@ package dev.rocmbitcode.mojo;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.DefaultArtifact;
 import org.apache.maven.artifact.handler.DefaultArtifactHandler;
@@ -27,7 +29,8 @@ record Artifacts(MavenModule module) {
      * meet a folder.
      */
     void offerFolder(Path output) {
-        if ((isBitcodePackaging() || bindsPackage()) && module.isNew("offered the output folder")) {
+        if ((isBitcodePackaging() || bindsPackage())
+                && !withBundle().contains(module.project().getId())) {
             setBundle(output);
         }
     }
@@ -44,7 +47,7 @@ record Artifacts(MavenModule module) {
     }
 
     void setBundle(Path file) {
-        module.isNew("offered the output folder");
+        withBundle().add(module.project().getId());
         if (isBitcodePackaging()) {
             module.project().getArtifact().setFile(file.toFile());
         } else {
@@ -73,5 +76,10 @@ record Artifacts(MavenModule module) {
         artifact.setFile(file.toFile());
         artifact.setResolved(true);
         project.addAttachedArtifact(artifact);
+    }
+
+    /** The modules whose bundle has been set in this run, to a jar or to their output folder. */
+    private Set<String> withBundle() {
+        return module.shared("bundles", ConcurrentHashMap::newKeySet);
     }
 }

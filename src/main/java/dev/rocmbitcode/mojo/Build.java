@@ -1,105 +1,121 @@
 package dev.rocmbitcode.mojo;
 
-import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.UserFiles;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.pipeline.Context;
+import dev.rocmbitcode.pipeline.GraphExtension;
 import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
+import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The planned build of one module, from which a goal asks for what it needs. */
+/** The planned build of one module, from which a goal asks for what it needs. Each method fails if an action does. */
 final class Build {
-    private final BuildEnvironment machine;
-    private final MavenModule module;
-    private final Context context;
-    private final Caches caches;
-    private final List<Library> libraries;
+    private final BuildRequest request;
+    private final BuildEnvironment environment;
+    private final Session session;
     private final Pipeline pipeline;
+    private final Context context;
 
-    Build(BuildEnvironment machine, Context context, List<Library> libraries, Caches caches) {
-        this.machine = machine;
-        this.module = machine.module();
-        this.context = context;
-        this.caches = caches;
-        this.libraries = libraries;
-        this.pipeline = new Pipeline(context, libraries);
-        module.infoOnce(context.toolchain().toString());
-        boolean unversioned = libraries.stream()
-                .flatMap(library -> library.variants().stream())
-                .anyMatch(variant -> variant.version() == CodeObjectVersion.NONE);
-        if (unversioned && context.toolchain().defaultCodeObjectVersion() < 5) {
-            module.infoOnce("This compiler defaults to code object version 4, which these libraries do not serve:"
-                    + " compile the kernels that use them with -mcode-object-version=5");
-        }
-    }
-
-    MavenModule module() {
-        return module;
+    Build(BuildRequest request, BuildEnvironment environment, Session session, Pipeline pipeline) {
+        this.request = request;
+        this.environment = environment;
+        this.session = session;
+        this.pipeline = pipeline;
+        this.context = pipeline.context();
     }
 
     Pipeline pipeline() {
         return pipeline;
     }
 
-    /** Takes the libraries as far as a milestone, and sums that up in the log. */
-    void reach(Milestone milestone) throws IOException {
-        // However early a goal stops, the modules after this one need its finished libraries.
-        List<Event> events = new Reactor(module).hasDependents()
-                ? finishAndMake(pipeline.files(milestone))
-                : make(pipeline.files(milestone));
-        new BuildLog(module.log()).summarize(events, Duration.between(module.start(), Instant.now()));
+    /** Takes the libraries as far as some milestones. */
+    List<Event> reach(Milestone... milestones) throws IOException {
+        List<Path> wanted = new ArrayList<>();
+        for (Milestone milestone : milestones) {
+            wanted.addAll(pipeline.files(milestone));
+        }
+        return make(pipeline.graph(), wanted);
     }
 
-    /** Finishes the libraries, and brings more files up to date along with them. */
-    List<Event> finishAndMake(Collection<Path> files) throws IOException {
-        return make(Stream.concat(pipeline.files(Milestone.FINISHED).stream(), files.stream())
-                .toList());
-    }
-
-    /** Brings files of the graph up to date, or fails with all that went wrong. */
-    List<Event> make(Collection<Path> files) throws IOException {
-        RunHistory history = new RunHistory(module, pipeline);
-        history.claim(files);
-        Engine.Settings settings = new Engine.Settings(
-                context.roots(),
-                new TreeMap<>(Map.of(
-                        "the toolchain", context.toolchain().fingerprint(), "the plugin", PluginDigest.of(module))),
-                context.timestamp().map(Instant::toString).orElse(""),
-                machine.processes(),
-                machine.jobs(),
-                caches.open(),
-                module.start(),
-                module.inputs().userFiles(module, libraries, context.roots().output()));
-        List<Event> events = new Engine(settings, new BuildLog(module.log())).build(pipeline.graph(), files);
-        history.trace(events);
-        Optional<String> failures = BuildLog.failures(events);
-        if (failures.isPresent()) {
-            throw new BuildException(failures.get());
-        }
-        Path manifest = context.roots().output().resolve(Manifest.FILE_NAME);
-        if (events.stream().anyMatch(event -> event.action().outputs().contains(manifest))) {
-            new Reactor(module).finished(context.roots().output());
-            new Artifacts(module).offerFolder(context.roots().output());
-        }
-        return events;
+    /** Finishes the libraries, and makes a goal's own files along with them. */
+    List<Event> finish(GraphExtension extension) throws IOException {
+        List<Path> wanted = new ArrayList<>(pipeline.files(Milestone.FINISHED));
+        wanted.addAll(extension.wanted());
+        return make(pipeline.graph().plus(extension.scopes()), wanted);
     }
 
     /** Has files that a goal wrote about the finished libraries removed as soon as those change or go. */
     void describedBy(List<Path> files) throws IOException {
-        Path manifest = context.roots().output().resolve(Manifest.FILE_NAME);
-        Engine.describe(context.roots(), manifest, files, machine.processes().timeout(), new BuildLog(module.log()));
+        Engine.describe(
+                context.roots(),
+                context.layout().manifest(),
+                files,
+                environment.processes().timeout(),
+                session.listener());
+    }
+
+    private List<Event> make(Graph graph, List<Path> wanted) throws IOException {
+        session.starting(graph, wanted, context.roots());
+        List<Event> events = new Engine(settings(), session.listener()).build(graph, wanted);
+        session.ended(pipeline, events);
+        Diagnostics.requireSuccess(events);
+        if (wanted.contains(context.layout().manifest())) {
+            session.finished();
+        }
+        return events;
+    }
+
+    private Engine.Settings settings() {
+        ModuleInfo module = request.module();
+        Toolchain toolchain = context.toolchain();
+        return new Engine.Settings(
+                context.roots(),
+                new TreeMap<>(Map.of(
+                        "the toolchain",
+                        toolchain.fingerprint(),
+                        "the plugin",
+                        environment.request().plugin())),
+                toolchain.fingerprintedPrograms(),
+                context.timestamp().map(Instant::toString).orElse(""),
+                environment.processes(),
+                environment.jobs(),
+                environment
+                        .cache()
+                        .map(folder -> request.caches().open(folder, module.notices()))
+                        .orElse(List.of()),
+                request.start(),
+                new UserFiles(
+                        module.inputs().selections(),
+                        searched(module, pipeline.libraries(), request.output()),
+                        session.neighbours()));
+    }
+
+    /** The project's own header folders. One such as /usr/local/include is a usual place to install into. */
+    private static List<Path> searched(ModuleInfo module, List<Library> libraries, Path output) {
+        Path project = module.paths().project();
+        Set<Path> folders = new LinkedHashSet<>();
+        for (Library library : libraries) {
+            for (Platform platform : library.platforms()) {
+                folders.addAll(library.includeDirectories(platform.target()));
+            }
+        }
+        folders.removeIf(folder -> !folder.startsWith(project)
+                || folder.startsWith(module.buildDirectory())
+                || folder.equals(project)
+                || output.startsWith(folder));
+        return List.copyOf(folders);
     }
 }

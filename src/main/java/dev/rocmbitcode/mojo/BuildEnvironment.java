@@ -21,22 +21,23 @@ import java.util.Set;
  * This machine, as the parameters let a goal use it.
  *
  * @param cache the cache folder, unless the cache is off
- * @param memories where the outcome of discovery may be kept, best first
+ * @param discoveryCaches where the outcome of discovery may be kept, best first
+ * @param discoveryLock shared by the modules of one run
  */
 record BuildEnvironment(
-        MavenModule module,
+        Notices notices,
         ToolchainRequest request,
         Processes processes,
         int jobs,
         Optional<Path> cache,
-        List<Path> memories) {
+        List<Path> discoveryCaches,
+        Object discoveryLock) {
 
     /** Modules take turns, so that the first one probes and the others find its answer. */
     Toolchain toolchain() throws IOException {
-        Object turn = module.shared("discovery", Object::new);
-        synchronized (turn) {
-            Discovered discovered = Discovery.find(request, processes, memories);
-            discovered.passedOver().forEach(reason -> module.log().debug("Passed over " + reason));
+        synchronized (discoveryLock) {
+            Discovered discovered = Discovery.find(request, processes, discoveryCaches);
+            discovered.passedOver().forEach(reason -> notices.debug("Passed over " + reason));
             warnOfSurprises(discovered);
             return discovered.toolchain();
         }
@@ -44,14 +45,14 @@ record BuildEnvironment(
 
     /** Searches and tests again, whatever is remembered. */
     Discovered discoverAnew() throws IOException {
-        Discovered discovered = Discovery.findAnew(request, processes, memories);
+        Discovered discovered = Discovery.findAnew(request, processes, discoveryCaches);
         warnOfSurprises(discovered);
         return discovered;
     }
 
     private void warnOfSurprises(Discovered discovered) {
         if (!discovered.surprises().isEmpty()) {
-            module.warnOnce("Using " + discovered.toolchain() + ", after passing over:\n  - "
+            notices.warnOnce("Using " + discovered.toolchain() + ", after passing over:\n  - "
                     + String.join("\n  - ", discovered.surprises())
                     + "\nMend that and run 'mvn rocm-bitcode:toolchain', or keep this toolchain with -Drocm.path="
                     + discovered.toolchain().root() + ".");
@@ -60,7 +61,7 @@ record BuildEnvironment(
 
     /** Fails for a target ID with a feature that its processor lacks. A compile would not, since it may drop them. */
     void requireFeatures(Toolchain toolchain, List<Variant> variants) throws IOException {
-        TargetFeatures features = new TargetFeatures(toolchain, request, processes, memories);
+        TargetFeatures features = new TargetFeatures(toolchain, request, processes, discoveryCaches);
         Set<GpuTarget> ids = new LinkedHashSet<>();
         variants.forEach(variant -> ids.addAll(variant.targetIds()));
         for (GpuTarget id : ids) {
@@ -76,6 +77,6 @@ record BuildEnvironment(
     }
 
     List<String> localGpus(Toolchain toolchain) {
-        return LocalGpus.find(toolchain, request, processes, memories);
+        return LocalGpus.find(toolchain, request, processes, discoveryCaches);
     }
 }

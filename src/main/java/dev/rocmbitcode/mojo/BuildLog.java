@@ -3,14 +3,9 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Listener;
-import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.error.BuildException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.maven.plugin.logging.Log;
@@ -39,7 +34,7 @@ final class BuildLog implements Listener {
             log.debug(event.action().name() + ": " + event.outcome() + " in "
                     + event.duration().toMillis() + " ms");
         }
-        if (!event.messages().isEmpty() && shown.add(forAnyTarget(event.messages()))) {
+        if (!event.messages().isEmpty() && shown.add(Diagnostics.forAnyTarget(event.messages()))) {
             log.warn(event.action().name() + ":\n" + event.messages().stripTrailing());
         }
     }
@@ -59,28 +54,6 @@ final class BuildLog implements Listener {
         log.debug(message);
     }
 
-    /** All distinct failures, each with the tool's own words and a command to paste; empty if there are none. */
-    static Optional<String> failures(List<Event> events) {
-        Map<String, String> distinct = new LinkedHashMap<>();
-        for (Event event : events) {
-            BuildException failure = event.failure();
-            if (failure instanceof ToolFailure tool) {
-                distinct.putIfAbsent(
-                        forAnyTarget(tool.getMessage() + tool.output()),
-                        event.action().name() + " failed: " + tool.getMessage() + "\n"
-                                + tool.output().stripTrailing() + "\nTo run it again:\n" + tool.command());
-            } else if (failure != null) {
-                String message = String.valueOf(failure.getMessage());
-                distinct.putIfAbsent(forAnyTarget(message), message);
-            }
-        }
-        return distinct.isEmpty() ? Optional.empty() : Optional.of(String.join("\n\n", distinct.values()));
-    }
-
-    static String forAnyTarget(String text) {
-        return text.replaceAll("gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
-    }
-
     /** One line for each finished file, and one for the whole. */
     void summarize(List<Event> events, Duration time) {
         List<String> files = events.stream()
@@ -90,7 +63,7 @@ final class BuildLog implements Listener {
                 .toList();
         files.forEach(log::info);
         List<Event.Outcome> compiles = events.stream()
-                .filter(event -> event.action().name().startsWith("compile "))
+                .filter(event -> event.action().has(Action.Trait.COMPILES))
                 .map(Event::outcome)
                 .toList();
         int cached = Collections.frequency(compiles, Event.Outcome.CACHED);

@@ -9,7 +9,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 @Mojo(name = "build", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
 public final class BuildMojo extends LibraryMojo {
     @Override
-    void run(Build build) throws IOException {
-        build.reach(Milestone.FINISHED);
+    void run(MavenModule module, Build build) throws IOException {
+        reach(module, build, Milestone.FINISHED);
     }
 }

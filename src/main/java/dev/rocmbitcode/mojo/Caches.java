@@ -3,29 +3,31 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.engine.LocalStore;
 import dev.rocmbitcode.engine.RemoteStore;
 import dev.rocmbitcode.engine.Store;
+import dev.rocmbitcode.engine.Transport;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The caches that a build may use. */
-record Caches(BuildEnvironment machine, long capacity, Optional<MavenTransport> remote, boolean push) {
+/**
+ * How a build uses the caches, if they are on.
+ *
+ * @param capacity of the local cache, in bytes
+ */
+record Caches(long capacity, Optional<Remote> remote) {
+    /**
+     * A cache on a server.
+     *
+     * @param abandoned shared by the modules of one run, so that only the first of them waits for a dead server
+     */
+    record Remote(String address, Transport transport, boolean push, AtomicBoolean abandoned) {}
 
     /** Stores for one run of the engine, nearest first. */
-    List<Store> open() {
-        MavenModule module = machine.module();
-        List<Store> stores = new ArrayList<>();
-        machine.cache().ifPresent(folder -> {
-            stores.add(new LocalStore(folder, capacity, module::warnOnce));
-            remote.ifPresent(transport -> {
-                if (module.session().isOffline()) {
-                    module.infoOnce("Maven is offline, so the remote cache is not used");
-                } else {
-                    AtomicBoolean abandoned = module.shared("abandoned " + transport.address(), AtomicBoolean::new);
-                    stores.add(new RemoteStore(transport.address(), transport, push, abandoned, module.log()::warn));
-                }
-            });
-        });
+    List<Store> open(Path folder, Notices notices) {
+        List<Store> stores = new ArrayList<>(List.of(new LocalStore(folder, capacity, notices::warnOnce)));
+        remote.ifPresent(server -> stores.add(
+                new RemoteStore(server.address, server.transport, server.push, server.abandoned, notices::warnOnce)));
         return stores;
     }
 }

@@ -14,7 +14,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         threadSafe = true)
 public final class CompileMojo extends LibraryMojo {
     @Override
-    void run(Build build) throws IOException {
-        build.reach(Milestone.COMPILED);
+    void run(MavenModule module, Build build) throws IOException {
+        reach(module, build, Milestone.COMPILED);
     }
 }

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,13 +61,28 @@ final class ConfigurationCheck {
                 }
             }
         }
-        warnOfUnknownParameters();
-        warnOfUnknownProperties();
+        List<Parameter> ofAllGoals = new ArrayList<>();
+        for (MojoDescriptor goal :
+                execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
+            ofAllGoals.addAll(goal.getParameters());
+        }
+        warnOfUnknownParameters(ofAllGoals);
+        warnOfUnknownProperties(ofAllGoals);
+    }
+
+    /** CMake users type -DGPU_TARGETS, which counts only if the POM passes it on. */
+    void warnOfUnreadTargets(LibraryConfig library) {
+        String typed = module.session().getUserProperties().getProperty("GPU_TARGETS", "");
+        if (!typed.isBlank() && !Values.words(List.of(typed)).equals(library.words("gpuTargets"))) {
+            module.warnOnce("-DGPU_TARGETS=" + typed + " is not read. Write -Drocm.gpuTargets=" + typed + ".");
+        }
     }
 
     private void check(Xpp3Dom element, String path, boolean enabled) {
         Xpp3Dom toggle = element.getChild("enabled");
-        boolean on = enabled && (toggle == null || module.expressions().isEnabled(toggle.getValue()));
+        boolean on = enabled
+                && (toggle == null
+                        || Switch.isOn(module.expressions().evaluate(requireNonNullElse(toggle.getValue(), ""))));
         for (Xpp3Dom child : element.getChildren()) {
             boolean isSet = element.getName().equals("sourceSet");
             if (!child.getName().equals("enabled") && (on || !isSet || READ_WHEN_DISABLED.contains(child.getName()))) {
@@ -103,18 +120,15 @@ final class ConfigurationCheck {
     }
 
     /** A project may have properties of its own under rocm, so only those that look like ours are reported. */
-    private void warnOfUnknownProperties() {
+    private void warnOfUnknownProperties(List<Parameter> parameters) {
         Set<String> known = new HashSet<>();
         Set<String> elementsOnly = new HashSet<>();
-        for (MojoDescriptor goal :
-                execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
-            for (Parameter parameter : goal.getParameters()) {
-                String expression = parameter.getExpression();
-                if (expression == null) {
-                    elementsOnly.add("rocm." + parameter.getName());
-                } else {
-                    known.add(expression.substring(2, expression.length() - 1));
-                }
+        for (Parameter parameter : parameters) {
+            String expression = parameter.getExpression();
+            if (expression == null) {
+                elementsOnly.add("rocm." + parameter.getName());
+            } else {
+                known.add(expression.substring(2, expression.length() - 1));
             }
         }
         Set<String> given = new TreeSet<>(module.session().getUserProperties().stringPropertyNames());
@@ -132,15 +146,12 @@ final class ConfigurationCheck {
     }
 
     /** Maven 3.8 drops what no goal knows, without a word. */
-    private void warnOfUnknownParameters() {
+    private void warnOfUnknownParameters(List<Parameter> parameters) {
         if (execution.getPlugin() == null || !(execution.getPlugin().getConfiguration() instanceof Xpp3Dom written)) {
             return;
         }
         Set<String> known = new HashSet<>();
-        for (MojoDescriptor goal :
-                execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
-            goal.getParameters().forEach(parameter -> known.add(parameter.getName()));
-        }
+        parameters.forEach(parameter -> known.add(parameter.getName()));
         for (Xpp3Dom element : written.getChildren()) {
             if (!known.contains(element.getName())) {
                 module.warnOnce("<" + element.getName() + "> is not a parameter of this plugin, and is ignored."

@@ -23,8 +23,7 @@ public final class EmbedMojo extends LibraryMojo {
     private @Nullable String javaPackage;
 
     @Override
-    void run(Build build) throws IOException {
-        MavenModule module = build.module();
+    void run(MavenModule module, Build build) throws IOException {
         MavenProject project = module.project();
         String name = Values.text(javaPackage).orElse(project.getGroupId().replace('-', '_'));
         if (!SourceVersion.isName(name)) {
@@ -32,7 +31,7 @@ public final class EmbedMojo extends LibraryMojo {
         }
         Path sources = module.buildDirectory().resolve("generated-sources/rocm-bitcode");
         Path classes = module.paths().resolve(project.getBuild().getOutputDirectory());
-        build.finishAndMake(new Embed(build.pipeline(), name, classes, sources).plan());
+        build.finish(new Embed(build.pipeline(), name, classes, sources));
         project.addCompileSourceRoot(sources.toString());
     }
 }

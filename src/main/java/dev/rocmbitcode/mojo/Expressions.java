@@ -9,6 +9,7 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates {@code ${...}} as Maven does for parameters, but tells an unset property from an absent value. */
@@ -21,9 +22,8 @@ final class Expressions {
         evaluator = new PluginParameterExpressionEvaluator(session, execution);
     }
 
-    /** Whether an {@code <enabled>} that is written says yes. One that is empty or unresolved does not. */
-    boolean isEnabled(@Nullable String text) {
-        return text != null && unresolved(text).isEmpty() && Values.isOn("enabled", evaluate(text), false);
+    ExpressionEvaluator evaluator() {
+        return evaluator;
     }
 
     /** The first reference in a text that has no value. */

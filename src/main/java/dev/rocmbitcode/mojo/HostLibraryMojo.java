@@ -14,12 +14,11 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         threadSafe = true)
 public final class HostLibraryMojo extends LibraryMojo {
     @Override
-    void run(Build build) throws IOException {
-        if (build.pipeline().files(Milestone.HOST).isEmpty()
-                && !(build.module().isFromCommandLine() && new Reactor(build.module()).hasDependents())) {
-            build.module().log().info("No host sources");
+    void run(MavenModule module, Build build) throws IOException {
+        if (build.pipeline().files(Milestone.HOST).isEmpty() && !new Reactor(module).awaitsLibraries()) {
+            module.log().info("No host sources");
         } else {
-            build.reach(Milestone.HOST);
+            reach(module, build, Milestone.HOST);
         }
     }
 }

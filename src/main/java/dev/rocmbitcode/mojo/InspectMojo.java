@@ -40,7 +40,9 @@ public final class InspectMojo extends RocmMojo {
             throw new BuildException("There is nothing to inspect. Name a file, as in -Drocm.file=libwave_gfx90a.bc"
                     + (module.hasPom() ? ", or run rocm-bitcode:build first." : "."));
         }
-        new Inspector(machine(module)).print(files);
+        new Inspector(environment(module), module.paths().project(), new BuildLog(getLog()))
+                .describe(files)
+                .forEach(getLog()::info);
     }
 
     private List<Path> builtLibraries(MavenModule top) throws IOException {

@@ -3,11 +3,11 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Listener;
 import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.engine.UserFiles;
-import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.pipeline.BitcodeFile;
-import dev.rocmbitcode.pipeline.Context;
 import dev.rocmbitcode.pipeline.Inspect;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
@@ -17,50 +17,43 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.apache.maven.plugin.logging.Log;
 import org.codehaus.plexus.util.FileUtils;
 
-/** Inspects files in a temporary folder, so that asking leaves nothing beside them, and prints what it finds. */
-record Inspector(BuildEnvironment machine) {
-
-    void print(List<BitcodeFile> files) throws IOException {
-        Toolchain toolchain = machine.toolchain();
-        machine.module().infoOnce(toolchain.toString());
+/** Inspects files in a temporary folder, so that asking leaves nothing beside them. */
+record Inspector(BuildEnvironment environment, Path project, Listener listener) {
+    /** The descriptions of the files, as lines of text. */
+    List<String> describe(List<BitcodeFile> files) throws IOException {
+        Toolchain toolchain = environment.toolchain();
+        environment.notices().infoOnce(toolchain.toString());
         Path folder = Files.createTempDirectory("rocm-bitcode");
         try {
-            Roots roots = new Roots(machine.module().paths().project(), folder, toolchain.root());
-            print(files, new Context(toolchain, roots, List.of(), Optional.empty(), List.of()));
+            return describe(files, toolchain, folder);
         } finally {
             FileUtils.deleteDirectory(folder.toFile());
         }
     }
 
-    private void print(List<BitcodeFile> files, Context context) throws IOException {
+    private List<String> describe(List<BitcodeFile> files, Toolchain toolchain, Path folder) throws IOException {
         List<Action> actions = new ArrayList<>();
         for (BitcodeFile file : files) {
-            actions.add(
-                    new Inspect(context, file).action(context.roots().output().resolve(actions.size() + ".txt")));
+            actions.add(Inspect.action(toolchain, file, folder.resolve(actions.size() + ".txt")));
         }
-        Graph graph = new Graph();
-        List<Path> descriptions = graph.add("inspect", actions);
-        Log log = machine.module().log();
+        Scope scope = new Scope("inspect", actions);
         Engine.Settings settings = new Engine.Settings(
-                context.roots(),
+                new Roots(project, folder, toolchain.root()),
                 Map.of(),
+                toolchain.fingerprintedPrograms(),
                 "",
-                machine.processes(),
-                machine.jobs(),
+                environment.processes(),
+                environment.jobs(),
                 List.of(),
                 Instant.now(),
                 UserFiles.NONE);
-        Optional<String> failures =
-                BuildLog.failures(new Engine(settings, new BuildLog(log)).build(graph, descriptions));
-        if (failures.isPresent()) {
-            throw new BuildException(failures.get());
+        Diagnostics.requireSuccess(new Engine(settings, listener).build(new Graph(List.of(scope)), scope.outputs()));
+        List<String> lines = new ArrayList<>();
+        for (Path description : scope.outputs()) {
+            lines.addAll(Files.readAllLines(description));
         }
-        for (Path description : descriptions) {
-            Files.readAllLines(description).forEach(log::info);
-        }
+        return lines;
     }
 }

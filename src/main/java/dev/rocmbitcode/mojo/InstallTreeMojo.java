@@ -3,11 +3,9 @@ package dev.rocmbitcode.mojo;
 import dev.rocmbitcode.bundle.Component;
 import dev.rocmbitcode.bundle.Destinations;
 import dev.rocmbitcode.pipeline.InstallTree;
+import dev.rocmbitcode.pipeline.Milestone;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
@@ -39,35 +37,22 @@ abstract class InstallTreeMojo extends LibraryMojo {
                 : written.stream().map(Component::parse).distinct().toList();
     }
 
-    final InstallTree tree(Build build) throws IOException {
+    final InstallTree tree(MavenModule module, Build build) throws IOException {
         if (components().contains(Component.TEST)) {
             // This removes the code objects that were linked with other libraries, before they are listed.
-            build.finishAndMake(List.of());
+            build.reach(Milestone.FINISHED);
         }
-        MavenModule module = build.module();
+
         Destinations destinations = new Destinations(
                 Values.text(bitcodeDestination).orElse("lib"),
                 Values.text(headerDestination).orElse("include"),
                 Values.text(hostLibraryDestination).orElse("lib"));
-        Path tested = output(module).resolve("test");
-        Map<Component, Map<String, Path>> extras = Map.of(
-                Component.DOC, usersFiles(module, "src/main/doc"),
-                Component.RUN, usersFiles(module, "src/main/run"),
-                Component.TEST, byName(tested, Globs.scan(tested, List.of("**/*.hsaco"), List.of())));
+
         return new InstallTree(
                 build.pipeline(),
                 module.project().getArtifactId(),
                 module.project().getVersion(),
                 destinations,
-                extras);
-    }
-
-    private static Map<String, Path> usersFiles(MavenModule module, String name) {
-        Path folder = module.paths().resolve(name);
-        return byName(folder, module.inputs().scan("the files", folder, List.of("**"), List.of(), file -> true));
-    }
-
-    private static Map<String, Path> byName(Path folder, List<String> names) {
-        return names.stream().collect(Collectors.toMap(name -> name, folder::resolve));
+                ExtraFiles.find(module.info(), output(module)));
     }
 }

@@ -2,25 +2,22 @@ package dev.rocmbitcode.mojo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.clang.CachingDriver;
-import dev.rocmbitcode.clang.Driver;
 import dev.rocmbitcode.engine.Engine;
-import dev.rocmbitcode.engine.Roots;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.library.Variant;
-import dev.rocmbitcode.pipeline.Context;
-import dev.rocmbitcode.toolchain.Toolchain;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.pipeline.Milestone;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.spi.connector.transport.TransporterProvider;
 import org.jspecify.annotations.Nullable;
@@ -28,87 +25,119 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of the goals that build libraries. They all plan the same graph, and ask for different parts. */
 abstract class LibraryMojo extends RocmMojo {
     /** The library's name. Default: the artifactId. */
+    @PerLibrary
     @Parameter(property = "rocm.name")
-    private @Nullable String name;
+    @Nullable
+    String name;
 
     /** Where the sources are. Default: src/main/hip. */
+    @PerLibrary
     @Parameter(property = "rocm.sourceDirectory")
-    private @Nullable String sourceDirectory;
+    @Nullable
+    String sourceDirectory;
 
     /**
      * Globs of the sources. A header that one matches is compiled as a unit. Default: every .hip, .cpp, .cc, .cxx and
      * .cu file.
      */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> includes;
+    @Nullable
+    List<String> includes;
 
     /** Globs of the sources to leave out. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> excludes;
+    @Nullable
+    List<String> excludes;
 
     /**
      * Optional parts. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
      * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A
      * disabled set's files leave the default globs too.
      */
+    @PerLibrary
     @Parameter
-    private @Nullable List<SourceSetElement> sourceSets;
+    @Nullable
+    List<SourceSetElement> sourceSets;
 
     /**
      * Folders to search for headers, in order, after the source directory and the public headers. One that is just an
      * unset property is left out.
      */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> includeDirectories;
+    @Nullable
+    List<String> includeDirectories;
 
     /**
      * The headers to stage in include/. Each fileSet may have directory, includes, excludes and outputDirectory.
      * Default: all of src/main/include.
      */
+    @PerLibrary
     @Parameter
-    private @Nullable List<FileSetElement> publicHeaders;
+    @Nullable
+    List<FileSetElement> publicHeaders;
 
     /** Macros, each as NAME or NAME=value. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> defines;
+    @Nullable
+    List<String> defines;
 
     /** Macros that are part of the library's ABI: it is compiled with them, and so are the modules that depend on it. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> publicDefines;
+    @Nullable
+    List<String> publicDefines;
 
     /** Files of bitcode (.bc) or text IR (.ll) to link in as units. In a path, {target} stands for the processor. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> prebuilt;
+    @Nullable
+    List<String> prebuilt;
 
     /** The C++ standard. Default: c++17. */
+    @PerLibrary
     @Parameter(property = "rocm.cxxStandard")
-    private @Nullable String cxxStandard;
+    @Nullable
+    String cxxStandard;
 
     /** More arguments for clang, one in each element. They follow the plugin's own and $CXXFLAGS. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> compilerArguments;
+    @Nullable
+    List<String> compilerArguments;
 
     /** Release (-O3), RelWithDebInfo (-O3 -g), Debug (-O1 -g -ggdb3) or DebugFast (-O1 -g). Default: Release. */
+    @PerLibrary
     @Parameter(property = "rocm.buildType")
-    private @Nullable String buildType;
+    @Nullable
+    String buildType;
 
     /**
      * 0, 1, 2, 3, s or z, as a last -O would give it. Default: the last -O in $CXXFLAGS and compilerArguments, else that
      * of the build type.
      */
+    @PerLibrary
     @Parameter(property = "rocm.optimization")
-    private @Nullable String optimization;
+    @Nullable
+    String optimization;
 
     /** Whether the library has debug information. Default: as the build type says. */
+    @PerLibrary
     @Parameter(property = "rocm.debugInfo")
-    private @Nullable String debugInfo;
+    @Nullable
+    String debugInfo;
 
     /**
      * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942, for which the alias and its processor each get a file. Default: $GPU_TARGETS, else
      * this machine's GPUs.
      */
+    @PerLibrary
     @Parameter(property = "rocm.gpuTargets")
-    private @Nullable List<String> gpuTargets;
+    @Nullable
+    List<String> gpuTargets;
 
     /** What to do where there is no target: fail, or skip with a warning. Default: fail. */
     @Parameter(property = "rocm.ifNoGpuTargets")
@@ -118,91 +147,125 @@ abstract class LibraryMojo extends RocmMojo {
      * Whether each target ID gets a library. Otherwise each processor gets one, which links into kernels with any
      * xnack or sramecc setting. Default: false.
      */
+    @PerLibrary
     @Parameter(property = "rocm.keepTargetFeatures")
-    private @Nullable String keepTargetFeatures;
+    @Nullable
+    String keepTargetFeatures;
 
     /** Any of 4, 5, 6 and none. With none, a library serves kernels of version 5 and later. Default: none. */
+    @PerLibrary
     @Parameter(property = "rocm.codeObjectVersions")
-    private @Nullable List<String> codeObjectVersions;
+    @Nullable
+    List<String> codeObjectVersions;
 
     /**
      * The name of each file in lib/, with {name}, {target} and {cov}. Default: lib{name}_{target}.bc, and
      * lib{name}_{target}_co{cov}.bc for a numbered version.
      */
+    @PerLibrary
     @Parameter(property = "rocm.fileName")
-    private @Nullable String fileName;
+    @Nullable
+    String fileName;
 
     /**
      * The functions and variables to export: symbol names, C++ names or signatures, or globs. One that matches nothing
      * is an error. Default: strong, weak, weak_odr and used definitions.
      */
+    @PerLibrary
     @Parameter(property = "rocm.exports")
-    private @Nullable List<String> exports;
+    @Nullable
+    List<String> exports;
 
     /**
      * Headers whose device functions and variables are exported, and must be defined. Each is a path in the project, or
      * a name that can be included.
      */
+    @PerLibrary
     @Parameter(property = "rocm.exportHeaders")
-    private @Nullable List<String> exportHeaders;
+    @Nullable
+    List<String> exportHeaders;
 
     /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
+    @PerLibrary
     @Parameter(property = "rocm.imports")
-    private @Nullable List<String> imports;
+    @Nullable
+    List<String> imports;
 
     /** Whether to link what is needed of ocml and ockl, or leave them external, to the consumer. Default: link. */
+    @PerLibrary
     @Parameter(property = "rocm.deviceLibraries")
-    private @Nullable String deviceLibraries;
+    @Nullable
+    String deviceLibraries;
 
     /** A pipeline for opt, which follows internalize and globaldce. Default: clang's own for the level and the arguments. */
+    @PerLibrary
     @Parameter(property = "rocm.passes")
-    private @Nullable String passes;
+    @Nullable
+    String passes;
 
     /** Attributes of functions and their parameters to remove, such as target-cpu or noundef. */
+    @PerLibrary
     @Parameter(property = "rocm.stripAttributes")
-    private @Nullable List<String> stripAttributes;
+    @Nullable
+    List<String> stripAttributes;
 
     /** Module flags to remove, with the metadata that refers to them, such as nvvm-reflect-ftz. */
+    @PerLibrary
     @Parameter(property = "rocm.stripModuleFlags")
-    private @Nullable List<String> stripModuleFlags;
+    @Nullable
+    List<String> stripModuleFlags;
 
     /** Named metadata to remove, such as llvm.ident, or kinds of attachment, such as tbaa. */
+    @PerLibrary
     @Parameter(property = "rocm.stripMetadata")
-    private @Nullable List<String> stripMetadata;
+    @Nullable
+    List<String> stripMetadata;
 
     /**
      * Edits to each line of the text IR, after stripping. Each replacement has a pattern (a Java regular expression),
      * with (empty deletes the match) and optional (whether it may match nothing).
      */
+    @PerLibrary
     @Parameter
-    private @Nullable List<ReplacementElement> replacements;
+    @Nullable
+    List<ReplacementElement> replacements;
 
     /** Whether the final IR is kept as a .ll file under obj/. Default: false. */
+    @PerLibrary
     @Parameter(property = "rocm.keepText")
-    private @Nullable String keepText;
+    @Nullable
+    String keepText;
 
     /** Whether headers that several units start with are precompiled. Default: true. */
+    @PerLibrary
     @Parameter(property = "rocm.precompiledHeaders")
-    private @Nullable String precompiledHeaders;
+    @Nullable
+    String precompiledHeaders;
 
     /** Where the host library's sources are. Default: src/main/host, for the module's first library. */
+    @PerLibrary
     @Parameter(property = "rocm.hostSourceDirectory")
-    private @Nullable String hostSourceDirectory;
+    @Nullable
+    String hostSourceDirectory;
 
     /** More arguments for compiling the host library, one in each element. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> hostCompilerArguments;
+    @Nullable
+    List<String> hostCompilerArguments;
 
     /** More arguments for linking the host library, one in each element. */
+    @PerLibrary
     @Parameter
-    private @Nullable List<String> hostLinkerArguments;
+    @Nullable
+    List<String> hostLinkerArguments;
 
     /**
      * Several libraries in one module. Each library takes the parameters that describe a library, and inherits the
      * top-level value of each one that it does not set.
      */
     @Parameter
-    private @Nullable List<LibraryElement> libraries;
+    private @Nullable PlexusConfiguration libraries;
 
     /** A program to put before the compiler, such as ccache. It turns precompiled headers off. */
     @Parameter(property = "rocm.compilerLauncher")
@@ -234,7 +297,16 @@ abstract class LibraryMojo extends RocmMojo {
     private TransporterProvider transporters;
 
     /** Does the goal's own work. */
-    abstract void run(Build build) throws IOException;
+    abstract void run(MavenModule module, Build build) throws IOException;
+
+    /** Takes the libraries as far as a milestone, and sums that up in the log. */
+    final void reach(MavenModule module, Build build, Milestone milestone) throws IOException {
+        // However early a goal stops, the modules after this one need its finished libraries.
+        List<Event> events = new Reactor(module).awaitsLibraries()
+                ? build.reach(Milestone.FINISHED, milestone)
+                : build.reach(milestone);
+        new BuildLog(getLog()).summarize(events, Duration.between(module.start(), Instant.now()));
+    }
 
     @Override
     void run(MavenModule module) throws IOException {
@@ -254,7 +326,7 @@ abstract class LibraryMojo extends RocmMojo {
             }
         }
         if (build.isPresent()) {
-            run(build.get());
+            run(module, build.get());
         } else {
             skipped(module.project());
         }
@@ -270,7 +342,7 @@ abstract class LibraryMojo extends RocmMojo {
     private boolean hasNothingToBuild(MavenModule module) {
         boolean described = Values.text(sourceDirectory).isPresent()
                 || sourceSets != null
-                || libraries != null
+                || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
                 || new Artifacts(module).isBitcodePackaging()
                 || Files.exists(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY));
@@ -283,41 +355,21 @@ abstract class LibraryMojo extends RocmMojo {
     }
 
     private Optional<Build> plan(MavenModule module) throws IOException {
-        new ConfigurationCheck(module).run();
-        boolean optional =
-                Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip");
-        BuildEnvironment machine = machine(module);
-        Toolchain toolchain = machine.toolchain();
-        Driver driver =
-                new CachingDriver(toolchain, machine.processes(), module.paths().project(), machine.memories());
-        LibraryElement top = topLevel();
-        List<Library> planned = new ArrayList<>();
-        for (LibraryElement element : libraries == null || libraries.isEmpty() ? List.of(top) : libraries) {
-            LibraryReader reader = new LibraryReader(module, new Inherited(element, top));
-            List<String> named = reader.targets();
-            List<String> targets = named.isEmpty() ? machine.localGpus(toolchain) : named;
-            if (targets.isEmpty()) {
-                String message =
-                        "There is no GPU target to build for, and this machine has no AMD GPU. Set the property"
-                                + " rocm.gpuTargets, as in -Drocm.gpuTargets=gfx90a,gfx1030, or $GPU_TARGETS.";
-                if (!optional) {
-                    throw new BuildException(message);
-                }
-                module.warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
-            } else {
-                List<Variant> variants = reader.variants(targets, toolchain);
-                machine.requireFeatures(toolchain, variants);
-                planned.add(reader.read(variants, toolchain, driver, planned.isEmpty()));
-            }
-        }
-        if (planned.isEmpty()) {
-            return Optional.empty();
-        }
-
-        Roots roots = new Roots(module.paths().project(), output(module), toolchain.root());
-        Context context = new Context(
-                toolchain, roots, launcher(), module.timestamp(), DependencyResolver.resolve(module, repositorySystem));
-        return Optional.of(new Build(machine, context, planned, caches(machine)));
+        ConfigurationCheck check = new ConfigurationCheck(module);
+        check.run();
+        List<LibraryConfig> configs = new LibraryParameters(module.expressions()).read(this, libraries);
+        configs.forEach(check::warnOfUnreadTargets);
+        BuildRequest request = new BuildRequest(
+                module.info(),
+                output(module),
+                configs,
+                Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip"),
+                launcher(),
+                module.timestamp(),
+                new Caches(Values.bytes("cacheSize", cacheSize, 5_000_000_000L), remote(module)),
+                module.start());
+        Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
+        return new Planner(request, environment(module), session).plan();
     }
 
     private List<String> launcher() {
@@ -326,55 +378,16 @@ abstract class LibraryMojo extends RocmMojo {
                 .orElse(List.of());
     }
 
-    private Caches caches(BuildEnvironment machine) {
-        return new Caches(
-                machine,
-                Values.bytes("cacheSize", cacheSize, 5_000_000_000L),
-                Values.text(remoteCache)
-                        .map(url -> MavenTransport.to(
-                                url,
-                                Values.text(remoteCacheServerId),
-                                machine.module().session(),
-                                repositorySystem,
-                                transporters)),
-                Values.isOn("remoteCachePush", remoteCachePush, false));
-    }
-
-    private LibraryElement topLevel() {
-        LibraryElement top = new LibraryElement();
-        top.name = name;
-        top.sourceDirectory = sourceDirectory;
-        top.includes = includes;
-        top.excludes = excludes;
-        top.sourceSets = sourceSets;
-        top.includeDirectories = includeDirectories;
-        top.publicHeaders = publicHeaders;
-        top.defines = defines;
-        top.cxxStandard = cxxStandard;
-        top.compilerArguments = compilerArguments;
-        top.buildType = buildType;
-        top.optimization = optimization;
-        top.debugInfo = debugInfo;
-        top.gpuTargets = gpuTargets;
-        top.keepTargetFeatures = keepTargetFeatures;
-        top.codeObjectVersions = codeObjectVersions;
-        top.fileName = fileName;
-        top.exports = exports;
-        top.imports = imports;
-        top.deviceLibraries = deviceLibraries;
-        top.passes = passes;
-        top.stripAttributes = stripAttributes;
-        top.stripModuleFlags = stripModuleFlags;
-        top.stripMetadata = stripMetadata;
-        top.replacements = replacements;
-        top.keepText = keepText;
-        top.precompiledHeaders = precompiledHeaders;
-        top.publicDefines = publicDefines;
-        top.prebuilt = prebuilt;
-        top.exportHeaders = exportHeaders;
-        top.hostSourceDirectory = hostSourceDirectory;
-        top.hostCompilerArguments = hostCompilerArguments;
-        top.hostLinkerArguments = hostLinkerArguments;
-        return top;
+    private Optional<Caches.Remote> remote(MavenModule module) {
+        boolean push = Values.isOn("remoteCachePush", remoteCachePush, false);
+        Optional<MavenTransport> transport = Values.text(remoteCache)
+                .map(url -> MavenTransport.to(
+                        url, Values.text(remoteCacheServerId), module.session(), repositorySystem, transporters));
+        if (transport.isPresent() && module.session().isOffline()) {
+            module.infoOnce("Maven is offline, so the remote cache is not used");
+            return Optional.empty();
+        }
+        return transport.map(server -> new Caches.Remote(
+                server.address(), server, push, module.shared("abandoned " + server.address(), AtomicBoolean::new)));
     }
 }

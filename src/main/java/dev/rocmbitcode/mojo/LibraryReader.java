@@ -16,7 +16,6 @@ import dev.rocmbitcode.library.SourceSet;
 import dev.rocmbitcode.library.Substitution;
 import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
-import dev.rocmbitcode.pipeline.Preflight;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.util.List;
@@ -24,34 +23,31 @@ import java.util.stream.Stream;
 
 /** Turns configuration into a {@link Library}. */
 final class LibraryReader {
-    private final MavenModule module;
-    private final Inherited config;
+    private final ModuleInfo module;
+    private final LibraryConfig config;
     private final String name;
 
-    LibraryReader(MavenModule module, Inherited config) {
+    LibraryReader(ModuleInfo module, LibraryConfig config) {
         this.module = module;
         this.config = config;
-        this.name = Values.text(config.text(element -> element.name))
-                .orElse(module.project().getArtifactId());
+        this.name = config.text("name").orElse(module.name());
     }
 
     /** The targets that the configuration or the environment names. */
     List<String> targets() {
-        List<String> configured = Values.words(config.texts(element -> element.gpuTargets));
-        String typed = module.session().getUserProperties().getProperty("GPU_TARGETS", "");
-        if (!typed.isBlank() && !Values.words(List.of(typed)).equals(configured)) {
-            module.warnOnce("-DGPU_TARGETS=" + typed + " is not read. Write -Drocm.gpuTargets=" + typed + ".");
-        }
+        List<String> configured = config.words("gpuTargets");
+
         return configured.isEmpty()
                 ? Values.words(List.of(module.environment().getOrDefault("GPU_TARGETS", "")))
                 : configured;
     }
 
-    /** The variants for some targets, if the toolchain has them. Clang's driver would refuse one too, and say less. */
-    List<Variant> variants(List<String> targets, Toolchain toolchain) {
-        List<Variant> variants = matrix(targets).variants(name);
-        Preflight.requireTargets(name, variants, toolchain);
-        return variants;
+    String name() {
+        return name;
+    }
+
+    List<Variant> variants(List<String> targets) {
+        return matrix(targets).variants(name);
     }
 
     /** The first library of a module is the one that has the default host sources. */
@@ -65,54 +61,52 @@ final class LibraryReader {
                 name,
                 variants,
                 units,
-                Values.elements(config.texts(element -> element.prebuilt)).stream()
+                config.elements("prebuilt").stream()
                         .map(module.paths()::resolve)
                         .toList(),
                 headers,
                 options,
-                new Api(
-                        patterns(element -> element.exports),
-                        sources.exportHeaders(config, units, headers),
-                        patterns(element -> element.imports)),
-                Values.text(config.text(element -> element.passes)).map(passes -> passes.replaceAll("\\s", "")),
-                scrub(),
+                new Api(patterns("exports"), sources.exportHeaders(config, units, headers), patterns("imports")),
+                config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
+                edits(),
                 sources.hostSide(config, first));
     }
 
     private Matrix matrix(List<String> targets) {
-        List<String> versions = Values.words(config.texts(element -> element.codeObjectVersions));
+        List<String> versions = config.words("codeObjectVersions");
         return new Matrix(
                 targets.stream().map(NamedTarget::parse).toList(),
-                Values.isOn("keepTargetFeatures", config.text(element -> element.keepTargetFeatures), false),
+                config.isOn("keepTargetFeatures", false),
                 versions.isEmpty()
                         ? List.of(CodeObjectVersion.NONE)
                         : versions.stream().map(CodeObjectVersion::parse).toList(),
-                Values.text(config.text(element -> element.fileName)).orElse(null));
+                config.text("fileName").orElse(null));
     }
 
-    private List<SymbolPattern> patterns(Inherited.Field<List<String>> field) {
-        return Values.list(config.texts(field)).stream()
+    private List<SymbolPattern> patterns(String parameter) {
+        return config.list(parameter).stream()
                 .flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1)))
                 .map(SymbolPattern::new)
                 .toList();
     }
 
-    private IrEdits scrub() {
-        List<String> attributes = Values.words(config.texts(element -> element.stripAttributes));
+    private IrEdits edits() {
+        List<String> attributes = config.words("stripAttributes");
         if (attributes.contains("target-features")) {
-            module.warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
-                    + " assumes the wave size and the instructions of the target that it was built for.");
+            module.notices()
+                    .warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
+                            + " assumes the wave size and the instructions of the target that it was built for.");
         }
         return new IrEdits(
                 attributes,
-                Values.words(config.texts(element -> element.stripModuleFlags)),
-                Values.words(config.texts(element -> element.stripMetadata)).stream()
+                config.words("stripModuleFlags"),
+                config.words("stripMetadata").stream()
                         .map(metadata -> metadata.replaceFirst("^!", ""))
                         .toList(),
-                config.elements(element -> element.replacements).stream()
+                config.elements("replacements", ReplacementElement.class).stream()
                         .map(LibraryReader::substitution)
                         .toList(),
-                Values.isOn("keepText", config.text(element -> element.keepText), false));
+                config.isOn("keepText", false));
     }
 
     private static Substitution substitution(ReplacementElement element) {

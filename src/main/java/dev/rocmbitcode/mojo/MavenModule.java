@@ -3,15 +3,15 @@ package dev.rocmbitcode.mojo;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.apache.maven.archiver.MavenArchiver;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.logging.Log;
@@ -32,7 +32,8 @@ record MavenModule(
         Expressions expressions,
         Map<String, String> environment,
         InputFolders inputs,
-        Instant start) {
+        Instant start)
+        implements Notices {
 
     static MavenModule of(MavenSession session, MavenProject project, MojoExecution execution, Log log)
             throws IOException {
@@ -62,6 +63,11 @@ record MavenModule(
                 Instant.now());
     }
 
+    /** What the readers of configuration need to know of it. */
+    ModuleInfo info() {
+        return new ModuleInfo(project.getArtifactId(), paths, buildDirectory(), environment, this, inputs);
+    }
+
     boolean hasPom() {
         return project.getBasedir() != null;
     }
@@ -87,19 +93,26 @@ record MavenModule(
         return (T) data.get(key);
     }
 
-    /** Whether this is the first time in this Maven run that something is said of this module. */
-    boolean isNew(String news) {
-        return this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + news);
+    /** Notes that a message has been shown for this module, and tells whether that was the first time in this run. */
+    private boolean markShown(String message) {
+        return this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + message);
     }
 
-    void warnOnce(String message) {
-        if (isNew(message)) {
+    @Override
+    public void debug(String message) {
+        log.debug(message);
+    }
+
+    @Override
+    public void warnOnce(String message) {
+        if (markShown(message)) {
             log.warn(message);
         }
     }
 
-    void infoOnce(String message) {
-        if (isNew(message)) {
+    @Override
+    public void infoOnce(String message) {
+        if (markShown(message)) {
             log.info(message);
         }
     }
@@ -110,15 +123,13 @@ record MavenModule(
         return Values.text(expressions.evaluate("${project.build.outputTimestamp}"))
                 .filter(text -> text.length() > 1 || Character.isDigit(text.charAt(0)))
                 .or(() -> Values.text(environment.get("SOURCE_DATE_EPOCH")))
-                .map(MavenModule::instant);
+                .flatMap(MavenModule::instant);
     }
 
-    private static Instant instant(String text) {
+    private static Optional<Instant> instant(String text) {
         try {
-            return text.matches("\\d{1,12}")
-                    ? Instant.ofEpochSecond(Long.parseLong(text))
-                    : OffsetDateTime.parse(text).toInstant();
-        } catch (DateTimeParseException e) {
+            return MavenArchiver.parseBuildOutputTimestamp(text);
+        } catch (IllegalArgumentException | DateTimeException e) {
             throw Values.invalid(
                     "project.build.outputTimestamp or $SOURCE_DATE_EPOCH",
                     text,

@@ -14,7 +14,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         threadSafe = true)
 public final class OptimizeMojo extends LibraryMojo {
     @Override
-    void run(Build build) throws IOException {
-        build.reach(Milestone.OPTIMIZED);
+    void run(MavenModule module, Build build) throws IOException {
+        reach(module, build, Milestone.OPTIMIZED);
     }
 }

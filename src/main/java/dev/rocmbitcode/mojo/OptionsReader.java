@@ -22,12 +22,10 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Turns a library's build type and compiler arguments into {@link CompileOptions}, with the help of clang's driver. */
-record OptionsReader(String library, MavenModule module, Inherited config, Toolchain toolchain, Driver driver) {
+record OptionsReader(String library, ModuleInfo module, LibraryConfig config, Toolchain toolchain, Driver driver) {
     CompileOptions read(List<Variant> variants) throws IOException {
         String standard = standard();
-        boolean link = Values.choice(
-                        "deviceLibraries", config.text(element -> element.deviceLibraries), "link", "external")
-                .equals("link");
+        boolean link = config.choice("deviceLibraries", "link", "external").equals("link");
         List<String> inherited =
                 Values.commandLine("$CXXFLAGS", module.environment().getOrDefault("CXXFLAGS", ""));
         List<String> words = arguments(inherited, variants);
@@ -46,26 +44,21 @@ record OptionsReader(String library, MavenModule module, Inherited config, Toolc
         }
         Invocation first = invocations.values().iterator().next();
         if (!inherited.isEmpty()) {
-            module.infoOnce(library + ": $CXXFLAGS adds " + Shell.join(inherited) + "; optimization is -"
-                    + first.optimization());
+            module.notices()
+                    .infoOnce(library + ": $CXXFLAGS adds " + Shell.join(inherited) + "; optimization is -"
+                            + first.optimization());
         }
         if (first.has("-disable-llvm-passes") || first.has("-disable-llvm-optzns")) {
-            module.warnOnce(
-                    library + ": -disable-llvm-passes has no effect. Each source is compiled with it anyway, and"
+            module.notices()
+                    .warnOnce(library
+                            + ": -disable-llvm-passes has no effect. Each source is compiled with it anyway, and"
                             + " the linked library is then optimized. Remove it, and use <passes> to optimize less.");
         }
-        return new CompileOptions(
-                standard,
-                words,
-                invocations,
-                link,
-                Values.isOn("precompiledHeaders", config.text(element -> element.precompiledHeaders), true));
+        return new CompileOptions(standard, words, invocations, link, config.isOn("precompiledHeaders", true));
     }
 
     private String standard() {
-        String text = Values.text(config.text(element -> element.cxxStandard))
-                .orElse("17")
-                .toLowerCase(Locale.ROOT);
+        String text = config.text("cxxStandard").orElse("17").toLowerCase(Locale.ROOT);
         String standard = text.matches("\\d\\w") ? "c++" + text : text.replaceFirst("^-std=", "");
         if (!standard.matches("(c|gnu)\\+\\+\\w\\w")) {
             throw new BuildException("'" + standard + "' is not a C++ standard. Write it as c++17 or gnu++20.");
@@ -75,14 +68,12 @@ record OptionsReader(String library, MavenModule module, Inherited config, Toolc
 
     /** Clang takes the last of each kind, so they go from the most general to the most particular. */
     private List<String> arguments(List<String> inherited, List<Variant> variants) {
-        BuildType type = Values.text(config.text(element -> element.buildType))
-                .map(BuildType::parse)
-                .orElse(BuildType.RELEASE);
+        BuildType type = config.text("buildType").map(BuildType::parse).orElse(BuildType.RELEASE);
         List<String> arguments = new ArrayList<>(List.of("-" + type.optimization()));
-        if (Values.isOn("debugInfo", config.text(element -> element.debugInfo), type.hasDebugInfo())) {
+        if (config.isOn("debugInfo", type.hasDebugInfo())) {
             arguments.addAll(type.debugArguments());
         }
-        List<String> written = Values.elements(config.texts(element -> element.compilerArguments));
+        List<String> written = config.elements("compilerArguments");
         for (String argument : written) {
             if (argument.matches("-[^D\\s]\\S*\\s+-\\S.*")) {
                 throw new BuildException(
@@ -94,11 +85,11 @@ record OptionsReader(String library, MavenModule module, Inherited config, Toolc
         arguments.addAll(hostOnly.confine(inherited, true));
         arguments.addAll(hostOnly.confine(written, false));
         if (!hostOnly.leftOut().isEmpty()) {
-            module.infoOnce(library + ": left out of the device code, as hardening for the host only: "
-                    + Shell.join(hostOnly.leftOut()));
+            module.notices()
+                    .infoOnce(library + ": left out of the device code, as hardening for the host only: "
+                            + Shell.join(hostOnly.leftOut()));
         }
-        Values.text(config.text(element -> element.optimization))
-                .ifPresent(level -> arguments.add("-" + Optimization.parse(level)));
+        config.text("optimization").ifPresent(level -> arguments.add("-" + Optimization.parse(level)));
         return arguments;
     }
 }

@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,26 @@ import org.apache.maven.project.MavenProject;
  * Between runs, a file in the output folder says whose it is.
  */
 record OutputClaims(MavenModule module, Path output) implements UserFiles.Neighbours {
+    private static final List<String> CONVENTIONAL =
+            List.of("src/main/hip", "src/main/include", "src/main/host", "src/test/hip");
+
+    /** A module that comes later in the run has not said yet what it reads, so its conventional folders stand for that. */
+    @Override
+    public List<UserFiles.Selection> inputs() {
+        List<UserFiles.Selection> all = new ArrayList<>();
+        for (MavenProject other : module.session().getAllProjects()) {
+            if (!other.equals(module.project()) && other.getBasedir() != null) {
+                for (String folder : CONVENTIONAL) {
+                    all.add(new UserFiles.Selection(
+                            "the files in " + folder + " of " + other.getArtifactId(),
+                            other.getBasedir().toPath().resolve(folder),
+                            name -> true));
+                }
+            }
+        }
+        return all;
+    }
+
     /** Fails if the output folder is another module's. */
     void claimFolder() {
         String holder = folders()

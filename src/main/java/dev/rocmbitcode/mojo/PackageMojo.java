@@ -1,13 +1,11 @@
 package dev.rocmbitcode.mojo;
 
 import dev.rocmbitcode.bundle.Component;
-import dev.rocmbitcode.pipeline.InstallTree;
 import dev.rocmbitcode.pipeline.Packaging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -27,23 +25,21 @@ public final class PackageMojo extends InstallTreeMojo {
     private @Nullable String attachVariants;
 
     @Override
-    void run(Build build) throws IOException {
-        MavenModule module = build.module();
+    void run(MavenModule module, Build build) throws IOException {
         Artifacts artifacts = new Artifacts(module);
-        Packaging packaging = new Packaging(build.pipeline());
+        Packaging packaging = new Packaging(build.pipeline(), tree(module, build));
         boolean variants = Values.isOn("attachVariants", attachVariants, false);
         Path bundle = jar(module, artifacts.bundleClassifier());
         packaging.bundle(bundle);
         Map<String, Path> classified = new LinkedHashMap<>();
-        InstallTree tree = tree(build);
+
         for (Component component : components()) {
             Path jar = jar(module, component.toString());
-            if (packaging.component(jar, tree, component)) {
+            if (packaging.component(jar, component)) {
                 classified.put(component.toString(), jar);
             }
         }
-        build.finishAndMake(
-                Stream.concat(Stream.of(bundle), classified.values().stream()).toList());
+        build.finish(packaging);
 
         artifacts.setBundle(bundle);
         classified.forEach((classifier, jar) -> artifacts.attach("jar", classifier, jar));

@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param project the same folder without links, as a tool that runs in it sees it
  * @param checkout the top of the multi-module build, whose files keep their places relative to the project
  */
-record ProjectPaths(Path written, Path project, Path checkout) {
+public record ProjectPaths(Path written, Path project, Path checkout) {
 
     static ProjectPaths of(Path folder, Path checkout) throws IOException {
         return new ProjectPaths(folder, folder.toRealPath(), checkout);
     }
 
-    Optional<Path> optional(@Nullable String value) {
+    public Optional<Path> optional(@Nullable String value) {
         return Values.text(value).map(this::resolve);
     }
 
     /** A path below the project, and one that is written relative to it, are the same in any checkout. */
-    Path resolve(String text) {
+    public Path resolve(String text) {
         // No shell expands the tilde in -Drocm.path=~/rocm.
         String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
         Path path = written.resolve(expanded.replace('\\', '/'));

@@ -28,14 +28,15 @@ record Reactor(MavenModule module) {
                 .findFirst();
     }
 
-    /** Whether a module of this run depends on this one's bitcode. */
-    boolean hasDependents() {
+    /** Whether a module of this run depends on this one's libraries, and no goal has finished them yet. */
+    boolean awaitsLibraries() {
         MavenProject own = module.project();
-        return module.session().getProjects().stream()
-                .flatMap(project -> project.getDependencies().stream())
-                .anyMatch(dependency -> dependency.getType().equals(TYPE)
-                        && dependency.getGroupId().equals(own.getGroupId())
-                        && dependency.getArtifactId().equals(own.getArtifactId()));
+        return !built().containsKey(own.getId())
+                && module.session().getProjects().stream()
+                        .flatMap(project -> project.getDependencies().stream())
+                        .anyMatch(dependency -> dependency.getType().equals(TYPE)
+                                && dependency.getGroupId().equals(own.getGroupId())
+                                && dependency.getArtifactId().equals(own.getArtifactId()));
     }
 
     /** Whether this run builds a module, which -pl and -rf may have left out. */

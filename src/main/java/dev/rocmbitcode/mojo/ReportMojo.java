@@ -21,15 +21,15 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         threadSafe = true)
 public final class ReportMojo extends LibraryMojo {
     @Override
-    void run(Build build) throws IOException {
+    void run(MavenModule module, Build build) throws IOException {
         Report report = new Report(build.pipeline());
         // If the build fails, an earlier page would pass for this one's.
         Files.deleteIfExists(report.page());
-        build.make(report.plan());
+        build.finish(report);
         Findings findings = report.findings();
         report.write(findings);
         build.describedBy(List.of(report.page()));
-        Log log = build.module().log();
+        Log log = module.log();
         for (String file : findings.unmeasured()) {
             log.warn("The GPU back end gave no figures for " + file + ". Run rocm-bitcode:test to learn why.");
         }

@@ -29,8 +29,6 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
-import org.apache.maven.toolchain.model.ToolchainModel;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /** What every goal has: a way to find the toolchain, and limits on running it. */
@@ -166,7 +164,7 @@ abstract class RocmMojo extends AbstractMojo {
                 .orElse(module.buildDirectory().resolve("rocm-bitcode"));
     }
 
-    final BuildEnvironment machine(MavenModule module) {
+    final BuildEnvironment environment(MavenModule module) {
         int limit = Values.count("jobs", jobs, 1, Runtime.getRuntime().availableProcessors());
         Processes processes = new Processes(
                 module.environment(),
@@ -175,14 +173,21 @@ abstract class RocmMojo extends AbstractMojo {
         Optional<Path> cacheFolder = Values.isOn("cache", cache, true)
                 ? Optional.of(module.paths().optional(cacheDirectory).orElseGet(() -> userCache(module)))
                 : Optional.empty();
-        List<Path> memories = new ArrayList<>();
-        cacheFolder.ifPresent(folder -> memories.add(folder.resolve("discovery")));
+        List<Path> discoveryCaches = new ArrayList<>();
+        cacheFolder.ifPresent(folder -> discoveryCaches.add(folder.resolve("discovery")));
         if (module.hasPom()) {
             Path own = Engine.stateDirectory(output(module));
             // With the cache off, later modules find what the first one has learned.
-            memories.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
+            discoveryCaches.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
         }
-        return new BuildEnvironment(module, request(module), processes, limit, cacheFolder, memories);
+        return new BuildEnvironment(
+                module,
+                request(module),
+                processes,
+                limit,
+                cacheFolder,
+                discoveryCaches,
+                module.shared("discovery", Object::new));
     }
 
     private static Path userCache(MavenModule module) {
@@ -211,7 +216,9 @@ abstract class RocmMojo extends AbstractMojo {
         Requirement rocm = VersionRanges.parse("requireRocm", requireRocm);
         return new ToolchainRequest(
                 Values.text(rocmPath).map(text -> installed(module, text)).orElse(null),
-                declaredRoot(module, rocm).orElse(null),
+                ToolchainsXml.root(module, rocm)
+                        .map(text -> installed(module, text))
+                        .orElse(null),
                 Values.text(llvmPath).map(text -> installed(module, text)).orElse(null),
                 Values.text(deviceLibraryPath)
                         .map(text -> installed(module, text))
@@ -228,22 +235,5 @@ abstract class RocmMojo extends AbstractMojo {
     /** A toolchain's path, spelled alike in all modules so that they share one probe. */
     private static Path installed(MavenModule module, String text) {
         return module.paths().resolve(text).normalize();
-    }
-
-    /** The root of the first rocm entry in toolchains.xml whose version will do, or else of the first entry. */
-    private static Optional<Path> declaredRoot(MavenModule module, Requirement rocm) {
-        List<ToolchainModel> entries =
-                module.session().getRequest().getToolchains().getOrDefault("rocm", List.of());
-        return entries.stream()
-                .filter(entry -> rocm.test().test(entry.getProvides().getProperty("version", "0")))
-                .findFirst()
-                .or(() -> entries.stream().findFirst())
-                .map(entry -> {
-                    Xpp3Dom root = entry.getConfiguration() instanceof Xpp3Dom dom ? dom.getChild("rocmPath") : null;
-                    return Values.text(root == null ? null : root.getValue())
-                            .map(text -> installed(module, text))
-                            .orElseThrow(() -> new BuildException("The rocm entry in toolchains.xml names no install."
-                                    + " Give it <configuration><rocmPath>/opt/rocm</rocmPath></configuration>."));
-                });
     }
 }

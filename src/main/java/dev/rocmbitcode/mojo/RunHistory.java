@@ -1,9 +1,12 @@
 package dev.rocmbitcode.mojo;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.AtomicFiles;
 import dev.rocmbitcode.pipeline.Milestone;
 import dev.rocmbitcode.pipeline.Pipeline;
 import dev.rocmbitcode.report.Timeline;
@@ -11,14 +14,12 @@ import dev.rocmbitcode.report.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,12 +27,10 @@ import java.util.stream.Stream;
  * What the goals of one Maven run have done in one output folder. Two goals may load the plugin in different class
  * loaders, even in one module, so it is kept in the JDK's types.
  */
-record RunHistory(MavenModule module, Pipeline pipeline) {
-
+record RunHistory(MavenModule module, Path output) {
     /** A goal redoes the earlier stages with its own configuration, which must not undo another execution's work. */
-    void claim(Collection<Path> files) {
-        Graph graph = pipeline.graph();
-        Roots roots = pipeline.context().roots();
+    void claim(Graph graph, Collection<Path> files, Roots roots) {
+
         String execution =
                 module.execution().getGoal() + " (" + module.execution().getExecutionId() + ")";
         List<Map.Entry<String, Supplier<List<List<String>>>>> earlier = shared("claims", ArrayList::new);
@@ -46,36 +45,26 @@ record RunHistory(MavenModule module, Pipeline pipeline) {
         earlier.add(Map.entry(execution, () -> graph.claims(files, roots)));
     }
 
-    /** Writes the trace, which covers all goals so far and shows each action where it was last worked on. */
-    void trace(List<Event> events) throws IOException {
-        Path output = pipeline.context().roots().output();
-        Instant origin = shared("origin", () -> Trace.origin(events));
-        Map<Path, String> lines = shared("trace", LinkedHashMap::new);
-        Set<Path> worked = shared("worked", HashSet::new);
-        for (Event event : events) {
-            Path id = event.action().outputs().get(0);
-            if (event.outcome() != Event.Outcome.CURRENT) {
-                worked.add(id);
-            }
-            if (event.outcome() != Event.Outcome.CURRENT || !lines.containsKey(id)) {
-                lines.put(id, Trace.line(event, origin));
-            }
-        }
-        Trace.write(output.resolve(Trace.FILE_NAME), lines.values());
-        // The report shows this copy, so its own measuring does not count as work.
+    /** Adds to the timeline of all goals so far, and writes it as the trace. */
+    void record(Pipeline pipeline, List<Event> events) throws IOException {
+        AtomicReference<byte[]> shared = shared("timeline", () -> new AtomicReference<>(new byte[0]));
+        Timeline timeline = Timeline.decode(requireNonNull(shared.get())).plus(events);
+        byte[] bytes = timeline.encode();
+        shared.set(bytes);
+        Trace.write(output.resolve(Trace.FILE_NAME), timeline);
+
+        // The report shows the kept timeline, so its own measuring does not count as work.
+        Set<Path> worked = timeline.workedOn();
         boolean onLibraries = !worked.isEmpty()
                 && Stream.of(Milestone.values())
                         .flatMap(milestone -> pipeline.files(milestone).stream())
                         .anyMatch(worked::contains);
         if (onLibraries || !Files.exists(Timeline.file(output))) {
-            Trace.write(Timeline.file(output), lines.values());
+            AtomicFiles.write(Timeline.file(output), bytes);
         }
     }
 
     private <T> T shared(String name, Supplier<T> create) {
-        return module.shared(
-                name + " " + module.project().getId()
-                        + pipeline.context().roots().output(),
-                create);
+        return module.shared(name + " " + module.project().getId() + output, create);
     }
 }

@@ -25,45 +25,43 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a library's folders and globs into files. */
-final class SourceReader {
+public final class SourceReader {
     static final String DEFAULT_DIRECTORY = "src/main/hip";
 
     private static final Pattern SOURCE = Pattern.compile("(?i).*\\.(hip|cpp|cc|cxx|cu)");
 
     private final String library;
     private final ProjectPaths paths;
-    private final MavenModule module;
+    private final ModuleInfo module;
     private final List<String> processors;
 
     /** The processors are those that the toolchain knows. */
-    SourceReader(String library, MavenModule module, List<String> processors) {
+    SourceReader(String library, ModuleInfo module, List<String> processors) {
         this.library = library;
         this.paths = module.paths();
         this.module = module;
         this.processors = processors;
     }
 
-    SourceSet sources(Inherited config) {
+    SourceSet sources(LibraryConfig config) {
         SourceSetElement root = new SourceSetElement();
-        root.directory =
-                Values.text(config.text(element -> element.sourceDirectory)).orElse(DEFAULT_DIRECTORY);
+        root.directory = config.text("sourceDirectory").orElse(DEFAULT_DIRECTORY);
         if (!root.directory.equals(DEFAULT_DIRECTORY) && !Files.isDirectory(paths.resolve(root.directory))) {
             throw new BuildException("sourceDirectory " + paths.resolve(root.directory)
                     + " does not exist. Correct it, or run the phase that generates it first.");
         }
-        root.includes = config.texts(element -> element.includes);
-        root.excludes = config.texts(element -> element.excludes);
-        root.defines = config.texts(element -> element.defines);
-        root.publicDefines = config.texts(element -> element.publicDefines);
-        root.includeDirectories = config.texts(element -> element.includeDirectories);
-        root.sourceSets = config.elements(element -> element.sourceSets);
+        root.includes = config.elements("includes");
+        root.excludes = config.elements("excludes");
+        root.defines = config.elements("defines");
+        root.publicDefines = config.elements("publicDefines");
+        root.includeDirectories = config.elements("includeDirectories");
+        root.sourceSets = config.elements("sourceSets", SourceSetElement.class);
         return read(root, null, true, 0);
     }
 
     private SourceSet read(SourceSetElement element, @Nullable Path parent, boolean parentEnabled, int depth) {
         Limit.NESTING.check(depth, library);
-        boolean enabled = parentEnabled
-                && (element.enabled == null || module.expressions().isEnabled(element.enabled.getValue()));
+        boolean enabled = parentEnabled && (element.enabled == null || element.enabled.isOn());
         Optional<String> written = Values.text(element.directory);
         Path directory = written.map(paths::resolve).orElseGet(() -> requireNonNull(parent));
         if (parent != null && written.isPresent() && !Files.isDirectory(directory)) {
@@ -88,12 +86,14 @@ final class SourceReader {
                 : List.of();
         for (GpuTarget target : targets) {
             if (!processors.contains(target.processor())) {
-                module.warnOnce("A source set of " + library + " is for " + target
-                        + ", which this toolchain does not know." + Spelling.hint(target.processor(), processors));
+                module.notices()
+                        .warnOnce("A source set of " + library + " is for " + target
+                                + ", which this toolchain does not know."
+                                + Spelling.hint(target.processor(), processors));
             }
         }
         if (enabled) {
-            Globs.misnamed("exclude", directory, excludes).ifPresent(module::warnOnce);
+            Globs.misnamed("exclude", directory, excludes).ifPresent(module.notices()::warnOnce);
         }
         Set<Path> files =
                 hasFiles ? files(module, "the sources of " + library, directory, includes, excludes) : Set.of();
@@ -124,7 +124,7 @@ final class SourceReader {
         return Values.elements(written).stream().map(Define::parse).toList();
     }
 
-    List<Path> exportHeaders(Inherited config, SourceSet sources, List<HeaderSet> publicHeaders) {
+    List<Path> exportHeaders(LibraryConfig config, SourceSet sources, List<HeaderSet> publicHeaders) {
         List<Path> folders = new ArrayList<>(List.of(paths.project(), sources.directory()));
         folders.addAll(sources.includeDirectories());
         Map<String, Path> staged = new HashMap<>();
@@ -134,7 +134,7 @@ final class SourceReader {
                     .forEach(file ->
                             staged.put(set.stagedName(file), set.directory().resolve(file)));
         }
-        return Values.list(config.texts(element -> element.exportHeaders)).stream()
+        return config.list("exportHeaders").stream()
                 .map(name -> Optional.ofNullable(staged.get(name))
                         .or(() -> Stream.concat(
                                         Stream.of(paths.resolve(name)),
@@ -148,9 +148,10 @@ final class SourceReader {
                 .toList();
     }
 
-    Optional<HostSide> hostSide(Inherited config, boolean first) {
-        Optional<Path> written = paths.optional(
-                first ? config.text(element -> element.hostSourceDirectory) : config.own().hostSourceDirectory);
+    Optional<HostSide> hostSide(LibraryConfig config, boolean first) {
+        Optional<Path> written = (first ? config : config.withoutInherited())
+                .text("hostSourceDirectory")
+                .map(paths::resolve);
         Path directory = written.orElseGet(() -> paths.resolve("src/main/host"));
         List<Path> sources = written.isPresent() || first
                 ? files(module, "the host sources of " + library, directory, List.of(), List.of()).stream()
@@ -164,22 +165,22 @@ final class SourceReader {
         return Optional.of(new HostSide(
                         directory,
                         sources,
-                        Values.elements(config.texts(element -> element.hostCompilerArguments)),
-                        Values.elements(config.texts(element -> element.hostLinkerArguments))))
+                        config.elements("hostCompilerArguments"),
+                        config.elements("hostLinkerArguments")))
                 .filter(side -> !sources.isEmpty());
     }
 
     /** What the includes select; without any, each C++ and HIP source. */
-    static Set<Path> files(
-            MavenModule module, String what, Path directory, List<String> includes, List<String> excludes) {
+    public static Set<Path> files(
+            ModuleInfo module, String what, Path directory, List<String> includes, List<String> excludes) {
         List<String> names = includes.isEmpty()
                 ? module.inputs().scan(what, directory, List.of("**"), excludes, SOURCE.asMatchPredicate())
                 : module.inputs().scan(what, directory, includes, excludes, name -> true);
         return names.stream().map(directory::resolve).collect(Collectors.toSet());
     }
 
-    List<HeaderSet> publicHeaders(Inherited config) {
-        List<FileSetElement> sets = config.elements(element -> element.publicHeaders);
+    List<HeaderSet> publicHeaders(LibraryConfig config) {
+        List<FileSetElement> sets = config.elements("publicHeaders", FileSetElement.class);
         return (sets.isEmpty() ? List.of(new FileSetElement()) : sets)
                 .stream().map(this::headers).toList();
     }

@@ -1,14 +1,12 @@
 package dev.rocmbitcode.mojo;
 
 import java.util.List;
-import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <sourceSet>}: sources that are switched on and off together. */
 public final class SourceSetElement {
-    /** The element itself: Maven gives null both for one that is absent and for one whose property is unset. */
     @Nullable
-    PlexusConfiguration enabled;
+    Switch enabled;
 
     @Nullable
     String directory;

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.mojo;
 
 import dev.rocmbitcode.bundle.Component;
+import dev.rocmbitcode.pipeline.GraphExtension;
 import dev.rocmbitcode.pipeline.InstallTree;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,18 +27,17 @@ public final class StageMojo extends InstallTreeMojo {
     private @Nullable String prefix;
 
     @Override
-    void run(Build build) throws IOException {
-        MavenModule module = build.module();
+    void run(MavenModule module, Build build) throws IOException {
         Path root = Values.text(prefix)
                 .map(text -> resolve(module, text))
                 .orElse(module.buildDirectory().resolve("stage"));
         List<Component> components = components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
-        InstallTree tree = tree(build);
-        List<Path> files = tree.stage(root, components);
+        InstallTree tree = tree(module, build);
+        GraphExtension copies = tree.stage(root, components);
         // Only once these are built is it known whether a copy would replace a header, or another module's file.
-        build.finishAndMake(tree.originals(components));
-        build.finishAndMake(files);
-        module.log().info(files.size() + " files in " + root);
+        build.finish(copies.wanting(tree.originals(components)));
+        build.finish(copies);
+        module.log().info(copies.wanted().size() + " files in " + root);
     }
 
     private static Path resolve(MavenModule module, String text) {

@@ -39,7 +39,7 @@ record TestLog(Log log) {
         for (TestResult result : results) {
             String message = result.verdict().message();
             if (result.is(status) && !message.isEmpty()) {
-                groups.computeIfAbsent(BuildLog.forAnyTarget(message), key -> new ArrayList<>())
+                groups.computeIfAbsent(Diagnostics.forAnyTarget(message), key -> new ArrayList<>())
                         .add(result);
             }
         }

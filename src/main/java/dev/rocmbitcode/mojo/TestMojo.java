@@ -1,6 +1,5 @@
 package dev.rocmbitcode.mojo;
 
-import dev.rocmbitcode.engine.Roots;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.pipeline.Verification;
 import dev.rocmbitcode.verify.Baseline;
@@ -11,9 +10,7 @@ import dev.rocmbitcode.verify.TestResult;
 import dev.rocmbitcode.verify.TestSource;
 import dev.rocmbitcode.verify.Tier;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -79,14 +76,13 @@ public final class TestMojo extends LibraryMojo {
     }
 
     @Override
-    void run(Build build) throws IOException {
-        MavenModule module = build.module();
+    void run(MavenModule module, Build build) throws IOException {
         boolean lenient =
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
         Verification verification = new Verification(build.pipeline(), plan(module));
-        List<TestResult> results = verification.results(build.finishAndMake(verification.files()));
+        List<TestResult> results = verification.results(build.finish(verification));
         build.describedBy(reports(module).write(results));
-        build.make(verification.codeObjects(results));
+        build.finish(verification.codeObjects(results));
 
         new TestLog(getLog()).summarize(results);
         Optional<String> failures = TestLog.failures(results);
@@ -102,25 +98,11 @@ public final class TestMojo extends LibraryMojo {
         baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
         String tier = Values.choice("testTier", testTier, "standard", "quick", "comprehensive", "full");
         return new TestPlan(
-                sources(module),
+                TestSource.find(module.info(), testSourceDirectory),
                 Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
                 present(consumers).map(consumer -> consumer.read(paths)).toList(),
                 baseline);
-    }
-
-    private List<TestSource> sources(MavenModule module) {
-        ProjectPaths paths = module.paths();
-        Optional<Path> written = paths.optional(testSourceDirectory);
-        if (written.isPresent() && !Files.isDirectory(written.get())) {
-            throw new BuildException("The <testSourceDirectory>, " + written.get() + ", does not exist. Correct it, or"
-                    + " run the phase that generates it first.");
-        }
-        Path directory = written.orElseGet(() -> paths.resolve("src/test/hip"));
-        return SourceReader.files(module, "the test kernels", directory, List.of(), List.of()).stream()
-                .map(file -> new TestSource(directory, Roots.below(directory, file)))
-                .sorted(Comparator.comparing(TestSource::name))
-                .toList();
     }
 
     private static <T> Stream<T> present(@Nullable List<T> elements) {

@@ -27,7 +27,7 @@ public final class ToolchainMojo extends RocmMojo {
     @Override
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
-        BuildEnvironment machine = machine(module);
+        BuildEnvironment machine = environment(module);
         // Someone who asks is stuck, and wants it tested now. A build wants to start no process.
         Discovered discovered = module.isFromCommandLine()
                 ? machine.discoverAnew()

@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 
 /** Collects the changes that would break a release's users, each once with the files that have it. */
 final class ApiBreaks {
-    private final Context context;
+    private final Tools tools;
     private final Job job;
     private final Map<String, List<String>> files = new TreeMap<>();
 
-    ApiBreaks(Context context, Job job) {
-        this.context = context;
+    ApiBreaks(Tools tools, Job job) {
+        this.tools = tools;
         this.job = job;
     }
 
@@ -40,7 +40,7 @@ final class ApiBreaks {
                 .sorted()
                 .toList();
         Demangler demangler = new Demangler(
-                context, job, Stream.concat(broken.stream(), added.stream()).toList());
+                tools, job, Stream.concat(broken.stream(), added.stream()).toList());
         // A C++ function whose parameters change gets another symbol.
         Map<String, String> overloads = new HashMap<>();
         added.stream()

@@ -1,7 +1,6 @@
 package dev.rocmbitcode.pipeline;
 
-import dev.rocmbitcode.bundle.Json;
-import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
@@ -17,7 +16,6 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -26,27 +24,22 @@ import java.util.stream.Collectors;
  *
  * @param baseline a manifest, an archive with one, or bitcode
  */
-record ApiCheck(Context context, Path baseline, List<Publish> published) {
+record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) implements Check {
 
-    PlannedCheck planned() {
-        return new PlannedCheck(
+    static PlannedCheck plan(Pipeline pipeline, Path baseline) {
+        Context context = pipeline.context();
+        List<LibraryFile> files =
+                pipeline.published().stream().map(PublishedFile::asInput).toList();
+        return PlannedCheck.quick(
                 Suite.API,
                 "API against " + baseline.getFileName(),
-                Optional.empty(),
+                new ApiCheck(context.tools(), baseline, files),
                 context.roots().output().resolve("obj/api.json"));
     }
 
-    Action action() {
-        Action action =
-                Action.named("check " + planned().name()).reads(baseline).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
-        published.forEach(
-                file -> action.reads(List.of(file.file(), file.source().contents()))
-                        .dependsOn(List.of(file.library().name(), file.variant())));
-        return Verdicts.keep(action, planned().verdict(), this::run);
-    }
-
-    private Verdict run(Job job) throws IOException {
-        ApiBreaks breaks = new ApiBreaks(context, job);
+    @Override
+    public Verdict run(Job job) throws IOException {
+        ApiBreaks breaks = new ApiBreaks(tools, job);
         if (baseline.toString().endsWith(".bc") || Producer.of(baseline).isPresent()) {
             compareBitcode(job, breaks);
         } else {
@@ -60,8 +53,8 @@ record ApiCheck(Context context, Path baseline, List<Publish> published) {
             if (filesOf(library).isEmpty()) {
                 breaks.removedLibrary(library);
             }
-            for (Publish file : filesOf(library)) {
-                ModuleSymbols now = Json.read(file.source().contents(), ModuleSymbols.class);
+            for (LibraryFile file : filesOf(library)) {
+                ModuleSymbols now = file.symbols();
                 breaks.compare(
                         file.variant().fileName(),
                         earlier.exports(library, file.variant().target()),
@@ -73,43 +66,41 @@ record ApiCheck(Context context, Path baseline, List<Publish> published) {
     private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
         IrModule earlier;
         try {
-            earlier = context.outline(job, baseline);
+            earlier = tools.outline(job, baseline);
         } catch (ToolFailure failure) {
             throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
                     + " release's manifest.json instead.");
         }
-        for (Publish file : successors(earlier.processors())) {
-            breaks.compare(file.variant().fileName(), visible(earlier), visible(context.outline(job, file.file())));
+        for (LibraryFile file : successors(earlier.processors())) {
+            breaks.compare(file.variant().fileName(), visible(earlier), visible(tools.outline(job, file.file())));
         }
     }
 
     /** The file with the baseline's name; else those of its library, for its processor if that is still built. */
-    private List<Publish> successors(Set<String> processors) {
+    private List<LibraryFile> successors(Set<String> processors) {
         String name = String.valueOf(baseline.getFileName());
-        List<Publish> namesakes = published.stream()
+        List<LibraryFile> namesakes = published.stream()
                 .filter(file -> file.variant().fileName().equals(name))
                 .toList();
         if (!namesakes.isEmpty()) {
             return namesakes;
         }
         List<String> libraries =
-                published.stream().map(file -> file.library().name()).distinct().toList();
-        List<Publish> files = filesOf(libraries.stream()
+                published.stream().map(file -> file.library()).distinct().toList();
+        List<LibraryFile> files = filesOf(libraries.stream()
                 .filter(library -> libraries.size() == 1 || name.contains(library))
                 .max(Comparator.comparingInt(String::length))
                 .orElseThrow(() -> new BuildException(
                         "The API baseline " + name + " is named for none of " + String.join(", ", libraries)
                                 + ". Put its library's name in its own, or use a manifest.json.")));
-        List<Publish> alike = files.stream()
+        List<LibraryFile> alike = files.stream()
                 .filter(file -> processors.contains(file.variant().target().processor()))
                 .toList();
         return alike.isEmpty() ? files : alike;
     }
 
-    private List<Publish> filesOf(String library) {
-        return published.stream()
-                .filter(file -> file.library().name().equals(library))
-                .toList();
+    private List<LibraryFile> filesOf(String library) {
+        return published.stream().filter(file -> file.library().equals(library)).toList();
     }
 
     /** A library that another build made may also hold inline functions and the toolchain's own, which are no API. */

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How clang is called to turn bitcode into machine code. It stands in for llc, which TheRock does not ship. */
-record Backend(Context context, CompileOptions options, GpuTarget target, int version) {
+record Backend(Tools tools, CompileOptions options, GpuTarget target, int version) {
 
     /** The command, but for its input and output. */
     Command command() {
-        return context.command(Tool.CLANG)
+        return tools.command(Tool.CLANG)
                 .args("--target=amdgcn-amd-amdhsa", "-mcpu=" + target, "-mcode-object-version=" + version)
                 .args(options.widensWaves(target) ? List.of("-mwavefrontsize64") : List.of())
                 .args("-" + options.optimization(target), "-nogpulib", "-fno-crash-diagnostics")

@@ -4,7 +4,6 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Shell;
 import dev.rocmbitcode.ir.FileFormat;
 import dev.rocmbitcode.ir.Producer;
-import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,11 +57,6 @@ public record BitcodeFile(Path path, long size, Optional<String> producer) {
             case TEXT_IR -> "text IR, not bitcode. Assemble it with 'opt " + file + " -o assembled.bc'.";
             case UNKNOWN -> "not bitcode, which starts with the bytes 42 43 C0 DE. Check that it is the file you mean.";
         };
-    }
-
-    /** Whether a later major version of LLVM than the toolchain's wrote it. */
-    boolean isNewerThan(Toolchain toolchain) {
-        return llvmMajor() > toolchain.llvmMajor();
     }
 
     int llvmMajor() {

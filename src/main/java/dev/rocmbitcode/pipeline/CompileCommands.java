@@ -2,37 +2,53 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.NameOnly;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.engine.Task;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Writes the compilation database from which editors learn how each source is compiled, for its first target. */
-record CompileCommands(Context context, List<Frontend> frontends) {
+/**
+ * Writes the compilation database from which editors learn how each source is compiled, for its first target.
+ *
+ * @param directory where the commands run
+ */
+record CompileCommands(
+        String directory, List<Group> groups, @Output Path database) implements Task {
+    /** Sources that are compiled alike. */
+    record Group(List<String> command, @NameOnly List<Path> sources) {}
 
     private record Entry(String directory, String file, List<String> arguments) {}
 
-    Action action() {
-        Path file = context.roots().output().resolve("compile_commands.json");
-        Action action =
-                Action.named("write compile_commands.json").writes(file).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
-        Map<Path, List<String>> commands = new LinkedHashMap<>();
-        for (Frontend frontend : frontends) {
-            List<String> words = frontend.command().words(context.roots());
-            frontend.sources().values().forEach(source -> commands.putIfAbsent(source, words));
-            action.dependsOn(words).dependsOn(frontend.sources().values());
+    static Action action(Roots roots, List<Frontend> frontends) {
+        List<Group> groups = frontends.stream()
+                .map(frontend -> new Group(
+                        frontend.command().words(roots),
+                        List.copyOf(frontend.sources().values())))
+                .toList();
+        Path database = roots.output().resolve("compile_commands.json");
+        return Action.of(
+                        "write " + database.getFileName(),
+                        new CompileCommands(roots.project().toString(), groups, database))
+                .is(Action.Trait.UNCACHED, Action.Trait.QUIET);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Map<Path, Entry> entries = new LinkedHashMap<>();
+        for (Group group : groups) {
+            for (Path source : group.sources) {
+                List<String> words = new ArrayList<>(group.command);
+                words.add(job.roots().argument(source));
+                entries.putIfAbsent(source, new Entry(directory, source.toString(), words));
+            }
         }
-        String directory = context.roots().project().toString();
-        return action.does(job -> {
-            List<Entry> entries = new ArrayList<>();
-            commands.forEach((source, words) -> entries.add(new Entry(
-                    directory,
-                    source.toString(),
-                    Stream.concat(words.stream(), Stream.of(context.roots().argument(source)))
-                            .toList())));
-            Json.write(job.output(file), entries);
-        });
+        Json.write(job.output(database), List.copyOf(entries.values()));
     }
 }

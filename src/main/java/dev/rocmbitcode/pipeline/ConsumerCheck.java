@@ -2,9 +2,9 @@ package dev.rocmbitcode.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.NameOnly;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.verify.ConsumerProfile;
@@ -23,42 +23,42 @@ import java.util.stream.Stream;
 /**
  * Checks that a consumer can link a library on one target.
  *
+ * @param reader the program of the consumer's LLVM that reads them, if that LLVM is at hand
  * @param files the library's files for that target, one for each code object version
  */
-record ConsumerCheck(Context context, ConsumerProfile consumer, List<Publish> files) {
+record ConsumerCheck(
+        Tools tools,
+        @NameOnly ConsumerProfile consumer,
+        @NameOnly Optional<Path> reader,
+        List<LibraryFile> files) implements Check {
 
-    static List<ConsumerCheck> all(Pipeline pipeline, ConsumerProfile consumer) {
-        Map<String, List<Publish>> groups = new LinkedHashMap<>();
-        for (Publish file : pipeline.published()) {
-            groups.computeIfAbsent(subject(file), key -> new ArrayList<>()).add(file);
+    /** One test for each library and target. */
+    static List<PlannedCheck> plan(Pipeline pipeline, ConsumerProfile consumer) {
+        Map<String, List<PublishedFile>> groups = new LinkedHashMap<>();
+        for (PublishedFile file : pipeline.published()) {
+            groups.computeIfAbsent(file.library().name() + " " + file.variant().target(), key -> new ArrayList<>())
+                    .add(file);
         }
-        return groups.values().stream()
-                .map(files -> new ConsumerCheck(pipeline.context(), consumer, files))
-                .toList();
+        Context context = pipeline.context();
+        Optional<Path> reader = consumer.llvmPath().map(llvm -> findReader(consumer, llvm));
+        List<PlannedCheck> tests = new ArrayList<>();
+        groups.forEach((subject, files) -> tests.add(PlannedCheck.quick(
+                Suite.CONSUMERS,
+                subject + " in " + consumer.name(),
+                new ConsumerCheck(
+                        context.tools(),
+                        consumer,
+                        reader,
+                        files.stream().map(PublishedFile::asInput).toList()),
+                context.layout()
+                        .object(
+                                files.get(0).library(),
+                                files.get(0).variant().platform(),
+                                "consumers/" + consumer.name() + ".json"))));
+        return tests;
     }
 
-    private static String subject(Publish file) {
-        return file.library().name() + " " + file.variant().target();
-    }
-
-    PlannedCheck planned() {
-        Publish first = files.get(0);
-        Path verdict = context.layout()
-                .object(first.library(), first.variant().platform(), "consumers/" + consumer.name() + ".json");
-        return new PlannedCheck(Suite.CONSUMERS, subject(first) + " in " + consumer.name(), Optional.empty(), verdict);
-    }
-
-    Action action() {
-        Optional<Path> reader = consumer.llvmPath().map(this::reader);
-        Action action = Action.named("check " + planned().name())
-                .dependsOn(List.of(consumer))
-                .is(Action.Trait.UNCACHED, Action.Trait.QUIET);
-        files.forEach(file ->
-                action.reads(List.of(file.file(), file.source().contents())).dependsOn(List.of(file.variant())));
-        return Verdicts.keep(action, planned().verdict(), job -> run(job, reader));
-    }
-
-    private Path reader(Path llvm) {
+    private static Path findReader(ConsumerProfile consumer, Path llvm) {
         return Stream.of("opt", "llvm-dis", "clang", "opt.exe", "llvm-dis.exe", "clang.exe")
                 .flatMap(name ->
                         Stream.of(llvm.resolve(name), llvm.resolve("bin").resolve(name)))
@@ -70,31 +70,32 @@ record ConsumerCheck(Context context, ConsumerProfile consumer, List<Publish> fi
                                         + ", holds no opt, llvm-dis or clang. Name the folder of its LLVM, or give <llvmVersion> instead."));
     }
 
-    private Verdict run(Job job, Optional<Path> reader) throws IOException {
-        int ours = context.toolchain().llvmMajor();
+    @Override
+    public Verdict run(Job job) throws IOException {
+        int ours = tools.llvmMajor();
         if (ours > consumer.llvmMajor().orElse(ours)) {
             throw new BuildException("The library is written by LLVM " + ours + ", and " + consumer.name()
                     + " has LLVM "
                     + consumer.llvmMajor().getAsInt() + ". LLVM does not promise to read newer bitcode. Choose an older"
                     + " ROCm with -Drocm.path.");
         }
-        List<Publish> usable = usable();
+        List<LibraryFile> usable = usable();
         if (reader.isPresent()) {
             job.retryNextTime("the consumer's LLVM is not part of any key");
-            for (Publish file : usable) {
+            for (LibraryFile file : usable) {
                 read(job, reader.get(), file);
             }
         }
-        return consumer.triton() ? new TritonRules(context, job).check(usable) : Verdict.passed(List.of());
+        return consumer.triton() ? new TritonRules(tools, job).check(usable) : Verdict.passed(List.of());
     }
 
     /** The other versions' files are for other consumers. */
-    private List<Publish> usable() {
+    private List<LibraryFile> usable() {
         if (consumer.version().isEmpty()) {
             return files;
         }
         int version = consumer.version().get().number().orElseThrow();
-        List<Publish> usable = files.stream()
+        List<LibraryFile> usable = files.stream()
                 .filter(file -> KernelTarget.serves(file.variant(), version))
                 .toList();
         if (usable.isEmpty()) {
@@ -109,17 +110,17 @@ record ConsumerCheck(Context context, ConsumerProfile consumer, List<Publish> fi
         return usable;
     }
 
-    private void read(Job job, Path program, Publish file) throws IOException {
+    private void read(Job job, Path program, LibraryFile file) throws IOException {
         Command command = Command.of(program);
         if (String.valueOf(program.getFileName()).startsWith("clang")) {
-            command.args("--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir");
+            command = command.args("--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir");
         }
         try {
             job.run(command.input(file.file()).args("-o").output(job.scratch("read")));
         } catch (ToolFailure failure) {
             throw new BuildException(
                     "The LLVM of " + consumer.name() + " cannot read "
-                            + file.variant().fileName() + ": " + Verdicts.describe(failure)
+                            + file.variant().fileName() + ": " + RunCheck.describe(failure)
                             + "\nChoose a ROCm whose LLVM is no newer than the consumer's with -Drocm.path.",
                     failure);
         }

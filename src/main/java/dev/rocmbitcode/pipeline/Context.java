@@ -1,20 +1,14 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Upstream;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Roots;
-import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.toolchain.Tool;
 import dev.rocmbitcode.toolchain.Toolchain;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * What all stages of one build have in common.
+ * What the planning of every stage starts from. A task takes from it only the values that it needs.
  *
  * @param launcher the words that go before the compiler
  * @param timestamp the build's fixed time, if it has one
@@ -31,32 +25,11 @@ public record Context(
         return new UpstreamBundles(layout(), upstreams);
     }
 
-    Layout layout() {
+    public Layout layout() {
         return new Layout(roots);
     }
 
-    Command command(Tool tool) {
-        Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
-        // Before LLVM 22 these tools record the order of each value's uses, which takes as long as all else they write.
-        boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
-        return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
-    }
-
-    /** Reads a module for all but what is in its functions' bodies. Only llvm-dis can skip those, which saves time. */
-    IrModule outline(Job job, Path bitcode) throws IOException {
-        Path text = job.scratch("outline.ll");
-        job.run(command(Tool.LLVM_DIS)
-                .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
-                .input(bitcode)
-                .args("-o")
-                .output(text));
-        return IrModule.read(text);
-    }
-
-    /** Gives a module's text in a scratch file. */
-    Path disassemble(Job job, Path bitcode, String name) throws IOException {
-        Path text = job.scratch(name);
-        job.run(command(Tool.LLVM_DIS).input(bitcode).args("-o").output(text));
-        return text;
+    Tools tools() {
+        return new Tools(toolchain);
     }
 }

@@ -26,11 +26,11 @@ final class Demangler {
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, MangledName> starts = new HashMap<>();
 
-    Demangler(Context context, Job job, Collection<String> symbols) throws IOException {
+    Demangler(Tools tools, Job job, Collection<String> symbols) throws IOException {
         List<String> mangled =
                 symbols.stream().filter(MANGLED.asMatchPredicate()).distinct().toList();
         mangled.forEach(symbol -> MangledName.of(symbol).ifPresent(start -> starts.put(symbol, start)));
-        Optional<Path> program = context.toolchain().demangler();
+        Optional<Path> program = tools.demangler();
         hasProgram = program.isPresent();
         if (program.isPresent() && !mangled.isEmpty()) {
             demangle(job, program.get(), mangled);

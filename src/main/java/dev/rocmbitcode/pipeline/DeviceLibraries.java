@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline;
 
+import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Invocation;
@@ -14,7 +15,7 @@ import java.util.List;
  *
  * @param files those that clang would link with the library's arguments
  */
-record DeviceLibraries(Context context, List<Path> files) {
+record DeviceLibraries(Tools tools, @Input List<Path> files) {
     /** The files that an invocation links into its source. */
     static List<Path> linkedBy(Invocation invocation, Path project) {
         return invocation.values("-mlink-builtin-bitcode").stream()
@@ -31,7 +32,7 @@ record DeviceLibraries(Context context, List<Path> files) {
             return;
         }
         Path incomplete = Files.move(module, job.scratch("incomplete.bc"));
-        job.run(context.command(Tool.LLVM_LINK)
+        job.run(tools.command(Tool.LLVM_LINK)
                 .args("--suppress-warnings", "--only-needed", "--internalize")
                 .input(incomplete)
                 .inputs(files)

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Processors;
 import dev.rocmbitcode.library.Variant;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,15 +29,15 @@ import org.apache.commons.text.StringEscapeUtils;
  * @param classes the root of the class path
  * @param sources the root of the generated sources
  */
-public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path sources) {
+public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path sources) implements GraphExtension {
 
-    /** Gives the files to make. */
-    public List<Path> plan() throws IOException {
+    @Override
+    public List<Scope> scopes() {
         String folder = javaPackage.replace('.', '/') + "/";
         Map<String, StringJoiner> tables = new LinkedHashMap<>();
         requireDistinctClasses();
         List<Action> actions = new ArrayList<>();
-        for (Publish file : pipeline.published()) {
+        for (PublishedFile file : pipeline.published()) {
             Variant variant = file.variant();
             actions.add(Action.copy(
                             "embed " + variant.fileName(), file.file(), classes.resolve(folder + variant.fileName()))
@@ -44,10 +46,7 @@ public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path so
                     .add("            {\"" + variant.target() + "\", \"" + variant.version() + "\", \""
                             + StringEscapeUtils.escapeJava(variant.fileName()) + "\"}");
         }
-        String template;
-        try (InputStream in = requireNonNull(Embed.class.getResourceAsStream("Bitcode.java.template"))) {
-            template = new String(in.readAllBytes(), UTF_8);
-        }
+        String template = template();
         tables.forEach((name, table) -> actions.add(Action.write(
                 "write " + name + ".java",
                 template.replace("@PACKAGE@", javaPackage)
@@ -55,12 +54,20 @@ public record Embed(Pipeline pipeline, String javaPackage, Path classes, Path so
                         .replace("@FAMILIES@", families())
                         .replace("@VARIANTS@", table.toString()),
                 sources.resolve(folder + name + ".java"))));
-        return pipeline.graph().add("embed", actions);
+        return List.of(new Scope("embed", actions));
+    }
+
+    private static String template() {
+        try (InputStream in = requireNonNull(Embed.class.getResourceAsStream("Bitcode.java.template"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void requireDistinctClasses() {
         Map<String, String> libraries = new HashMap<>();
-        for (Publish file : pipeline.published()) {
+        for (PublishedFile file : pipeline.published()) {
             String library = file.library().name();
             String other = libraries.putIfAbsent(className(library), library);
             if (other != null && !other.equals(library)) {

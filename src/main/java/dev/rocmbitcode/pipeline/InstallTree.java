@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.bundle.CMakePackage;
 import dev.rocmbitcode.bundle.Component;
 import dev.rocmbitcode.bundle.Destinations;
-import dev.rocmbitcode.bundle.Json;
-import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.io.Sha256;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,10 +20,11 @@ import java.util.TreeMap;
 
 /** The files of an install tree, by component. {@code stage} copies them to a prefix, and {@code package} into jars. */
 public final class InstallTree {
-    private final Pipeline pipeline;
+
     private final Context context;
     private final String name;
     private final Destinations destinations;
+    private final Scope cmakePackage;
     private final Map<Component, SortedMap<String, Path>> files = new EnumMap<>(Component.class);
 
     /**
@@ -38,21 +38,20 @@ public final class InstallTree {
             String version,
             Destinations destinations,
             Map<Component, Map<String, Path>> extras) {
-        this.pipeline = pipeline;
+
         this.context = pipeline.context();
         this.name = name;
         this.destinations = destinations;
-        for (Publish library : pipeline.published()) {
+        for (PublishedFile library : pipeline.published()) {
             add(Component.LIB, destinations.bitcode(), library.variant().fileName(), library.file());
-            if (library.library().scrub().keepText()) {
-                add(
-                        Component.DBG,
-                        destinations.bitcode(),
-                        library.variant().stem() + ".ll",
-                        library.source().text());
-            }
+            library.text()
+                    .ifPresent(text -> add(
+                            Component.DBG,
+                            destinations.bitcode(),
+                            library.variant().stem() + ".ll",
+                            text));
         }
-        Map<String, String> hostFiles = new TreeMap<>();
+        SortedMap<String, String> hostFiles = new TreeMap<>();
         for (HostLibrary host : pipeline.hostLibraries()) {
             String file = String.valueOf(host.file().getFileName());
             hostFiles.put(host.library().name(), file);
@@ -64,35 +63,38 @@ public final class InstallTree {
                         destinations.headers(),
                         header,
                         context.layout().include().resolve(header)));
-        planCMakePackage(version, hostFiles);
+        cmakePackage = planCMakePackage(version, hostFiles);
+        for (Path file : cmakePackage.outputs()) {
+            add(Component.DEV, CMakePackage.folder(name), String.valueOf(file.getFileName()), file);
+        }
         Map<Component, String> folders = Map.of(
                 Component.DOC, "share/doc/" + name, Component.RUN, "bin", Component.TEST, "share/" + name + "/test");
         extras.forEach((component, found) ->
                 found.forEach((file, source) -> add(component, requireNonNull(folders.get(component)), file, source)));
     }
 
-    private void planCMakePackage(String version, Map<String, String> hostFiles) {
+    /** Each set of destinations has a folder of its own, since one build may stage with several. */
+    private Scope planCMakePackage(String version, SortedMap<String, String> hostFiles) {
         List<String> settings = List.of(name, version, destinations.toString(), hostFiles.toString());
         Path folder = context.roots()
                 .output()
                 .resolve("obj/.cmake/" + Sha256.of(settings).substring(0, 12));
         Path config = folder.resolve(name + "Config.cmake");
-        Path check = folder.resolve(name + "ConfigVersion.cmake");
-        Path manifest = context.layout().manifest();
-        Action action = Action.named("write " + config.getFileName())
-                .reads(manifest)
-                .writes(config)
-                .writes(check)
-                .is(Action.Trait.UNCACHED, Action.Trait.QUIET)
-                .does(job -> {
-                    CMakePackage text = new CMakePackage(
-                            name, version, Json.read(manifest, Manifest.class), destinations, hostFiles);
-                    Files.writeString(job.output(config), text.config());
-                    Files.writeString(job.output(check), text.versionCheck());
-                });
-        for (Path file : pipeline.graph().add("cmake " + folder.getFileName(), List.of(action))) {
-            add(Component.DEV, CMakePackage.folder(name), String.valueOf(file.getFileName()), file);
-        }
+        Task task = new WriteCMakePackage(
+                name,
+                version,
+                destinations,
+                hostFiles,
+                context.layout().manifest(),
+                config,
+                folder.resolve(name + "ConfigVersion.cmake"));
+        Action action = Action.of("write " + config.getFileName(), task).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
+        return new Scope("cmake " + folder.getFileName(), List.of(action));
+    }
+
+    /** The action that some of the tree's files come from. */
+    Scope cmakePackage() {
+        return cmakePackage;
     }
 
     private void add(Component component, String folder, String file, Path source) {
@@ -111,8 +113,9 @@ public final class InstallTree {
                 .toList();
     }
 
-    /** Plans the copies into a prefix, and gives the files to make. */
-    public List<Path> stage(Path prefix, Collection<Component> components) {
+    /** The copies of some components into a prefix. */
+    public GraphExtension stage(Path prefix, Collection<Component> components) {
+        List<Scope> scopes = new ArrayList<>(List.of(cmakePackage));
         List<Path> staged = new ArrayList<>();
         for (Component component : components) {
             List<Action> copies = new ArrayList<>();
@@ -120,9 +123,11 @@ public final class InstallTree {
                     .forEach(
                             (file, source) -> copies.add(Action.copy("install " + file, source, prefix.resolve(file))));
             // A scope of its own: staging elsewhere, or another component, must not take this one away.
-            staged.addAll(pipeline.graph()
-                    .add("stage " + component + " " + context.roots().name(prefix), copies));
+            Scope scope = new Scope("stage " + component + " " + context.roots().name(prefix), copies);
+            scopes.add(scope);
+            staged.addAll(scope.outputs());
         }
-        return staged;
+        GraphExtension all = () -> scopes;
+        return all.wanting(staged);
     }
 }

@@ -2,19 +2,20 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
 import dev.rocmbitcode.ir.SymbolTable;
-import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
-import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.library.SymbolPattern;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,58 +23,64 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Resolves the exports of a linked module, pins them, and drops all that they do not need. */
-record Internalize(Context context, Library library, Platform platform) {
+/**
+ * Resolves the exports of a linked module, keeps them visible, and drops all that they do not need.
+ *
+ * @param headers what each export header declares
+ * @param imports the declarations in those headers that need no definition
+ * @param offered what the linked dependencies export
+ * @param wanted what the linked dependencies import
+ * @param units those of the linked module, for comparing with the dependencies
+ * @param part the library's own code, without its dependencies
+ * @param exportList one name a line
+ */
+record Internalize(
+        Tools tools,
+        Subject subject,
+        @Input Path linked,
+        List<SymbolPattern> patterns,
+        List<ReadExportHeader.Declared> headers,
+        List<SymbolPattern> imports,
+        List<String> offered,
+        List<String> wanted,
+        List<UpstreamPart> upstream,
+        List<Unit> units,
+        @Output Path part,
+        @Output Path exportList)
+        implements Task {
 
-    /** The library's part: its own code, without its dependencies. */
-    Path module() {
-        return context.layout().object(library, platform, "internalized.bc");
+    static Internalize of(
+            Context context, Library library, Platform platform, Link link, List<ReadExportHeader.Declared> headers) {
+        List<UpstreamPart> upstream = UpstreamPart.all(context, platform);
+        UpstreamBundles linked = context.dependencies().linked();
+        return new Internalize(
+                context.tools(),
+                link.subject(),
+                link.linked(),
+                library.api().exports(),
+                headers,
+                headers.isEmpty() ? List.of() : library.api().imports(),
+                linked.all(platform, Manifest.Bitcode::exports),
+                linked.all(platform, Manifest.Bitcode::imports),
+                upstream,
+                upstream.isEmpty() ? List.of() : link.units(),
+                context.layout().object(library, platform, "internalized.bc"),
+                context.layout().object(library, platform, "exports.txt"));
     }
 
-    /** One name a line. */
-    Path exports() {
-        return context.layout().object(library, platform, "exports.txt");
+    Action action() {
+        return Action.of(subject.action("internalize"), this);
     }
 
-    Action action(Path linked, List<Path> units, List<ReadExportHeader> headers) {
-        List<Path> parts = UpstreamSymbols.dependencies(context).parts(platform);
-        return Action.named("internalize " + library.name() + " " + platform)
-                .reads(linked)
-                .reads(headers.stream().map(ReadExportHeader::list).toList())
-                .reads(parts)
-                .reads(parts.isEmpty() ? List.of() : units)
-                .writes(module())
-                .writes(exports())
-                .dependsOn(library.api().exports())
-                .dependsOn(headers.isEmpty() ? List.of() : library.api().imports())
-                .dependsOn(UpstreamSymbols.dependencies(context).upstreams().stream()
-                        .map(upstream -> upstream.bundle().key() + " " + upstream.scope())
-                        .toList())
-                .dependsOn(offered())
-                .dependsOn(wanted())
-                .does(job -> run(job, linked, units, headers));
-    }
-
-    private List<String> offered() {
-        return context.dependencies().linked().all(platform, Manifest.Bitcode::exports);
-    }
-
-    private List<String> wanted() {
-        return context.dependencies().linked().all(platform, Manifest.Bitcode::imports);
-    }
-
-    private String where() {
-        return library.name() + " (" + platform + ")";
-    }
-
-    private void run(Job job, Path linked, List<Path> units, List<ReadExportHeader> headers) throws IOException {
-        Path text = context.disassemble(job, linked, "linked.ll");
+    @Override
+    public void run(Job job) throws IOException {
+        Path text = tools.disassemble(job, linked, "linked.ll");
         IrModule module = IrModule.read(text);
-        Exports rules = new Exports(module, where());
-        SortedSet<String> exports = resolve(job, rules, module, headers, offered());
-        Files.write(job.output(exports()), exports);
+        Exports rules = new Exports(module, subject.toString());
+        SortedSet<String> exports = resolve(job, rules, module);
+        Files.write(job.output(exportList), exports);
 
-        UpstreamSymbols parts = new UpstreamSymbols(context, library, platform);
+        UpstreamSymbols parts = new UpstreamSymbols(tools, subject, upstream);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
         // Of a weak and a strong definition, the link with the dependencies takes the strong one, whoever has it.
@@ -83,21 +90,21 @@ record Internalize(Context context, Library library, Platform platform) {
         SortedSet<String> fixed = rules.overridable();
         fixed.removeAll(visible);
         // A dependency may call back into this library.
-        visible.addAll(wanted());
+        visible.addAll(wanted);
 
         // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
         ModuleEdits edits = new ModuleEdits(
                 exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
         Map<String, SymbolTable.Entry> left =
-                new Prune(context, job, text, module, module()).keeping(visible, Set.of(), edits);
+                new Prune(tools, job, text, module, part).keeping(visible, Set.of(), edits);
         parts.requireAgreement(job, left, units);
         warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());
     }
 
     private void warnOfFixed(Job job, List<String> names) throws IOException {
         if (!names.isEmpty()) {
-            Demangler demangler = new Demangler(context, job, names);
-            job.warn(where() + " uses weak definitions that it does not export, so no consumer can override them: "
+            Demangler demangler = new Demangler(tools, job, names);
+            job.warn(subject + " uses weak definitions that it does not export, so no consumer can override them: "
                     + String.join(
                             ", ", names.stream().limit(20).map(demangler::apply).toList())
                     + (names.size() > 20 ? " and others" : "")
@@ -105,49 +112,29 @@ record Internalize(Context context, Library library, Platform platform) {
         }
     }
 
-    private SortedSet<String> resolve(
-            Job job, Exports rules, IrModule module, List<ReadExportHeader> headers, List<String> offered)
-            throws IOException {
-        Api api = library.api();
-        if (api.exports().isEmpty() && headers.isEmpty()) {
+    private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
+        if (patterns.isEmpty() && headers.isEmpty()) {
             // A library with no code of its own is there to gather its dependencies.
             return module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
         }
-        Map<Path, List<String>> declared = new LinkedHashMap<>();
+        Map<String, List<String>> declared = new LinkedHashMap<>();
         List<String> names = new ArrayList<>(module.symbols().keySet());
         names.addAll(offered);
-        for (ReadExportHeader header : headers) {
+        for (ReadExportHeader.Declared header : headers) {
             List<String> lines = Files.readAllLines(header.list());
             declared.put(header.header(), lines);
             names.addAll(lines);
         }
-        Demangler demangler = new Demangler(context, job, names);
-        SortedSet<String> exports = rules.matching(api.exports(), offered, demangler);
+        Demangler demangler = new Demangler(tools, job, names);
+        SortedSet<String> exports = rules.matching(patterns, offered, demangler);
         declared.forEach((header, all) -> {
-            Set<String> imported = new SymbolIndex(all, demangler).matchingAny(api.imports());
+            Set<String> imported = new SymbolIndex(all, demangler).matchingAny(imports);
             exports.addAll(rules.declared(
-                    context.roots().name(header),
+                    header,
                     all.stream().filter(name -> !imported.contains(name)).toList(),
                     offered,
                     demangler));
         });
         return exports;
-    }
-
-    /** Makes all but the named symbols internal, and removes what is then unused. */
-    static void keepOnly(Context context, Job job, Collection<String> names, Path source, Path target)
-            throws IOException {
-        // opt reads each line as a glob.
-        Path list = Files.write(
-                job.scratch("visible.txt"),
-                names.stream()
-                        .map(name -> name.replaceAll("[\\\\*?\\[{]", "\\\\$0"))
-                        .toList());
-        job.run(context.command(Tool.OPT)
-                .args("-passes=internalize,globaldce")
-                .path("-internalize-public-api-file=", list)
-                .input(source)
-                .args("-o")
-                .output(target));
     }
 }

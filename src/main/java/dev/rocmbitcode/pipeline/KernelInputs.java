@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param owner the library that they are written for, unless they are for the whole module
  */
-record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optional<Library> owner) {
+record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner) {
 
     boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
@@ -32,7 +32,7 @@ record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optio
     /** The kernels as a library of their own, so that they are compiled as any source is. */
     Library asLibrary(List<TestSource> sources, GpuTarget target) {
         List<Library> libraries =
-                byPrecedence(published).map(Publish::library).distinct().toList();
+                byPrecedence(published).map(PublishedFile::library).distinct().toList();
         List<Library> tested = libraries.stream()
                 .filter(library -> tests(library)
                         && library.variants().stream()
@@ -68,7 +68,7 @@ record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optio
                         options.standard(), options.arguments(), options.invocations(), true, options.precompile()),
                 first.api(),
                 first.passes(),
-                first.scrub(),
+                first.edits(),
                 Optional.empty());
     }
 
@@ -93,7 +93,7 @@ record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optio
         return all;
     }
 
-    private static Linkable linkable(Publish file, boolean fits) {
+    private static Linkable linkable(PublishedFile file, boolean fits) {
         Library library = file.library();
         return new Linkable(
                 library.name(),
@@ -102,7 +102,7 @@ record KernelInputs(List<Publish> published, UpstreamBundles dependencies, Optio
                 fits);
     }
 
-    private Stream<Publish> byPrecedence(List<Publish> files) {
+    private Stream<PublishedFile> byPrecedence(List<PublishedFile> files) {
         return files.stream().sorted(Comparator.comparing(file -> !tests(file.library())));
     }
 }

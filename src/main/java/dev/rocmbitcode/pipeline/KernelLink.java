@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.clang.DriverPlan;
+import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Exit;
@@ -13,7 +14,6 @@ import dev.rocmbitcode.ir.Rewriter;
 import dev.rocmbitcode.ir.Shape;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.ir.SymbolTable;
-import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,21 +28,33 @@ import java.util.Set;
 
 /** Joins a kernel's bitcode with what it needs of the libraries, as a consumer does. It serves one run of one test. */
 final class KernelLink {
-    private final Context context;
+    private final Tools tools;
     private final Job job;
-    private final Frontend frontend;
-    private final KernelTarget target;
-    private final Optional<Library> owner;
+    private final Settings settings;
     private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
     private Path module;
     private int steps;
 
-    KernelLink(Job job, Context context, Frontend frontend, KernelTarget target, Optional<Library> owner, Path unit) {
-        this.context = context;
+    /**
+     * What a kernel is linked with.
+     *
+     * @param owner the library that it is written for, which wins where several export a symbol
+     * @param frontend the command that compiled it, without its source and output
+     * @param compiledVersion the code object version that it was compiled with
+     * @param version the code object version that it is to have
+     */
+    record Settings(
+            List<Linkable> linkables,
+            Optional<String> owner,
+            Command frontend,
+            int waveSize,
+            int compiledVersion,
+            int version) {}
+
+    KernelLink(Tools tools, Job job, Settings settings, Path unit) {
+        this.tools = tools;
         this.job = job;
-        this.frontend = frontend;
-        this.target = target;
-        this.owner = owner;
+        this.settings = settings;
         this.module = unit;
     }
 
@@ -56,17 +68,17 @@ final class KernelLink {
      *
      * @return a library that the kernel calls and that does not fit its target, which ends the linking
      */
-    Optional<Linkable> link(List<Linkable> linkables, Path source) throws IOException {
-        for (Linkable library : linkables) {
+    Optional<Linkable> link(Path source) throws IOException {
+        for (Linkable library : settings.linkables) {
             // Without llvm-dis an outline costs as much as the whole text, and each test would pay for it.
             libraries.put(library, SymbolTable.read(library.bitcode()));
         }
-        if (target.version() != frontend.platform().abi()) {
+        if (settings.version != settings.compiledVersion) {
             raiseVersion();
         }
         Set<String> taken = new HashSet<>();
         while (true) {
-            List<Symbol> missing = context.outline(job, module).unresolved();
+            List<Symbol> missing = tools.outline(job, module).unresolved();
             Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
             Set<Linkable> needed = new LinkedHashSet<>();
             for (Symbol symbol : missing) {
@@ -105,8 +117,7 @@ final class KernelLink {
                         && definition(library, wanted).orElseThrow().linkage() == Linkage.EXTERNAL)
                 .map(Linkable::library)
                 .toList();
-        if (rivals.size() > 1
-                && owner.filter(library -> rivals.contains(library.name())).isEmpty()) {
+        if (rivals.size() > 1 && settings.owner.filter(rivals::contains).isEmpty()) {
             throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
                     + ". Move the kernel into a folder that is named for the library that it tests.");
         }
@@ -124,7 +135,7 @@ final class KernelLink {
         if (!expected.agreesWith(definition(library, wanted).orElseThrow().shape())) {
             requireSameSignature(wanted, library);
         }
-        int waveSize = frontend.library().options().waveSize(target.id());
+        int waveSize = settings.waveSize;
         if (waveSize != library.waveSize()) {
             throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
                     + library.waveSize() + ". Move the kernel into a folder named " + library.library()
@@ -134,7 +145,7 @@ final class KernelLink {
 
     private void requireSameSignature(Symbol wanted, Linkable library) throws IOException {
         Symbol defined =
-                requireNonNull(context.outline(job, library.bitcode()).symbols().get(wanted.name()));
+                requireNonNull(tools.outline(job, library.bitcode()).symbols().get(wanted.name()));
         if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
             throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
                     + library.library() + " defines it as " + defined.signature()
@@ -143,34 +154,34 @@ final class KernelLink {
     }
 
     private String shown(Symbol symbol) throws IOException {
-        return new Demangler(context, job, List.of(symbol.name())).apply(symbol.name());
+        return new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name());
     }
 
     /** Versions 5 and 6 differ in a flag and a constant, which is less work than compiling again. */
     private void raiseVersion() throws IOException {
-        String flag = context.toolchain().versionFlag();
+        String flag = tools.versionFlag();
         Path raised = job.scratch("raised.ll");
-        AbiVersion.set(context.disassemble(job, module, "kernel.ll"), raised, target.version());
+        AbiVersion.set(tools.disassemble(job, module, "kernel.ll"), raised, settings.version);
         module = job.scratch("unmarked.ll");
         Rewriter.rewrite(raised, module, new Rewriter.Rules(Set.of(), Set.of(flag), Set.of(), List.of()));
         addNeeded(List.of(
-                Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, target.version()))));
+                Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, settings.version))));
     }
 
     /** Those that clang would link into this kernel. It links them only into a source that it compiles, so it is asked. */
     private List<Path> deviceLibraries(Path source) throws IOException {
-        Exit plan = job.attempt(frontend.command()
-                .args("-mcode-object-version=" + target.version(), "-###")
-                .input(source));
+        Exit plan = job.attempt(settings.frontend
+                .args("-mcode-object-version=" + settings.version, "-###")
+                .path("", source));
         return DriverPlan.parse(plan).invocations().stream()
                 .flatMap(invocation ->
-                        DeviceLibraries.linkedBy(invocation, context.roots().project()).stream())
+                        DeviceLibraries.linkedBy(invocation, job.roots().project()).stream())
                 .toList();
     }
 
     private void addNeeded(List<Path> files) throws IOException {
         Path linked = job.scratch("linked" + steps++ + ".bc");
-        job.run(context.command(Tool.LLVM_LINK)
+        job.run(tools.command(Tool.LLVM_LINK)
                 .args("--suppress-warnings", "--only-needed")
                 .input(module)
                 .inputs(files)

@@ -20,18 +20,18 @@ import java.util.function.Predicate;
  *
  * @param unmarked whether it takes files without a version, where the library also has one marked with this version
  */
-record KernelTarget(GpuTarget id, int version, List<Publish> files, boolean unmarked) {
+record KernelTarget(GpuTarget id, int version, List<PublishedFile> files, boolean unmarked) {
 
     /** Every way that puts a file of the tested libraries to use. Aliases have the same bytes, and count once. */
-    static List<KernelTarget> all(Toolchain toolchain, List<Publish> published, Predicate<Library> tested) {
-        List<Publish> own =
+    static List<KernelTarget> all(Toolchain toolchain, List<PublishedFile> published, Predicate<Library> tested) {
+        List<PublishedFile> own =
                 published.stream().filter(file -> tested.test(file.library())).toList();
         Set<GpuTarget> ids = new LinkedHashSet<>();
         own.forEach(file -> ids.addAll(file.variant().targetIds()));
         List<KernelTarget> targets = new ArrayList<>();
         for (GpuTarget id : ids) {
             for (int version : toolchain.codeObjectVersions()) {
-                List<Publish> marked = choose(own, id, version, false);
+                List<PublishedFile> marked = choose(own, id, version, false);
                 if (!marked.isEmpty()) {
                     targets.add(new KernelTarget(id, version, choose(published, id, version, false), false));
                 }
@@ -44,12 +44,13 @@ record KernelTarget(GpuTarget id, int version, List<Publish> files, boolean unma
     }
 
     /** The best file of each library that has one for the ID and the version. */
-    private static List<Publish> choose(List<Publish> published, GpuTarget id, int version, boolean unmarked) {
+    private static List<PublishedFile> choose(
+            List<PublishedFile> published, GpuTarget id, int version, boolean unmarked) {
         Comparator<Variant> preference = Comparator.comparing(
                         (Variant variant) -> !variant.targetIds().contains(id))
                 .thenComparing(variant -> (variant.version() == CodeObjectVersion.NONE) != unmarked);
-        Map<String, Publish> best = new LinkedHashMap<>();
-        for (Publish file : published) {
+        Map<String, PublishedFile> best = new LinkedHashMap<>();
+        for (PublishedFile file : published) {
             if (file.variant().target().covers(id) && serves(file.variant(), version)) {
                 best.merge(
                         file.library().name(),

@@ -1,33 +1,34 @@
 package dev.rocmbitcode.pipeline;
 
-import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.NameOnly;
 import dev.rocmbitcode.verify.TestSource;
 import dev.rocmbitcode.verify.Verdict;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
  * A test source, compiled for one platform.
  *
- * @param frontend that of the kernels that are compiled alike
+ * @param bitcode empty if the source did not compile
+ * @param verdict says whether it did
  */
-record KernelUnit(Context context, Frontend frontend, TestSource source) {
-
-    Path bitcode() {
-        return context.layout().unit(frontend.library(), frontend.platform(), source.file());
-    }
-
-    /** Whether it compiled. If not, the bitcode is empty. */
-    Path verdict() {
-        return bitcode().resolveSibling(bitcode().getFileName() + ".json");
-    }
-
-    /** Makes a test of the action that compiles it. */
-    void judge(Action compile) {
-        Action.Work work = compile.work();
-        Verdicts.keep(compile, verdict(), job -> {
-            work.run(job);
+record KernelUnit(
+        @NameOnly TestSource source,
+        @Input Path bitcode,
+        @Input Path verdict) {
+    /** A compile whose failure fails the source's tests, and not the build. */
+    record Compiles(Compile compile) implements Check {
+        @Override
+        public Verdict run(Job job) throws IOException {
+            compile.run(job);
             return Verdict.passed(List.of());
-        });
+        }
+    }
+
+    static KernelUnit of(TestSource source, Path bitcode) {
+        return new KernelUnit(source, bitcode, bitcode.resolveSibling(bitcode.getFileName() + ".json"));
     }
 }

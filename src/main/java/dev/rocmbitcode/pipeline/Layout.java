@@ -8,9 +8,9 @@ import dev.rocmbitcode.library.Variant;
 import java.nio.file.Path;
 
 /** Where each file goes in the output folder. */
-record Layout(Roots roots) {
+public record Layout(Roots roots) {
 
-    Path manifest() {
+    public Path manifest() {
         return roots.output().resolve(Manifest.FILE_NAME);
     }
 
@@ -31,16 +31,9 @@ record Layout(Roots roots) {
         return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
     }
 
-    /** A source's whole path is in its name, so that a/util.hip and b/util.hip do not meet. */
-    Path unit(Library library, Platform platform, Path source) {
-        return object(library, platform, "units/" + flatName(source) + ".bc");
-    }
-
-    /** The name of the source that a {@link #unit} comes from. */
-    String sourceOf(Library library, Platform platform, Path unit) {
-        return Roots.below(object(library, platform, "units"), unit)
-                .replaceFirst("\\.bc$", "")
-                .replace("_up/", "../");
+    /** A source's whole path is in the file's name, so that a/util.hip and b/util.hip do not meet. */
+    Unit unit(Library library, Platform platform, Path source) {
+        return new Unit(roots.name(source), object(library, platform, "units/" + flatName(source) + ".bc"));
     }
 
     /** A source's portable name, made fit to go below a folder. */

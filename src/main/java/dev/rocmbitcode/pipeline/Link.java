@@ -1,8 +1,9 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
@@ -17,67 +18,64 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Merges one platform's units into a single module, if they agree on the symbols that they share. */
-record Link(Context context, Library library, Platform platform) {
+record Link(
+        Tools tools,
+        Subject subject,
+        List<Unit> units,
+        DeviceLibraries deviceLibraries,
+        @Output Path linked) implements Task {
     private static final Pattern DUPLICATE = Pattern.compile("named '(.*)': symbol multiply defined");
 
-    Path linked() {
-        return context.layout().object(library, platform, "linked.bc");
+    static Link of(Context context, Library library, Platform platform, List<Unit> units) {
+        boolean needsDeviceLibraries =
+                !library.prebuilt().isEmpty() && library.options().linkDeviceLibraries();
+        List<Path> deviceLibraries = needsDeviceLibraries
+                ? DeviceLibraries.linkedBy(
+                        library.options().invocation(platform), context.roots().project())
+                : List.of();
+        return new Link(
+                context.tools(),
+                new Subject(library.name(), platform),
+                units,
+                new DeviceLibraries(context.tools(), deviceLibraries),
+                context.layout().object(library, platform, "linked.bc"));
     }
 
-    Action action(List<Path> units) {
-        Action action = Action.named("link " + library.name() + " " + platform);
-        if (units.isEmpty()) {
-            // A library may consist of its dependencies alone.
-            return action.writes(linked())
-                    .does(job -> job.run(command(List.of(Files.writeString(job.scratch("empty.ll"), "\n")))));
-        }
-        action.runs(command(units));
-        if (library.prebuilt().isEmpty() || !library.options().linkDeviceLibraries()) {
-            return action.does(job -> run(job, units));
-        }
-        DeviceLibraries deviceLibraries = new DeviceLibraries(
-                context,
-                DeviceLibraries.linkedBy(
-                        library.options().invocation(platform), context.roots().project()));
-        return action.reads(deviceLibraries.files()).does(job -> {
-            run(job, units);
-            deviceLibraries.complete(job, job.output(linked()));
-        });
+    Action action() {
+        return Action.of(subject.action("link"), this);
     }
 
-    private void run(Job job, List<Path> units) throws IOException {
+    @Override
+    public void run(Job job) throws IOException {
+        // A library may consist of its dependencies alone.
+        List<Path> files = units.isEmpty()
+                ? List.of(Files.writeString(job.scratch("empty.ll"), "\n"))
+                : units.stream().map(Unit::bitcode).toList();
         try {
-            job.run(command(units));
+            job.run(tools.command(Tool.LLVM_LINK).inputs(files).args("-o").output(linked));
         } catch (ToolFailure failure) {
             Matcher duplicate = DUPLICATE.matcher(failure.output());
-            throw duplicate.find() ? failure.withHint(definers(job, duplicate.group(1), units)) : failure;
+            throw duplicate.find() ? failure.withHint(definers(job, duplicate.group(1))) : failure;
         }
         if (units.size() > 1) {
             SymbolAgreement agreement = new SymbolAgreement();
-            for (Path unit : units) {
-                agreement.add(sourceOf(unit), SymbolTable.read(unit).values());
+            for (Unit unit : units) {
+                agreement.add(unit.source(), SymbolTable.read(unit.bitcode()).values());
             }
-            agreement.require(context, job, library.name() + " (" + platform + ")", "");
+            agreement.require(tools, job, subject.toString(), "");
         }
+        deviceLibraries.complete(job, job.output(linked));
     }
 
-    private String definers(Job job, String name, List<Path> units) throws IOException {
+    private String definers(Job job, String name) throws IOException {
         StringJoiner sources = new StringJoiner(" and in ");
-        for (Path unit : units) {
-            SymbolTable.Entry symbol = SymbolTable.read(unit).get(name);
+        for (Unit unit : units) {
+            SymbolTable.Entry symbol = SymbolTable.read(unit.bitcode()).get(name);
             if (symbol != null && symbol.isStrong()) {
-                sources.add(sourceOf(unit));
+                sources.add(unit.source());
             }
         }
-        return new Demangler(context, job, List.of(name)).apply(name) + " is defined in " + sources
+        return new Demangler(tools, job, List.of(name)).apply(name) + " is defined in " + sources
                 + ". Keep one definition, or make it static or inline.";
-    }
-
-    private String sourceOf(Path unit) {
-        return context.layout().sourceOf(library, platform, unit);
-    }
-
-    private Command command(List<Path> units) {
-        return context.command(Tool.LLVM_LINK).inputs(units).args("-o").output(linked());
     }
 }

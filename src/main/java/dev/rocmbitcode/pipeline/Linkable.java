@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline;
 
+import dev.rocmbitcode.engine.Input;
 import java.nio.file.Path;
 
 /**
@@ -7,4 +8,4 @@ import java.nio.file.Path;
  *
  * @param fits whether it is built for the kernel's target and version; otherwise it only tells what the kernel lacks
  */
-record Linkable(String library, Path bitcode, int waveSize, boolean fits) {}
+record Linkable(String library, @Input Path bitcode, int waveSize, boolean fits) {}

@@ -1,7 +1,10 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
@@ -20,24 +23,35 @@ import java.util.Set;
  * Links into a library what it needs of its dependencies. Each comes as its part, which holds none of its own
  * dependencies, so one that is reached by two ways is still there once, and so is its state.
  */
-record Merge(Context context, Library library, Platform platform) {
+record Merge(
+        Tools tools,
+        Subject subject,
+        @Input Path own,
+        @Input Path exportList,
+        @Input List<Path> parts,
+        @Output Path merged)
+        implements Task {
 
-    Path merged() {
-        return context.layout().object(library, platform, "merged.bc");
+    static Merge of(Context context, Library library, Platform platform, Internalize own, List<Path> parts) {
+        return new Merge(
+                context.tools(),
+                own.subject(),
+                own.part(),
+                own.exportList(),
+                parts,
+                context.layout().object(library, platform, "merged.bc"));
     }
 
-    Action action(Path own, Path exports, List<Path> parts) {
-        return Action.named("merge " + library.name() + " " + platform)
-                .reads(List.of(own, exports))
-                .reads(parts)
-                .writes(merged())
-                .does(job -> run(job, own, new HashSet<>(Files.readAllLines(exports)), parts));
+    Action action() {
+        return Action.of(subject.action("merge"), this);
     }
 
-    private void run(Job job, Path own, Set<String> exports, List<Path> parts) throws IOException {
+    @Override
+    public void run(Job job) throws IOException {
+        Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
         Path text = job.scratch("merged.ll");
         try {
-            job.run(context.command(Tool.LLVM_LINK)
+            job.run(tools.command(Tool.LLVM_LINK)
                     .args("-S")
                     .input(own)
                     .inputs(parts)
@@ -46,12 +60,12 @@ record Merge(Context context, Library library, Platform platform) {
         } catch (ToolFailure failure) {
             throw failure.output().contains("amdgpu_printf_kind")
                     ? failure.withHint(
-                            "Give " + library.name() + " and its dependencies the same -mprintf-kind. One"
+                            "Give " + subject.library() + " and its dependencies the same -mprintf-kind. One"
                                     + " that does not print suits both kinds, once it has been built with this plugin's version.")
                     : failure;
         }
         IrModule module = IrModule.read(text);
-        Exports rules = new Exports(module, library.name());
+        Exports rules = new Exports(module, subject.library());
         Set<String> visible = rules.sharedVariables();
         visible.addAll(exports);
         // What a dependency offers as a default, and nothing here has replaced, is still the consumer's to replace.
@@ -64,6 +78,6 @@ record Merge(Context context, Library library, Platform platform) {
         defaults.retainAll(rules.overridable());
         // A caller's hidden declaration has made each export hidden, and an earlier release's part may have markers.
         ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
-        new Prune(context, job, text, module, merged()).keeping(visible, defaults, edits);
+        new Prune(tools, job, text, module, merged).keeping(visible, defaults, edits);
     }
 }

@@ -1,21 +1,36 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Component;
-import dev.rocmbitcode.bundle.Jars;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.library.Variant;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Plans the jars that a module publishes. */
-public record Packaging(Pipeline pipeline) {
-    private static final String SCOPE = "package";
+public final class Packaging implements GraphExtension {
+    private final Pipeline pipeline;
+    private final InstallTree tree;
+    private final List<Action> jars = new ArrayList<>();
+
+    public Packaging(Pipeline pipeline, InstallTree tree) {
+        this.pipeline = pipeline;
+        this.tree = tree;
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        return List.of(tree.cmakePackage(), new Scope("package", jars));
+    }
+
+    @Override
+    public List<Path> wanted() {
+        return jars.stream().map(jar -> jar.outputs().get(0)).toList();
+    }
 
     /** All variants of all libraries, with their parts, the public headers, the host libraries and the manifest. */
     public void bundle(Path jar) {
@@ -30,7 +45,7 @@ public record Packaging(Pipeline pipeline) {
     }
 
     /** A component as it would be staged. Tells whether it has any content, without which no jar is planned. */
-    public boolean component(Path jar, InstallTree tree, Component component) {
+    public boolean component(Path jar, Component component) {
         SortedMap<String, Path> entries = tree.files(component);
         if (!entries.isEmpty()) {
             plan(jar, entries);
@@ -46,7 +61,7 @@ public record Packaging(Pipeline pipeline) {
                         .count()
                 > 1;
         SortedMap<String, Path> files = new TreeMap<>();
-        for (Publish file : pipeline.published()) {
+        for (PublishedFile file : pipeline.published()) {
             Variant variant = file.variant();
             String label = Variant.label(variant.name(), variant.target(), variant.version());
             files.put(several ? file.library().name() + "_" + label : label, file.file());
@@ -55,14 +70,9 @@ public record Packaging(Pipeline pipeline) {
     }
 
     private void plan(Path jar, SortedMap<String, Path> entries) {
-        Optional<Instant> time = pipeline.context().timestamp();
-        Action action = Action.named("package " + jar.getFileName())
-                .reads(entries.values())
-                .writes(jar)
-                .dependsOn(entries.keySet())
-                .dependsOn(time.stream().toList())
-                .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED)
-                .does(job -> Jars.write(job.output(jar), entries, time));
-        pipeline.graph().add(SCOPE, List.of(action));
+        jars.add(Action.of(
+                        "package " + jar.getFileName(),
+                        new WriteJar(entries, pipeline.context().timestamp(), jar))
+                .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED));
     }
 }

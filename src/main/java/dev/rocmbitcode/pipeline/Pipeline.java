@@ -2,8 +2,8 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.headers.SourceFiles;
-import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
@@ -16,34 +16,42 @@ import java.util.Map;
 
 /** Joins the stages into the one graph that builds all libraries of a module. */
 public final class Pipeline {
-    private static final String SCOPE = "libraries";
 
     private final Context context;
-    private final Graph graph = new Graph();
+    private final List<Library> libraries;
+    private final List<Action> bitcodeActions = new ArrayList<>();
+    private final List<Action> hostActions = new ArrayList<>();
+    private final Graph graph;
     private final SourceFiles files = new SourceFiles();
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
-    private final List<Publish> published = new ArrayList<>();
+    private final List<PublishedFile> published = new ArrayList<>();
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> stagedHeaders = new ArrayList<>();
     private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
         this.context = context;
+        this.libraries = List.copyOf(libraries);
         Library.requireDistinct(libraries);
         List<Frontend> frontends = new ArrayList<>();
         for (Library library : libraries) {
-            Preflight.check(library, context);
-            library.platforms().forEach(platform -> frontends.add(new Frontend(context, library, platform, files)));
+            List<Frontend> own = library.platforms().stream()
+                    .map(platform -> new Frontend(context, library, platform, files))
+                    .toList();
+            Preflight.check(library, own, context);
+            frontends.addAll(own);
         }
         StageHeaders headers = new StageHeaders(context, libraries);
         headerNames = headers.headers().keySet();
         stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
-        stagedHeaders.addAll(add(Milestone.COMPILED, context.dependencies().unpack(files)));
+        stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
         // Before any compile, because an editor is needed most when one fails.
-        stagedHeaders.addAll(add(Milestone.COMPILED, new CompileCommands(context, frontends).action()));
+        stagedHeaders.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
 
         frontends.forEach(this::plan);
-        add(Milestone.FINISHED, new WriteManifest(context, published, headerNames).action(stagedHeaders));
+        add(
+                Milestone.FINISHED,
+                WriteManifest.action(context, published, headerNames).after(stagedHeaders));
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
@@ -51,52 +59,93 @@ public final class Pipeline {
                 Milestone.HOST,
                 hostLibraries.isEmpty()
                         ? List.of()
-                        : context.dependencies().linked().unpackHostLibraries());
+                        : Unpack.hostLibraries(context.dependencies().linked()));
         hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed)));
+
+        // A host library that fails says nothing about the bitcode, and the other way round.
+        graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
     }
 
+    /** The stages of one library and platform, in order. */
     private void plan(Frontend frontend) {
         Library library = frontend.library();
         Platform platform = frontend.platform();
-        Precompiles precompiles = new Precompiles(context, frontend, stagedHeaders);
-        Compile compile = new Compile(context, frontend, precompiles, stagedHeaders);
-        add(Milestone.COMPILED, compile.actions());
-        List<Path> units = new ArrayList<>(compile.units());
-        for (Path file : library.prebuilt(platform.target())) {
-            units.addAll(add(Milestone.COMPILED, new ImportPrebuilt(context, library, platform, file).action()));
-        }
-        List<ReadExportHeader> headers = library.api().exportHeaders().stream()
-                .map(header -> new ReadExportHeader(context, frontend, header))
-                .toList();
-        headers.forEach(header -> add(Milestone.OPTIMIZED, header.action(precompiles, files, stagedHeaders)));
+        Precompiles precompiles = new Precompiles(context, frontend, files, stagedHeaders);
+        List<Unit> units = planUnits(frontend, precompiles);
+        List<ReadExportHeader.Declared> declared = planExportHeaders(frontend, precompiles);
         add(Milestone.COMPILED, precompiles.headerActions());
 
-        Link link = new Link(context, library, platform);
-        add(Milestone.LINKED, link.action(units));
+        Link link = Link.of(context, library, platform, units);
+        add(Milestone.LINKED, link.action());
 
-        Internalize internalize = new Internalize(context, library, platform);
-        add(Milestone.OPTIMIZED, internalize.action(link.linked(), units, headers));
-        Path whole = internalize.module();
+        Internalize internalize = Internalize.of(context, library, platform, link, declared);
+        add(Milestone.OPTIMIZED, internalize.action());
+
+        Path whole = internalize.part();
         List<Path> parts = context.dependencies().linked().parts(platform);
         if (!parts.isEmpty()) {
-            Merge merge = new Merge(context, library, platform);
-            add(Milestone.OPTIMIZED, merge.action(whole, internalize.exports(), parts));
+            Merge merge = Merge.of(context, library, platform, internalize, parts);
+            add(Milestone.OPTIMIZED, merge.action());
             whole = merge.merged();
         }
-        Map<CodeObjectVersion, List<Variant>> versions = library.variantsByVersion(platform);
-        Optimize optimize = new Optimize(context, library, platform);
-        add(Milestone.OPTIMIZED, optimize.actions(whole, versions.keySet(), frontend.inputs()));
 
-        Path unoptimized = parts.isEmpty() ? link.linked() : whole;
-        versions.forEach((version, variants) -> {
-            Rewrite rewrite = new Rewrite(context, library, variants.get(0));
-            add(Milestone.FINISHED, rewrite.action(optimize.optimized(version), internalize.exports(), unoptimized));
-            for (Variant variant : variants) {
-                Publish publish = new Publish(context, library, variant, rewrite, internalize.module());
-                published.add(publish);
-                add(Milestone.FINISHED, publish.action());
-            }
-        });
+        Optimize optimize = Optimize.of(context, frontend, whole);
+        add(Milestone.OPTIMIZED, optimize.action());
+
+        for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
+            planVersion(library, aliases, internalize, optimize, parts.isEmpty() ? link.linked() : whole);
+        }
+    }
+
+    private List<Unit> planUnits(Frontend frontend, Precompiles precompiles) {
+        List<Unit> units = new ArrayList<>();
+        for (Compile compile : Compile.all(context, frontend, precompiles)) {
+            add(Milestone.COMPILED, compile.action(precompiles));
+            units.add(new Unit(context.roots().name(compile.source()), compile.bitcode()));
+        }
+        for (Path file : frontend.library().prebuilt(frontend.platform().target())) {
+            add(Milestone.COMPILED, ImportPrebuilt.action(context, frontend.library(), frontend.platform(), file));
+            units.add(context.layout().unit(frontend.library(), frontend.platform(), file));
+        }
+        return units;
+    }
+
+    private List<ReadExportHeader.Declared> planExportHeaders(Frontend frontend, Precompiles precompiles) {
+        List<ReadExportHeader.Declared> declared = new ArrayList<>();
+        for (Path header : frontend.library().api().exportHeaders()) {
+            ReadExportHeader read = ReadExportHeader.of(context, frontend, precompiles, header);
+            add(Milestone.OPTIMIZED, read.action(frontend.platform(), precompiles));
+            declared.add(new ReadExportHeader.Declared(context.roots().name(header), read.list()));
+        }
+        return declared;
+    }
+
+    /** The stages of one code object version, whose variants differ in their names alone. */
+    private void planVersion(
+            Library library, List<Variant> aliases, Internalize internalize, Optimize optimize, Path unoptimized) {
+        Variant first = aliases.get(0);
+        Path module = optimize.optimized();
+        if (first.toolVersion() > first.platform().abi()) {
+            AdaptToVersion adapt = AdaptToVersion.of(context.tools(), optimize, first.toolVersion());
+            add(Milestone.OPTIMIZED, adapt.action());
+            module = adapt.optimized();
+        }
+
+        Rewrite rewrite = Rewrite.of(context, library, first, module, internalize.exportList(), unoptimized);
+        add(Milestone.FINISHED, rewrite.action());
+
+        for (Variant variant : aliases) {
+            PublishedFile file = new PublishedFile(
+                    library,
+                    variant,
+                    context.layout().published(variant),
+                    rewrite.finished(),
+                    rewrite.symbolsFile(),
+                    rewrite.text(),
+                    internalize.part());
+            published.add(file);
+            add(Milestone.FINISHED, Publish.action(file));
+        }
     }
 
     private List<Path> add(Milestone milestone, Action action) {
@@ -104,8 +153,11 @@ public final class Pipeline {
     }
 
     private List<Path> add(Milestone milestone, List<Action> actions) {
-        // A host library that fails says nothing about the bitcode, and the other way round.
-        List<Path> outputs = graph.add(milestone == Milestone.HOST ? "host" : SCOPE, actions);
+        (milestone == Milestone.HOST ? hostActions : bitcodeActions).addAll(actions);
+        List<Path> outputs = new ArrayList<>();
+        for (Action action : actions) {
+            outputs.addAll(action.outputs());
+        }
         milestones.computeIfAbsent(milestone, key -> new ArrayList<>()).addAll(outputs);
         return outputs;
     }
@@ -114,8 +166,12 @@ public final class Pipeline {
         return context;
     }
 
+    public List<Library> libraries() {
+        return libraries;
+    }
+
     /** Each finished file of each library. */
-    List<Publish> published() {
+    List<PublishedFile> published() {
         return published;
     }
 

@@ -6,7 +6,6 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Limit;
-import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Processors;
 import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
@@ -20,13 +19,14 @@ import java.util.Set;
 public final class Preflight {
     private Preflight() {}
 
-    static void check(Library library, Context context) {
+    static void check(Library library, List<Frontend> frontends, Context context) {
         requireDemangler(library, context.toolchain());
-        requireSources(library, !context.dependencies().linked().upstreams().isEmpty());
+        requireSources(
+                library, frontends, !context.dependencies().linked().upstreams().isEmpty());
         new Compatibility(library, context.dependencies(), context.toolchain()).check();
     }
 
-    /** This comes before a library is read whole, which takes the targets to clang. */
+    /** Fails for a processor or a code object version that the toolchain lacks. */
     public static void requireTargets(String library, List<Variant> variants, Toolchain toolchain) {
         Set<String> faults = new LinkedHashSet<>();
         Set<String> offers = new LinkedHashSet<>();
@@ -83,13 +83,14 @@ public final class Preflight {
         }
     }
 
-    private static void requireSources(Library library, boolean hasDependencies) {
+    private static void requireSources(Library library, List<Frontend> frontends, boolean hasDependencies) {
         long compiles = 0;
-        for (Platform platform : library.platforms()) {
-            int sources = library.sources().units(platform.target()).size();
+        for (Frontend frontend : frontends) {
+            int sources = frontend.sources().size();
             if (sources == 0 && library.prebuilt().isEmpty() && !hasDependencies) {
-                throw new BuildException(library.name() + " has no sources for " + platform + ". Put .hip files in "
-                        + library.sources().directory() + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
+                throw new BuildException(library.name() + " has no sources for " + frontend.platform()
+                        + ". Put .hip files in " + library.sources().directory()
+                        + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
             }
             Limit.SOURCES.check(sources, library.name());
             compiles += sources;

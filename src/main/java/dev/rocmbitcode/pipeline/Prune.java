@@ -4,7 +4,9 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleEdits;
 import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
@@ -18,7 +20,7 @@ import java.util.TreeSet;
  * @param text the module
  * @param target one of the job's outputs
  */
-record Prune(Context context, Job job, Path text, IrModule module, Path target) {
+record Prune(Tools tools, Job job, Path text, IrModule module, Path target) {
 
     /**
      * Gives the symbols that are left.
@@ -40,7 +42,23 @@ record Prune(Context context, Job job, Path text, IrModule module, Path target) 
     private Map<String, SymbolTable.Entry> run(Collection<String> names, ModuleEdits edits) throws IOException {
         Path pinned = job.scratch("pinned.ll");
         edits.apply(text, pinned);
-        Internalize.keepOnly(context, job, names, pinned, target);
+        keepOnly(tools, job, names, pinned, target);
         return SymbolTable.read(job.output(target));
+    }
+
+    /** Makes all but the named symbols internal, and removes what is then unused. */
+    static void keepOnly(Tools tools, Job job, Collection<String> names, Path source, Path target) throws IOException {
+        // opt reads each line as a glob.
+        Path list = Files.write(
+                job.scratch("visible.txt"),
+                names.stream()
+                        .map(name -> name.replaceAll("[\\\\*?\\[{]", "\\\\$0"))
+                        .toList());
+        job.run(tools.command(Tool.OPT)
+                .args("-passes=internalize,globaldce")
+                .path("-internalize-public-api-file=", list)
+                .input(source)
+                .args("-o")
+                .output(target));
     }
 }

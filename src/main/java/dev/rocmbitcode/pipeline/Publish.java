@@ -2,33 +2,31 @@ package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * Puts a checked module in {@code lib/}.
- *
- * @param part what dependents link in its place
- */
-record Publish(Context context, Library library, Variant variant, Rewrite source, Path part) {
-
-    Path file() {
-        return context.layout().published(variant);
+/** Puts a checked module in {@code lib/}. */
+record Publish(
+        @Input Path finished,
+        @Input Path symbolsFile,
+        @Output Path file) implements Task {
+    static Action action(PublishedFile file) {
+        return Action.of(
+                        "publish " + file.variant().fileName(),
+                        new Publish(file.finished(), file.symbolsFile(), file.file()))
+                .is(Action.Trait.UNCACHED, Action.Trait.QUIET, Action.Trait.PUBLISHED);
     }
 
-    Action action() {
-        return Action.copy("publish " + variant.fileName(), source.finished(), file())
-                .reads(source.contents())
-                .is(Action.Trait.PUBLISHED)
-                .does(job -> {
-                    job.copy(source.finished(), file());
-                    int exports = Json.read(source.contents(), ModuleSymbols.class)
-                            .exports()
-                            .size();
-                    job.summarize(variant.fileName() + "  " + exports + (exports == 1 ? " export  " : " exports  ")
-                            + (Files.size(source.finished()) + 999) / 1000 + " kB");
-                });
+    @Override
+    public void run(Job job) throws IOException {
+        job.copy(finished, file);
+        int exports = Json.read(symbolsFile, ModuleSymbols.class).exports().size();
+        job.summarize(file.getFileName() + "  " + exports + (exports == 1 ? " export  " : " exports  ")
+                + (Files.size(finished) + 999) / 1000 + " kB");
     }
 }

@@ -1,16 +1,18 @@
 package dev.rocmbitcode.pipeline;
 
 import dev.rocmbitcode.bundle.Json;
-import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Replacement;
 import dev.rocmbitcode.ir.Replacer;
 import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.IrEdits;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Variant;
@@ -18,91 +20,86 @@ import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
  * Gives an optimized module its final form, and checks that. Aliases share the result.
  *
- * @param variant the first of the variants that have its platform and version
+ * @param label the library, the target and the version, as the log shows them
+ * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
+ * @param text gets the final IR, where that is kept
  */
-record Rewrite(Context context, Library library, Variant variant) {
+record Rewrite(
+        Tools tools,
+        String label,
+        CodeObjectVersion version,
+        IrEdits edits,
+        SymbolCheck check,
+        @Input Path optimized,
+        @Input Path exportList,
+        @Output Path finished,
+        @Output Path symbolsFile,
+        @Output Optional<Path> text)
+        implements Task {
 
-    Path finished() {
-        return file(".bc");
+    /**
+     * Plans it for the first of the variants that have one platform and version.
+     *
+     * @param linked the module before optimization
+     */
+    static Rewrite of(Context context, Library library, Variant variant, Path optimized, Path exportList, Path linked) {
+        String target = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
+        Path folder = context.layout().object(library, variant.platform(), "final");
+        return new Rewrite(
+                context.tools(),
+                library.name() + " " + target,
+                variant.version(),
+                library.edits(),
+                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
+                optimized,
+                exportList,
+                folder.resolve(variant.stem() + ".bc"),
+                folder.resolve(variant.stem() + ".json"),
+                library.edits().keepText() ? Optional.of(folder.resolve(variant.stem() + ".ll")) : Optional.empty());
     }
 
-    /** The {@link ModuleSymbols}, as JSON. */
-    Path contents() {
-        return file(".json");
+    Action action() {
+        return Action.of("rewrite " + label, this);
     }
 
-    /** The final IR, where it is kept. */
-    Path text() {
-        return file(".ll");
-    }
-
-    private Path file(String extension) {
-        return context.layout().object(library, variant.platform(), "final/" + variant.stem() + extension);
-    }
-
-    Action action(Path optimized, Path exports, Path linked) {
-        IrEdits scrub = library.scrub();
-        String label = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
-        // What a provided dependency exports, and what a linked one imports, is left to the consumer too.
-        UpstreamBundles dependencies = context.dependencies();
-        Set<String> inherited = new TreeSet<>(dependencies.linked().all(variant.platform(), Manifest.Bitcode::imports));
-        inherited.addAll(dependencies
-                .only(scope -> scope == Upstream.Scope.PROVIDED)
-                .all(variant.platform(), Manifest.Bitcode::exports));
-        SymbolCheck check = new SymbolCheck(context, library, inherited, library.name() + " (" + label + ")", linked);
-        Action action = Action.named("rewrite " + library.name() + " " + label)
-                .reads(List.of(optimized, exports))
-                .writes(finished())
-                .writes(contents())
-                .dependsOn(List.of(variant.version(), library.options().linkDeviceLibraries()))
-                .dependsOn(scrub.attributes())
-                .dependsOn(scrub.moduleFlags())
-                .dependsOn(scrub.metadata())
-                .dependsOn(scrub.substitutions())
-                .dependsOn(library.api().imports())
-                .dependsOn(inherited)
-                .does(job -> run(job, optimized, exports, check));
-        return scrub.keepText() ? action.writes(text()) : action;
-    }
-
-    private void run(Job job, Path optimized, Path exports, SymbolCheck check) throws IOException {
+    @Override
+    public void run(Job job) throws IOException {
         Path module = optimized;
-        if (variant.version().number().isPresent()) {
-            module = withVersion(job, module, variant.version().number().getAsInt());
+        if (version.number().isPresent()) {
+            module = withVersion(job, module, version.number().getAsInt());
         }
         Rewriter.Rules rules = rules();
         if (rules.changeNothing()) {
-            job.copy(module, finished());
+            job.copy(module, finished);
         } else {
             edit(job, module, rules, check.where());
         }
         // What is checked, and kept, is what LLVM reads back from the finished file.
-        Path result = job.output(finished());
-        Json.write(job.output(contents()), check.run(job, context.outline(job, result), Files.readAllLines(exports)));
-        if (library.scrub().keepText()) {
+        Path result = job.output(finished);
+        Json.write(job.output(symbolsFile), check.run(job, tools.outline(job, result), Files.readAllLines(exportList)));
+        if (text.isPresent()) {
             // Reading has given the intrinsics their attributes back.
             Rewriter.rewrite(
-                    context.disassemble(job, result, "finished.ll"),
-                    job.output(text()),
+                    tools.disassemble(job, result, "finished.ll"),
+                    job.output(text.get()),
                     new Rewriter.Rules(rules.attributes(), Set.of(), Set.of(), List.of()));
         }
     }
 
     /** Linking a flag in takes half the time of a trip through text. */
-    private Path withVersion(Job job, Path module, int version) throws IOException {
-        Path flag = Files.writeString(
-                job.scratch("version.ll"),
-                ModuleFlag.versionModule(context.toolchain().versionFlag(), version));
+    private Path withVersion(Job job, Path module, int number) throws IOException {
+        Path flag = Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(tools.versionFlag(), number));
         Path marked = job.scratch("marked.bc");
-        job.run(context.command(Tool.LLVM_LINK)
+        job.run(tools.command(Tool.LLVM_LINK)
                 .args("--suppress-warnings")
                 .input(module)
                 .input(flag)
@@ -112,7 +109,7 @@ record Rewrite(Context context, Library library, Variant variant) {
     }
 
     private void edit(Job job, Path module, Rewriter.Rules rules, String where) throws IOException {
-        Path before = context.disassemble(job, module, "optimized.ll");
+        Path before = tools.disassemble(job, module, "optimized.ll");
         Path after = job.scratch("rewritten.ll");
         Rewriter.Outcome outcome;
         try {
@@ -131,20 +128,20 @@ record Rewrite(Context context, Library library, Variant variant) {
                     + ". It is gone from all else, and from the text that <keepText> keeps.");
         }
         Files.delete(before);
-        job.run(assembler(outcome).input(after).args("-o").output(finished()));
+        job.run(assembler(outcome).input(after).args("-o").output(finished));
         Files.delete(after);
     }
 
     /** Only a pass, which runs between reading and writing, can keep an attribute off an intrinsic. */
     private Command assembler(Rewriter.Outcome outcome) {
         if (outcome.intrinsicAttributes().isEmpty()) {
-            return context.command(Tool.LLVM_AS);
+            return tools.command(Tool.LLVM_AS);
         }
-        Command opt = context.command(Tool.OPT).args("-passes=forceattrs");
+        List<String> removals = new ArrayList<>();
         outcome.intrinsicAttributes()
                 .forEach((intrinsic, names) ->
-                        names.forEach(name -> opt.args("-force-remove-attribute=" + intrinsic + ":" + name)));
-        return opt;
+                        names.forEach(name -> removals.add("-force-remove-attribute=" + intrinsic + ":" + name)));
+        return tools.command(Tool.OPT).args("-passes=forceattrs").args(removals);
     }
 
     private static BuildException runaway(Replacer.Runaway cause, String where) {
@@ -158,12 +155,12 @@ record Rewrite(Context context, Library library, Variant variant) {
     }
 
     private Rewriter.Rules rules() {
-        IrEdits scrub = library.scrub();
+
         return new Rewriter.Rules(
-                Set.copyOf(scrub.attributes()),
-                Set.copyOf(scrub.moduleFlags()),
-                Set.copyOf(scrub.metadata()),
-                scrub.substitutions().stream()
+                Set.copyOf(edits.attributes()),
+                Set.copyOf(edits.moduleFlags()),
+                Set.copyOf(edits.metadata()),
+                edits.substitutions().stream()
                         .map(rule -> new Replacement(Pattern.compile(rule.pattern()), rule.with(), rule.optional()))
                         .toList());
     }

@@ -56,12 +56,12 @@ final class SymbolAgreement {
     }
 
     /** Fails if any two modules differ. {@code where} names the library and the platform. */
-    void require(Context context, Job job, String where, String moreAdvice) throws IOException {
+    void require(Tools tools, Job job, String where, String moreAdvice) throws IOException {
         if (conflicts.isEmpty()) {
             return;
         }
         List<String> names = conflicts.keySet().stream().limit(MOST_SHOWN).toList();
-        Demangler demangler = new Demangler(context, job, names);
+        Demangler demangler = new Demangler(tools, job, names);
         StringBuilder message = new StringBuilder("Declarations and definitions do not agree in " + where + ":");
         conflicts.entrySet().stream().limit(MOST_SHOWN).forEach(conflict -> {
             message.append("\n  ").append(demangler.apply(conflict.getKey()));

@@ -2,7 +2,6 @@ package dev.rocmbitcode.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.verify.Verdict;
@@ -12,33 +11,32 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** What Triton asks of a file in {@code extern_libs}, beyond what any consumer does. */
-record TritonRules(Context context, Job job) {
+record TritonRules(Tools tools, Job job) {
 
-    Verdict check(List<Publish> files) throws IOException {
+    Verdict check(List<LibraryFile> files) throws IOException {
         SortedSet<String> functions = new TreeSet<>();
-        for (Publish file : files) {
-            ModuleSymbols contents = Json.read(file.source().contents(), ModuleSymbols.class);
+        for (LibraryFile file : files) {
+            ModuleSymbols contents = file.symbols();
             requireSelfContained(file, contents.imports());
-            context.outline(job, file.file()).symbols().values().stream()
+            tools.outline(job, file.file()).symbols().values().stream()
                     .filter(symbol -> symbol.isFunction() && contents.exports().containsKey(symbol.name()))
                     .forEach(symbol -> functions.add(symbol.name()));
         }
         // In a sorted set, what the first and the last start with is what all do.
         if (!functions.isEmpty()
                 && functions.first().charAt(0) != functions.last().charAt(0)) {
-            return Verdict.warned(
-                    "The exports of " + files.get(0).library().name() + " share no prefix ('" + functions.first()
-                            + "', '" + functions.last()
-                            + "'). Triton links a library only if its key in extern_libs is part of the"
-                            + " name of a called function. Give them one prefix, and use it as the key.");
+            return Verdict.warned("The exports of " + files.get(0).library() + " share no prefix ('" + functions.first()
+                    + "', '" + functions.last()
+                    + "'). Triton links a library only if its key in extern_libs is part of the"
+                    + " name of a called function. Give them one prefix, and use it as the key.");
         }
         return Verdict.passed(List.of());
     }
 
     /** Triton chooses its libraries by what the kernel calls, before it links any, so ocml is not added for ours. */
-    private void requireSelfContained(Publish file, List<String> imports) throws IOException {
+    private void requireSelfContained(LibraryFile file, List<String> imports) throws IOException {
         if (!imports.isEmpty()) {
-            Demangler demangler = new Demangler(context, job, imports);
+            Demangler demangler = new Demangler(tools, job, imports);
             throw new BuildException("Triton needs a self-contained library, and "
                     + file.variant().fileName() + " leaves undefined: "
                     + imports.stream().map(demangler::apply).collect(joining(", "))

@@ -3,8 +3,6 @@ package dev.rocmbitcode.pipeline;
 import dev.rocmbitcode.bundle.Bundle;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.bundle.Upstream;
-import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.headers.SourceFiles;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
@@ -116,37 +114,7 @@ record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
                 .toList();
     }
 
-    /** Unpacks each dependency's headers and parts, and lets planning read the headers before that has happened. */
-    List<Action> unpack(SourceFiles files) {
-        List<Action> actions = new ArrayList<>();
-        for (Upstream upstream : upstreams) {
-            Bundle bundle = upstream.bundle();
-            files.expectOnlyCopiesIn(unpacked(upstream, "include"));
-            for (String entry : bundle.entries()) {
-                files.expect(unpacked(upstream, entry), () -> bundle.read(entry));
-                actions.add(unpack(upstream, entry));
-            }
-        }
-        return actions;
-    }
-
-    List<Action> unpackHostLibraries() {
-        return upstreams.stream()
-                .flatMap(upstream -> upstream.bundle().hostLibraries().stream().map(entry -> unpack(upstream, entry)))
-                .toList();
-    }
-
-    private Action unpack(Upstream upstream, String entry) {
-        Bundle bundle = upstream.bundle();
-        Path target = unpacked(upstream, entry);
-        return Action.named("unpack " + entry + " of " + bundle.key())
-                .reads(bundle.fileOf(entry))
-                .writes(target)
-                .is(Action.Trait.UNCACHED, Action.Trait.QUIET)
-                .does(job -> bundle.copy(entry, job.output(target)));
-    }
-
-    private Path unpacked(Upstream upstream, String entry) {
+    Path unpacked(Upstream upstream, String entry) {
         return layout.roots()
                 .output()
                 .resolve("dependencies/" + upstream.bundle().key().replace(':', '/') + "/" + entry);

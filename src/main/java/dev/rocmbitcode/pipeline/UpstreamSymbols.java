@@ -1,15 +1,9 @@
 package dev.rocmbitcode.pipeline;
 
-import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.ir.Producer;
 import dev.rocmbitcode.ir.SymbolTable;
-import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.library.Platform;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -21,43 +15,28 @@ import java.util.function.Predicate;
 
 /** The symbols of the dependencies' code that a library will meet, in its own link or in its consumer's. */
 final class UpstreamSymbols {
-    private final Context context;
-    private final Library library;
-    private final Platform platform;
+    private final Tools tools;
+    private final Subject subject;
     private final List<Part> parts = new ArrayList<>();
     private boolean mixedLlvms;
 
     private record Part(String owner, boolean linked, Collection<SymbolTable.Entry> symbols) {}
 
-    UpstreamSymbols(Context context, Library library, Platform platform) throws IOException {
-        this.context = context;
-        this.library = library;
-        this.platform = platform;
-        UpstreamBundles dependencies = dependencies(context);
-        for (UpstreamBundles.Match match : dependencies.matches(platform)) {
-            Upstream upstream = match.upstream();
-            String id = upstream.bundle().id();
-            Manifest manifest = upstream.bundle().manifest();
-            String llvm = manifest.toolchain().llvmVersion();
-            boolean sameLlvm = Producer.major(llvm) == context.toolchain().llvmMajor();
-            mixedLlvms |= !sameLlvm;
-            String owner = (manifest.libraries().size() > 1 ? match.library() + " of " : "")
-                    + id
-                    + (sameLlvm ? "" : " (built with LLVM " + llvm + ")");
+    UpstreamSymbols(Tools tools, Subject subject, List<UpstreamPart> upstream) {
+        this.tools = tools;
+        this.subject = subject;
+        for (UpstreamPart part : upstream) {
+            mixedLlvms |= !part.sameLlvm();
             try {
                 parts.add(new Part(
-                        owner,
-                        upstream.scope().isLinked(),
-                        SymbolTable.read(dependencies.part(match)).values()));
+                        part.owner(),
+                        part.linked(),
+                        SymbolTable.read(part.bitcode()).values()));
             } catch (IOException e) {
-                throw new BuildException(id + " is damaged: " + e.getMessage() + ". Build or fetch it again.", e);
+                throw new BuildException(
+                        part.owner() + " is damaged: " + e.getMessage() + ". Build or fetch it again.", e);
             }
         }
-    }
-
-    /** The dependencies whose parts are read. */
-    static UpstreamBundles dependencies(Context context) {
-        return context.dependencies().only(scope -> scope != Upstream.Scope.TEST);
     }
 
     /** The names of some of the definitions that are linked into the library. */
@@ -72,21 +51,21 @@ final class UpstreamSymbols {
     }
 
     /** Fails if they differ from each other, or from the library's own part, which is made of the given units. */
-    void requireAgreement(Job job, Map<String, SymbolTable.Entry> own, List<Path> units) throws IOException {
+    void requireAgreement(Job job, Map<String, SymbolTable.Entry> own, List<Unit> units) throws IOException {
         if (parts.isEmpty()) {
             return;
         }
         SymbolAgreement agreement = new SymbolAgreement();
         Map<String, String> definers = new HashMap<>();
-        for (Path unit : units) {
+        for (Unit unit : units) {
             // What has become internal, or has been dropped, meets no other module.
-            List<SymbolTable.Entry> outward = SymbolTable.read(unit).values().stream()
+            List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
                     .filter(symbol -> {
                         SymbolTable.Entry kept = own.get(symbol.name());
                         return kept != null && !kept.linkage().isLocal();
                     })
                     .toList();
-            String source = context.layout().sourceOf(library, platform, unit);
+            String source = unit.source();
             requireOneDefinition(job, new Part(source, true, outward), definers);
             agreement.add(source, outward);
         }
@@ -95,9 +74,9 @@ final class UpstreamSymbols {
             agreement.add(part.owner, part.symbols);
         }
         agreement.require(
-                context,
+                tools,
                 job,
-                where(),
+                subject.toString(),
                 mixedLlvms ? " LLVMs differ in how they pass structures, so build both sides with one toolchain." : "");
     }
 
@@ -105,15 +84,11 @@ final class UpstreamSymbols {
         for (SymbolTable.Entry symbol : part.symbols) {
             String other = part.linked && symbol.isStrong() ? definers.put(symbol.name(), part.owner) : null;
             if (other != null) {
-                throw new BuildException(new Demangler(context, job, List.of(symbol.name())).apply(symbol.name())
+                throw new BuildException(new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name())
                         + " is defined in " + other + " and in " + part.owner + ", which are both linked into "
-                        + where()
+                        + subject
                         + ". Rename one, make it static or weak, or leave one of the two out.");
             }
         }
-    }
-
-    private String where() {
-        return library.name() + " (" + platform + ")";
     }
 }

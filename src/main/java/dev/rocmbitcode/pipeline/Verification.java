@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
-import dev.rocmbitcode.library.Variant;
-import dev.rocmbitcode.verify.ConsumerProfile;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.verify.Suite;
 import dev.rocmbitcode.verify.TestPlan;
 import dev.rocmbitcode.verify.TestResult;
@@ -19,58 +18,54 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds a module's tests to its graph, and reads what they found. */
-public final class Verification {
-    private static final String SCOPE = "test";
-    private static final String PUBLISHED_SCOPE = "test-code-objects";
+public final class Verification implements GraphExtension {
 
     private final Pipeline pipeline;
     private final TestPlan plan;
     private final KernelChecks kernels;
+    private final List<Scope> scopes;
     private final List<PlannedCheck> tests = new ArrayList<>();
 
     public Verification(Pipeline pipeline, TestPlan plan) {
         this.pipeline = pipeline;
         this.plan = plan;
-        ExportCosts.plan(pipeline);
-        for (ExportPass pass : ExportCosts.passes(pipeline)) {
-            Variant variant = pass.module().variant();
-            tests.add(
-                    new PlannedCheck(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), pass.verdict()));
-        }
+        ExportPasses passes = new ExportPasses(pipeline);
+        tests.addAll(passes.tests());
+
         // The kernels of all tiers are planned, so that a quick run does not take the others' work for dead.
         kernels = new KernelChecks(pipeline, plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
+        List<PlannedCheck> others = new ArrayList<>();
+        plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
+        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
+        tests.addAll(others);
+
         List<Action> actions = new ArrayList<>(kernels.actions());
-        for (ConsumerProfile consumer : plan.consumers()) {
-            for (ConsumerCheck test : ConsumerCheck.all(pipeline, consumer)) {
-                actions.add(test.action());
-                tests.add(test.planned());
-            }
-        }
-        plan.apiBaseline().ifPresent(baseline -> {
-            ApiCheck test = new ApiCheck(pipeline.context(), baseline, pipeline.published());
-            actions.add(test.action());
-            tests.add(test.planned());
-        });
-        pipeline.graph().add(SCOPE, actions);
+        others.forEach(test -> actions.add(test.action()));
+        scopes = List.of(passes.scope(), new Scope("test", actions));
     }
 
     private boolean isSelected(TestSource source) {
         return plan.tier().includes(source.tier());
     }
 
-    private Stream<KernelCheck> selectedKernels() {
+    private Stream<KernelChecks.KernelTest> selectedKernels() {
         return plan.sources().stream().filter(this::isSelected).flatMap(source -> kernels.of(source).stream());
     }
 
-    /** The files whose making runs the tests. */
-    public List<Path> files() {
+    @Override
+    public List<Scope> scopes() {
+        return scopes;
+    }
+
+    /** The verdicts of the tests in the chosen tier. */
+    @Override
+    public List<Path> wanted() {
         return tests.stream().map(PlannedCheck::verdict).toList();
     }
 
@@ -83,7 +78,7 @@ public final class Verification {
             Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
             measured.put(
                     test,
-                    new TestResult(test.suite(), test.name(), test.target(), Verdicts.read(test.verdict()), time));
+                    new TestResult(test.suite(), test.name(), test.target(), RunCheck.read(test.verdict()), time));
         }
         List<TestResult> results = new ArrayList<>();
         measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
@@ -115,18 +110,20 @@ public final class Verification {
         return results;
     }
 
-    /** Plans test/ to hold the code objects of the tests that passed and no others, and gives the files to make. */
-    public List<Path> codeObjects(List<TestResult> results) {
+    /** Makes test/ hold the code objects of the tests that passed, and no others. */
+    public GraphExtension codeObjects(List<TestResult> results) {
         Set<String> passed = results.stream()
                 .filter(result -> result.suite() == Suite.KERNELS && result.is(Verdict.Status.PASSED))
                 .map(TestResult::name)
                 .collect(Collectors.toSet());
-        return pipeline.graph()
-                .add(
-                        PUBLISHED_SCOPE,
-                        selectedKernels()
-                                .filter(test -> passed.contains(test.planned().name()))
-                                .map(KernelCheck::publish)
-                                .toList());
+        Scope copies = new Scope(
+                "test-code-objects",
+                selectedKernels()
+                        .filter(test -> passed.contains(test.planned().name()))
+                        .map(KernelChecks.KernelTest::publish)
+                        .toList());
+        GraphExtension all =
+                () -> Stream.concat(scopes.stream(), Stream.of(copies)).toList();
+        return all.wanting(copies.outputs());
     }
 }

@@ -4,7 +4,10 @@ import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
@@ -24,89 +27,81 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Writes the manifest, once all that it describes is in place. */
-record WriteManifest(Context context, List<Publish> published, Collection<String> headers) {
-
-    Action action(List<Path> stagedHeaders) {
-        Toolchain toolchain = context.toolchain();
-        Action action = Action.named("write " + Manifest.FILE_NAME)
-                .writes(context.layout().manifest())
-                .after(stagedHeaders)
-                .dependsOn(List.of(toolchain.rocmVersion(), toolchain.hipVersion()))
-                .dependsOn(headers)
-                .dependsOn(dependencies())
-                .is(Action.Trait.PUBLISHED, Action.Trait.UNCACHED, Action.Trait.QUIET)
-                .does(job -> Json.write(job.output(context.layout().manifest()), manifest()));
-        for (Publish file : published) {
+record WriteManifest(
+        Manifest.BuiltWith toolchain,
+        List<String> headers,
+        List<String> dependencies,
+        List<Described> files,
+        @Output Path manifest)
+        implements Task {
+    /** What is known of a file before it is built. Its paths are relative to the manifest. */
+    record Described(
+            LibraryFile file,
+            String name,
+            String part,
+            String hostLibrary,
+            int waveSize,
+            List<String> defines,
+            List<String> publicDefines) {
+        Manifest.Bitcode read() throws IOException {
             Variant variant = file.variant();
-            action.reads(List.of(file.file(), file.source().contents()))
-                    .dependsOn(List.of(
-                            file.library().name(),
-                            hostLibrary(file.library()),
-                            variant,
-                            file.library().options().waveSize(variant.target())))
-                    .dependsOn(variant.targetIds())
-                    .dependsOn(defines(file))
-                    .dependsOn(publicDefines(file));
+            ModuleSymbols symbols = file.symbols();
+            return new Manifest.Bitcode(
+                    name,
+                    part,
+                    variant.name(),
+                    variant.target().toString(),
+                    variant.targetIds().stream().map(GpuTarget::toString).toList(),
+                    variant.version().toString(),
+                    waveSize,
+                    defines,
+                    publicDefines,
+                    List.copyOf(symbols.exports().keySet()),
+                    symbols.variables(),
+                    symbols.imports(),
+                    new TreeMap<>(symbols.exports()),
+                    Files.size(file.file()),
+                    Sha256.of(file.file()));
         }
-        return action;
     }
 
-    private Manifest manifest() throws IOException {
-        Map<String, Manifest.Entry> entries = new LinkedHashMap<>();
-        for (Publish file : published) {
-            entries.computeIfAbsent(
-                            file.library().name(),
-                            name -> new Manifest.Entry(name, hostLibrary(file.library()), new ArrayList<>()))
-                    .files()
-                    .add(describe(file));
-        }
+    static Action action(Context context, List<PublishedFile> published, Collection<String> headers) {
         Toolchain toolchain = context.toolchain();
-        return new Manifest(
-                Manifest.FORMAT_VERSION,
+        WriteManifest task = new WriteManifest(
                 new Manifest.BuiltWith(
                         toolchain.rocmVersion(), toolchain.hipVersion(), toolchain.llvmVersion(), toolchain.producer()),
                 List.copyOf(headers),
-                dependencies(),
-                List.copyOf(entries.values()));
+                context.dependencies().linked().upstreams().stream()
+                        .map(upstream -> upstream.bundle().key())
+                        .toList(),
+                published.stream().map(file -> describe(context, file)).toList(),
+                context.layout().manifest());
+        return Action.of("write " + Manifest.FILE_NAME, task)
+                .is(Action.Trait.PUBLISHED, Action.Trait.UNCACHED, Action.Trait.QUIET);
     }
 
-    private Manifest.Bitcode describe(Publish file) throws IOException {
-        Variant variant = file.variant();
-        ModuleSymbols contents = Json.read(file.source().contents(), ModuleSymbols.class);
-        return new Manifest.Bitcode(
-                Roots.below(context.roots().output(), file.file()),
-                Roots.below(context.roots().output(), file.part()),
-                variant.name(),
-                variant.target().toString(),
-                variant.targetIds().stream().map(GpuTarget::toString).toList(),
-                variant.version().toString(),
-                file.library().options().waveSize(variant.target()),
-                defines(file),
-                publicDefines(file),
-                List.copyOf(contents.exports().keySet()),
-                contents.variables(),
-                contents.imports(),
-                new TreeMap<>(contents.exports()),
-                Files.size(file.file()),
-                Sha256.of(file.file()));
+    private static Described describe(Context context, PublishedFile file) {
+        Library library = file.library();
+        GpuTarget target = file.variant().target();
+        Path output = context.roots().output();
+        List<String> publicDefines =
+                library.publicDefines(target).stream().map(Define::toString).toList();
+        return new Described(
+                file.asInput(),
+                Roots.below(output, file.file()),
+                Roots.below(output, file.part()),
+                library.hostSide().isEmpty()
+                        ? ""
+                        : Roots.below(output, context.layout().hostLibrary(library)),
+                library.options().waveSize(target),
+                defines(context, file, publicDefines),
+                publicDefines);
     }
 
-    private String hostLibrary(Library library) {
-        return library.hostSide().isEmpty()
-                ? ""
-                : Roots.below(context.roots().output(), context.layout().hostLibrary(library));
-    }
-
-    private List<String> dependencies() {
-        return context.dependencies().linked().upstreams().stream()
-                .map(upstream -> upstream.bundle().key())
-                .toList();
-    }
-
-    /** A public define keeps its value, which dependents compile. The others are the same in any checkout. */
-    private List<String> defines(Publish file) {
+    /** A public define keeps its value, which dependents compile. The others are made the same in any checkout. */
+    private static List<String> defines(Context context, PublishedFile file, List<String> publicDefines) {
         UpstreamBundles visible = context.dependencies().only(Upstream.Scope::givesHeaders);
-        Set<String> shared = new HashSet<>(publicDefines(file));
+        Set<String> shared = new HashSet<>(publicDefines);
         shared.addAll(visible.all(file.variant().platform(), Manifest.Bitcode::publicDefines));
         String folder = context.roots().project().toString();
         return visible.defines(file.library(), file.variant().platform()).stream()
@@ -115,9 +110,20 @@ record WriteManifest(Context context, List<Publish> published, Collection<String
                 .toList();
     }
 
-    private List<String> publicDefines(Publish file) {
-        return file.library().publicDefines(file.variant().target()).stream()
-                .map(Define::toString)
-                .toList();
+    @Override
+    public void run(Job job) throws IOException {
+        Map<String, Manifest.Entry> libraries = new LinkedHashMap<>();
+        for (Described file : files) {
+            libraries
+                    .computeIfAbsent(
+                            file.file().library(),
+                            name -> new Manifest.Entry(name, file.hostLibrary(), new ArrayList<>()))
+                    .files()
+                    .add(file.read());
+        }
+        Json.write(
+                job.output(manifest),
+                new Manifest(
+                        Manifest.FORMAT_VERSION, toolchain, headers, dependencies, List.copyOf(libraries.values())));
     }
 }

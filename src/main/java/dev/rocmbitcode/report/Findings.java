@@ -3,6 +3,7 @@ package dev.rocmbitcode.report;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.pipeline.ModuleSymbols;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,9 @@ public record Findings(Manifest manifest, Map<String, String> demangled, Map<Str
         return manifest.libraries().stream()
                 .flatMap(library -> library.files().stream())
                 .filter(file -> !costs.containsKey(file.file()))
-                .filter(file -> file.signatures().values().stream().anyMatch(Findings::isFunction))
+                .filter(file -> file.signatures().values().stream().anyMatch(ModuleSymbols::isFunction))
                 .map(Manifest.Bitcode::file)
                 .toList();
-    }
-
-    /** Whether an IR type has a parameter list, as {@code float (i32)} has and {@code addrspace(1) i32} has not. */
-    public static boolean isFunction(String type) {
-        return type.contains(" (") && !type.startsWith("addrspace(");
     }
 
     String name(String symbol) {

@@ -29,7 +29,7 @@ public record Page(Findings findings, Timeline timeline) {
                 "matrix", tables.matrix(),
                 "exports", tables.exports(),
                 "imports", tables.imports(),
-                "timeline", timeline.html(),
+                "timeline", new TimelineChart(timeline).html(),
                 "style", resource("report.css"),
                 "script", resource("report.js"));
         // A symbol's name, like the script, may hold what looks like a placeholder.

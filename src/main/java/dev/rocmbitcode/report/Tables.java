@@ -3,6 +3,7 @@ package dev.rocmbitcode.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.pipeline.ModuleSymbols;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -105,7 +106,7 @@ record Tables(Findings findings) {
         if (type == null) {
             return "not exported";
         }
-        return Findings.isFunction(type) ? "not measured" : "no code of its own";
+        return ModuleSymbols.isFunction(type) ? "not measured" : "no code of its own";
     }
 
     /** One row for each symbol that a library leaves to its consumer. */

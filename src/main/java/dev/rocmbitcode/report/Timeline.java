@@ -1,144 +1,112 @@
 package dev.rocmbitcode.report;
 
-import com.google.gson.JsonParseException;
-import com.google.gson.annotations.SerializedName;
-import dev.rocmbitcode.bundle.Json;
+import dev.rocmbitcode.engine.ChecksummedRecords;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** A picture of a {@link Trace}: a row for each worker, and a bar for each step. */
-public final class Timeline {
-    private static final int TICKS = 4;
+/** When each action of a build ran, and how it ended. */
+public record Timeline(List<Step> steps) {
+    /**
+     * One action.
+     *
+     * @param output its first output, by which it is known in a later goal
+     * @param start in microseconds since 1970
+     * @param lane the worker that dealt with it
+     */
+    public record Step(String output, String name, Event.Outcome outcome, long start, long micros, int lane) {}
 
-    private final List<Step> steps;
-    private final long micros;
-
-    private record TraceFile(List<Step> traceEvents) {}
-
-    private record Step(
-            String name,
-            @SerializedName("cat") String outcome,
-            @SerializedName("ts") long start,
-            @SerializedName("dur") long micros,
-            @SerializedName("tid") int lane) {
-
-        boolean is(Event.Outcome other) {
-            return other.name().equalsIgnoreCase(outcome);
+    /** Adds what a later goal has done. An action that it only found up to date stays where it was worked on. */
+    public Timeline plus(List<Event> events) {
+        Map<String, Step> all = new LinkedHashMap<>();
+        for (Step step : steps) {
+            all.put(step.output, step);
         }
-
-        boolean isWhole() {
-            return name != null && Stream.of(Event.Outcome.values()).anyMatch(this::is);
-        }
-
-        String words() {
-            return Timeline.words(Event.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)));
-        }
-    }
-
-    private Timeline(List<Step> steps) {
-        this.steps = steps;
-        this.micros = steps.stream().mapToLong(step -> step.start + step.micros).reduce(1, Math::max);
-    }
-
-    /** Where the trace of the last build that did any work on the libraries is kept. */
-    public static Path file(Path output) {
-        return Engine.stateDirectory(output).resolve(Trace.FILE_NAME);
-    }
-
-    public static Timeline read(Path trace) throws IOException {
-        try {
-            TraceFile file = Json.read(trace, TraceFile.class);
-            boolean whole = file != null
-                    && file.traceEvents() != null
-                    && file.traceEvents().stream().allMatch(step -> step != null && step.isWhole());
-            return new Timeline(whole ? file.traceEvents() : List.of());
-        } catch (JsonParseException damaged) {
-            // The next build that does any work writes another.
-            return new Timeline(List.of());
-        }
-    }
-
-    Html html() {
-        return Html.of("div").add(legend()).add(chart()).add(list());
-    }
-
-    private Html legend() {
-        Html legend = Html.of("ul", "legend").add(Html.of("li").text(time(micros) + " in all"));
-        for (Event.Outcome outcome :
-                List.of(Event.Outcome.RAN, Event.Outcome.CACHED, Event.Outcome.CURRENT, Event.Outcome.FAILED)) {
-            long count = steps.stream().filter(step -> step.is(outcome)).count();
-            if (count > 0 || outcome != Event.Outcome.FAILED) {
-                legend.add(Html.of("li")
-                        .add(Html.of("span", "key " + outcome.name().toLowerCase(Locale.ROOT)))
-                        .text(Html.number(count) + " " + words(outcome)));
+        for (Event event : events) {
+            String output = event.action().outputs().get(0).toString();
+            if (event.outcome() != Event.Outcome.CURRENT || !all.containsKey(output)) {
+                long start = event.start().getEpochSecond() * 1_000_000
+                        + event.start().get(ChronoField.MICRO_OF_SECOND);
+                all.put(
+                        output,
+                        new Step(
+                                output,
+                                event.action().name(),
+                                event.outcome(),
+                                start,
+                                event.duration().toNanos() / 1000,
+                                event.lane()));
             }
         }
-        return legend;
+        return new Timeline(List.copyOf(all.values()));
     }
 
-    private Html chart() {
-        Map<Integer, Html> lanes = new TreeMap<>();
-        // The shortest come last, so that they are drawn on top: a cache hit is wider on the page than it was long.
-        for (Step step : longestFirst()) {
-            lanes.computeIfAbsent(step.lane, lane -> Html.of("div", "lane"))
-                    .add(Html.of("div", "step " + step.outcome)
-                            .with("style", "left:" + percent(step.start) + ";width:" + percent(step.micros))
-                            .with("title", step.name + ": " + step.words() + ", " + time(step.micros))
-                            .add(Html.of("span").text(step.name)));
+    /** The first outputs of the actions that were not up to date. */
+    public Set<Path> workedOn() {
+        Set<Path> outputs = new HashSet<>();
+        for (Step step : steps) {
+            if (step.outcome != Event.Outcome.CURRENT) {
+                outputs.add(Path.of(step.output));
+            }
         }
-        Html chart = Html.of("div", "chart");
-        lanes.values().forEach(chart::add);
-        Html axis = Html.of("div", "axis");
-        for (int tick = 0; tick <= TICKS; tick++) {
-            axis.add(Html.of("span").text(time(micros * tick / TICKS)));
+        return outputs;
+    }
+
+    /** When the first step started. */
+    long origin() {
+        long origin = Long.MAX_VALUE;
+        for (Step step : steps) {
+            origin = Math.min(origin, step.start);
         }
-        return chart.add(axis);
+        return origin;
     }
 
-    private Html list() {
-        Html body = Html.of("tbody");
-        for (Step step : longestFirst()) {
-            body.add(Html.of("tr")
-                    .add(Html.of("td").text(step.name))
-                    .add(Html.of("td").text(step.words()))
-                    .add(Html.of("td", "number").text(time(step.micros))));
+    /** Where the timeline of the last build that did any work on the libraries is kept. */
+    public static Path file(Path output) {
+        return Engine.stateDirectory(output).resolve("timeline-1");
+    }
+
+    public static Timeline read(Path file) throws IOException {
+        return decode(Files.readAllBytes(file));
+    }
+
+    public byte[] encode() {
+        ChecksummedRecords.Out out = new ChecksummedRecords.Out().number(steps.size());
+        for (Step step : steps) {
+            out.text(step.output)
+                    .text(step.name)
+                    .text(step.outcome.name())
+                    .text(String.valueOf(step.start))
+                    .text(String.valueOf(step.micros))
+                    .number(step.lane);
         }
-        Html head =
-                Tables.headings("Step", "Outcome").add(Html.of("th", "number").text("Time"));
-        return Html.of("details")
-                .add(Html.of("summary").text("All steps, longest first"))
-                .add(Tables.framed(
-                        Html.of("table").add(Html.of("thead").add(head)).add(body)));
+        return out.frame();
     }
 
-    private List<Step> longestFirst() {
-        return steps.stream()
-                .sorted(Comparator.comparingLong(Step::micros).reversed())
-                .toList();
-    }
-
-    private static String words(Event.Outcome outcome) {
-        return switch (outcome) {
-            case RAN -> "ran";
-            case CACHED -> "from the cache";
-            case CURRENT -> "up to date";
-            case FAILED -> "failed";
-        };
-    }
-
-    private String percent(long part) {
-        return String.format(Locale.ROOT, "%.3f%%", 100.0 * part / micros);
-    }
-
-    private static String time(long micros) {
-        return micros < 1_000_000 ? micros / 1000 + " ms" : String.format(Locale.ROOT, "%.1f s", micros / 1e6);
+    /** Damaged bytes give an empty timeline. The next build that does any work writes another. */
+    public static Timeline decode(byte[] bytes) {
+        List<Step> steps = new ArrayList<>();
+        for (ChecksummedRecords.In in : ChecksummedRecords.read(ByteBuffer.wrap(bytes))) {
+            for (int count = in.number(); count > 0; count--) {
+                steps.add(new Step(
+                        in.text(),
+                        in.text(),
+                        Event.Outcome.valueOf(in.text()),
+                        Long.parseLong(in.text()),
+                        Long.parseLong(in.text()),
+                        in.number()));
+            }
+        }
+        return new Timeline(steps);
     }
 }

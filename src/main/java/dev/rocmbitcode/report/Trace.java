@@ -3,48 +3,35 @@ package dev.rocmbitcode.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
-import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.io.AtomicFiles;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collection;
-import java.util.List;
 import java.util.Locale;
 
-/** A build's timeline in the Trace Event Format, which Perfetto opens. */
+/** Exports a {@link Timeline} in the Trace Event Format, which Perfetto opens. The plugin never reads it back. */
 public final class Trace {
     public static final String FILE_NAME = "trace.json";
 
     private Trace() {}
 
-    /** When the first of some events started. */
-    public static Instant origin(List<Event> events) {
-        Instant origin = Instant.now();
-        for (Event event : events) {
-            origin = event.start().isBefore(origin) ? event.start() : origin;
-        }
-        return origin;
-    }
-
-    /** One event. Its category is its outcome, and its thread is its lane. */
-    public static String line(Event event, Instant origin) throws IOException {
+    /** Each step's category is its outcome, and its thread is its lane. */
+    public static void write(Path file, Timeline timeline) throws IOException {
+        long origin = timeline.origin();
         StringWriter text = new StringWriter();
-        JsonWriter json = new JsonWriter(text).beginObject();
-        json.name("name").value(event.action().name());
-        json.name("cat").value(event.outcome().name().toLowerCase(Locale.ROOT));
-        json.name("ph").value("X");
-        json.name("ts").value(Duration.between(origin, event.start()).toNanos() / 1000);
-        json.name("dur").value(event.duration().toNanos() / 1000);
-        json.name("pid").value(1);
-        json.name("tid").value(event.lane() + 1);
-        json.endObject();
-        return text.toString();
-    }
-
-    public static void write(Path file, Collection<String> lines) throws IOException {
-        AtomicFiles.write(file, ("{\"traceEvents\":[\n" + String.join(",\n", lines) + "\n]}\n").getBytes(UTF_8));
+        JsonWriter json = new JsonWriter(text).beginObject().name("traceEvents").beginArray();
+        for (Timeline.Step step : timeline.steps()) {
+            json.beginObject();
+            json.name("name").value(step.name());
+            json.name("cat").value(step.outcome().name().toLowerCase(Locale.ROOT));
+            json.name("ph").value("X");
+            json.name("ts").value(step.start() - origin);
+            json.name("dur").value(step.micros());
+            json.name("pid").value(1);
+            json.name("tid").value(step.lane() + 1);
+            json.endObject();
+        }
+        json.endArray().endObject();
+        AtomicFiles.write(file, (text + "\n").getBytes(UTF_8));
     }
 }

@@ -36,7 +36,7 @@ final class ConfigurationFiles {
         FILE.matcher(log)
                 .results()
                 .forEach(match -> files.add(Path.of(match.group(1).strip())));
-        files.folders.forEach(folder -> disk.newestFirst(folder, ".*\\.cfg").forEach(files::add));
+        files.folders.forEach(folder -> disk.list(folder, ".*\\.cfg").forEach(files::add));
         return files.found;
     }
 

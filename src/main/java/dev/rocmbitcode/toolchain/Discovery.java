@@ -43,25 +43,25 @@ public final class Discovery {
     /**
      * Finds the toolchain, and starts no process while all that an earlier search looked at is unchanged.
      *
-     * @param memories the folders where a search may be remembered, best first
+     * @param cacheFolders the folders where a search may be remembered, best first
      */
-    public static Discovered find(ToolchainRequest request, Processes processes, List<Path> memories)
+    public static Discovered find(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
-        Optional<Discovered> remembered = memory(request, memories).recall().map(DiscoveredCodec::decode);
-        return remembered.isPresent() ? remembered.get() : findAnew(request, processes, memories);
+        Optional<Discovered> remembered = cache(request, cacheFolders).recall();
+        return remembered.isPresent() ? remembered.get() : findAnew(request, processes, cacheFolders);
     }
 
     /** Like {@link #find}, but tests the toolchain whatever is remembered. */
-    public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> memories)
+    public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
         Discovery discovery = new Discovery(request, processes);
         Discovered discovered = discovery.outcome(discovery.search());
-        memory(request, memories).keep(DiscoveredCodec.encode(discovered), discovery.disk.queries());
+        cache(request, cacheFolders).keep(discovered, discovery.disk.queries());
         return discovered;
     }
 
-    private static DiscoveryCache memory(ToolchainRequest request, List<Path> memories) {
-        return new DiscoveryCache(memories, "toolchain-" + request.key());
+    private static DiscoveryCache<Discovered> cache(ToolchainRequest request, List<Path> cacheFolders) {
+        return new DiscoveryCache<>(cacheFolders, "toolchain-" + request.key(), Discovered.class);
     }
 
     private Toolchain search() throws IOException {

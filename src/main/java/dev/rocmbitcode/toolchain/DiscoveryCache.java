@@ -2,35 +2,42 @@ package dev.rocmbitcode.toolchain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.io.AtomicFiles;
 import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 
-/** Caches an answer that took processes to get, for as long as the file queries behind it give the same results. */
-public final class DiscoveryCache {
+/**
+ * Keeps an answer that took processes to get, as JSON, for as long as the file queries behind it give the same results.
+ *
+ * @param <T> a type that {@link Json} can write
+ */
+public final class DiscoveryCache<T> {
     private final List<Path> files;
+    private final Class<T> type;
 
-    /** The key must cover the plugin's digest, since another plugin may ask and write in another way. */
-    public DiscoveryCache(List<Path> folders, String key) {
-        files = folders.stream().map(folder -> folder.resolve(key)).toList();
+    /** The key must cover all that decides the answer, and the plugin's digest if the plugin has a part in that. */
+    public DiscoveryCache(List<Path> folders, String key, Class<T> type) {
+        this.files = folders.stream().map(folder -> folder.resolve(key)).toList();
+        this.type = type;
     }
 
-    public Optional<Map<String, String>> recall() {
+    /** The answer in the first folder that has one that still holds. */
+    public Optional<T> recall() {
         for (Path file : files) {
             try {
-                String text = Files.readString(file);
-                String[] parts = text.split("\1", -1);
-                if (parts.length == 3
-                        && parts[0].equals(Sha256.of(List.of(parts[1], parts[2])))
-                        && RecordingFileSystem.isUnchanged(split(parts[1]))) {
-                    return Optional.of(split(parts[2]));
+                // A digest, the queries and the answer. The digest shows damage that would still be valid JSON.
+                List<String> lines = Files.readAllLines(file);
+                if (lines.size() == 3
+                        && lines.get(0).equals(Sha256.of(lines.subList(1, 3)))
+                        && RecordingFileSystem.isUnchanged(
+                                Json.parse(lines.get(1), Queries.class).answers())) {
+                    return Optional.of(Json.parse(lines.get(2), type));
                 }
             } catch (IOException absentOrDamaged) {
                 // The next folder may have it; if not, it is found out again.
@@ -40,9 +47,9 @@ public final class DiscoveryCache {
     }
 
     /** Writes to the first folder that takes it. */
-    public void keep(Map<String, String> answer, Map<String, String> queries) {
-        List<String> parts = List.of(join(queries), join(answer));
-        byte[] bytes = (Sha256.of(parts) + "\1" + String.join("\1", parts)).getBytes(UTF_8);
+    public void keep(T answer, Map<String, String> queries) {
+        List<String> lines = List.of(Json.line(new Queries(queries)), Json.line(answer));
+        byte[] bytes = (Sha256.of(lines) + "\n" + String.join("\n", lines)).getBytes(UTF_8);
         for (Path file : files) {
             try {
                 AtomicFiles.write(file, bytes);
@@ -53,20 +60,5 @@ public final class DiscoveryCache {
         }
     }
 
-    private static String join(Map<String, String> entries) {
-        StringJoiner joined = new StringJoiner("\0");
-        // An answer may quote whatever a broken program has printed.
-        entries.forEach(
-                (key, value) -> joined.add(key).add(value.replace('\0', ' ').replace('\1', ' ')));
-        return joined.toString();
-    }
-
-    private static Map<String, String> split(String joined) {
-        Map<String, String> entries = new HashMap<>();
-        String[] fields = joined.split("\0", -1);
-        for (int i = 0; i + 1 < fields.length; i += 2) {
-            entries.put(fields[i], fields[i + 1]);
-        }
-        return entries;
-    }
+    private record Queries(Map<String, String> answers) {}
 }

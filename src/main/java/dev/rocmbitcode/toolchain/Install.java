@@ -155,7 +155,7 @@ final class Install {
                 }
             }
             folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
-            disk.newestFirst(root.resolve("lib"), ".*-linux-gnu")
+            disk.list(root.resolve("lib"), ".*-linux-gnu")
                     .forEach(multiarch -> folders.add(multiarch.resolve("amdgcn/bitcode")));
             folders.addAll(request.followsEnvironment() ? 0 : folders.size(), request.deviceLibraryVariable());
         }

@@ -15,24 +15,23 @@ public final class LocalGpus {
 
     /** Their processors, each once. The toolchain's own program is asked again only when the kernel's list changes. */
     public static List<String> find(
-            Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> memories) {
+            Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> cacheFolders) {
         RecordingFileSystem disk = new RecordingFileSystem(request);
         List<String> listed = fromKernel(request.system(), disk);
-        DiscoveryCache memory = new DiscoveryCache(
-                listed.isEmpty() ? List.of() : memories,
-                "gpus-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), listed.toString())));
-        return memory.recall()
-                .map(answer -> answer.getOrDefault("gpus", "").lines().toList())
-                .orElseGet(() -> {
-                    List<String> reported = Stream.of("amdgpu-arch", "offload-arch")
-                            .flatMap(name -> toolchain.companion(name).stream())
-                            .map(program -> ask(program, processes))
-                            .filter(gpus -> !gpus.isEmpty())
-                            .findFirst()
-                            .orElse(listed);
-                    memory.keep(Map.of("gpus", String.join("\n", reported)), Map.of());
-                    return reported;
-                });
+        DiscoveryCache<String> cache = new DiscoveryCache<>(
+                listed.isEmpty() ? List.of() : cacheFolders,
+                "gpus-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), listed.toString())),
+                String.class);
+        return cache.recall().map(answer -> answer.lines().toList()).orElseGet(() -> {
+            List<String> reported = Stream.of("amdgpu-arch", "offload-arch")
+                    .flatMap(name -> toolchain.companion(name).stream())
+                    .map(program -> ask(program, processes))
+                    .filter(gpus -> !gpus.isEmpty())
+                    .findFirst()
+                    .orElse(listed);
+            cache.keep(String.join("\n", reported), Map.of());
+            return reported;
+        });
     }
 
     private static List<String> ask(Path program, Processes processes) {
@@ -51,7 +50,7 @@ public final class LocalGpus {
 
     /** KFD writes gfx90a as 90010: the major, minor and stepping in decimal, two digits each. A CPU is 0. */
     private static List<String> fromKernel(Path system, RecordingFileSystem disk) {
-        return disk.newestFirst(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
+        return disk.list(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
                 .flatMap(node ->
                         Install.find("gfx_target_version (\\d{1,8})", disk.read(node.resolve("properties"))).stream())
                 .map(Integer::parseInt)

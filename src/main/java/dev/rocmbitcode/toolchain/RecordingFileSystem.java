@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.apache.maven.artifact.versioning.ComparableVersion;
 
 /** Looks at files for discovery, and records each query, so that a cached discovery can be checked again. */
 final class RecordingFileSystem {
@@ -38,21 +39,22 @@ final class RecordingFileSystem {
         return !note("?" + path).isEmpty();
     }
 
-    /** The entries of a folder whose names match, the highest version first. */
-    List<Path> newestFirst(Path folder, String pattern) {
+    /** The entries of a folder whose names match, in alphabetical order. */
+    List<Path> list(Path folder, String pattern) {
         watch(folder);
-        Pattern wanted = Pattern.compile(pattern);
         return Arrays.stream(requireNonNullElse(folder.toFile().list(), new String[0]))
-                .filter(name -> wanted.matcher(name).matches())
-                .sorted(Comparator.comparing(RecordingFileSystem::sortable).reversed())
+                .filter(Pattern.compile(pattern).asMatchPredicate())
+                .sorted()
                 .map(folder::resolve)
                 .toList();
     }
 
-    private static String sortable(String name) {
-        return Pattern.compile("\\d+")
-                .matcher(name)
-                .replaceAll(number -> "0".repeat(Math.max(0, 10 - number.group().length())) + number.group());
+    /** The same for names that hold a version, the highest first. */
+    List<Path> newestFirst(Path folder, String pattern) {
+        return list(folder, pattern).stream()
+                .sorted(Comparator.comparing((Path entry) -> new ComparableVersion(String.valueOf(entry.getFileName())))
+                        .reversed())
+                .toList();
     }
 
     /** A file's text, or nothing if it cannot be read. */

@@ -14,21 +14,24 @@ import java.util.Optional;
 /**
  * Asks clang which features a processor has, once for each toolchain.
  *
- * @param memories the folders where answers may be remembered, best first
+ * @param cacheFolders the folders where answers may be remembered, best first
  */
-public record TargetFeatures(Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> memories) {
+public record TargetFeatures(
+        Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> cacheFolders) {
 
     /** Whether a target ID may give a setting such as {@code xnack-} for a processor that the compiler knows. */
     public boolean has(String processor, String setting) throws IOException {
         String id = processor + ":" + setting;
-        DiscoveryCache memory = new DiscoveryCache(
-                memories, "feature-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), id)));
-        Optional<Map<String, String>> remembered = memory.recall();
+        DiscoveryCache<Boolean> cache = new DiscoveryCache<>(
+                cacheFolders,
+                "feature-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), id)),
+                Boolean.class);
+        Optional<Boolean> remembered = cache.recall();
         if (remembered.isPresent()) {
-            return Boolean.parseBoolean(remembered.get().get(id));
+            return remembered.get();
         }
         boolean valid = ask(id);
-        memory.keep(Map.of(id, String.valueOf(valid)), Map.of());
+        cache.keep(valid, Map.of());
         return valid;
     }
 

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.ir.Producer;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A ROCm install that has been seen to compile, link and optimize.
@@ -62,6 +64,16 @@ public record Toolchain(
 
     public Optional<Path> companion(String name) {
         return Optional.ofNullable(companions.get(name));
+    }
+
+    /** The programs whose code the fingerprint covers. */
+    public Set<Path> fingerprintedPrograms() {
+        Set<Path> paths = new HashSet<>();
+        for (Program program : programs.values()) {
+            paths.add(program.path());
+        }
+        demangler().ifPresent(paths::add);
+        return paths;
     }
 
     public String llvmVersion() {

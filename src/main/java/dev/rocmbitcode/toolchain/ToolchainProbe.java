@@ -71,7 +71,7 @@ final class ToolchainProbe {
             fingerprint.addText(producer);
             fingerprint.addFiles(questions.code());
             fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));
-            fingerprint.addFiles(disk.newestFirst(libraries, ".*\\.bc"));
+            fingerprint.addFiles(disk.list(libraries, ".*\\.bc"));
             ProbeCompile.Findings trial = running.finish(programs);
             fingerprint.addCommand(trial.frontEnd());
             fingerprint.addFiles(trial.configurationFiles());
@@ -137,8 +137,7 @@ final class ToolchainProbe {
 
     /** Device libraries without ISA files serve every processor. */
     private List<String> served(List<String> known, Path libraries) {
-        boolean perProcessor =
-                !disk.newestFirst(libraries, "oclc_isa_version_.*").isEmpty();
+        boolean perProcessor = !disk.list(libraries, "oclc_isa_version_.*").isEmpty();
         List<String> processors = known.stream()
                 .filter(name -> !perProcessor
                         || Files.exists(libraries.resolve("oclc_isa_version_" + name.substring(3) + ".bc")))

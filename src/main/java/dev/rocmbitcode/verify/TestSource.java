@@ -1,10 +1,18 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.mojo.ModuleInfo;
+import dev.rocmbitcode.mojo.ProjectPaths;
+import dev.rocmbitcode.mojo.SourceReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source file of test kernels. The folders that it is in say how it is tested.
@@ -12,6 +20,21 @@ import java.util.function.Function;
  * @param name its path below the test source directory, with forward slashes
  */
 public record TestSource(Path directory, String name) {
+
+    /** The sources in the configured folder, or else in src/test/hip. */
+    public static List<TestSource> find(ModuleInfo module, @Nullable String testSourceDirectory) {
+        ProjectPaths paths = module.paths();
+        Optional<Path> written = paths.optional(testSourceDirectory);
+        if (written.isPresent() && !Files.isDirectory(written.get())) {
+            throw new BuildException("The <testSourceDirectory>, " + written.get() + ", does not exist. Correct it, or"
+                    + " run the phase that generates it first.");
+        }
+        Path directory = written.orElseGet(() -> paths.resolve("src/test/hip"));
+        return SourceReader.files(module, "the test kernels", directory, List.of(), List.of()).stream()
+                .map(file -> new TestSource(directory, Roots.below(directory, file)))
+                .sorted(Comparator.comparing(TestSource::name))
+                .toList();
+    }
 
     public Path file() {
         return directory.resolve(name);

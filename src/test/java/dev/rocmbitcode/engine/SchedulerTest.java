@@ -3,6 +3,7 @@ package dev.rocmbitcode.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SchedulerTest {
-    private final Graph graph = new Graph();
-    private final List<Path> wanted = new ArrayList<>();
+    private final List<Action> actions = new ArrayList<>();
     private final List<String> ran = new CopyOnWriteArrayList<>();
     private final Set<String> current = new HashSet<>();
     private final Map<String, Callable<?>> work = new HashMap<>();
@@ -116,14 +116,17 @@ class SchedulerTest {
     }
 
     private static Action action(String name, long cost, String... inputs) {
-        return Action.named(name)
-                .writes(Path.of(name))
-                .reads(Stream.of(inputs).map(Path::of).toList())
+        return Action.of(name, new Idle(Stream.of(inputs).map(Path::of).toList(), Path.of(name)))
                 .takesAbout(cost);
     }
 
+    private record Idle(@Input List<Path> inputs, @Output Path output) implements Task {
+        @Override
+        public void run(Job job) {}
+    }
+
     private void add(Action action) {
-        wanted.addAll(graph.add("test", List.of(action)));
+        actions.add(action);
     }
 
     private List<Event> run(int lanes) throws InterruptedException {
@@ -151,7 +154,8 @@ class SchedulerTest {
                 return new Settled(Event.Outcome.RAN, "", "");
             }
         };
-        return new Scheduler(graph, wanted, worker, new Silence()).run(lanes);
+        Scope scope = new Scope("test", actions);
+        return new Scheduler(new Graph(List.of(scope)), scope.outputs(), worker, new Silence()).run(lanes);
     }
 
     private final class Silence implements Listener {

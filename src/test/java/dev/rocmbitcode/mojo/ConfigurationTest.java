@@ -10,7 +10,6 @@ import dev.rocmbitcode.testing.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -221,11 +220,16 @@ class ConfigurationTest {
     }
 
     @Test
-    void everyFieldOfALibraryIsAlsoATopLevelParameter() {
-        assertThat(Stream.of(LibraryMojo.class.getDeclaredFields()).map(field -> field.getName()))
-                .containsAll(Stream.of(LibraryElement.class.getDeclaredFields())
-                        .map(field -> field.getName())
-                        .toList());
+    void aLibraryRefusesWhatIsNotOneOfItsParameters() {
+        assertThat(project.configure("<libraries><library><defins>A</defins></library></libraries>")
+                        .failure())
+                .contains("<defins> is not a parameter of a <library>. Did you mean 'defines'?");
+        assertThat(project.configure("<libraries><library><jobs>1</jobs></library></libraries>")
+                        .failure())
+                .contains("<jobs> is not a parameter of a <library>", "the plugin's own <configuration>");
+        assertThat(project.configure("<libraries><library>wave</library></libraries>")
+                        .failure())
+                .contains("<library> holds the text 'wave'");
     }
 
     @Test

@@ -5,14 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.testing.Browser;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class PageTest {
     private static final String HOSTILE =
@@ -64,25 +58,25 @@ class PageTest {
 
     private Path page(Manifest.Entry library, Map<String, String> names, Map<String, Map<String, Findings.Cost>> costs)
             throws IOException {
-        Path trace = temporary.resolve("trace.json");
-        Action action = Action.named("compile " + library.name());
-        Event ran = new Event(action, Event.Outcome.RAN, Instant.EPOCH, Duration.ofSeconds(2), 0, "", "", null);
-        Event cached =
-                new Event(action, Event.Outcome.CACHED, Instant.ofEpochSecond(1), Duration.ZERO, 1, "", "", null);
-        Trace.write(trace, List.of(Trace.line(ran, Instant.EPOCH), Trace.line(cached, Instant.EPOCH)));
+        String name = "compile " + library.name();
+        Timeline timeline = new Timeline(List.of(
+                new Timeline.Step("a", name, Event.Outcome.RAN, 5_000_000, 2_000_000, 0),
+                new Timeline.Step("b", name, Event.Outcome.CACHED, 6_000_000, 0, 1)));
         Manifest manifest = new Manifest(
                 1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(), List.of(library));
         Path page = temporary.resolve(Page.FILE_NAME);
-        new Page(new Findings(manifest, names, costs), Timeline.read(trace)).write(page);
+        new Page(new Findings(manifest, names, costs), timeline).write(page);
         return page;
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "{\"traceEvents\":[{\"na", "{\"traceEvents\":[{\"name\":\"a\",\"cat\":\"rin\"}]}"})
-    void aDamagedTraceGivesAnEmptyTimeline(String text) throws IOException {
-        Timeline timeline = Timeline.read(Files.writeString(temporary.resolve("trace.json"), text));
+    @Test
+    void aKeptTimelineComesBackWholeOrEmpty() {
+        Timeline timeline = new Timeline(List.of(new Timeline.Step("a", "link", Event.Outcome.RAN, 1L << 50, 2, 3)));
+        byte[] bytes = timeline.encode();
+        assertThat(Timeline.decode(bytes)).isEqualTo(timeline);
 
-        assertThat(timeline.html().toString()).contains("0 ran");
+        bytes[bytes.length - 1]++;
+        assertThat(new TimelineChart(Timeline.decode(bytes)).html().toString()).contains("0 ran");
     }
 
     @Test

@@ -1,0 +1,11 @@
+package dev.rocmbitcode.engine;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks paths whose names matter to a {@link Task}, and whose content does not or is discovered as it runs. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface NameOnly {}
