@@ -218,7 +218,7 @@
         <version>${plugin-tools.version}</version>
         <configuration>
           <goalPrefix>rocm-bitcode</goalPrefix>
-          <helpPackageName>dev.rocmbitcode.mojo</helpPackageName>
+          <helpPackageName>dev.rocmbitcode.maven.goal</helpPackageName>
           <requiredJavaVersion>17</requiredJavaVersion>
         </configuration>
         <executions>

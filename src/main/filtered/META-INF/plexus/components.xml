@@ -37,7 +37,7 @@
     <component>
       <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
       <role-hint>rocm-bitcode</role-hint>
-      <implementation>dev.rocmbitcode.mojo.BuildCacheOptOut</implementation>
+      <implementation>dev.rocmbitcode.maven.session.BuildCacheOptOut</implementation>
     </component>
   </components>
 </component-set>

@@ -1,4 +1,4 @@
-/** What a build hands on: the manifest, the bundle that dependents read, and the install tree. */
+/** The format in which one module's libraries reach another: the manifest and the bundle. */
 @NullMarked
 package dev.rocmbitcode.bundle;
 

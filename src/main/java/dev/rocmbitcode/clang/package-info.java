@@ -1,4 +1,4 @@
-/** What compiler arguments mean, according to clang's driver. */
+/** How clang is called: as the front end, as the optimizer and as the back end. */
 @NullMarked
 package dev.rocmbitcode.clang;
 

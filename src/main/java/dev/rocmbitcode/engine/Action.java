@@ -1,5 +1,6 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,17 @@ package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.engine.cache.ActionCache;
+import dev.rocmbitcode.engine.cache.Blob;
+import dev.rocmbitcode.engine.cache.CacheEntry;
+import dev.rocmbitcode.engine.state.DiscoveredInput;
+import dev.rocmbitcode.engine.state.Fingerprints;
+import dev.rocmbitcode.engine.state.InputSet;
+import dev.rocmbitcode.engine.state.Journal;
+import dev.rocmbitcode.engine.state.JournalEntry;
+import dev.rocmbitcode.engine.state.Staleness;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;

@@ -1,5 +1,9 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.engine.state.DiscoveredInput;
+import dev.rocmbitcode.engine.state.Fingerprints;
+import dev.rocmbitcode.engine.state.InputSet;
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,9 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Shell;
 import java.io.File;
 import java.io.IOException;

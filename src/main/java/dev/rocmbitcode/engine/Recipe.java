@@ -1,5 +1,6 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;

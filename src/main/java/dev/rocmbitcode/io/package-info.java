@@ -1,4 +1,4 @@
-/** The operating system: processes, file stamps, digests and atomic writes. */
+/** The operating system and file formats: processes, paths, stamps, digests, JSON and atomic writes. */
 @NullMarked
 package dev.rocmbitcode.io;
 

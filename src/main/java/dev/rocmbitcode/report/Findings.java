@@ -1,9 +1,9 @@
 package dev.rocmbitcode.report;
 
 import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.GpuTarget;
-import dev.rocmbitcode.pipeline.ModuleSymbols;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.pipeline.ModuleSymbols;
+import dev.rocmbitcode.context.ModuleSymbols;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.report;
 
-import dev.rocmbitcode.engine.ChecksummedRecords;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.io.ChecksummedRecords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

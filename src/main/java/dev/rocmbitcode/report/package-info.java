@@ -1,4 +1,4 @@
-/** Pictures of a build, for people. */
+/** The report goal, and the timeline of a build. */
 @NullMarked
 package dev.rocmbitcode.report;
 

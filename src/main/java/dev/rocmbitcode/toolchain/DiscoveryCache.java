@@ -2,8 +2,8 @@ package dev.rocmbitcode.toolchain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmbitcode.bundle.Json;
 import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.io.Json;
 import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;

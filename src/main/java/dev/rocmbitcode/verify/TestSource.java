@@ -1,11 +1,11 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.engine.Roots;
+import dev.rocmbitcode.config.ModuleInfo;
+import dev.rocmbitcode.config.ProjectPaths;
+import dev.rocmbitcode.config.SourceReader;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.mojo.ModuleInfo;
-import dev.rocmbitcode.mojo.ProjectPaths;
-import dev.rocmbitcode.mojo.SourceReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-/** What the tests ask of a library and what they find, in records and reports. It starts no tool. */
+/** The test goal: its checks, their budgets and their reports. */
 @NullMarked
 package dev.rocmbitcode.verify;
 

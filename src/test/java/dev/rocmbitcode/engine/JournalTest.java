@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rocmbitcode.engine.state.Fingerprints;
+import dev.rocmbitcode.engine.state.InputSet;
+import dev.rocmbitcode.engine.state.Journal;
+import dev.rocmbitcode.engine.state.JournalEntry;
+import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,0 +1,122 @@
+package dev.rocmbitcode.build;
+
+import dev.rocmbitcode.config.ModuleInfo;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.engine.Engine;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.UserFiles;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.plan.GraphExtension;
+import dev.rocmbitcode.plan.Milestone;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The planned build of one module, from which a goal asks for what it needs. Each method fails if an action does. */
+public final class Build {
+    private final BuildRequest request;
+    private final BuildEnvironment environment;
+    private final Session session;
+    private final Pipeline pipeline;
+    private final Context context;
+
+    Build(BuildRequest request, BuildEnvironment environment, Session session, Pipeline pipeline) {
+        this.request = request;
+        this.environment = environment;
+        this.session = session;
+        this.pipeline = pipeline;
+        this.context = pipeline.context();
+    }
+
+    public Pipeline pipeline() {
+        return pipeline;
+    }
+
+    /** Takes the libraries as far as some milestones. */
+    public List<Event> reach(Milestone... milestones) throws IOException {
+        List<Path> wanted = new ArrayList<>();
+        for (Milestone milestone : milestones) {
+            wanted.addAll(pipeline.files(milestone));
+        }
+        return make(pipeline.graph(), wanted);
+    }
+
+    /** Finishes the libraries, and makes a goal's own files along with them. */
+    public List<Event> finish(GraphExtension extension) throws IOException {
+        List<Path> wanted = new ArrayList<>(pipeline.files(Milestone.FINISHED));
+        wanted.addAll(extension.wanted());
+        return make(pipeline.graph().plus(extension.scopes()), wanted);
+    }
+
+    /** Has files that a goal wrote about the finished libraries removed as soon as those change or go. */
+    public void describedBy(List<Path> files) throws IOException {
+        Engine.describe(
+                context.roots(),
+                context.layout().manifest(),
+                files,
+                environment.processes().timeout(),
+                session.listener());
+    }
+
+    private List<Event> make(Graph graph, List<Path> wanted) throws IOException {
+        session.starting(graph, wanted, context.roots());
+        List<Event> events = new Engine(settings(), session.listener()).build(graph, wanted);
+        session.ended(pipeline, events);
+        Diagnostics.requireSuccess(events);
+        if (wanted.contains(context.layout().manifest())) {
+            session.finished();
+        }
+        return events;
+    }
+
+    private Engine.Settings settings() {
+        ModuleInfo module = request.module();
+        Toolchain toolchain = context.toolchain();
+        return new Engine.Settings(
+                context.roots(),
+                new TreeMap<>(Map.of(
+                        "the toolchain",
+                        toolchain.fingerprint(),
+                        "the plugin",
+                        environment.request().plugin())),
+                toolchain.fingerprintedPrograms(),
+                context.timestamp().map(Instant::toString).orElse(""),
+                environment.processes(),
+                environment.jobs(),
+                environment
+                        .cache()
+                        .map(folder -> request.caches().open(folder, module.notices()))
+                        .orElse(List.of()),
+                request.start(),
+                new UserFiles(
+                        module.inputs().selections(),
+                        searched(module, pipeline.libraries(), request.output()),
+                        session.neighbours()));
+    }
+
+    /** The project's own header folders. One such as /usr/local/include is a usual place to install into. */
+    private static List<Path> searched(ModuleInfo module, List<Library> libraries, Path output) {
+        Path project = module.paths().project();
+        Set<Path> folders = new LinkedHashSet<>();
+        for (Library library : libraries) {
+            for (Platform platform : library.platforms()) {
+                folders.addAll(library.includeDirectories(platform.target()));
+            }
+        }
+        folders.removeIf(folder -> !folder.startsWith(project)
+                || folder.startsWith(module.buildDirectory())
+                || folder.equals(project)
+                || output.startsWith(folder));
+        return List.copyOf(folders);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.rocmbitcode.build;
+
+import dev.rocmbitcode.config.LibraryConfig;
+import dev.rocmbitcode.config.ModuleInfo;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a module asks to have built.
+ *
+ * @param output the folder that everything is written to
+ * @param skipWithoutTargets whether a library that has no GPU target is left out, and is not an error
+ * @param launcher the words that go before the compiler
+ * @param timestamp the build's fixed time, if it has one
+ * @param start when the goal began. What is made from a file that has changed since is not cached
+ */
+public record BuildRequest(
+        ModuleInfo module,
+        Path output,
+        List<LibraryConfig> libraries,
+        boolean skipWithoutTargets,
+        List<String> launcher,
+        Optional<Instant> timestamp,
+        Caches caches,
+        Instant start) {}

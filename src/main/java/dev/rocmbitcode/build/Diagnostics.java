@@ -1,0 +1,38 @@
+package dev.rocmbitcode.build;
+
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Words what went wrong in a build. What several targets have in common is said once. */
+public final class Diagnostics {
+    private Diagnostics() {}
+
+    /** Fails with all distinct failures, each with the tool's own words and a command to paste. */
+    public static void requireSuccess(List<Event> events) {
+        Map<String, String> distinct = new LinkedHashMap<>();
+        for (Event event : events) {
+            BuildException failure = event.failure();
+            if (failure instanceof ToolFailure tool) {
+                distinct.putIfAbsent(
+                        forAnyTarget(tool.getMessage() + tool.output()),
+                        event.action().name() + " failed: " + tool.getMessage() + "\n"
+                                + tool.output().stripTrailing() + "\nTo run it again:\n" + tool.command());
+            } else if (failure != null) {
+                String message = String.valueOf(failure.getMessage());
+                distinct.putIfAbsent(forAnyTarget(message), message);
+            }
+        }
+        if (!distinct.isEmpty()) {
+            throw new BuildException(String.join("\n\n", distinct.values()));
+        }
+    }
+
+    /** A message without its target and its scratch folder, so that it equals the same message for another target. */
+    public static String forAnyTarget(String text) {
+        return text.replaceAll("gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
+    }
+}

@@ -1,0 +1,83 @@
+package dev.rocmbitcode.build;
+
+import dev.rocmbitcode.clang.driver.CachingDriver;
+import dev.rocmbitcode.clang.driver.Driver;
+import dev.rocmbitcode.config.LibraryConfig;
+import dev.rocmbitcode.config.LibraryReader;
+import dev.rocmbitcode.config.ModuleInfo;
+import dev.rocmbitcode.config.Notices;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.plan.Preflight;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns a request into a {@link Build}: finds the toolchain, reads each library, and plans the graph. */
+public record Planner(BuildRequest request, BuildEnvironment environment, Session session) {
+    /** Empty if no library has a GPU target, and the request allows that. */
+    public Optional<Build> plan() throws IOException {
+        Toolchain toolchain = environment.toolchain();
+        List<Library> libraries = readLibraries(toolchain);
+        if (libraries.isEmpty()) {
+            return Optional.empty();
+        }
+        Roots roots = new Roots(request.module().paths().project(), request.output(), toolchain.root());
+        Context context =
+                new Context(toolchain, roots, request.launcher(), request.timestamp(), session.dependencies());
+        Build build = new Build(request, environment, session, new Pipeline(context, libraries));
+        announce(toolchain, libraries);
+        return Optional.of(build);
+    }
+
+    private List<Library> readLibraries(Toolchain toolchain) throws IOException {
+        ModuleInfo module = request.module();
+        Driver driver = new CachingDriver(
+                toolchain, environment.processes(), module.paths().project(), environment.discoveryCaches());
+        List<Library> libraries = new ArrayList<>();
+        for (LibraryConfig config : request.libraries()) {
+            LibraryReader reader = new LibraryReader(module, config);
+            List<String> named = reader.targets();
+            List<String> targets = named.isEmpty() ? environment.localGpus(toolchain) : named;
+            if (targets.isEmpty()) {
+                skipOrFail();
+            } else {
+                List<Variant> variants = reader.variants(targets);
+                // Reading the arguments takes the targets to clang's driver, which would refuse a wrong one and say
+                // less.
+                Preflight.requireTargets(reader.name(), variants, toolchain);
+                environment.requireFeatures(toolchain, variants);
+                libraries.add(reader.read(variants, toolchain, driver, libraries.isEmpty()));
+            }
+        }
+        return libraries;
+    }
+
+    private void skipOrFail() {
+        String message = "There is no GPU target to build for, and this machine has no AMD GPU. Set the property"
+                + " rocm.gpuTargets, as in -Drocm.gpuTargets=gfx90a,gfx1030, or $GPU_TARGETS.";
+        if (!request.skipWithoutTargets()) {
+            throw new BuildException(message);
+        }
+        request.module().notices().warnOnce("No bitcode is built, as ifNoGpuTargets allows. " + message);
+    }
+
+    private void announce(Toolchain toolchain, List<Library> libraries) {
+        Notices notices = request.module().notices();
+        notices.infoOnce(toolchain.toString());
+        boolean unversioned = libraries.stream()
+                .flatMap(library -> library.variants().stream())
+                .anyMatch(variant -> variant.version() == CodeObjectVersion.NONE);
+        if (unversioned && toolchain.defaultCodeObjectVersion() < 5) {
+            notices.infoOnce("This compiler defaults to code object version 4, which these libraries do not serve:"
+                    + " compile the kernels that use them with -mcode-object-version=5");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.rocmbitcode.clang;
+
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.library.Invocation;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Gives prebuilt code what it needs of ocml and ockl. Clang does that only for a source that it compiles.
+ *
+ * @param files those that clang would link with the library's arguments
+ */
+public record DeviceLibraries(Tools tools, @Input List<Path> files) {
+    /** The files that an invocation links into its source. */
+    public static List<Path> linkedBy(Invocation invocation, Path project) {
+        return invocation.values("-mlink-builtin-bitcode").stream()
+                .map(project::resolve)
+                .distinct()
+                .toList();
+    }
+
+    /** Links into a module, in place, the functions that it lacks and the device libraries have. They become internal. */
+    public void complete(Job job, Path module) throws IOException {
+        if (files.isEmpty()
+                || SymbolTable.read(module).values().stream()
+                        .allMatch(symbol -> symbol.defined() || symbol.name().startsWith("llvm."))) {
+            return;
+        }
+        Path incomplete = Files.move(module, job.scratch("incomplete.bc"));
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings", "--only-needed", "--internalize")
+                .input(incomplete)
+                .inputs(files)
+                .args("-o")
+                .output(module));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.rocmbitcode.clang;
+
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.clang.driver.ArgumentInputs;
+import dev.rocmbitcode.clang.driver.DeviceCompile;
+import dev.rocmbitcode.clang.headers.CommandLine;
+import dev.rocmbitcode.clang.headers.HeaderDependencies;
+import dev.rocmbitcode.clang.headers.SearchPath;
+import dev.rocmbitcode.clang.headers.SourceFiles;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.UpstreamBundles;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Define;
+import dev.rocmbitcode.library.Invocation;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.toolchain.HipArgument;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** How clang's front end is called for one library and platform. */
+public final class Frontend {
+    private static final Pattern HEADER = Pattern.compile("(?i).*\\.(h|hh|hpp|hxx|cuh|inl|inc)");
+
+    private final Context context;
+    private final Library library;
+    private final Platform platform;
+
+    private final List<Path> includeDirectories;
+    private final SortedMap<String, Path> sources = new TreeMap<>();
+
+    private final List<String> defines;
+    private final Invocation invocation;
+    private final CommandLine commandLine;
+    private final CompileInputs inputs;
+
+    /**
+     * What sources other than the library's own are compiled with besides.
+     *
+     * @param scopes picks the dependencies whose headers and public defines they get
+     */
+    public record Extras(List<Path> includeDirectories, Predicate<Upstream.Scope> scopes) {}
+
+    public Frontend(Context context, Library library, Platform platform, SourceFiles files) {
+        this(context, library, platform, files, new Extras(List.of(), Upstream.Scope::givesHeaders));
+    }
+
+    public Frontend(Context context, Library library, Platform platform, SourceFiles files, Extras extras) {
+        this.context = context;
+        this.library = library;
+        this.platform = platform;
+        UpstreamBundles visible = context.dependencies().only(extras.scopes);
+
+        defines = visible.defines(library, platform).stream()
+                .map(Define::toString)
+                .toList();
+        includeDirectories = new ArrayList<>(extras.includeDirectories);
+        includeDirectories.addAll(library.includeDirectories(platform.target()));
+        if (stagesUnderOtherNames()) {
+            includeDirectories.add(context.layout().include());
+        }
+        includeDirectories.addAll(visible.includeDirectories());
+        invocation = library.options().invocation(platform);
+        ArgumentInputs named = ArgumentInputs.of(
+                List.of(invocation),
+                defines,
+                context.toolchain(),
+                context.roots().project());
+        commandLine = named.commandLine();
+        inputs = new CompileInputs(
+                named.files(),
+                invocation.stable() ? List.of() : invocation.options(),
+                named.doubt(),
+                new HeaderDependencies(commandLine, files));
+    }
+
+    /** Otherwise the originals are used, so that diagnostics point at the file to edit. */
+    private boolean stagesUnderOtherNames() {
+        return library.publicHeaders().stream()
+                .anyMatch(headers -> !headers.destination().isEmpty());
+    }
+
+    public Library library() {
+        return library;
+    }
+
+    public Platform platform() {
+        return platform;
+    }
+
+    /** The library's sources by their portable names, which is the order of linking: that shows in its bytes. */
+    public SortedMap<String, Path> sources() {
+        if (sources.isEmpty()) {
+            library.sources()
+                    .units(platform.target())
+                    .forEach(path -> sources.put(context.roots().name(path), path));
+        }
+        return sources;
+    }
+
+    public CompileInputs inputs() {
+        return inputs;
+    }
+
+    public CommandLine commandLine() {
+        return commandLine;
+    }
+
+    /** Each as NAME=value. */
+    public List<String> defines() {
+        return defines;
+    }
+
+    public SearchPath expectedSearchPath() {
+        return ArgumentInputs.expectedSearchPath(
+                invocation, includeDirectories, context.roots().project());
+    }
+
+    /** The command for device bitcode, but for its source and its output. */
+    public Command command() {
+        CompileOptions options = library.options();
+        Command clang = context.tools()
+                .command(Tool.CLANG)
+                .args(new DeviceCompile(
+                                context.toolchain(), platform, options.standard(), options.linkDeviceLibraries())
+                        .mode())
+                // Optimizing here and again after linking takes longer, and makes a library larger.
+                .args("-Xclang", "-disable-llvm-passes");
+        return withSettings(clang).args(options.arguments());
+    }
+
+    /** Adds all that decides what the sources mean, but for the user's arguments. */
+    public Command withSettings(Command start) {
+        Command clang = start;
+        for (HipArgument argument : context.toolchain().hipArguments()) {
+            Path path = argument.path();
+            clang = path == null ? clang.args(argument.text()) : clang.path(argument.text(), path);
+        }
+        clang = hidingPaths(clang.args(DeviceCompile.language(library.options().standard())));
+        for (Path directory : includeDirectories) {
+            clang = clang.path("-I", directory);
+        }
+        return clang.unkeyed(clockArguments())
+                .args(defines.stream().map(define -> "-D" + define).toList());
+    }
+
+    /** The arguments that differ between the library's sources, for one of them by its portable name. */
+    public List<String> sourceArguments(String name) {
+        // Clang names a unit's static device variables after this ID, and its own depends on the folder.
+        String id = "-cuid=" + library.name() + "/" + name;
+        return HEADER.matcher(name).matches() ? List.of(id, "-Wno-pragma-once-outside-header") : List.of(id);
+    }
+
+    /** Keeps the checkout's and the toolchain's places out of assert messages and debug information. */
+    private Command hidingPaths(Command start) {
+        Roots roots = context.roots();
+        Command clang = start.args("-fdebug-compilation-dir=.");
+        if (!HipArgument.isSystemRoot(roots.toolchain())) {
+            clang = hiding(clang, roots.toolchain(), "/opt/rocm/");
+        }
+        if (!roots.output().startsWith(roots.project())) {
+            clang = hiding(clang, roots.output(), "target/rocm-bitcode/");
+        }
+        return hiding(clang, roots.project(), "");
+    }
+
+    /** A place that cannot be hidden may reach the output, so it goes into the key as a random seed. */
+    private static Command hiding(Command clang, Path root, String shown) {
+        return canHide(root)
+                ? clang.absolutePath("-ffile-prefix-map=", root, File.separator + "=" + shown)
+                : clang.args("-frandom-seed=" + root);
+    }
+
+    /** Clang splits a prefix map at its first equals sign. */
+    public static boolean canHide(Path root) {
+        return !root.toString().contains("=");
+    }
+
+    /** Clang reads SOURCE_DATE_EPOCH only from LLVM 16 on. */
+    public List<String> clockArguments() {
+        return context.timestamp()
+                .map(instant -> List.of(
+                        "-Wno-builtin-macro-redefined",
+                        clockMacro("__DATE__", "MMM ppd yyyy", instant),
+                        clockMacro("__TIME__", "HH:mm:ss", instant),
+                        clockMacro("__TIMESTAMP__", "EEE MMM ppd HH:mm:ss yyyy", instant)))
+                .orElse(List.of());
+    }
+
+    private static String clockMacro(String name, String pattern, Instant instant) {
+        return "-D" + name + "=\""
+                + DateTimeFormatter.ofPattern(pattern, Locale.US).format(instant.atOffset(ZoneOffset.UTC)) + '"';
+    }
+}

@@ -1,0 +1,47 @@
+package dev.rocmbitcode.clang;
+
+import dev.rocmbitcode.clang.driver.OptimizerOptions;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * The optimizer's command for one library and platform: clang's own pipeline, or opt with the user's {@code passes}.
+ *
+ * @param command without its input and output
+ */
+public record Optimizer(Command command, CompileInputs inputs) {
+    public static Optimizer of(Tools tools, Frontend frontend) {
+        Library library = frontend.library();
+        Platform platform = frontend.platform();
+        OptimizerOptions options = new OptimizerOptions(library.options().invocation(platform));
+        // Device library functions may name no processor, and are inlined only if the optimizer knows theirs.
+        String processor = "-mcpu=" + platform.target().processor();
+        Command optimizer = library.passes()
+                // opt takes a pipeline's level from its first pass. Behind a module pass, any mix will do.
+                .map(passes -> tools.command(Tool.OPT)
+                        .args(processor, "-passes=globaldce," + passes)
+                        .args(options.forOpt()))
+                .orElseGet(() -> tools.command(Tool.CLANG)
+                        .args(
+                                "--target=amdgcn-amd-amdhsa",
+                                processor,
+                                "-nogpulib",
+                                "-Qunused-arguments",
+                                "-fno-crash-diagnostics")
+                        .args(options.forClang())
+                        // Recording the order of each value's uses takes as long as writing all else.
+                        .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists", "-x", "ir"));
+        return new Optimizer(optimizer, frontend.inputs());
+    }
+
+    public void run(Job job, Path source, Path target) throws IOException {
+        inputs.doubt().ifPresent(job::retryNextTime);
+        job.run(command.input(source).args("-o").output(target));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.rocmbitcode.clang.driver;
+
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.toolchain.DiscoveryCache;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps the driver's plans on disk, so that an unchanged build starts no process.
+ *
+ * @param project where clang runs
+ * @param folders where a plan may be kept, best first
+ */
+public record CachingDriver(Toolchain toolchain, Processes processes, Path project, List<Path> folders)
+        implements Driver {
+    private static final String PREFIX = "driver-";
+
+    /** Arguments that change with each commit must not fill the disk. */
+    private static final int MOST_KEPT = 1000;
+
+    @Override
+    public DriverPlan plan(List<String> ours, List<String> theirs) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(toolchain.path(Tool.CLANG).toString()));
+        command.addAll(Driver.question(ours, theirs));
+        DiscoveryCache<String> cache = new DiscoveryCache<>(
+                folders,
+                PREFIX
+                        + new Sha256()
+                                .add(toolchain.fingerprint())
+                                .add(Sha256.of(command))
+                                .hex(),
+                String.class);
+        Optional<String> kept = cache.recall();
+        if (kept.isPresent()) {
+            return DriverPlan.parse(new Exit(0, kept.get()));
+        }
+        Exit exit = processes.run(command, Map.of(), project, null);
+        DriverPlan plan = DriverPlan.parse(exit);
+        if (!followsFromArguments(plan, theirs)) {
+            return plan.unstable();
+        }
+        // A build goes on with other arguments after some errors, and would otherwise ask again each time.
+        if (plan.errors().stream().allMatch(Arguments::canBeMended)) {
+            cache.keep(exit.output(), Map.of());
+            folders.forEach(CachingDriver::forgetOldest);
+        }
+        return plan;
+    }
+
+    /** It does not if the driver has read arguments from a file, or has looked for a GCC or a precompiled header. */
+    private boolean followsFromArguments(DriverPlan plan, List<String> theirs) {
+        return !Arguments.nameMoreArguments(theirs)
+                && plan.invocations().stream()
+                        .allMatch(invocation -> !invocation.has("-include-pch")
+                                && toolchain.systemIncludes().containsAll(ArgumentInputs.builtInFolders(invocation)));
+    }
+
+    private static void forgetOldest(Path folder) {
+        File[] kept = folder.toFile().listFiles((parent, name) -> name.startsWith(PREFIX));
+        if (kept != null && kept.length > MOST_KEPT) {
+            boolean unused = Collections.min(List.of(kept), Comparator.comparingLong(File::lastModified))
+                    .delete();
+        }
+    }
+}

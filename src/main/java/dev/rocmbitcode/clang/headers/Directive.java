@@ -1,0 +1,38 @@
+package dev.rocmbitcode.clang.headers;
+
+/**
+ * A line for the preprocessor.
+ *
+ * @param keyword such as {@code include}; empty where none follows the #
+ * @param rest what follows the keyword
+ */
+record Directive(String keyword, String rest) {
+    /** Reads a logical line that starts with #. */
+    static Directive of(String line) {
+        String text = line.substring(1).stripLeading();
+        String keyword = wordAt(text, 0);
+        return new Directive(keyword, text.substring(keyword.length()).strip());
+    }
+
+    /** The identifier that the rest starts with: for a define, the macro. */
+    String subject() {
+        return wordAt(rest, 0);
+    }
+
+    boolean isCondition() {
+        return keyword.equals("if") || keyword.equals("elif");
+    }
+
+    static String wordAt(String text, int start) {
+        int end = start;
+        while (end < text.length() && Character.isJavaIdentifierPart(text.charAt(end))) {
+            end++;
+        }
+        return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+        return "#" + keyword + " " + rest;
+    }
+}

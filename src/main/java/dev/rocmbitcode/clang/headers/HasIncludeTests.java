@@ -1,0 +1,146 @@
+package dev.rocmbitcode.clang.headers;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out which headers a compile tests for through macros. Two idioms are understood: another name for
+ * {@code __has_include}, and a macro whose every definition is a header's name.
+ */
+final class HasIncludeTests {
+    /** The last is the start of a name that is pasted together. */
+    static final Set<String> OPERATORS = Set.of("__has_include", "__has_include_next", "__has_embed", "__has_");
+
+    private static final Pattern ALIAS =
+            Pattern.compile("\\w+(?:\\s+(\\w+)|\\(\\s*(\\w+)\\s*\\)[\\s(]*(\\w+)\\s*\\(\\s*\\2[\\s)]+)");
+    private static final Pattern AFTER_DEFINED = Pattern.compile("(?s).*\\bdefined[\\s(]*");
+
+    private final Map<String, List<Directive>> definitions = new HashMap<>();
+    private final Set<String> operators = new HashSet<>(OPERATORS);
+    private final Set<Directive> aliases = new HashSet<>();
+    private final Set<Include> names = new HashSet<>();
+    private final Map<Path, Directive> obscure = new LinkedHashMap<>();
+
+    /**
+     * One place where an operator stands.
+     *
+     * @param operand what follows its opening parenthesis; empty if none follows
+     */
+    record Use(String operator, String operand) {
+        @Nullable
+        Include named() {
+            return Include.at(operand, 0, operator.endsWith("_next"));
+        }
+
+        boolean isForEmbed() {
+            return operator.equals("__has_embed");
+        }
+    }
+
+    /** Takes the directives of all that a compile has read. */
+    HasIncludeTests(Map<Path, List<Directive>> files) {
+
+        files.values().stream()
+                .flatMap(List::stream)
+                .filter(directive -> directive.keyword().equals("define"))
+                .forEach(define -> definitions
+                        .computeIfAbsent(define.subject(), name -> new ArrayList<>())
+                        .add(define));
+        findAliases();
+        files.forEach((file, directives) -> directives.stream()
+                .filter(directive -> !aliases.contains(directive))
+                .forEach(directive -> uses(directive, operators).forEach(use -> resolve(use, directive, file))));
+    }
+
+    /** Where a directive applies one of some operators, rather than asks whether it is defined or defines it. */
+    static List<Use> uses(Directive directive, Set<String> operators) {
+        boolean defines = directive.keyword().equals("define");
+        if (!defines && !directive.isCondition()) {
+            return List.of();
+        }
+        String text = directive.rest();
+        List<Use> uses = new ArrayList<>();
+        for (int at = defines ? directive.subject().length() : 0; at < text.length(); at++) {
+            String word = Directive.wordAt(text, at);
+            if (operators.contains(word)
+                    && !AFTER_DEFINED.matcher(text.substring(0, at)).matches()) {
+                String after = text.substring(at + word.length()).stripLeading();
+                uses.add(
+                        new Use(word, after.startsWith("(") ? after.substring(1).stripLeading() : ""));
+            }
+            at += word.length();
+        }
+        return uses;
+    }
+
+    private void findAliases() {
+        for (int known = -1; known < aliases.size(); ) {
+            known = aliases.size();
+            definitions.values().stream().flatMap(List::stream).forEach(define -> {
+                Matcher alias = ALIAS.matcher(define.rest());
+                String original = alias.matches() ? requireNonNullElse(alias.group(1), alias.group(3)) : "";
+                if (operators.contains(original) && !original.equals("__has_embed")) {
+                    operators.add(define.subject());
+                    aliases.add(define);
+                }
+            });
+        }
+    }
+
+    private void resolve(Use use, Directive directive, Path file) {
+        if (use.named() != null && directive.isCondition() && OPERATORS.contains(use.operator())) {
+            // Mentions has it.
+            return;
+        }
+        List<String> texts = use.named() != null ? List.of(use.operand()) : expansions(use, directive);
+        for (String text : texts) {
+            Include name = Include.at(text, 0, true);
+            if (name == null || use.isForEmbed() || (!name.quoted() && holdsMacro(name))) {
+                obscure.putIfAbsent(file, directive);
+            } else {
+                names.add(name);
+            }
+        }
+    }
+
+    /** What a macro that is the whole operand can stand for. In another macro, it might be a parameter. */
+    private List<String> expansions(Use use, Directive directive) {
+        String macro = Directive.wordAt(use.operand(), 0);
+        if (!directive.isCondition()
+                || !use.operand().substring(macro.length()).stripLeading().startsWith(")")) {
+            return List.of("");
+        }
+        return definitions.getOrDefault(macro, List.of()).stream()
+                .map(define -> define.rest().substring(macro.length()).strip())
+                .toList();
+    }
+
+    /** Between angle brackets, a name that has been through a macro is expanded like any other text. */
+    private boolean holdsMacro(Include name) {
+        return Stream.of(name.name().split("\\W+", -1))
+                .flatMap(word -> definitions.getOrDefault(word, List.of()).stream())
+                .anyMatch(define -> !define.rest().startsWith(define.subject() + "("));
+    }
+
+    /** The names that may be tested for, from any of the files. */
+    Set<Include> names() {
+        return names;
+    }
+
+    /** In each file that has one, the first test that is not understood. */
+    Map<Path, Directive> obscure() {
+        return obscure;
+    }
+}

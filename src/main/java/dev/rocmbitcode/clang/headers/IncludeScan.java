@@ -1,0 +1,76 @@
+package dev.rocmbitcode.clang.headers;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a file's directives ask for, whether or not a condition hides them. Clang says which files it read; only the
+ * text says which ones it may have looked for in vain.
+ *
+ * @param includes the headers that it includes or tests for by name
+ * @param embeds the same for {@code #embed}
+ * @param computedInclude whether it may include a header without naming it, as through a macro
+ * @param computedProbe whether it may test for a file without naming it; see {@link HasIncludeTests}
+ * @param clock whether it may expand to the date or the time
+ * @param doubt why it may ask for a file that is not listed here, if it may
+ */
+public record IncludeScan(
+        List<Include> includes,
+        List<Include> embeds,
+        boolean computedInclude,
+        boolean computedProbe,
+        boolean clock,
+        Optional<String> doubt) {
+    private static final Set<String> INCLUDING = Set.of("include", "include_next", "import");
+    private static final Set<String> READ_NO_FILE = Set.of(
+            "define",
+            "undef",
+            "if",
+            "ifdef",
+            "ifndef",
+            "elif",
+            "elifdef",
+            "elifndef",
+            "else",
+            "endif",
+            "pragma",
+            "error",
+            "warning",
+            "line",
+            "");
+
+    static IncludeScan in(String text) {
+        List<Include> includes = new ArrayList<>();
+        List<Include> embeds = new ArrayList<>();
+        boolean computedInclude = false;
+        boolean computedProbe = false;
+        String doubt = text.contains("??=") || text.contains("??/") ? "has trigraphs" : null;
+        for (Directive directive : LogicalLines.directives(text)) {
+            String keyword = directive.keyword();
+            Include named = Include.at(directive.rest(), 0, keyword.endsWith("_next"));
+            if (named != null && (INCLUDING.contains(keyword) || keyword.equals("embed"))) {
+                (keyword.equals("embed") ? embeds : includes).add(named);
+            } else if (keyword.equals("embed")) {
+                doubt = "has a macro name a file, in " + directive;
+            } else if (!READ_NO_FILE.contains(keyword)) {
+                computedInclude = true;
+            }
+            for (HasIncludeTests.Use use : HasIncludeTests.uses(directive, HasIncludeTests.OPERATORS)) {
+                // In a macro, a quoted name is looked for beside whichever file expands it.
+                if (use.named() == null || !directive.isCondition()) {
+                    computedProbe = true;
+                } else {
+                    (use.isForEmbed() ? embeds : includes).add(use.named());
+                }
+            }
+        }
+        return new IncludeScan(
+                includes, embeds, computedInclude, computedProbe, asksForTheTime(text), Optional.ofNullable(doubt));
+    }
+
+    static boolean asksForTheTime(String text) {
+        return text.contains("__TIME__") || text.contains("__DATE__") || text.contains("__TIMESTAMP__");
+    }
+}

@@ -1,0 +1,111 @@
+package dev.rocmbitcode.clang.headers;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The lines of a C++ file as the preprocessor sees them: joined, without comments, and none of them blank. */
+final class LogicalLines {
+    private static final Pattern SPLICE = Pattern.compile("\\\\[ \\t]*\n");
+    private static final Pattern TAKES_HEADER_NAME =
+            Pattern.compile("(?s)\\s*(?:#|%:)(?:\\s*(?:include|include_next|import|embed)|.*__has_\\w+\\s*\\()\\s*");
+    private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
+
+    private final String text;
+    private int position;
+
+    LogicalLines(String source) {
+        String spliced = source.replace("\r\n", "\n").replace('\r', '\n').replace("\\\n", "");
+        spliced = spliced.contains("\\ ") || spliced.contains("\\\t")
+                ? SPLICE.matcher(spliced).replaceAll("")
+                : spliced;
+        text = spliced.startsWith("\uFEFF") ? spliced.substring(1) : spliced;
+    }
+
+    /** The directives of a text, whether or not a condition hides them. */
+    static List<Directive> directives(String source) {
+        List<Directive> directives = new ArrayList<>();
+        LogicalLines lines = new LogicalLines(source);
+        for (String line = lines.next(); !line.isEmpty(); line = lines.next()) {
+            if (line.charAt(0) == '#') {
+                directives.add(Directive.of(line));
+            }
+        }
+        return directives;
+    }
+
+    /** The next line, or empty text at the end. A directive starts with # however that is spelled. */
+    String next() {
+        String line = "";
+        while (line.isEmpty() && position < text.length()) {
+            line = read().strip();
+        }
+        return line.startsWith("%:") ? "#" + line.substring(2) : line;
+    }
+
+    private String read() {
+        StringBuilder line = new StringBuilder(0);
+        int copied = position;
+        while (position < text.length() && text.charAt(position) != '\n') {
+            char c = text.charAt(position);
+            if (c == '/' && (text.startsWith("//", position) || text.startsWith("/*", position))) {
+                line.append(text, copied, position).append(' ');
+                position = text.startsWith("//", position) ? indexOf("\n", position) : after("*/", position + 2);
+                copied = position;
+            } else if (c == '"' || c == '\'') {
+                position = endOfLiteral(c);
+            } else if (c == '<' && opensHeaderName(line, copied)) {
+                position = Math.min(after(">", position), indexOf("\n", position));
+            } else {
+                position++;
+            }
+        }
+        String rest = text.substring(copied, position++);
+        return line.isEmpty() ? rest : line + rest;
+    }
+
+    /** In a header's name, slashes and quotes start no comment and no literal. */
+    private boolean opensHeaderName(StringBuilder line, int copied) {
+        int first = copied;
+        while (text.charAt(first) == ' ' || text.charAt(first) == '\t') {
+            first++;
+        }
+        boolean mayBeDirective = !line.isEmpty() || text.charAt(first) == '#' || text.charAt(first) == '%';
+        return mayBeDirective
+                && TAKES_HEADER_NAME
+                        .matcher(line + text.substring(copied, position))
+                        .matches();
+    }
+
+    private int endOfLiteral(char quote) {
+        int word = position;
+        while (word > 0
+                && (Character.isJavaIdentifierPart(text.charAt(word - 1))
+                        || (quote == '\'' && text.charAt(word - 1) == quote))) {
+            word--;
+        }
+        if (quote == '"' && RAW_PREFIXES.contains(text.substring(word, position))) {
+            return after(")" + text.substring(position + 1, indexOf("(", position)) + '"', position);
+        }
+        if (quote == '\'' && Character.isDigit(text.charAt(word))) {
+            // It parts the digits of a number.
+            return position + 1;
+        }
+        // A literal ends with its line at the latest, which covers the prose in a skipped block.
+        int end = position + 1;
+        while (end < text.length() && text.charAt(end) != quote && text.charAt(end) != '\n') {
+            end += text.charAt(end) == '\\' ? 2 : 1;
+        }
+        return end < text.length() && text.charAt(end) == quote ? end + 1 : position + 1;
+    }
+
+    private int after(String wanted, int from) {
+        return Math.min(text.length(), indexOf(wanted, from) + wanted.length());
+    }
+
+    private int indexOf(String wanted, int from) {
+        int index = text.indexOf(wanted, from);
+        return index < 0 ? text.length() : index;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.rocmbitcode.clang.headers;
+
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Finds in a header what may mean something else once it is precompiled. Clang does not store all of its state, such as
+ * pushed macros and visibility, and a precompiled header is reached by another way than the unit's. So only what is
+ * listed here counts as safe.
+ */
+public final class PrecompileHazards {
+    private static final Set<String> SAFE_DIRECTIVES = Set.of(
+            "include",
+            "define",
+            "undef",
+            "if",
+            "ifdef",
+            "ifndef",
+            "elif",
+            "elifdef",
+            "elifndef",
+            "else",
+            "endif",
+            "error",
+            "warning",
+            "pragma");
+    private static final String SAFE_PRAGMA =
+            "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning)|message|pack"
+                    + "|(?:end)?region|mark|(?:GCC|clang)\\s+(?:diagnostic|system_header))\\b";
+    private static final Pattern UNSAFE = Pattern.compile(
+            "^#\\s*pragma\\b(?!" + SAFE_PRAGMA + ")"
+                    + "|\\b_Pragma\\b(?!\\s*\\(\\s*\"" + SAFE_PRAGMA + ")"
+                    + "|\\b__(?:pragma|has_include_next|has_embed|(?:INCLUDE_LEVEL|BASE_FILE|DATE|TIME|TIMESTAMP)__)\\b|\\?\\?[=/]");
+
+    private PrecompileHazards() {}
+
+    /** The first line that is not known to be safe. */
+    public static Optional<String> in(String text) {
+        LogicalLines lines = new LogicalLines(text);
+        for (String line = lines.next(); !line.isEmpty(); line = lines.next()) {
+            if ((line.startsWith("#")
+                            && !SAFE_DIRECTIVES.contains(Directive.of(line).keyword()))
+                    || UNSAFE.matcher(line).find()) {
+                return Optional.of(line);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,175 @@
+package dev.rocmbitcode.clang.pch;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.clang.headers.CommandLine;
+import dev.rocmbitcode.clang.headers.Include;
+import dev.rocmbitcode.clang.headers.IncludeScan;
+import dev.rocmbitcode.clang.headers.PrecompileHazards;
+import dev.rocmbitcode.clang.headers.SearchPath;
+import dev.rocmbitcode.clang.headers.SourceFiles;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The headers that one unit takes precompiled. With none, that is still the header that clang adds to all HIP. */
+public final class HeaderPrefix {
+    private static final Pattern CHANGES_ASSERT = Pattern.compile("#\\s*(define|undef)\\s+(NDEBUG|assert)\\b");
+
+    private final List<LeadingInclude> leads;
+    private final SearchPath searchPath;
+    private final CommandLine commandLine;
+    private final SourceFiles files;
+
+    HeaderPrefix(List<LeadingInclude> leads, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+        this.leads = leads;
+        this.searchPath = searchPath;
+        this.commandLine = commandLine;
+        this.files = files;
+    }
+
+    /** The shorter prefix of ROCm's and the standard library's headers that come before any of the project's. */
+    public HeaderPrefix system() {
+        return new HeaderPrefix(
+                leads.stream()
+                        .takeWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT)
+                        .toList(),
+                searchPath,
+                commandLine,
+                files);
+    }
+
+    /** A header that includes those. */
+    public String systemText() {
+        return text(system().leads.stream());
+    }
+
+    /** The same for a file that is no unit, and with HIP's runtime whether or not the file starts with it. */
+    public static String systemTextWithHip(
+            Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+        String text = new HeaderPrefix(
+                        LeadingIncludeFinder.of(file, searchPath, commandLine, files), searchPath, commandLine, files)
+                .systemText();
+        String hip = "#include <hip/hip_runtime.h>\n";
+        return text.contains(hip) ? text : hip + text;
+    }
+
+    /** A header that includes the rest, or empty text if there is none. */
+    public String projectText() {
+        return text(leads.stream().dropWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT));
+    }
+
+    private static String text(Stream<LeadingInclude> headers) {
+        return headers.map(lead -> "#include <" + lead.name() + ">\n").collect(joining());
+    }
+
+    /**
+     * Why the unit may not mean the same with these headers first; empty if it does. That cannot be known until clang
+     * has said which files they lead to.
+     *
+     * @param read the files that went into the precompiled header
+     * @param output what clang printed as it made it, with its search path
+     */
+    public Optional<String> objection(List<Path> read, String output) {
+        if (SearchPath.reported(output, commandLine.directory())
+                .filter(actual -> actual.startsWith(searchPath))
+                .isEmpty()) {
+            return Optional.of("clang searches other folders than its arguments show");
+        }
+        List<Path> own = read.stream().filter(file -> !commandLine.trusts(file)).toList();
+        // The system's headers are sorted, and their templates instantiated early, which suits no one else's.
+        if (!own.isEmpty() && projectText().isEmpty() && !commandLine.forcesOwnHeader()) {
+            return Optional.of(own.get(0) + " stands in for a header of the system's");
+        }
+        for (Path file : own) {
+            if (files.hazard(file).isPresent()) {
+                return files.hazard(file).map(line -> file + " has " + line);
+            }
+        }
+        return PrecompileHazards.in(commandLine.asText())
+                .map(line -> "the arguments have " + line)
+                .or(() -> dependenceOnOrder(read, own));
+    }
+
+    private Optional<String> dependenceOnOrder(List<Path> read, List<Path> own) {
+        Map<String, Path> guards = new HashMap<>();
+        Set<String> macros = new HashSet<>();
+        for (LeadingInclude lead : leads) {
+            guards.putAll(lead.guards());
+            macros.addAll(lead.macros());
+            if (lead.file() != null && reachesAny(lead.file(), lead.open(), own)) {
+                return Optional.of(lead.name() + " may include a file that includes it");
+            }
+            // This one has no guard, and its second inclusion would see what the project's headers did in between.
+            if (lead.name().matches("cassert|assert\\.h")
+                    && own.stream()
+                            .anyMatch(file ->
+                                    CHANGES_ASSERT.matcher(files.text(file)).find())) {
+                return Optional.of("a header changes what assert means");
+            }
+        }
+        // These macros would be defined later than in a plain compile, so nothing may care about them.
+        for (Path file : read) {
+            for (Map.Entry<String, Path> guard : guards.entrySet()) {
+                if (hasWord(files.text(file), guard.getKey())
+                        && !file.normalize().equals(guard.getValue().normalize())) {
+                    return Optional.of(file + " mentions " + guard.getKey() + ", which would be defined later");
+                }
+            }
+            for (String macro : own.contains(file) ? Set.<String>of() : macros) {
+                if (hasWord(files.text(file), macro)) {
+                    return Optional.of(file + " mentions " + macro + ", which would be defined later");
+                }
+            }
+        }
+        return Stream.concat(guards.keySet().stream(), macros.stream())
+                .filter(macro -> commandLine.macros().stream().anyMatch(text -> hasWord(text, macro)))
+                .findFirst()
+                .map(macro -> "an argument mentions " + macro + ", which would be defined later");
+    }
+
+    /** Whether a header may include one of the files that include it, which a plain compile would skip. */
+    private boolean reachesAny(Path header, List<Path> includers, List<Path> own) {
+        Set<String> reached = new HashSet<>();
+        Deque<Path> pending = new ArrayDeque<>(List.of(header));
+        while (!pending.isEmpty()) {
+            IncludeScan mentions = files.mentions(pending.pop());
+            if (mentions.computedInclude() && includers.size() > 1) {
+                return true;
+            }
+            for (Include include : mentions.includes()) {
+                if (reached.add(include.fileName())) {
+                    own.stream()
+                            .filter(file -> isNamed(file, include.fileName()))
+                            .forEach(pending::add);
+                }
+            }
+        }
+        return includers.stream().anyMatch(file -> reached.contains(String.valueOf(file.getFileName())));
+    }
+
+    private static boolean isNamed(Path file, String name) {
+        return name.equals(String.valueOf(file.getFileName()));
+    }
+
+    private static boolean hasWord(String text, String word) {
+        for (int at = text.indexOf(word); at >= 0 && !word.isEmpty(); at = text.indexOf(word, at + 1)) {
+            if (!isWordPart(text, at - 1) && !isWordPart(text, at + word.length())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isWordPart(String text, int index) {
+        return index >= 0 && index < text.length() && Character.isJavaIdentifierPart(text.charAt(index));
+    }
+}

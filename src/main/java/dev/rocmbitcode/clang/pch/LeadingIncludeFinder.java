@@ -1,0 +1,119 @@
+package dev.rocmbitcode.clang.pch;
+
+import dev.rocmbitcode.clang.headers.CommandLine;
+import dev.rocmbitcode.clang.headers.Include;
+import dev.rocmbitcode.clang.headers.Preamble;
+import dev.rocmbitcode.clang.headers.SearchPath;
+import dev.rocmbitcode.clang.headers.SourceFiles;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a unit's first includes, through the project's headers, until something else could matter. */
+final class LeadingIncludeFinder {
+    private static final Pattern ROCM =
+            Pattern.compile("(hip|hsa|rocprim|hipcub|thrust|rocwmma|rocrand|hiprand)/[\\w/.]+");
+    private static final Pattern STANDARD = Pattern.compile("[a-z_]+|(assert|ctype|errno|float|inttypes|limits|math"
+            + "|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|unistd)\\.h");
+
+    private final SearchPath searchPath;
+    private final SourceFiles files;
+    private final List<LeadingInclude> leads = new ArrayList<>();
+    private final Deque<Path> open = new ArrayDeque<>();
+    private final Map<String, Path> guards = new HashMap<>();
+    private final List<String> macros = new ArrayList<>();
+
+    private LeadingIncludeFinder(SearchPath searchPath, SourceFiles files) {
+        this.searchPath = searchPath;
+        this.files = files;
+    }
+
+    /**
+     * A unit's leads, of which any first few can be precompiled. ROCm's and the standard's headers do not depend on
+     * their order, so those before the project's first are sorted, and units that differ in them still agree.
+     * After a header that an argument forces in, nothing is known of that, and the order stays.
+     */
+    static List<LeadingInclude> of(Path unit, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+        LeadingIncludeFinder walk = new LeadingIncludeFinder(searchPath, files);
+        walk.enter(unit);
+        int free = (int) walk.leads.stream()
+                .takeWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT && !commandLine.forcesOwnHeader())
+                .count();
+        walk.leads
+                .subList(0, free)
+                .sort(Comparator.comparing(lead -> lead.kind() == LeadingInclude.Kind.STANDARD ? lead.name() : ""));
+        return walk.leads;
+    }
+
+    /** Whether all of the file is accounted for by leads and pending macros. */
+    private boolean enter(Path file) {
+        Preamble preamble = files.preamble(file);
+        String guard = preamble.guard();
+        if (guard != null && guards.putIfAbsent(guard, file) != null) {
+            return false;
+        }
+        open.push(file);
+        boolean plain = true;
+        for (Iterator<Preamble.Step> steps = preamble.steps().iterator(); plain && steps.hasNext(); ) {
+            Preamble.Step step = steps.next();
+            // A unit that defines a macro ahead of an include means it for that header.
+            plain = step instanceof Preamble.Includes includes
+                    ? follow(includes.include(), file)
+                    : open.size() > 1 && macros.add(((Preamble.Defines) step).macro());
+        }
+        open.pop();
+        return plain && preamble.whole();
+    }
+
+    private boolean follow(Include include, Path includer) {
+        Path header = searchPath.find(include, includer, files);
+        if (header == null) {
+            boolean rocm = ROCM.matcher(include.name()).matches();
+            boolean known = rocm || STANDARD.matcher(include.name()).matches();
+            if (known) {
+                int cost = !rocm
+                        ? 50
+                        : include.name().startsWith("hip/") || include.name().startsWith("hsa/") ? 550 : 1500;
+                add(include.name(), rocm ? LeadingInclude.Kind.ROCM : LeadingInclude.Kind.STANDARD, null, cost);
+            }
+            return known;
+        }
+        if (leads.stream().anyMatch(lead -> header.equals(lead.file()))) {
+            return true;
+        }
+        if (open.contains(header) || open.size() > 50) {
+            return false;
+        }
+        boolean noMacros = macros.isEmpty();
+        boolean accounted = enter(header);
+        Preamble preamble = files.preamble(header);
+        Optional<String> name = searchPath.names(header).stream()
+                .filter(candidate -> !candidate.contains(">")
+                        && header.equals(searchPath.find(new Include(candidate, false, false), null, files)))
+                .findFirst();
+        if (!preamble.once() || !noMacros || name.isEmpty()) {
+            return accounted;
+        }
+        // From here on, the header as a whole stands for whatever is in it.
+        macros.clear();
+        guards.values().removeIf(owner -> !open.contains(owner));
+        add(name.get(), LeadingInclude.Kind.PROJECT, header, 100 + preamble.size() / 200);
+        return true;
+    }
+
+    private void add(String name, LeadingInclude.Kind kind, @Nullable Path file, int cost) {
+        if (leads.stream().noneMatch(lead -> lead.name().equals(name))) {
+            leads.add(new LeadingInclude(
+                    name, kind, file, cost, List.copyOf(open), Map.copyOf(guards), List.copyOf(macros)));
+        }
+    }
+}

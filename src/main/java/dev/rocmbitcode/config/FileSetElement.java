@@ -1,0 +1,19 @@
+package dev.rocmbitcode.config;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code <fileSet>} of public headers. */
+public final class FileSetElement {
+    @Nullable
+    String directory;
+
+    @Nullable
+    List<String> includes;
+
+    @Nullable
+    List<String> excludes;
+
+    @Nullable
+    String outputDirectory;
+}

@@ -1,0 +1,121 @@
+package dev.rocmbitcode.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.clang.driver.Driver;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.Api;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.HeaderSet;
+import dev.rocmbitcode.library.IrEdits;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Matrix;
+import dev.rocmbitcode.library.NamedTarget;
+import dev.rocmbitcode.library.SourceSet;
+import dev.rocmbitcode.library.Substitution;
+import dev.rocmbitcode.library.SymbolPattern;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns configuration into a {@link Library}. */
+public final class LibraryReader {
+    private final ModuleInfo module;
+    private final LibraryConfig config;
+    private final String name;
+
+    public LibraryReader(ModuleInfo module, LibraryConfig config) {
+        this.module = module;
+        this.config = config;
+        this.name = config.text("name").orElse(module.name());
+    }
+
+    /** The targets that the configuration or the environment names. */
+    public List<String> targets() {
+        List<String> configured = config.words("gpuTargets");
+
+        return configured.isEmpty()
+                ? Values.words(List.of(module.environment().getOrDefault("GPU_TARGETS", "")))
+                : configured;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public List<Variant> variants(List<String> targets) {
+        return matrix(targets).variants(name);
+    }
+
+    /** The first library of a module is the one that has the default host sources. */
+    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, boolean first) throws IOException {
+        SourceReader sources = new SourceReader(name, module, toolchain.processors());
+
+        CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
+        SourceSet units = sources.sources(config);
+        List<HeaderSet> headers = sources.publicHeaders(config);
+        return new Library(
+                name,
+                variants,
+                units,
+                config.elements("prebuilt").stream()
+                        .map(module.paths()::resolve)
+                        .toList(),
+                headers,
+                options,
+                new Api(patterns("exports"), sources.exportHeaders(config, units, headers), patterns("imports")),
+                config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
+                edits(),
+                sources.hostSide(config, first));
+    }
+
+    private Matrix matrix(List<String> targets) {
+        List<String> versions = config.words("codeObjectVersions");
+        return new Matrix(
+                targets.stream().map(NamedTarget::parse).toList(),
+                config.isOn("keepTargetFeatures", false),
+                versions.isEmpty()
+                        ? List.of(CodeObjectVersion.NONE)
+                        : versions.stream().map(CodeObjectVersion::parse).toList(),
+                config.text("fileName").orElse(null));
+    }
+
+    private List<SymbolPattern> patterns(String parameter) {
+        return config.list(parameter).stream()
+                .flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1)))
+                .map(SymbolPattern::new)
+                .toList();
+    }
+
+    private IrEdits edits() {
+        List<String> attributes = config.words("stripAttributes");
+        if (attributes.contains("target-features")) {
+            module.notices()
+                    .warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
+                            + " assumes the wave size and the instructions of the target that it was built for.");
+        }
+        return new IrEdits(
+                attributes,
+                config.words("stripModuleFlags"),
+                config.words("stripMetadata").stream()
+                        .map(metadata -> metadata.replaceFirst("^!", ""))
+                        .toList(),
+                config.elements("replacements", ReplacementElement.class).stream()
+                        .map(LibraryReader::substitution)
+                        .toList(),
+                config.isOn("keepText", false));
+    }
+
+    private static Substitution substitution(ReplacementElement element) {
+        if (element.pattern == null || element.pattern.isEmpty()) {
+            throw new BuildException("A <replacement> has no <pattern>. Give it a Java regular expression.");
+        }
+        return new Substitution(
+                element.pattern,
+                requireNonNullElse(element.with, ""),
+                Values.isOn("optional", element.optional, false));
+    }
+}

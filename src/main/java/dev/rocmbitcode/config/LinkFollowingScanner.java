@@ -1,0 +1,75 @@
+package dev.rocmbitcode.config;
+
+import dev.rocmbitcode.error.BuildException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Objects;
+import org.codehaus.plexus.util.DirectoryScanner;
+
+/** Maven's scanner, which follows symbolic links, made to refuse a loop that its globs would go round and round. */
+final class LinkFollowingScanner extends DirectoryScanner {
+    /** As many links in a row as Linux follows. */
+    private static final int LONGEST_CHAIN = 40;
+
+    /** The real paths of the folders that the scan is inside. */
+    private final Deque<Path> entered = new ArrayDeque<>();
+
+    @Override
+    protected void scandir(File folder, String prefix, boolean fast) {
+        try {
+            Path real = folder.toPath().toRealPath();
+            int rounds = Collections.frequency(entered, real);
+            if (rounds > 0 && isExcluded(prefix.substring(0, prefix.length() - 1))) {
+                return;
+            }
+            // Once is allowed: a link named wave to its own folder serves a glob for the headers in wave.
+            if (rounds > 1) {
+                throw loop(lastLink(folder.toPath()));
+            }
+            for (String name : Objects.requireNonNullElse(folder.list(), new String[0])) {
+                File entry = new File(folder, name);
+                if (!entry.exists() && isSought(prefix + name) && neverEnds(entry.toPath())) {
+                    throw loop(entry.toPath());
+                }
+            }
+            entered.push(real);
+            super.scandir(folder, prefix, fast);
+            entered.pop();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean isSought(String name) {
+        return isIncluded(name) && !isExcluded(name);
+    }
+
+    /** Whether a link leads only to links, as {@code ln -s a.h include/a.h} makes one. */
+    private static boolean neverEnds(Path link) throws IOException {
+        Path path = link;
+        for (int i = 0; i <= LONGEST_CHAIN && Files.isSymbolicLink(path); i++) {
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        return Files.isSymbolicLink(path);
+    }
+
+    private static Path lastLink(Path folder) throws IOException {
+        for (Path path = folder; path.getParent() != null; path = path.getParent()) {
+            if (Files.isSymbolicLink(path)) {
+                return path.getParent().toRealPath().resolve(path.getFileName());
+            }
+        }
+        return folder;
+    }
+
+    private BuildException loop(Path link) {
+        return new BuildException("The symbolic link " + link + " makes a loop, so the files in " + getBasedir()
+                + " cannot be listed. Remove the link, or leave it out where the folder has <excludes>.");
+    }
+}

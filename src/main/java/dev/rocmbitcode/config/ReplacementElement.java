@@ -1,0 +1,15 @@
+package dev.rocmbitcode.config;
+
+import org.jspecify.annotations.Nullable;
+
+/** A {@code <replacement>} in text IR. */
+public final class ReplacementElement {
+    @Nullable
+    String pattern;
+
+    @Nullable
+    String with;
+
+    @Nullable
+    String optional;
+}

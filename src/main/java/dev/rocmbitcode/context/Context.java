@@ -1,0 +1,35 @@
+package dev.rocmbitcode.context;
+
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the planning of every stage starts from. A task takes from it only the values that it needs.
+ *
+ * @param launcher the words that go before the compiler
+ * @param timestamp the build's fixed time, if it has one
+ * @param upstreams the bundles that the module depends on, directly or not
+ */
+public record Context(
+        Toolchain toolchain,
+        Roots roots,
+        List<String> launcher,
+        Optional<Instant> timestamp,
+        List<Upstream> upstreams) {
+
+    public UpstreamBundles dependencies() {
+        return new UpstreamBundles(layout(), upstreams);
+    }
+
+    public Layout layout() {
+        return new Layout(roots);
+    }
+
+    public Tools tools() {
+        return new Tools(toolchain);
+    }
+}

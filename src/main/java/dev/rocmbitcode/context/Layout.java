@@ -1,0 +1,48 @@
+package dev.rocmbitcode.context;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.Variant;
+import java.nio.file.Path;
+
+/** Where each file goes in the output folder. */
+public record Layout(Roots roots) {
+
+    public Path manifest() {
+        return roots.output().resolve(Manifest.FILE_NAME);
+    }
+
+    public Path include() {
+        return roots.output().resolve("include");
+    }
+
+    public Path published(Variant variant) {
+        return roots.output().resolve("lib").resolve(variant.fileName());
+    }
+
+    public Path hostLibrary(Library library) {
+        return roots.output().resolve("host/lib" + library.name() + ".so");
+    }
+
+    /** An intermediate file of a library. */
+    public Path object(Library library, Platform platform, String name) {
+        return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
+    }
+
+    /** A source's whole path is in the file's name, so that a/util.hip and b/util.hip do not meet. */
+    public Unit unit(Library library, Platform platform, Path source) {
+        return new Unit(roots.name(source), object(library, platform, "units/" + flatName(source) + ".bc"));
+    }
+
+    /** A source's portable name, made fit to go below a folder. */
+    public String flatName(Path source) {
+        return ("/" + roots.name(source))
+                .replace("/..", "/_up")
+                .replace('<', '_')
+                .replace('>', '_')
+                .replace(':', '_')
+                .substring(1);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.rocmbitcode.context;
+
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The toolchain's programs, as commands for a task to run. It offers nothing that the toolchain's fingerprint misses. */
+@Unkeyed("The toolchain's fingerprint is in every key")
+public final class Tools {
+    private final Toolchain toolchain;
+
+    public Tools(Toolchain toolchain) {
+        this.toolchain = toolchain;
+    }
+
+    public Command command(Tool tool) {
+        Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
+        // Before LLVM 22 these tools record the order of each value's uses, which takes as long as all else they write.
+        boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
+        return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
+    }
+
+    /** Reads a module for all but what is in its functions' bodies. Only llvm-dis can skip those, which saves time. */
+    public IrModule outline(Job job, Path bitcode) throws IOException {
+        Path text = job.scratch("outline.ll");
+        job.run(command(Tool.LLVM_DIS)
+                .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
+                .input(bitcode)
+                .args("-o")
+                .output(text));
+        return IrModule.read(text);
+    }
+
+    /** Gives a module's text in a scratch file. */
+    public Path disassemble(Job job, Path bitcode, String name) throws IOException {
+        Path text = job.scratch(name);
+        job.run(command(Tool.LLVM_DIS).input(bitcode).args("-o").output(text));
+        return text;
+    }
+
+    /** LLVM's llvm-cxxfilt, or else binutils' c++filt. */
+    public Optional<Path> demangler() {
+        return toolchain.demangler();
+    }
+
+    public int llvmMajor() {
+        return toolchain.llvmMajor();
+    }
+
+    /** The name of the module flag that holds the code object version. */
+    public String versionFlag() {
+        return toolchain.versionFlag();
+    }
+
+    public String fingerprint() {
+        return toolchain.fingerprint();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.rocmbitcode.context;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.ir.Producer;
+import dev.rocmbitcode.library.Platform;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The part of a dependency's library that serves one platform.
+ *
+ * @param linked whether it goes into the library, and is not left to the consumer
+ * @param sameLlvm whether this build's major version of LLVM wrote it
+ */
+public record UpstreamPart(
+        @Unkeyed("It only words errors") String owner,
+        boolean linked,
+        boolean sameLlvm,
+        @Input Path bitcode) {
+    /** The parts that a library meets, in its own link or in its consumer's. */
+    public static List<UpstreamPart> all(Context context, Platform platform) {
+        UpstreamBundles dependencies = context.dependencies().only(scope -> scope != Upstream.Scope.TEST);
+        List<UpstreamPart> parts = new ArrayList<>();
+        for (UpstreamBundles.Match match : dependencies.matches(platform)) {
+            Upstream upstream = match.upstream();
+            Manifest manifest = upstream.bundle().manifest();
+            String llvm = manifest.toolchain().llvmVersion();
+            boolean sameLlvm = Producer.major(llvm) == context.toolchain().llvmMajor();
+            String owner = (manifest.libraries().size() > 1 ? match.library() + " of " : "")
+                    + upstream.bundle().id()
+                    + (sameLlvm ? "" : " (built with LLVM " + llvm + ")");
+            parts.add(new UpstreamPart(owner, upstream.scope().isLinked(), sameLlvm, dependencies.part(match)));
+        }
+        return parts;
+    }
+}

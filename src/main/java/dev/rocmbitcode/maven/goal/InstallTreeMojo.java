@@ -1,0 +1,62 @@
+package dev.rocmbitcode.maven.goal;
+
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.plan.Milestone;
+import dev.rocmbitcode.ship.Component;
+import dev.rocmbitcode.ship.Destinations;
+import dev.rocmbitcode.ship.ExtraFiles;
+import dev.rocmbitcode.ship.InstallTree;
+import java.io.IOException;
+import java.util.List;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of the goals that lay the libraries out as they are installed. */
+abstract class InstallTreeMojo extends LibraryMojo {
+    /**
+     * Any of lib, dev, dbg, doc, run and test. The stage goal copies these (default: lib, dev, doc, run), and the
+     * package goal attaches a jar for each that has content (default: none).
+     */
+    @Parameter(property = "rocm.components")
+    private @Nullable List<String> components;
+
+    /** Where the bitcode goes below the prefix. Default: lib. */
+    @Parameter(property = "rocm.bitcodeDestination")
+    private @Nullable String bitcodeDestination;
+
+    /** Where the public headers go below the prefix. Default: include. */
+    @Parameter(property = "rocm.headerDestination")
+    private @Nullable String headerDestination;
+
+    /** Where the host library goes below the prefix. Default: lib. */
+    @Parameter(property = "rocm.hostLibraryDestination")
+    private @Nullable String hostLibraryDestination;
+
+    final List<Component> components(Component... unset) {
+        List<String> written = Values.words(components);
+        return written.isEmpty()
+                ? List.of(unset)
+                : written.stream().map(Component::parse).distinct().toList();
+    }
+
+    final InstallTree tree(MavenModule module, Build build) throws IOException {
+        if (components().contains(Component.TEST)) {
+            // This removes the code objects that were linked with other libraries, before they are listed.
+            build.reach(Milestone.FINISHED);
+        }
+
+        Destinations destinations = new Destinations(
+                Values.text(bitcodeDestination).orElse("lib"),
+                Values.text(headerDestination).orElse("include"),
+                Values.text(hostLibraryDestination).orElse("lib"));
+
+        return new InstallTree(
+                build.pipeline(),
+                module.project().getArtifactId(),
+                module.project().getVersion(),
+                destinations,
+                ExtraFiles.find(module.info(), output(module)));
+    }
+}

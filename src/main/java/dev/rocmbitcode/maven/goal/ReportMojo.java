@@ -1,0 +1,40 @@
+package dev.rocmbitcode.maven.goal;
+
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.report.Findings;
+import dev.rocmbitcode.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/**
+ * Writes report.html: the files that were built, what each export costs on each target, the imports, and a timeline of
+ * the last build that did any work.
+ */
+@Mojo(
+        name = "report",
+        defaultPhase = LifecyclePhase.VERIFY,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
+public final class ReportMojo extends LibraryMojo {
+    @Override
+    void run(MavenModule module, Build build) throws IOException {
+        Report report = new Report(build.pipeline());
+        // If the build fails, an earlier page would pass for this one's.
+        Files.deleteIfExists(report.page());
+        build.finish(report);
+        Findings findings = report.findings();
+        report.write(findings);
+        build.describedBy(List.of(report.page()));
+        Log log = module.log();
+        for (String file : findings.unmeasured()) {
+            log.warn("The GPU back end gave no figures for " + file + ". Run rocm-bitcode:test to learn why.");
+        }
+        log.info("Wrote " + report.page());
+    }
+}

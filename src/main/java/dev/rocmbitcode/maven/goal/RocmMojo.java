@@ -1,0 +1,245 @@
+package dev.rocmbitcode.maven.goal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.build.BuildEnvironment;
+import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.engine.Engine;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.maven.session.PluginDigest;
+import dev.rocmbitcode.maven.session.ToolchainsXml;
+import dev.rocmbitcode.maven.session.VersionRanges;
+import dev.rocmbitcode.toolchain.MissingToolchainException;
+import dev.rocmbitcode.toolchain.Requirement;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.ToolchainRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
+
+/** What every goal has: a way to find the toolchain, and limits on running it. */
+abstract class RocmMojo extends AbstractMojo {
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    private @Nullable MavenSession session;
+
+    @Parameter(defaultValue = "${project}", readonly = true, required = true)
+    private @Nullable MavenProject project;
+
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+    private @Nullable MojoExecution execution;
+
+    /** The root of the ROCm install. Default: discovered. */
+    @Parameter(property = "rocm.path")
+    private @Nullable String rocmPath;
+
+    /** The LLVM to use with it, or that LLVM's bin folder. Default: the install's own. */
+    @Parameter(property = "rocm.llvmPath")
+    private @Nullable String llvmPath;
+
+    /** The folder that holds ocml.bc. Default: discovered. */
+    @Parameter(property = "rocm.deviceLibraryPath")
+    private @Nullable String deviceLibraryPath;
+
+    /** The compiler, as a path or a name on PATH. Default: $CXX if it can build HIP, else the install's own. */
+    @Parameter(property = "rocm.clang")
+    private @Nullable String clang;
+
+    /** The opt program. Default: that of the compiler's LLVM. */
+    @Parameter(property = "rocm.opt")
+    private @Nullable String opt;
+
+    /** The llvm-link program. Default: that of the compiler's LLVM. */
+    @Parameter(property = "rocm.llvmLink")
+    private @Nullable String llvmLink;
+
+    /** The llvm-dis program. Default: that of the compiler's LLVM, or opt where that has none. */
+    @Parameter(property = "rocm.llvmDis")
+    private @Nullable String llvmDis;
+
+    /** The llvm-as program. Default: that of the compiler's LLVM, or opt where that has none. */
+    @Parameter(property = "rocm.llvmAs")
+    private @Nullable String llvmAs;
+
+    /** ROCm's version, for an install in which no file states it. Default: HIP's version. */
+    @Parameter(property = "rocm.version")
+    private @Nullable String rocmVersion;
+
+    /** A version range that ROCm must be in, such as [6.2,8). A bare version is the least that will do. */
+    @Parameter(property = "rocm.requireRocm")
+    private @Nullable String requireRocm;
+
+    /** A version range that LLVM must be in, such as [19,). A bare version is the least that will do. */
+    @Parameter(property = "rocm.requireLlvm")
+    private @Nullable String requireLlvm;
+
+    /**
+     * What to do where no toolchain is found: fail, or skip with a warning. A root or tool that is named and wrong
+     * always fails. Default: fail.
+     */
+    @Parameter(property = "rocm.ifToolchainMissing")
+    private @Nullable String ifToolchainMissing;
+
+    /** How many tools run at once, over all modules of a parallel build. Default: the number of cores. */
+    @Parameter(property = "rocm.jobs")
+    private @Nullable String jobs;
+
+    /** How long one tool may run, such as 90s or 2h. Default: 30m. */
+    @Parameter(property = "rocm.timeout")
+    private @Nullable String timeout;
+
+    /** Where everything is written. Default: target/rocm-bitcode. */
+    @Parameter(property = "rocm.outputDirectory")
+    private @Nullable String outputDirectory;
+
+    /** Whether results are kept in and taken from the caches, local and remote. Default: true. */
+    @Parameter(property = "rocm.cache")
+    private @Nullable String cache;
+
+    /** The local cache. Default: rocm-bitcode in $XDG_CACHE_HOME, %LOCALAPPDATA% or ~/.cache. */
+    @Parameter(property = "rocm.cacheDirectory")
+    private @Nullable String cacheDirectory;
+
+    /** Whether the goal does nothing. Default: false. */
+    @Parameter(property = "rocm.skip")
+    private @Nullable String skip;
+
+    @Override
+    public final void execute() throws MojoFailureException {
+        try {
+            if (Values.isOn("skip", skip, false)) {
+                getLog().info("Skipped, as rocm.skip asks");
+                skipped(requireNonNull(project));
+            } else {
+                runOrSkip(MavenModule.of(
+                        requireNonNull(session), requireNonNull(project), requireNonNull(execution), getLog()));
+            }
+        } catch (BuildException e) {
+            throw new MojoFailureException(e.getMessage(), e);
+        } catch (IOException | UncheckedIOException e) {
+            throw new MojoFailureException(BuildException.of("go on", e).getMessage(), e);
+        } catch (InvalidPathException e) {
+            throw new MojoFailureException(
+                    "Java cannot use the path " + e.getInput() + ": " + e.getReason()
+                            + ". If it holds accents, run Maven" + " in a UTF-8 locale, such as LC_ALL=C.UTF-8.",
+                    e);
+        }
+    }
+
+    private void runOrSkip(MavenModule module) throws IOException {
+        boolean optional = Values.choice("ifToolchainMissing", ifToolchainMissing, "fail", "skip")
+                .equals("skip");
+        try {
+            run(module);
+        } catch (MissingToolchainException e) {
+            if (!optional) {
+                throw e;
+            }
+            module.warnOnce("No bitcode is built, as ifToolchainMissing allows. " + e.getMessage());
+            skipped(module.project());
+        }
+    }
+
+    abstract void run(MavenModule module) throws IOException;
+
+    /** Hears that the goal has done nothing, and that this is no failure. */
+    void skipped(MavenProject unbuilt) {}
+
+    final Path output(MavenModule module) {
+        return module.paths()
+                .optional(outputDirectory)
+                .orElse(module.buildDirectory().resolve("rocm-bitcode"));
+    }
+
+    final BuildEnvironment environment(MavenModule module) {
+        int limit = Values.count("jobs", jobs, 1, Runtime.getRuntime().availableProcessors());
+        Processes processes = new Processes(
+                module.environment(),
+                Values.duration("timeout", timeout, Duration.ofMinutes(30)),
+                module.shared("jobs", () -> new Semaphore(limit, true)));
+        Optional<Path> cacheFolder = Values.isOn("cache", cache, true)
+                ? Optional.of(module.paths().optional(cacheDirectory).orElseGet(() -> userCache(module)))
+                : Optional.empty();
+        List<Path> discoveryCaches = new ArrayList<>();
+        cacheFolder.ifPresent(folder -> discoveryCaches.add(folder.resolve("discovery")));
+        if (module.hasPom()) {
+            Path own = Engine.stateDirectory(output(module));
+            // With the cache off, later modules find what the first one has learned.
+            discoveryCaches.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
+        }
+        return new BuildEnvironment(
+                module,
+                request(module),
+                processes,
+                limit,
+                cacheFolder,
+                discoveryCaches,
+                module.shared("discovery", Object::new));
+    }
+
+    private static Path userCache(MavenModule module) {
+        return Stream.of("XDG_CACHE_HOME", "LOCALAPPDATA")
+                .flatMap(name -> Values.text(module.environment().get(name)).stream())
+                .map(Path::of)
+                .findFirst()
+                .orElse(Path.of(System.getProperty("user.home"), ".cache"))
+                .resolve("rocm-bitcode");
+    }
+
+    private ToolchainRequest request(MavenModule module) {
+        Map<Tool, Path> overrides = new EnumMap<>(Tool.class);
+        BiConsumer<Tool, @Nullable String> override = (tool, value) -> Values.text(value)
+                .map(text -> text.matches(".*[/\\\\].*") ? installed(module, text) : Path.of(text))
+                .ifPresent(path -> overrides.put(tool, path));
+        override.accept(Tool.CLANG, clang);
+        override.accept(Tool.OPT, opt);
+        override.accept(Tool.LLVM_LINK, llvmLink);
+        override.accept(Tool.LLVM_DIS, llvmDis);
+        override.accept(Tool.LLVM_AS, llvmAs);
+        Optional<String> version = Values.text(rocmVersion);
+        if (version.isPresent() && !version.get().matches("\\d+(\\.\\d+)*")) {
+            throw Values.invalid("rocmVersion", version.get(), "a version such as 6.4.3.");
+        }
+        Requirement rocm = VersionRanges.parse("requireRocm", requireRocm);
+        return new ToolchainRequest(
+                Values.text(rocmPath).map(text -> installed(module, text)).orElse(null),
+                ToolchainsXml.root(module, rocm)
+                        .map(text -> installed(module, text))
+                        .orElse(null),
+                Values.text(llvmPath).map(text -> installed(module, text)).orElse(null),
+                Values.text(deviceLibraryPath)
+                        .map(text -> installed(module, text))
+                        .orElse(null),
+                overrides,
+                version.orElse(null),
+                rocm,
+                VersionRanges.parse("requireLlvm", requireLlvm),
+                module.environment(),
+                Path.of("/"),
+                PluginDigest.of(module));
+    }
+
+    /** A toolchain's path, spelled alike in all modules so that they share one probe. */
+    private static Path installed(MavenModule module, String text) {
+        return module.paths().resolve(text).normalize();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.rocmbitcode.maven.goal;
+
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.config.ProjectPaths;
+import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.verify.Baseline;
+import dev.rocmbitcode.verify.BudgetElement;
+import dev.rocmbitcode.verify.Budgets;
+import dev.rocmbitcode.verify.ConsumerElement;
+import dev.rocmbitcode.verify.SurefireReports;
+import dev.rocmbitcode.verify.TestPlan;
+import dev.rocmbitcode.verify.TestResult;
+import dev.rocmbitcode.verify.TestSource;
+import dev.rocmbitcode.verify.Tier;
+import dev.rocmbitcode.verify.Verification;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proves, without a GPU, that the libraries will work for their consumers: takes every export through the GPU back end,
+ * links test kernels into code objects, and checks budgets, consumers and the API.
+ */
+@Mojo(
+        name = "test",
+        defaultPhase = LifecyclePhase.TEST,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
+public final class TestMojo extends LibraryMojo {
+    /**
+     * The folder of the test kernels. A subfolder may be named for a tier, or for the library that its kernels test.
+     * Default: src/test/hip.
+     */
+    @Parameter(property = "rocm.testSourceDirectory")
+    private @Nullable String testSourceDirectory;
+
+    /** Which kernels are tested: quick, standard, comprehensive or full. Each includes those before. Default: standard. */
+    @Parameter(property = "rocm.testTier")
+    private @Nullable String testTier;
+
+    /** Limits on kernels and exports: each budget has any of vgprs, sgprs, scratch and lds, and may have symbols and gpuTargets. */
+    @Parameter
+    private @Nullable List<BudgetElement> budgets;
+
+    /** Programs that must be able to link the libraries: each consumer has any of name, kind, llvmVersion, llvmPath and codeObjectVersion. */
+    @Parameter
+    private @Nullable List<ConsumerElement> consumers;
+
+    /** An earlier release, whose exports must all remain: a manifest.json, a folder or jar that holds one, or a .bc file. */
+    @Parameter(property = "rocm.apiBaseline")
+    private @Nullable String apiBaseline;
+
+    /** Whether the tests are skipped. Default: as -DskipTests and -Dmaven.test.skip say. */
+    @Parameter(property = "rocm.skipTests")
+    private @Nullable String skipTests;
+
+    /** Whether the build goes on after a test has failed. Default: as -Dmaven.test.failure.ignore says. */
+    @Parameter(property = "rocm.testFailureIgnore")
+    private @Nullable String testFailureIgnore;
+
+    @Override
+    void run(MavenModule module) throws IOException {
+        if (Values.isOn("skipTests", skipTests, isSet(module, "skipTests") || isSet(module, "maven.test.skip"))) {
+            getLog().info("Tests are skipped.");
+            skipped(module.project());
+        } else {
+            // Those of an earlier run would pass for this one's if the libraries do not build.
+            reports(module).delete();
+            super.run(module);
+        }
+    }
+
+    @Override
+    void run(MavenModule module, Build build) throws IOException {
+        boolean lenient =
+                Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
+        Verification verification = new Verification(build.pipeline(), plan(module));
+        List<TestResult> results = verification.results(build.finish(verification));
+        build.describedBy(reports(module).write(results));
+        build.finish(verification.codeObjects(results));
+
+        new TestLog(getLog()).summarize(results);
+        Optional<String> failures = TestLog.failures(results);
+        if (failures.isPresent() && !lenient) {
+            throw new BuildException(failures.get());
+        }
+        failures.ifPresent(getLog()::error);
+    }
+
+    private TestPlan plan(MavenModule module) {
+        ProjectPaths paths = module.paths();
+        Optional<Path> baseline = paths.optional(apiBaseline).map(Baseline::locate);
+        baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
+        String tier = Values.choice("testTier", testTier, "standard", "quick", "comprehensive", "full");
+        return new TestPlan(
+                TestSource.find(module.info(), testSourceDirectory),
+                Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
+                new Budgets(present(budgets).map(BudgetElement::read).toList()),
+                present(consumers).map(consumer -> consumer.read(paths)).toList(),
+                baseline);
+    }
+
+    private static <T> Stream<T> present(@Nullable List<T> elements) {
+        return elements == null ? Stream.empty() : elements.stream().filter(Objects::nonNull);
+    }
+
+    private static boolean isSet(MavenModule module, String property) {
+        return Values.isOn(property, module.expressions().evaluate("${" + property + "}"), false);
+    }
+
+    private static SurefireReports reports(MavenModule module) {
+        return new SurefireReports(
+                module.buildDirectory().resolve("surefire-reports"),
+                module.project().getArtifactId());
+    }
+}

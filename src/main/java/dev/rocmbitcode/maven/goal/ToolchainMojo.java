@@ -1,0 +1,97 @@
+package dev.rocmbitcode.maven.goal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.build.BuildEnvironment;
+import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.maven.session.ConfigurationCheck;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.toolchain.Discovered;
+import dev.rocmbitcode.toolchain.HipArgument;
+import dev.rocmbitcode.toolchain.Program;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/**
+ * Finds and tests the toolchain, prints it, and sets the properties rocm.toolchain.path, .version, .llvmVersion, .cxx,
+ * .cc, .cxxflags and .cflags for other plugins. It runs with or without a POM.
+ */
+@Mojo(name = "toolchain", defaultPhase = LifecyclePhase.INITIALIZE, requiresProject = false, threadSafe = true)
+public final class ToolchainMojo extends RocmMojo {
+
+    @Override
+    void run(MavenModule module) throws IOException {
+        new ConfigurationCheck(module).run();
+        BuildEnvironment machine = environment(module);
+        // Someone who asks is stuck, and wants it tested now. A build wants to start no process.
+        Discovered discovered = module.isFromCommandLine()
+                ? machine.discoverAnew()
+                : new Discovered(machine.toolchain(), List.of(), List.of());
+        Toolchain toolchain = discovered.toolchain();
+        Log log = module.log();
+        module.infoOnce(toolchain.toString());
+        for (Tool tool : Tool.values()) {
+            Program program = toolchain.programs().get(tool);
+            row(
+                    log,
+                    tool.program(),
+                    program == null
+                            ? "none, and none is needed: opt does its work"
+                            : program.path() + "  " + program.version() + "  (from " + program.origin() + ")");
+        }
+        row(
+                log,
+                "demangler",
+                toolchain.demangler().map(Path::toString).orElse("none: install binutils to export by C++ name"));
+        row(log, "HIP", toolchain.hipVersion());
+        row(log, "device libraries", toolchain.deviceLibraries());
+        row(log, "targets", String.join(" ", toolchain.processors()));
+        row(
+                log,
+                "code object versions",
+                toolchain.codeObjectVersions().stream()
+                                .map(version -> version + " ")
+                                .collect(joining()) + "none  (the compiler's default is "
+                        + toolchain.defaultCodeObjectVersion() + ")");
+        List<String> gpus = machine.localGpus(toolchain);
+        row(log, "local GPUs", gpus.isEmpty() ? "none, and none is needed to build" : String.join(" ", gpus));
+        row(log, "test compile", "passed through each tool");
+        discovered.passedOver().forEach(reason -> row(log, "passed over", reason));
+        properties(module, toolchain)
+                .forEach(
+                        (name, value) -> module.project().getProperties().setProperty("rocm.toolchain." + name, value));
+    }
+
+    private static void row(Log log, String label, Object value) {
+        log.info(String.format("  %-21s %s", label, value));
+    }
+
+    private static Map<String, String> properties(MavenModule module, Toolchain toolchain) {
+        Path cxx = toolchain.path(Tool.CLANG);
+        Path cc = cxx.resolveSibling(String.valueOf(cxx.getFileName()).replace("++", ""));
+        List<String> cflags = new ArrayList<>(List.of("-D__HIP_PLATFORM_AMD__"));
+        if (!HipArgument.isSystemRoot(toolchain.root())) {
+            cflags.add("-isystem" + toolchain.root().resolve("include"));
+        }
+        List<String> cxxflags =
+                toolchain.hipArguments().stream().map(HipArgument::toString).toList();
+        Map<String, String> environment = module.environment();
+        return Map.of(
+                "path", toolchain.root().toString(),
+                "version", toolchain.rocmVersion(),
+                "llvmVersion", toolchain.llvmVersion(),
+                "cxx", cxx.toString(),
+                "cc", Values.text(environment.get("CC")).orElse(cc.toString()),
+                "cxxflags", (Shell.join(cxxflags) + " " + environment.getOrDefault("CXXFLAGS", "")).strip(),
+                "cflags", (Shell.join(cflags) + " " + environment.getOrDefault("CFLAGS", "")).strip());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.rocmbitcode.maven.session;
+
+import dev.rocmbitcode.error.BuildException;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.maven.artifact.versioning.ComparableVersion;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.project.MavenProject;
+
+/**
+ * Stops maven-build-cache-extension from saving a module that {@link BuildCacheOptOut} has not reached. No code of ours
+ * would run when the entry is restored, so the only defence is that there is none.
+ */
+public record BuildCacheGuard(MavenSession session, MavenProject project, Log log) {
+    private static final String SKIP_SAVE = "maven.build.cache.skipSave";
+    private static final String REMEDY = "<extensions>true</extensions> to rocm-bitcode-maven-plugin in the POM";
+
+    public void run() {
+        if (!"false".equalsIgnoreCase(commandLine(BuildCacheOptOut.ENABLED))) {
+            extensionVersion().ifPresent(this::keepOut);
+        }
+    }
+
+    private void keepOut(String version) {
+        BuildCacheOptOut.dependentsOf(project, session);
+        boolean optedOut = "false".equalsIgnoreCase(project.getProperties().getProperty(BuildCacheOptOut.ENABLED));
+        // These are the versions in which the extension got each switch.
+        if (optedOut && isAtLeast(version, "1.0.1")) {
+            return;
+        }
+        String danger = "maven-build-cache-extension " + version
+                + " does not see HIP sources, and would restore old code for " + project.getArtifactId() + ".";
+        if (!isAtLeast(version, "1.2.0")) {
+            throw new BuildException(danger + " Use its version 1.2.0 or later, and add " + REMEDY + ".");
+        }
+        if (!Boolean.parseBoolean(commandLine(SKIP_SAVE))) {
+            // It has no such switch for one module.
+            session.getUserProperties().setProperty(SKIP_SAVE, "true");
+            log.warn(danger + " So it saves no module from here on. To leave out only this one and its dependents,"
+                    + " bind the goal to a phase and add " + REMEDY + ".");
+        }
+    }
+
+    private String commandLine(String name) {
+        return session.getUserProperties()
+                .getProperty(name, session.getSystemProperties().getProperty(name, ""));
+    }
+
+    /** However the extension is installed, it is what calls each goal. Empty if something else has called this one. */
+    private static Optional<String> extensionVersion() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.filter(frame -> frame.getClassName().startsWith("org.apache.maven.buildcache."))
+                        .findFirst())
+                .map(frame -> Objects.requireNonNullElse(
+                        frame.getDeclaringClass().getPackage().getImplementationVersion(), "0"));
+    }
+
+    private static boolean isAtLeast(String version, String least) {
+        return new ComparableVersion(version).compareTo(new ComparableVersion(least)) >= 0;
+    }
+}

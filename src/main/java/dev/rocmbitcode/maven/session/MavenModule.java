@@ -1,0 +1,144 @@
+package dev.rocmbitcode.maven.session;
+
+import dev.rocmbitcode.config.InputFolders;
+import dev.rocmbitcode.config.ModuleInfo;
+import dev.rocmbitcode.config.Notices;
+import dev.rocmbitcode.config.ProjectPaths;
+import dev.rocmbitcode.config.Values;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.maven.archiver.MavenArchiver;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.SessionData;
+
+/**
+ * The Maven project that a goal runs in, or the current folder where there is none.
+ *
+ * @param start when the goal began
+ */
+public record MavenModule(
+        MavenSession session,
+        MavenProject project,
+        MojoExecution execution,
+        Log log,
+        ProjectPaths paths,
+        Expressions expressions,
+        Map<String, String> environment,
+        InputFolders inputs,
+        Instant start)
+        implements Notices {
+
+    public static MavenModule of(MavenSession session, MavenProject project, MojoExecution execution, Log log)
+            throws IOException {
+        File basedir = project.getBasedir();
+        Path folder = (basedir == null ? Path.of("") : basedir.toPath()).toAbsolutePath();
+        Path checkout = folder;
+        for (MavenProject above = project; above != null && above.getBasedir() != null; above = above.getParent()) {
+            checkout = folder.startsWith(above.getBasedir().toPath())
+                    ? above.getBasedir().toPath()
+                    : checkout;
+        }
+        Map<String, String> environment = new HashMap<>();
+        session.getSystemProperties().forEach((key, value) -> {
+            if (key.toString().startsWith("env.")) {
+                environment.put(key.toString().substring("env.".length()), value.toString());
+            }
+        });
+        return new MavenModule(
+                session,
+                project,
+                execution,
+                log,
+                ProjectPaths.of(folder, checkout),
+                new Expressions(session, execution),
+                environment,
+                new InputFolders(),
+                Instant.now());
+    }
+
+    /** What the readers of configuration need to know of it. */
+    public ModuleInfo info() {
+        return new ModuleInfo(project.getArtifactId(), paths, buildDirectory(), environment, this, inputs);
+    }
+
+    public boolean hasPom() {
+        return project.getBasedir() != null;
+    }
+
+    /** Without a POM, Maven leaves ${project.basedir} in its name for this folder. */
+    public Path buildDirectory() {
+        return paths.resolve(hasPom() ? project.getBuild().getDirectory() : "target");
+    }
+
+    public boolean isFromCommandLine() {
+        return execution.getSource() == MojoExecution.Source.CLI;
+    }
+
+    /**
+     * A value that all goals of one Maven run share. Goals may load the plugin in class loaders of their own, so it
+     * must be of a JDK type.
+     */
+    @SuppressWarnings("unchecked")
+    public <T> T shared(String name, Supplier<T> create) {
+        SessionData data = session.getRepositorySession().getData();
+        String key = "dev.rocmbitcode:" + name;
+        data.set(key, null, create.get());
+        return (T) data.get(key);
+    }
+
+    /** Notes that a message has been shown for this module, and tells whether that was the first time in this run. */
+    private boolean markShown(String message) {
+        return this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + message);
+    }
+
+    @Override
+    public void debug(String message) {
+        log.debug(message);
+    }
+
+    @Override
+    public void warnOnce(String message) {
+        if (markShown(message)) {
+            log.warn(message);
+        }
+    }
+
+    @Override
+    public void infoOnce(String message) {
+        if (markShown(message)) {
+            log.info(message);
+        }
+    }
+
+    /** The time that reproducible builds fix, if this one does. */
+    public Optional<Instant> timestamp() {
+        // Maven's convention is that a single character switches an inherited value off.
+        return Values.text(expressions.evaluate("${project.build.outputTimestamp}"))
+                .filter(text -> text.length() > 1 || Character.isDigit(text.charAt(0)))
+                .or(() -> Values.text(environment.get("SOURCE_DATE_EPOCH")))
+                .flatMap(MavenModule::instant);
+    }
+
+    private static Optional<Instant> instant(String text) {
+        try {
+            return MavenArchiver.parseBuildOutputTimestamp(text);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw Values.invalid(
+                    "project.build.outputTimestamp or $SOURCE_DATE_EPOCH",
+                    text,
+                    "seconds since 1970, or 2026-01-31T12:00:00Z.");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.rocmbitcode.maven.session;
+
+import dev.rocmbitcode.build.Session;
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Listener;
+import dev.rocmbitcode.engine.UserFiles;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import org.eclipse.aether.RepositorySystem;
+
+/** The Maven run, as one module's build sees it. */
+public record MavenRun(MavenModule module, Path output, RepositorySystem repositories, Listener listener)
+        implements Session {
+    @Override
+    public List<Upstream> dependencies() throws IOException {
+        return DependencyResolver.resolve(module, repositories);
+    }
+
+    @Override
+    public UserFiles.Neighbours neighbours() {
+        return new OutputClaims(module, output);
+    }
+
+    @Override
+    public void starting(Graph graph, Collection<Path> wanted, Roots roots) {
+        new RunHistory(module, output).claim(graph, wanted, roots);
+    }
+
+    @Override
+    public void ended(Pipeline pipeline, List<Event> events) throws IOException {
+        new RunHistory(module, output).record(pipeline, events);
+    }
+
+    @Override
+    public void finished() {
+        new Reactor(module).finished(output);
+        new Artifacts(module).offerFolder(output);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.rocmbitcode.maven.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Engine;
+import dev.rocmbitcode.engine.UserFiles;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.io.Locations;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.maven.project.MavenProject;
+
+/**
+ * Keeps modules out of each other's output folders and files. Within a Maven run they tell each other what they write.
+ * Between runs, a file in the output folder says whose it is.
+ */
+public record OutputClaims(MavenModule module, Path output) implements UserFiles.Neighbours {
+    private static final List<String> CONVENTIONAL =
+            List.of("src/main/hip", "src/main/include", "src/main/host", "src/test/hip");
+
+    /** A module that comes later in the run has not said yet what it reads, so its conventional folders stand for that. */
+    @Override
+    public List<UserFiles.Selection> inputs() {
+        List<UserFiles.Selection> all = new ArrayList<>();
+        for (MavenProject other : module.session().getAllProjects()) {
+            if (!other.equals(module.project()) && other.getBasedir() != null) {
+                for (String folder : CONVENTIONAL) {
+                    all.add(new UserFiles.Selection(
+                            "the files in " + folder + " of " + other.getArtifactId(),
+                            other.getBasedir().toPath().resolve(folder),
+                            name -> true));
+                }
+            }
+        }
+        return all;
+    }
+
+    /** Fails if the output folder is another module's. */
+    public void claimFolder() {
+        String holder = folders()
+                .putIfAbsent(new Locations().folder(output), module.project().getId());
+        Optional<String> other =
+                holder == null || holder.equals(module.project().getId()) ? earlierOwner() : Optional.of(holder);
+        if (other.isPresent()) {
+            throw new BuildException("The modules " + other.get() + " and "
+                    + module.project().getId()
+                    + " both have the outputDirectory " + output + ", and would delete each other's libraries. Give"
+                    + " each its own, as a relative path does, and gather their files with rocm-bitcode:stage."
+                    + (holder == null ? " If the first no longer uses the folder, delete it." : ""));
+        }
+    }
+
+    /** Whether another module has built in the output folder. */
+    public boolean isAnothers() {
+        return earlierOwner().isPresent();
+    }
+
+    /** A module that was renamed or moved, or another checkout of it, is still the same module. */
+    private Optional<String> earlierOwner() {
+        List<String> owner = owner();
+        boolean other = owner.size() == 3
+                && !owner.get(0).equals(identity().get(0))
+                && !owner.get(1).equals(identity().get(1))
+                && new File(owner.get(1)).isDirectory();
+        return other ? Optional.of(owner.get(2)) : Optional.empty();
+    }
+
+    private List<String> owner() {
+        try {
+            return Files.readAllLines(ownerFile());
+        } catch (IOException absentOrDamaged) {
+            return List.of();
+        }
+    }
+
+    private List<String> identity() {
+        MavenProject project = module.project();
+        return List.of(
+                project.getGroupId() + ":" + project.getArtifactId(),
+                module.paths().project().toString(),
+                project.getId());
+    }
+
+    private Path ownerFile() {
+        return Engine.stateDirectory(output).resolve("owner");
+    }
+
+    @Override
+    public void claim(List<Action> actions) throws IOException {
+        if (module.session().getProjects().size() > 1) {
+            claimFiles(actions);
+        }
+        try {
+            if (!owner().equals(identity())) {
+                AtomicFiles.write(ownerFile(), String.join("\n", identity()).getBytes(UTF_8));
+            }
+        } catch (IOException unwritable) {
+            // The build meets the same fault, and has to get as far as withdrawing its libraries.
+        }
+    }
+
+    /** Several modules may copy the same bytes to one place, as they do with a licence or a common header. */
+    private void claimFiles(List<Action> actions) throws IOException {
+        String id = module.project().getId();
+        Locations locations = new Locations();
+        Map<Path, Map.Entry<String, Path>> claimed = files();
+        for (Action action : actions) {
+            for (Path file : action.outputs()) {
+                Map.Entry<String, Path> first = claimed.putIfAbsent(
+                        locations.entry(file), Map.entry(id, action.original().orElse(file)));
+                if (first != null && !first.getKey().equals(id) && !action.isCopyOf(first.getValue())) {
+                    throw new BuildException("The modules " + first.getKey() + " and " + id
+                            + " would write different files to " + file
+                            + ". Rename one of the files, or give the modules different destinations.");
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean writes(Path entry) {
+        Map.Entry<String, Path> first = files().get(entry);
+        return first != null && !first.getKey().equals(module.project().getId());
+    }
+
+    /** The module that has each output folder. */
+    private Map<Path, String> folders() {
+        return module.shared("output folders", ConcurrentHashMap::new);
+    }
+
+    /** The first module to write each file, and where its content can be read. */
+    private Map<Path, Map.Entry<String, Path>> files() {
+        return module.shared("output files", ConcurrentHashMap::new);
+    }
+}

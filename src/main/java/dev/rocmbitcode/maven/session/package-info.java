@@ -1,0 +1,5 @@
+/** All else that touches Maven: the module, the reactor, dependencies, and what the goals of one run share. */
+@NullMarked
+package dev.rocmbitcode.maven.session;
+
+import org.jspecify.annotations.NullMarked;

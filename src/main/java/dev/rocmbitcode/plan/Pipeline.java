@@ -1,0 +1,223 @@
+package dev.rocmbitcode.plan;
+
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.clang.headers.SourceFiles;
+import dev.rocmbitcode.clang.pch.Precompiles;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.context.Unit;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.stage.AdaptToVersion;
+import dev.rocmbitcode.stage.Compile;
+import dev.rocmbitcode.stage.CompileCommands;
+import dev.rocmbitcode.stage.ImportPrebuilt;
+import dev.rocmbitcode.stage.Internalize;
+import dev.rocmbitcode.stage.Link;
+import dev.rocmbitcode.stage.Merge;
+import dev.rocmbitcode.stage.Optimize;
+import dev.rocmbitcode.stage.Publish;
+import dev.rocmbitcode.stage.ReadExportHeader;
+import dev.rocmbitcode.stage.Rewrite;
+import dev.rocmbitcode.stage.StageHeaders;
+import dev.rocmbitcode.stage.Unpack;
+import dev.rocmbitcode.stage.WriteManifest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Joins the stages into the one graph that builds all libraries of a module. */
+public final class Pipeline {
+
+    private final Context context;
+    private final List<Library> libraries;
+    private final List<Action> bitcodeActions = new ArrayList<>();
+    private final List<Action> hostActions = new ArrayList<>();
+    private final Graph graph;
+    private final SourceFiles files = new SourceFiles();
+    private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
+    private final List<PublishedFile> published = new ArrayList<>();
+    private final List<HostLibrary> hostLibraries = new ArrayList<>();
+    private final List<Path> stagedHeaders = new ArrayList<>();
+    private final Collection<String> headerNames;
+
+    public Pipeline(Context context, List<Library> libraries) {
+        this.context = context;
+        this.libraries = List.copyOf(libraries);
+        Library.requireDistinct(libraries);
+        List<Frontend> frontends = new ArrayList<>();
+        for (Library library : libraries) {
+            List<Frontend> own = library.platforms().stream()
+                    .map(platform -> new Frontend(context, library, platform, files))
+                    .toList();
+            Preflight.check(library, own, context);
+            frontends.addAll(own);
+        }
+        StageHeaders headers = new StageHeaders(context, libraries);
+        headerNames = headers.headers().keySet();
+        stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
+        stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
+        // Before any compile, because an editor is needed most when one fails.
+        stagedHeaders.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
+
+        frontends.forEach(this::plan);
+        add(
+                Milestone.FINISHED,
+                WriteManifest.action(context, published, headerNames).after(stagedHeaders));
+        for (Library library : libraries) {
+            library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
+        }
+        List<Path> needed = add(
+                Milestone.HOST,
+                hostLibraries.isEmpty()
+                        ? List.of()
+                        : Unpack.hostLibraries(context.dependencies().linked()));
+        hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed)));
+
+        // A host library that fails says nothing about the bitcode, and the other way round.
+        graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
+    }
+
+    /** The stages of one library and platform, in order. */
+    private void plan(Frontend frontend) {
+        Library library = frontend.library();
+        Platform platform = frontend.platform();
+        Precompiles precompiles = new Precompiles(context, frontend, files, stagedHeaders);
+        List<Unit> units = planUnits(frontend, precompiles);
+        List<ReadExportHeader.Declared> declared = planExportHeaders(frontend, precompiles);
+        add(Milestone.COMPILED, precompiles.headerActions());
+
+        Link link = Link.of(context, library, platform, units);
+        add(Milestone.LINKED, link.action());
+
+        Internalize internalize = Internalize.of(context, library, platform, link, declared);
+        add(Milestone.OPTIMIZED, internalize.action());
+
+        Path whole = internalize.part();
+        List<Path> parts = context.dependencies().linked().parts(platform);
+        if (!parts.isEmpty()) {
+            Merge merge = Merge.of(context, library, platform, internalize, parts);
+            add(Milestone.OPTIMIZED, merge.action());
+            whole = merge.merged();
+        }
+
+        Optimize optimize = Optimize.of(context, frontend, whole);
+        add(Milestone.OPTIMIZED, optimize.action());
+
+        for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
+            planVersion(library, aliases, internalize, optimize, parts.isEmpty() ? link.linked() : whole);
+        }
+    }
+
+    private List<Unit> planUnits(Frontend frontend, Precompiles precompiles) {
+        List<Unit> units = new ArrayList<>();
+        for (Compile compile : Compile.all(context, frontend, precompiles)) {
+            add(Milestone.COMPILED, compile.action(precompiles));
+            units.add(new Unit(context.roots().name(compile.source()), compile.bitcode()));
+        }
+        for (Path file : frontend.library().prebuilt(frontend.platform().target())) {
+            add(Milestone.COMPILED, ImportPrebuilt.action(context, frontend.library(), frontend.platform(), file));
+            units.add(context.layout().unit(frontend.library(), frontend.platform(), file));
+        }
+        return units;
+    }
+
+    private List<ReadExportHeader.Declared> planExportHeaders(Frontend frontend, Precompiles precompiles) {
+        List<ReadExportHeader.Declared> declared = new ArrayList<>();
+        for (Path header : frontend.library().api().exportHeaders()) {
+            ReadExportHeader read = ReadExportHeader.of(context, frontend, precompiles, header);
+            add(Milestone.OPTIMIZED, read.action(frontend.platform(), precompiles));
+            declared.add(new ReadExportHeader.Declared(context.roots().name(header), read.list()));
+        }
+        return declared;
+    }
+
+    /** The stages of one code object version, whose variants differ in their names alone. */
+    private void planVersion(
+            Library library, List<Variant> aliases, Internalize internalize, Optimize optimize, Path unoptimized) {
+        Variant first = aliases.get(0);
+        Path module = optimize.optimized();
+        if (first.toolVersion() > first.platform().abi()) {
+            AdaptToVersion adapt = AdaptToVersion.of(context.tools(), optimize, first.toolVersion());
+            add(Milestone.OPTIMIZED, adapt.action());
+            module = adapt.optimized();
+        }
+
+        Rewrite rewrite = Rewrite.of(context, library, first, module, internalize.exportList(), unoptimized);
+        add(Milestone.FINISHED, rewrite.action());
+
+        for (Variant variant : aliases) {
+            PublishedFile file = new PublishedFile(
+                    library,
+                    variant,
+                    context.layout().published(variant),
+                    rewrite.finished(),
+                    rewrite.symbolsFile(),
+                    rewrite.text(),
+                    internalize.part());
+            published.add(file);
+            add(Milestone.FINISHED, Publish.action(file));
+        }
+    }
+
+    private List<Path> add(Milestone milestone, Action action) {
+        return add(milestone, List.of(action));
+    }
+
+    private List<Path> add(Milestone milestone, List<Action> actions) {
+        (milestone == Milestone.HOST ? hostActions : bitcodeActions).addAll(actions);
+        List<Path> outputs = new ArrayList<>();
+        for (Action action : actions) {
+            outputs.addAll(action.outputs());
+        }
+        milestones.computeIfAbsent(milestone, key -> new ArrayList<>()).addAll(outputs);
+        return outputs;
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    public List<Library> libraries() {
+        return libraries;
+    }
+
+    /** Each finished file of each library. */
+    public List<PublishedFile> published() {
+        return published;
+    }
+
+    public List<HostLibrary> hostLibraries() {
+        return hostLibraries;
+    }
+
+    /** The public headers, relative to {@code include/}. */
+    public Collection<String> headerNames() {
+        return headerNames;
+    }
+
+    /** The files that every compile waits for. */
+    public List<Path> stagedHeaders() {
+        return stagedHeaders;
+    }
+
+    public SourceFiles files() {
+        return files;
+    }
+
+    public Graph graph() {
+        return graph;
+    }
+
+    /** The files that a goal asks the engine for. */
+    public List<Path> files(Milestone milestone) {
+        return milestones.getOrDefault(milestone, List.of());
+    }
+}

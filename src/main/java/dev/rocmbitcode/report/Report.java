@@ -1,0 +1,66 @@
+package dev.rocmbitcode.report;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.io.Json;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.plan.GraphExtension;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.verify.ExportPasses;
+import dev.rocmbitcode.verify.Usage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gathers what the report shows. The page is no action, because it shows the build that would be running it. */
+public final class Report implements GraphExtension {
+    private final Pipeline pipeline;
+    private final Path output;
+    private final ExportPasses passes;
+    private final DemangleNames names;
+
+    public Report(Pipeline pipeline) {
+        Context context = pipeline.context();
+        this.pipeline = pipeline;
+        this.output = context.roots().output();
+        this.passes = new ExportPasses(pipeline);
+        this.names =
+                new DemangleNames(context.tools(), context.layout().manifest(), output.resolve("obj/demangled.json"));
+    }
+
+    public Path page() {
+        return output.resolve(Page.FILE_NAME);
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        Action demangle = Action.of("demangle", names).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
+        return List.of(passes.scope(), new Scope("report", List.of(demangle)));
+    }
+
+    /** Reads the planned files, once they are made. A function with a figure that is unknown gets no cost. */
+    public Findings findings() throws IOException {
+        Map<String, Map<String, Findings.Cost>> costs = new HashMap<>();
+        for (PublishedFile file : pipeline.published()) {
+            for (Usage usage : passes.usages(file)) {
+                if (usage.hasAllFigures()) {
+                    costs.computeIfAbsent(Roots.below(output, file.file()), name -> new HashMap<>())
+                            .put(
+                                    usage.symbol(),
+                                    new Findings.Cost(
+                                            usage.codeBytes(), usage.vgprs(), usage.sgprs(), usage.scratchBytes()));
+                }
+            }
+        }
+        return new Findings(Json.read(names.manifest(), Manifest.class), names.read(), costs);
+    }
+
+    public void write(Findings findings) throws IOException {
+        new Page(findings, Timeline.read(Timeline.file(output))).write(page());
+    }
+}

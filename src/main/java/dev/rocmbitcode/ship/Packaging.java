@@ -1,0 +1,81 @@
+package dev.rocmbitcode.ship;
+
+import dev.rocmbitcode.context.Layout;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.plan.GraphExtension;
+import dev.rocmbitcode.plan.Pipeline;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Plans the jars that a module publishes. */
+public final class Packaging implements GraphExtension {
+    private final Pipeline pipeline;
+    private final InstallTree tree;
+    private final List<Action> jars = new ArrayList<>();
+
+    public Packaging(Pipeline pipeline, InstallTree tree) {
+        this.pipeline = pipeline;
+        this.tree = tree;
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        return List.of(tree.cmakePackage(), new Scope("package", jars));
+    }
+
+    @Override
+    public List<Path> wanted() {
+        return jars.stream().map(jar -> jar.outputs().get(0)).toList();
+    }
+
+    /** All variants of all libraries, with their parts, the public headers, the host libraries and the manifest. */
+    public void bundle(Path jar) {
+        Layout layout = pipeline.context().layout();
+        List<Path> files = new ArrayList<>(List.of(layout.manifest()));
+        pipeline.published().forEach(library -> files.addAll(List.of(library.file(), library.part())));
+        pipeline.headerNames().forEach(header -> files.add(layout.include().resolve(header)));
+        pipeline.hostLibraries().forEach(host -> files.add(host.file()));
+        SortedMap<String, Path> entries = new TreeMap<>();
+        files.forEach(file -> entries.put(Roots.below(layout.roots().output(), file), file));
+        plan(jar, entries);
+    }
+
+    /** A component as it would be staged. Tells whether it has any content, without which no jar is planned. */
+    public boolean component(Path jar, Component component) {
+        SortedMap<String, Path> entries = tree.files(component);
+        if (!entries.isEmpty()) {
+            plan(jar, entries);
+        }
+        return !entries.isEmpty();
+    }
+
+    /** Each finished file, by a classifier that tells it from the others. */
+    public SortedMap<String, Path> variants() {
+        boolean several = pipeline.published().stream()
+                        .map(file -> file.library().name())
+                        .distinct()
+                        .count()
+                > 1;
+        SortedMap<String, Path> files = new TreeMap<>();
+        for (PublishedFile file : pipeline.published()) {
+            Variant variant = file.variant();
+            String label = Variant.label(variant.name(), variant.target(), variant.version());
+            files.put(several ? file.library().name() + "_" + label : label, file.file());
+        }
+        return files;
+    }
+
+    private void plan(Path jar, SortedMap<String, Path> entries) {
+        jars.add(Action.of(
+                        "package " + jar.getFileName(),
+                        new WriteJar(entries, pipeline.context().timestamp(), jar))
+                .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED));
+    }
+}

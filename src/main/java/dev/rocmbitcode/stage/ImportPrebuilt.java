@@ -1,0 +1,123 @@
+package dev.rocmbitcode.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Takes in a prebuilt {@code .bc} or {@code .ll} file as one more unit, if it was built for the same GPU.
+ *
+ * @param targetIds the full IDs that the platform's files must serve
+ */
+public record ImportPrebuilt(
+        Tools tools,
+        Subject subject,
+        List<GpuTarget> targetIds,
+        int waveSize,
+        @Input Path source,
+        @Output Path bitcode) implements Task {
+
+    public static Action action(Context context, Library library, Platform platform, Path source) {
+        List<GpuTarget> targetIds = library.variants().stream()
+                .filter(variant -> variant.platform().equals(platform))
+                .flatMap(variant -> variant.targetIds().stream())
+                .distinct()
+                .toList();
+        return Action.of(
+                "adopt " + source.getFileName() + " " + platform,
+                new ImportPrebuilt(
+                        context.tools(),
+                        new Subject(library.name(), platform),
+                        targetIds,
+                        library.options().waveSize(platform.target()),
+                        source,
+                        context.layout().unit(library, platform, source).bitcode()));
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        // opt reads both forms, prints them as this LLVM spells them, and unlike llvm-link drops nothing.
+        Path text = job.scratch("prebuilt.ll");
+        job.run(tools.command(Tool.OPT)
+                .args("-S", "-passes=verify")
+                .input(withoutByteOrderMark(job))
+                .args("-o")
+                .output(text));
+        IrModule module = IrModule.read(text);
+        requireSameGpu(job, module);
+        int version = module.codeObjectVersion().orElse(subject.platform().abi());
+        require((version >= 5) == (subject.platform().abi() >= 5), "code object version " + version);
+
+        Path unmarked = job.scratch("unmarked.ll");
+        ModuleEdits.withoutVersionFlag(module)
+                .andWithoutFlags(module.unusedFlagNodes(module.symbols().keySet()))
+                .apply(text, unmarked);
+        job.run(tools.command(Tool.LLVM_AS).input(unmarked).args("-o").output(bitcode));
+    }
+
+    private void requireSameGpu(Job job, IrModule module) {
+        String processor = subject.platform().target().processor();
+        module.processors().forEach(theirs -> require(theirs.equals(processor), theirs));
+        require(module.triple().isEmpty() || module.triple().startsWith("amdg"), module.triple());
+        for (String feature : module.targetIdFeatures()) {
+            String opposite = feature.substring(0, feature.length() - 1) + (feature.endsWith("+") ? "-" : "+");
+            for (GpuTarget id : targetIds) {
+                require(!id.features().contains(opposite), feature, id.toString());
+            }
+        }
+        if (!module.processors().isEmpty()) {
+            int other = waveSize == 64 ? 32 : 64;
+            require(
+                    module.hasFeature("+wavefrontsize" + waveSize) || !module.hasFeature("+wavefrontsize" + other),
+                    "waves of " + other + " lanes",
+                    subject.platform() + " with waves of " + waveSize);
+        } else if (!module.attributeValues("target-features").isEmpty()) {
+            // Hand-written IR has neither, and suits any GPU.
+            job.warn("The prebuilt " + job.roots().name(source) + " has a GPU's features and names no processor, so"
+                    + " nothing shows that it suits " + processor
+                    + ". Keep target-cpu in it, or strip target-features too.");
+        }
+    }
+
+    /** Clang reads past one, and LLVM's own parser does not. */
+    private Path withoutByteOrderMark(Job job) throws IOException {
+        try (InputStream in = Files.newInputStream(source)) {
+            if (!new String(in.readNBytes(3), UTF_8).equals("\uFEFF")) {
+                return source;
+            }
+            Files.copy(in, job.scratch("plain.ll"));
+            return job.scratch("plain.ll");
+        }
+    }
+
+    private void require(boolean fits, String theirs) {
+        require(fits, theirs, subject.platform().toString());
+    }
+
+    private void require(boolean fits, String theirs, String ours) {
+        if (!fits) {
+            throw new BuildException("The prebuilt " + source + " is for " + theirs + ", and " + subject.library()
+                    + " is being built for " + ours
+                    + ". Build one file for each target, and put {target} in its path.");
+        }
+    }
+}

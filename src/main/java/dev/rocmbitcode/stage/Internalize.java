@@ -1,0 +1,151 @@
+package dev.rocmbitcode.stage;
+
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.context.Unit;
+import dev.rocmbitcode.context.UpstreamBundles;
+import dev.rocmbitcode.context.UpstreamPart;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.SymbolPattern;
+import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.symbols.Exports;
+import dev.rocmbitcode.symbols.Prune;
+import dev.rocmbitcode.symbols.SymbolIndex;
+import dev.rocmbitcode.symbols.UpstreamSymbols;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Resolves the exports of a linked module, keeps them visible, and drops all that they do not need.
+ *
+ * @param headers what each export header declares
+ * @param imports the declarations in those headers that need no definition
+ * @param offered what the linked dependencies export
+ * @param wanted what the linked dependencies import
+ * @param units those of the linked module, for comparing with the dependencies
+ * @param part the library's own code, without its dependencies
+ * @param exportList one name a line
+ */
+public record Internalize(
+        Tools tools,
+        Subject subject,
+        @Input Path linked,
+        List<SymbolPattern> patterns,
+        List<ReadExportHeader.Declared> headers,
+        List<SymbolPattern> imports,
+        List<String> offered,
+        List<String> wanted,
+        List<UpstreamPart> upstream,
+        List<Unit> units,
+        @Output Path part,
+        @Output Path exportList)
+        implements Task {
+
+    public static Internalize of(
+            Context context, Library library, Platform platform, Link link, List<ReadExportHeader.Declared> headers) {
+        List<UpstreamPart> upstream = UpstreamPart.all(context, platform);
+        UpstreamBundles linked = context.dependencies().linked();
+        return new Internalize(
+                context.tools(),
+                link.subject(),
+                link.linked(),
+                library.api().exports(),
+                headers,
+                headers.isEmpty() ? List.of() : library.api().imports(),
+                linked.all(platform, Manifest.Bitcode::exports),
+                linked.all(platform, Manifest.Bitcode::imports),
+                upstream,
+                upstream.isEmpty() ? List.of() : link.units(),
+                context.layout().object(library, platform, "internalized.bc"),
+                context.layout().object(library, platform, "exports.txt"));
+    }
+
+    public Action action() {
+        return Action.of(subject.action("internalize"), this);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Path text = tools.disassemble(job, linked, "linked.ll");
+        IrModule module = IrModule.read(text);
+        Exports rules = new Exports(module, subject.toString());
+        SortedSet<String> exports = resolve(job, rules, module);
+        Files.write(job.output(exportList), exports);
+
+        UpstreamSymbols parts = new UpstreamSymbols(tools, subject, upstream);
+        SortedSet<String> visible = rules.sharedVariables();
+        visible.addAll(exports);
+        // Of a weak and a strong definition, the link with the dependencies takes the strong one, whoever has it.
+        visible.addAll(parts.definitions(SymbolTable.Entry::isWeak));
+        Set<String> theirs = parts.definitions(SymbolTable.Entry::isVisible);
+        visible.addAll(rules.overridable().stream().filter(theirs::contains).toList());
+        SortedSet<String> fixed = rules.overridable();
+        fixed.removeAll(visible);
+        // A dependency may call back into this library.
+        visible.addAll(wanted);
+
+        // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
+        ModuleEdits edits = new ModuleEdits(
+                exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
+        Map<String, SymbolTable.Entry> left =
+                new Prune(tools, job, text, module, part).keeping(visible, Set.of(), edits);
+        parts.requireAgreement(job, left, units);
+        warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());
+    }
+
+    private void warnOfFixed(Job job, List<String> names) throws IOException {
+        if (!names.isEmpty()) {
+            Demangler demangler = new Demangler(tools, job, names);
+            job.warn(subject + " uses weak definitions that it does not export, so no consumer can override them: "
+                    + String.join(
+                            ", ", names.stream().limit(20).map(demangler::apply).toList())
+                    + (names.size() > 20 ? " and others" : "")
+                    + ". Add them to <exports>, or make them inline instead of weak.");
+        }
+    }
+
+    private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
+        if (patterns.isEmpty() && headers.isEmpty()) {
+            // A library with no code of its own is there to gather its dependencies.
+            return module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
+        }
+        Map<String, List<String>> declared = new LinkedHashMap<>();
+        List<String> names = new ArrayList<>(module.symbols().keySet());
+        names.addAll(offered);
+        for (ReadExportHeader.Declared header : headers) {
+            List<String> lines = Files.readAllLines(header.list());
+            declared.put(header.header(), lines);
+            names.addAll(lines);
+        }
+        Demangler demangler = new Demangler(tools, job, names);
+        SortedSet<String> exports = rules.matching(patterns, offered, demangler);
+        declared.forEach((header, all) -> {
+            Set<String> imported = new SymbolIndex(all, demangler).matchingAny(imports);
+            exports.addAll(rules.declared(
+                    header,
+                    all.stream().filter(name -> !imported.contains(name)).toList(),
+                    offered,
+                    demangler));
+        });
+        return exports;
+    }
+}

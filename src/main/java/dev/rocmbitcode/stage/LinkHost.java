@@ -1,0 +1,41 @@
+package dev.rocmbitcode.stage;
+
+import dev.rocmbitcode.clang.driver.ArgumentInputs;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Task;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Links a host library. The system's linker and libraries are in no key, so the result is not cached.
+ *
+ * @param namedFiles those that the user's arguments name, such as a version script
+ * @param hasResponseFile whether one of those arguments is a response file, which may name more files
+ */
+public record LinkHost(Command command, @Input List<Path> namedFiles, boolean hasResponseFile) implements Task {
+    /** The command has everything but the user's arguments and the output. */
+    public static Action action(Command command, List<String> arguments, Path project, Path library) {
+        List<Path> named = arguments.stream()
+                .flatMap(word -> ArgumentInputs.namedBy(word, project, File::isFile).stream())
+                .filter(file -> !file.equals(library))
+                .toList();
+        boolean responseFile = arguments.stream().anyMatch(word -> word.startsWith("@") || word.contains(",@"));
+        return Action.of(
+                        "link " + library.getFileName(),
+                        new LinkHost(command.args(arguments).args("-o").output(library), named, responseFile))
+                .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        if (hasResponseFile) {
+            job.retryNextTime("a response file may name more files");
+        }
+        job.run(command);
+    }
+}

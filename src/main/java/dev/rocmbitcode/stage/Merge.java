@@ -1,0 +1,88 @@
+package dev.rocmbitcode.stage;
+
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.symbols.Exports;
+import dev.rocmbitcode.symbols.Prune;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Links into a library what it needs of its dependencies. Each comes as its part, which holds none of its own
+ * dependencies, so one that is reached by two ways is still there once, and so is its state.
+ */
+public record Merge(
+        Tools tools,
+        Subject subject,
+        @Input Path own,
+        @Input Path exportList,
+        @Input List<Path> parts,
+        @Output Path merged)
+        implements Task {
+
+    public static Merge of(Context context, Library library, Platform platform, Internalize own, List<Path> parts) {
+        return new Merge(
+                context.tools(),
+                own.subject(),
+                own.part(),
+                own.exportList(),
+                parts,
+                context.layout().object(library, platform, "merged.bc"));
+    }
+
+    public Action action() {
+        return Action.of(subject.action("merge"), this);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
+        Path text = job.scratch("merged.ll");
+        try {
+            job.run(tools.command(Tool.LLVM_LINK)
+                    .args("-S")
+                    .input(own)
+                    .inputs(parts)
+                    .args("-o")
+                    .output(text));
+        } catch (ToolFailure failure) {
+            throw failure.output().contains("amdgpu_printf_kind")
+                    ? failure.withHint(
+                            "Give " + subject.library() + " and its dependencies the same -mprintf-kind. One"
+                                    + " that does not print suits both kinds, once it has been built with this plugin's version.")
+                    : failure;
+        }
+        IrModule module = IrModule.read(text);
+        Exports rules = new Exports(module, subject.library());
+        Set<String> visible = rules.sharedVariables();
+        visible.addAll(exports);
+        // What a dependency offers as a default, and nothing here has replaced, is still the consumer's to replace.
+        Set<String> defaults = new HashSet<>();
+        for (Path part : parts) {
+            SymbolTable.read(part).values().stream()
+                    .filter(SymbolTable.Entry::isWeak)
+                    .forEach(symbol -> defaults.add(symbol.name()));
+        }
+        defaults.retainAll(rules.overridable());
+        // A caller's hidden declaration has made each export hidden, and an earlier release's part may have markers.
+        ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
+        new Prune(tools, job, text, module, merged).keeping(visible, defaults, edits);
+    }
+}

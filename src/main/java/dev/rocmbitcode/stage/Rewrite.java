@@ -1,0 +1,172 @@
+package dev.rocmbitcode.stage;
+
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.ModuleSymbols;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Json;
+import dev.rocmbitcode.ir.ModuleFlag;
+import dev.rocmbitcode.ir.Replacement;
+import dev.rocmbitcode.ir.Replacer;
+import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.IrEdits;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.symbols.SymbolCheck;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Gives an optimized module its final form, and checks that. Aliases share the result.
+ *
+ * @param label the library, the target and the version, as the log shows them
+ * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
+ * @param text gets the final IR, where that is kept
+ */
+public record Rewrite(
+        Tools tools,
+        String label,
+        CodeObjectVersion version,
+        IrEdits edits,
+        SymbolCheck check,
+        @Input Path optimized,
+        @Input Path exportList,
+        @Output Path finished,
+        @Output Path symbolsFile,
+        @Output Optional<Path> text)
+        implements Task {
+
+    /**
+     * Plans it for the first of the variants that have one platform and version.
+     *
+     * @param linked the module before optimization
+     */
+    public static Rewrite of(
+            Context context, Library library, Variant variant, Path optimized, Path exportList, Path linked) {
+        String target = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
+        Path folder = context.layout().object(library, variant.platform(), "final");
+        return new Rewrite(
+                context.tools(),
+                library.name() + " " + target,
+                variant.version(),
+                library.edits(),
+                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
+                optimized,
+                exportList,
+                folder.resolve(variant.stem() + ".bc"),
+                folder.resolve(variant.stem() + ".json"),
+                library.edits().keepText() ? Optional.of(folder.resolve(variant.stem() + ".ll")) : Optional.empty());
+    }
+
+    public Action action() {
+        return Action.of("rewrite " + label, this);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Path module = optimized;
+        if (version.number().isPresent()) {
+            module = withVersion(job, module, version.number().getAsInt());
+        }
+        Rewriter.Rules rules = rules();
+        if (rules.changeNothing()) {
+            job.copy(module, finished);
+        } else {
+            edit(job, module, rules, check.where());
+        }
+        // What is checked, and kept, is what LLVM reads back from the finished file.
+        Path result = job.output(finished);
+        Json.write(job.output(symbolsFile), check.run(job, tools.outline(job, result), Files.readAllLines(exportList)));
+        if (text.isPresent()) {
+            // Reading has given the intrinsics their attributes back.
+            Rewriter.rewrite(
+                    tools.disassemble(job, result, "finished.ll"),
+                    job.output(text.get()),
+                    new Rewriter.Rules(rules.attributes(), Set.of(), Set.of(), List.of()));
+        }
+    }
+
+    /** Linking a flag in takes half the time of a trip through text. */
+    private Path withVersion(Job job, Path module, int number) throws IOException {
+        Path flag = Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(tools.versionFlag(), number));
+        Path marked = job.scratch("marked.bc");
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings")
+                .input(module)
+                .input(flag)
+                .args("-o")
+                .output(marked));
+        return marked;
+    }
+
+    private void edit(Job job, Path module, Rewriter.Rules rules, String where) throws IOException {
+        Path before = tools.disassemble(job, module, "optimized.ll");
+        Path after = job.scratch("rewritten.ll");
+        Rewriter.Outcome outcome;
+        try {
+            outcome = Rewriter.rewrite(before, after, rules, job.timeout());
+        } catch (Replacer.Runaway e) {
+            throw runaway(e, where);
+        }
+        if (!outcome.unmatched().isEmpty()) {
+            throw new BuildException(
+                    "The replacement '" + outcome.unmatched().get(0).pattern() + "' matches no line of " + where
+                            + ". Compare it with the IR in " + before + ", or mark it <optional>true</optional>.");
+        }
+        if (!outcome.lasting().isEmpty()) {
+            job.warn("<stripAttributes> cannot take " + String.join(", ", outcome.lasting())
+                    + " off the parameters and results of LLVM's intrinsics in the bitcode of " + where
+                    + ". It is gone from all else, and from the text that <keepText> keeps.");
+        }
+        Files.delete(before);
+        job.run(assembler(outcome).input(after).args("-o").output(finished));
+        Files.delete(after);
+    }
+
+    /** Only a pass, which runs between reading and writing, can keep an attribute off an intrinsic. */
+    private Command assembler(Rewriter.Outcome outcome) {
+        if (outcome.intrinsicAttributes().isEmpty()) {
+            return tools.command(Tool.LLVM_AS);
+        }
+        List<String> removals = new ArrayList<>();
+        outcome.intrinsicAttributes()
+                .forEach((intrinsic, names) ->
+                        names.forEach(name -> removals.add("-force-remove-attribute=" + intrinsic + ":" + name)));
+        return tools.command(Tool.OPT).args("-passes=forceattrs").args(removals);
+    }
+
+    private static BuildException runaway(Replacer.Runaway cause, String where) {
+        String remedy = cause.timedOut()
+                ? " did not finish in time on %s. Anchor it with ^, and make repetitions possessive, such as .*+ for .*,"
+                        + " so that it does not backtrack; or raise <timeout>."
+                : " repeats a group too often for Java's stack on %s. Make that repetition possessive, such as (a|b)*+"
+                        + " for (a|b)*, or repeat a character class.";
+        return new BuildException(
+                "The replacement '" + cause.pattern() + "' for " + where + remedy.formatted(cause.getMessage()), cause);
+    }
+
+    private Rewriter.Rules rules() {
+
+        return new Rewriter.Rules(
+                Set.copyOf(edits.attributes()),
+                Set.copyOf(edits.moduleFlags()),
+                Set.copyOf(edits.metadata()),
+                edits.substitutions().stream()
+                        .map(rule -> new Replacement(Pattern.compile(rule.pattern()), rule.with(), rule.optional()))
+                        .toList());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.rocmbitcode.symbols;
+
+import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.context.Unit;
+import dev.rocmbitcode.context.UpstreamPart;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.SymbolTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The symbols of the dependencies' code that a library will meet, in its own link or in its consumer's. */
+public final class UpstreamSymbols {
+    private final Tools tools;
+    private final Subject subject;
+    private final List<Part> parts = new ArrayList<>();
+    private boolean mixedLlvms;
+
+    private record Part(String owner, boolean linked, Collection<SymbolTable.Entry> symbols) {}
+
+    public UpstreamSymbols(Tools tools, Subject subject, List<UpstreamPart> upstream) {
+        this.tools = tools;
+        this.subject = subject;
+        for (UpstreamPart part : upstream) {
+            mixedLlvms |= !part.sameLlvm();
+            try {
+                parts.add(new Part(
+                        part.owner(),
+                        part.linked(),
+                        SymbolTable.read(part.bitcode()).values()));
+            } catch (IOException e) {
+                throw new BuildException(
+                        part.owner() + " is damaged: " + e.getMessage() + ". Build or fetch it again.", e);
+            }
+        }
+    }
+
+    /** The names of some of the definitions that are linked into the library. */
+    public Set<String> definitions(Predicate<SymbolTable.Entry> wanted) {
+        Set<String> names = new HashSet<>();
+        parts.stream()
+                .filter(Part::linked)
+                .flatMap(part -> part.symbols.stream())
+                .filter(wanted)
+                .forEach(symbol -> names.add(symbol.name()));
+        return names;
+    }
+
+    /** Fails if they differ from each other, or from the library's own part, which is made of the given units. */
+    public void requireAgreement(Job job, Map<String, SymbolTable.Entry> own, List<Unit> units) throws IOException {
+        if (parts.isEmpty()) {
+            return;
+        }
+        SymbolAgreement agreement = new SymbolAgreement();
+        Map<String, String> definers = new HashMap<>();
+        for (Unit unit : units) {
+            // What has become internal, or has been dropped, meets no other module.
+            List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
+                    .filter(symbol -> {
+                        SymbolTable.Entry kept = own.get(symbol.name());
+                        return kept != null && !kept.linkage().isLocal();
+                    })
+                    .toList();
+            String source = unit.source();
+            requireOneDefinition(job, new Part(source, true, outward), definers);
+            agreement.add(source, outward);
+        }
+        for (Part part : parts) {
+            requireOneDefinition(job, part, definers);
+            agreement.add(part.owner, part.symbols);
+        }
+        agreement.require(
+                tools,
+                job,
+                subject.toString(),
+                mixedLlvms ? " LLVMs differ in how they pass structures, so build both sides with one toolchain." : "");
+    }
+
+    private void requireOneDefinition(Job job, Part part, Map<String, String> definers) throws IOException {
+        for (SymbolTable.Entry symbol : part.symbols) {
+            String other = part.linked && symbol.isStrong() ? definers.put(symbol.name(), part.owner) : null;
+            if (other != null) {
+                throw new BuildException(new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name())
+                        + " is defined in " + other + " and in " + part.owner + ", which are both linked into "
+                        + subject
+                        + ". Rename one, make it static or weak, or leave one of the two out.");
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.rocmbitcode.verify;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.LibraryFile;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.NameOnly;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Checks that a consumer can link a library on one target.
+ *
+ * @param reader the program of the consumer's LLVM that reads them, if that LLVM is at hand
+ * @param files the library's files for that target, one for each code object version
+ */
+record ConsumerCheck(
+        Tools tools,
+        @NameOnly ConsumerProfile consumer,
+        @NameOnly Optional<Path> reader,
+        List<LibraryFile> files) implements Check {
+
+    /** One test for each library and target. */
+    static List<PlannedCheck> plan(Pipeline pipeline, ConsumerProfile consumer) {
+        Map<String, List<PublishedFile>> groups = new LinkedHashMap<>();
+        for (PublishedFile file : pipeline.published()) {
+            groups.computeIfAbsent(file.library().name() + " " + file.variant().target(), key -> new ArrayList<>())
+                    .add(file);
+        }
+        Context context = pipeline.context();
+        Optional<Path> reader = consumer.llvmPath().map(llvm -> findReader(consumer, llvm));
+        List<PlannedCheck> tests = new ArrayList<>();
+        groups.forEach((subject, files) -> tests.add(PlannedCheck.quick(
+                Suite.CONSUMERS,
+                subject + " in " + consumer.name(),
+                new ConsumerCheck(
+                        context.tools(),
+                        consumer,
+                        reader,
+                        files.stream().map(PublishedFile::asInput).toList()),
+                context.layout()
+                        .object(
+                                files.get(0).library(),
+                                files.get(0).variant().platform(),
+                                "consumers/" + consumer.name() + ".json"))));
+        return tests;
+    }
+
+    private static Path findReader(ConsumerProfile consumer, Path llvm) {
+        return Stream.of("opt", "llvm-dis", "clang", "opt.exe", "llvm-dis.exe", "clang.exe")
+                .flatMap(name ->
+                        Stream.of(llvm.resolve(name), llvm.resolve("bin").resolve(name)))
+                .filter(program -> Files.isRegularFile(program) && Files.isExecutable(program))
+                .findFirst()
+                .orElseThrow(
+                        () -> new BuildException(
+                                "The <llvmPath> of the consumer '" + consumer.name() + "', " + llvm
+                                        + ", holds no opt, llvm-dis or clang. Name the folder of its LLVM, or give <llvmVersion> instead."));
+    }
+
+    @Override
+    public Verdict run(Job job) throws IOException {
+        int ours = tools.llvmMajor();
+        if (ours > consumer.llvmMajor().orElse(ours)) {
+            throw new BuildException("The library is written by LLVM " + ours + ", and " + consumer.name()
+                    + " has LLVM "
+                    + consumer.llvmMajor().getAsInt() + ". LLVM does not promise to read newer bitcode. Choose an older"
+                    + " ROCm with -Drocm.path.");
+        }
+        List<LibraryFile> usable = usable();
+        if (reader.isPresent()) {
+            job.retryNextTime("the consumer's LLVM is not part of any key");
+            for (LibraryFile file : usable) {
+                read(job, reader.get(), file);
+            }
+        }
+        return consumer.triton() ? new TritonRules(tools, job).check(usable) : Verdict.passed(List.of());
+    }
+
+    /** The other versions' files are for other consumers. */
+    private List<LibraryFile> usable() {
+        if (consumer.version().isEmpty()) {
+            return files;
+        }
+        int version = consumer.version().get().number().orElseThrow();
+        List<LibraryFile> usable = files.stream()
+                .filter(file -> KernelTarget.serves(file.variant(), version))
+                .toList();
+        if (usable.isEmpty()) {
+            throw new BuildException("The kernels of " + consumer.name() + " have code object version " + version
+                    + ", which clashes with "
+                    + files.stream().map(file -> file.variant().fileName()).collect(joining(" and "))
+                    + ". "
+                    + (files.get(0).variant().target().isGeneric() && version < 6
+                            ? "A generic target needs version 6: name a specific processor."
+                            : "Add " + version + (version > 4 ? " or none" : "") + " to <codeObjectVersions>."));
+        }
+        return usable;
+    }
+
+    private void read(Job job, Path program, LibraryFile file) throws IOException {
+        Command command = Command.of(program);
+        if (String.valueOf(program.getFileName()).startsWith("clang")) {
+            command = command.args("--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir");
+        }
+        try {
+            job.run(command.input(file.file()).args("-o").output(job.scratch("read")));
+        } catch (ToolFailure failure) {
+            throw new BuildException(
+                    "The LLVM of " + consumer.name() + " cannot read "
+                            + file.variant().fileName() + ": " + RunCheck.describe(failure)
+                            + "\nChoose a ROCm whose LLVM is no newer than the consumer's with -Drocm.path.",
+                    failure);
+        }
+    }
+}

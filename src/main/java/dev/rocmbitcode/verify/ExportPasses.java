@@ -1,0 +1,40 @@
+package dev.rocmbitcode.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The back end's passes over all finished files, which both the tests and the report take their figures from. */
+public final class ExportPasses {
+    /** By the finished module: aliases have the same bytes, and share a pass. */
+    private final Map<Path, PlannedCheck> passes = new LinkedHashMap<>();
+
+    public ExportPasses(Pipeline pipeline) {
+        for (PublishedFile file : pipeline.published()) {
+            passes.computeIfAbsent(file.finished(), module -> ExportPass.plan(pipeline.context(), file));
+        }
+    }
+
+    Collection<PlannedCheck> tests() {
+        return passes.values();
+    }
+
+    public Scope scope() {
+        return new Scope(
+                "export-costs", tests().stream().map(PlannedCheck::action).toList());
+    }
+
+    /** What each exported function of a file takes, once the passes have run. A file that the back end rejects has none. */
+    public List<Usage> usages(PublishedFile file) throws IOException {
+        return RunCheck.read(requireNonNull(passes.get(file.finished())).verdict())
+                .usages();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.rocmbitcode.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.clang.Backend;
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.clang.pch.Precompiles;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.stage.Compile;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Plans the test of each source for each target, with one compile for all targets of a platform. */
+final class KernelChecks {
+    private final Pipeline pipeline;
+    private final List<Action> actions = new ArrayList<>();
+    private final Map<TestSource, List<KernelTest>> tests = new HashMap<>();
+
+    /**
+     * The test of one source for one target.
+     *
+     * @param publish puts its code object where a GPU runner looks for it
+     */
+    record KernelTest(PlannedCheck planned, Action publish) {}
+
+    /** The sources that are compiled alike. */
+    private record Compiled(Frontend frontend, List<KernelUnit> units) {}
+
+    KernelChecks(Pipeline pipeline, List<TestSource> sources) {
+        this.pipeline = pipeline;
+        List<Library> libraries = pipeline.libraries();
+        sources.stream()
+                .collect(Collectors.groupingBy(
+                        source -> source.owner(libraries), LinkedHashMap::new, Collectors.toList()))
+                .forEach((owner, group) -> plan(
+                        new KernelInputs(
+                                pipeline.published(), pipeline.context().dependencies(), owner),
+                        group));
+    }
+
+    private void plan(KernelInputs inputs, List<TestSource> sources) {
+        Map<Platform, Compiled> platforms = new HashMap<>();
+        for (KernelTarget target :
+                KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests)) {
+            Compiled compiled =
+                    platforms.computeIfAbsent(target.platform(), platform -> compile(inputs, sources, platform));
+            for (KernelUnit unit : compiled.units) {
+                KernelTest test = test(inputs, compiled.frontend, unit, target);
+                tests.computeIfAbsent(unit.source(), source -> new ArrayList<>())
+                        .add(test);
+                actions.add(test.planned.action());
+            }
+        }
+    }
+
+    private KernelTest test(KernelInputs inputs, Frontend frontend, KernelUnit unit, KernelTarget target) {
+        Context context = pipeline.context();
+        CompileOptions options = frontend.library().options();
+        Path folder = context.layout().object(frontend.library(), frontend.platform(), target.folderName());
+        Command backend = new Backend(context.tools(), options, target.id(), target.version())
+                .command()
+                // As in HIP's own last step, only kernels and what the host can look up stay visible.
+                .args("-mllvm", "-amdgpu-internalize-symbols", "-c", "-x", "ir");
+        KernelLink.Settings linking = new KernelLink.Settings(
+                inputs.linkables(target),
+                inputs.owner().map(Library::name),
+                frontend.command(),
+                options.waveSize(target.id()),
+                frontend.platform().abi(),
+                target.version());
+        KernelCheck check = new KernelCheck(
+                context.tools(),
+                target.toString(),
+                target.id(),
+                unit,
+                linking,
+                backend,
+                companion("ld.lld"),
+                companion("llvm-readelf"),
+                folder.resolve(unit.source().name() + ".hsaco"));
+
+        String name = unit.source().name() + " " + target;
+        Path verdict = folder.resolve(unit.source().name() + ".json");
+        Action action = Action.of("test " + name, new RunCheck(check, verdict)).takesAbout(500);
+        Path published = context.roots()
+                .output()
+                .resolve("test/" + target.folderName() + "/" + unit.source().stem() + ".hsaco");
+        return new KernelTest(
+                new PlannedCheck(Suite.KERNELS, name, Optional.of(target.id()), verdict, action),
+                Action.copy("publish " + name, check.codeObject(), published).is(Action.Trait.PUBLISHED));
+    }
+
+    private Command companion(String name) {
+        Toolchain toolchain = pipeline.context().toolchain();
+        return toolchain
+                .companion(name)
+                .map(Command::of)
+                .orElseThrow(() -> new BuildException("Test kernels need " + name + ", which is not"
+                        + " beside " + toolchain.path(Tool.CLANG)
+                        + ". Install it (lld-N and llvm-N on Debian and Ubuntu, with N = "
+                        + toolchain.llvmMajor() + "), or pass -DskipTests."));
+    }
+
+    private Compiled compile(KernelInputs inputs, List<TestSource> sources, Platform platform) {
+        Context context = pipeline.context();
+        Frontend frontend = new Frontend(
+                context,
+                inputs.asLibrary(sources, platform.target()),
+                platform,
+                pipeline.files(),
+                new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
+        Precompiles precompiles = new Precompiles(context, frontend, pipeline.files(), pipeline.stagedHeaders());
+        Map<Path, Compile> compiles = new HashMap<>();
+        Compile.all(context, frontend, precompiles).forEach(compile -> compiles.put(compile.source(), compile));
+        List<KernelUnit> units = new ArrayList<>();
+        for (TestSource source : sources) {
+            Compile compile = requireNonNull(compiles.get(source.file()));
+            KernelUnit unit = KernelUnit.of(source, compile.bitcode());
+            actions.add(compile.action(precompiles, new RunCheck(new KernelUnit.Compiles(compile), unit.verdict())));
+            units.add(unit);
+        }
+        actions.addAll(precompiles.headerActions());
+        return new Compiled(frontend, units);
+    }
+
+    List<Action> actions() {
+        return actions;
+    }
+
+    List<KernelTest> of(TestSource source) {
+        return requireNonNull(tests.get(source));
+    }
+}

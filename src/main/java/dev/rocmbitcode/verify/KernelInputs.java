@@ -1,0 +1,109 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.context.UpstreamBundles;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Define;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.library.SourceSet;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All that test kernels are given: what they are compiled with, and what they may be linked with.
+ *
+ * @param owner the library that they are written for, unless they are for the whole module
+ */
+record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner) {
+
+    boolean tests(Library library) {
+        return owner.map(one -> one.name().equals(library.name())).orElse(true);
+    }
+
+    /** The kernels as a library of their own, so that they are compiled as any source is. */
+    Library asLibrary(List<TestSource> sources, GpuTarget target) {
+        List<Library> libraries =
+                byPrecedence(published).map(PublishedFile::library).distinct().toList();
+        List<Library> tested = libraries.stream()
+                .filter(library -> tests(library)
+                        && library.variants().stream()
+                                .anyMatch(variant -> variant.target().covers(target)))
+                .toList();
+        Map<String, Define> defines = new LinkedHashMap<>();
+        tested.forEach(
+                library -> library.defines(target).forEach(define -> defines.putIfAbsent(define.name(), define)));
+        List<Path> includeDirectories = libraries.stream()
+                .flatMap(library -> library.includeDirectories(target).stream())
+                .toList();
+        SourceSet set = new SourceSet(
+                true,
+                sources.get(0).directory(),
+                sources.stream().map(TestSource::file).collect(Collectors.toSet()),
+                Set.of(),
+                List.copyOf(defines.values()),
+                List.of(),
+                includeDirectories,
+                List.of(),
+                List.of());
+        Library first = tested.get(0);
+        CompileOptions options = first.options();
+        return new Library(
+                owner.map(library -> library.name() + ".kernels").orElse("test.kernels"),
+                List.of(),
+                set,
+                List.of(),
+                libraries.stream()
+                        .flatMap(library -> library.publicHeaders().stream())
+                        .toList(),
+                new CompileOptions(
+                        options.standard(), options.arguments(), options.invocations(), true, options.precompile()),
+                first.api(),
+                first.passes(),
+                first.edits(),
+                Optional.empty());
+    }
+
+    /**
+     * One file of each library, and the dependencies that the libraries have not linked. Those that they have are not
+     * offered again, which would give the kernel a second copy of their state.
+     */
+    List<Linkable> linkables(KernelTarget target) {
+        Map<String, Linkable> linkables = new LinkedHashMap<>();
+        byPrecedence(target.files())
+                .forEach(file -> linkables.put(file.library().name(), linkable(file, true)));
+        published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, false)));
+        List<Linkable> all = new ArrayList<>(linkables.values());
+        for (UpstreamBundles.Match match :
+                dependencies.only(scope -> !scope.isLinked()).matches(new Platform(target.id(), target.version()))) {
+            all.add(new Linkable(
+                    match.upstream().bundle().id(),
+                    dependencies.part(match),
+                    match.file().waveSize(),
+                    true));
+        }
+        return all;
+    }
+
+    private static Linkable linkable(PublishedFile file, boolean fits) {
+        Library library = file.library();
+        return new Linkable(
+                library.name(),
+                file.file(),
+                library.options().waveSize(file.variant().target()),
+                fits);
+    }
+
+    private Stream<PublishedFile> byPrecedence(List<PublishedFile> files) {
+        return files.stream().sorted(Comparator.comparing(file -> !tests(file.library())));
+    }
+}

@@ -1,0 +1,195 @@
+package dev.rocmbitcode.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.clang.DeviceLibraries;
+import dev.rocmbitcode.clang.driver.DriverPlan;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.ir.AbiVersion;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.ModuleFlag;
+import dev.rocmbitcode.ir.Rewriter;
+import dev.rocmbitcode.ir.Shape;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.toolchain.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Joins a kernel's bitcode with what it needs of the libraries, as a consumer does. It serves one run of one test. */
+final class KernelLink {
+    private final Tools tools;
+    private final Job job;
+    private final Settings settings;
+    private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
+    private Path module;
+    private int steps;
+
+    /**
+     * What a kernel is linked with.
+     *
+     * @param owner the library that it is written for, which wins where several export a symbol
+     * @param frontend the command that compiled it, without its source and output
+     * @param compiledVersion the code object version that it was compiled with
+     * @param version the code object version that it is to have
+     */
+    record Settings(
+            List<Linkable> linkables,
+            Optional<String> owner,
+            Command frontend,
+            int waveSize,
+            int compiledVersion,
+            int version) {}
+
+    KernelLink(Tools tools, Job job, Settings settings, Path unit) {
+        this.tools = tools;
+        this.job = job;
+        this.settings = settings;
+        this.module = unit;
+    }
+
+    /** The module, as far as it is linked. */
+    Path module() {
+        return module;
+    }
+
+    /**
+     * Links until no library defines what is missing, since one may import from another in any order.
+     *
+     * @return a library that the kernel calls and that does not fit its target, which ends the linking
+     */
+    Optional<Linkable> link(Path source) throws IOException {
+        for (Linkable library : settings.linkables) {
+            // Without llvm-dis an outline costs as much as the whole text, and each test would pay for it.
+            libraries.put(library, SymbolTable.read(library.bitcode()));
+        }
+        if (settings.version != settings.compiledVersion) {
+            raiseVersion();
+        }
+        Set<String> taken = new HashSet<>();
+        while (true) {
+            List<Symbol> missing = tools.outline(job, module).unresolved();
+            Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
+            Set<Linkable> needed = new LinkedHashSet<>();
+            for (Symbol symbol : missing) {
+                if (taken.add(symbol.name())) {
+                    provider(symbol, declared).ifPresent(needed::add);
+                }
+            }
+            Optional<Linkable> unfit =
+                    needed.stream().filter(library -> !library.fits()).findFirst();
+            if (unfit.isPresent()) {
+                return unfit;
+            }
+            if (needed.isEmpty()) {
+                if (missing.stream().anyMatch(symbol -> symbol.name().startsWith("__"))) {
+                    addNeeded(deviceLibraries(source));
+                }
+                return Optional.empty();
+            }
+            addNeeded(libraries.keySet().stream()
+                    .filter(needed::contains)
+                    .map(Linkable::bitcode)
+                    .toList());
+        }
+    }
+
+    private Optional<Linkable> provider(Symbol wanted, Map<String, SymbolTable.Entry> declared) throws IOException {
+        List<Linkable> providers = libraries.keySet().stream()
+                .filter(library -> definition(library, wanted).isPresent())
+                .toList();
+        if (providers.isEmpty() || !providers.get(0).fits()) {
+            return providers.stream().findFirst();
+        }
+        Linkable chosen = providers.get(0);
+        List<String> rivals = providers.stream()
+                .filter(library -> library.fits()
+                        && definition(library, wanted).orElseThrow().linkage() == Linkage.EXTERNAL)
+                .map(Linkable::library)
+                .toList();
+        if (rivals.size() > 1 && settings.owner.filter(rivals::contains).isEmpty()) {
+            throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
+                    + ". Move the kernel into a folder that is named for the library that it tests.");
+        }
+        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())).shape(), chosen);
+        return Optional.of(chosen);
+    }
+
+    private Optional<SymbolTable.Entry> definition(Linkable library, Symbol wanted) {
+        return Optional.ofNullable(requireNonNull(libraries.get(library)).get(wanted.name()))
+                .filter(SymbolTable.Entry::isVisible);
+    }
+
+    /** LLVM links both of these faults without a word, into code that goes wrong on the GPU. */
+    private void requireAgreement(Symbol wanted, Shape expected, Linkable library) throws IOException {
+        if (!expected.agreesWith(definition(library, wanted).orElseThrow().shape())) {
+            requireSameSignature(wanted, library);
+        }
+        int waveSize = settings.waveSize;
+        if (waveSize != library.waveSize()) {
+            throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
+                    + library.waveSize() + ". Move the kernel into a folder named " + library.library()
+                    + ", or give the libraries one wave size.");
+        }
+    }
+
+    private void requireSameSignature(Symbol wanted, Linkable library) throws IOException {
+        Symbol defined =
+                requireNonNull(tools.outline(job, library.bitcode()).symbols().get(wanted.name()));
+        if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
+            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
+                    + library.library() + " defines it as " + defined.signature()
+                    + ". Make the declaration and the definition agree.");
+        }
+    }
+
+    private String shown(Symbol symbol) throws IOException {
+        return new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name());
+    }
+
+    /** Versions 5 and 6 differ in a flag and a constant, which is less work than compiling again. */
+    private void raiseVersion() throws IOException {
+        String flag = tools.versionFlag();
+        Path raised = job.scratch("raised.ll");
+        AbiVersion.set(tools.disassemble(job, module, "kernel.ll"), raised, settings.version);
+        module = job.scratch("unmarked.ll");
+        Rewriter.rewrite(raised, module, new Rewriter.Rules(Set.of(), Set.of(flag), Set.of(), List.of()));
+        addNeeded(List.of(
+                Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, settings.version))));
+    }
+
+    /** Those that clang would link into this kernel. It links them only into a source that it compiles, so it is asked. */
+    private List<Path> deviceLibraries(Path source) throws IOException {
+        Exit plan = job.attempt(settings.frontend
+                .args("-mcode-object-version=" + settings.version, "-###")
+                .path("", source));
+        return DriverPlan.parse(plan).invocations().stream()
+                .flatMap(invocation ->
+                        DeviceLibraries.linkedBy(invocation, job.roots().project()).stream())
+                .toList();
+    }
+
+    private void addNeeded(List<Path> files) throws IOException {
+        Path linked = job.scratch("linked" + steps++ + ".bc");
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings", "--only-needed")
+                .input(module)
+                .inputs(files)
+                .args("-o")
+                .output(linked));
+        module = linked;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.rocmbitcode.verify;
+
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs a test and keeps its verdict in a file. To the engine a test that fails has succeeded, so the others still run. */
+record RunCheck(Check check, @Output Path verdict) implements Task {
+    @Override
+    public void run(Job job) throws IOException {
+        Verdict outcome;
+        try {
+            outcome = check.run(job);
+        } catch (BuildException failure) {
+            outcome = Verdict.failed(describe(failure));
+            job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk");
+            for (Path output : job.outputs()) {
+                Files.write(job.output(output), new byte[0]);
+            }
+        }
+        Json.write(job.output(verdict), outcome);
+    }
+
+    static Verdict read(Path file) throws IOException {
+        return Json.read(file, Verdict.class);
+    }
+
+    /** A failure in the tool's own words. The back end reports what a GPU lacks as a crash, whose dump is left out. */
+    static String describe(BuildException failure) {
+        return failure instanceof ToolFailure tool
+                ? (tool.getMessage() + "\n" + tool.output().replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", ""))
+                        .strip()
+                : String.valueOf(failure.getMessage());
+    }
+}

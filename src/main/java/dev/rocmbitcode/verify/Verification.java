@@ -1,0 +1,126 @@
+package dev.rocmbitcode.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.plan.GraphExtension;
+import dev.rocmbitcode.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds a module's tests to its graph, and reads what they found. */
+public final class Verification implements GraphExtension {
+
+    private final Pipeline pipeline;
+    private final TestPlan plan;
+    private final KernelChecks kernels;
+    private final List<Scope> scopes;
+    private final List<PlannedCheck> tests = new ArrayList<>();
+
+    public Verification(Pipeline pipeline, TestPlan plan) {
+        this.pipeline = pipeline;
+        this.plan = plan;
+        ExportPasses passes = new ExportPasses(pipeline);
+        tests.addAll(passes.tests());
+
+        // The kernels of all tiers are planned, so that a quick run does not take the others' work for dead.
+        kernels = new KernelChecks(pipeline, plan.sources());
+        selectedKernels().forEach(test -> tests.add(test.planned()));
+        List<PlannedCheck> others = new ArrayList<>();
+        plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
+        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
+        tests.addAll(others);
+
+        List<Action> actions = new ArrayList<>(kernels.actions());
+        others.forEach(test -> actions.add(test.action()));
+        scopes = List.of(passes.scope(), new Scope("test", actions));
+    }
+
+    private boolean isSelected(TestSource source) {
+        return plan.tier().includes(source.tier());
+    }
+
+    private Stream<KernelChecks.KernelTest> selectedKernels() {
+        return plan.sources().stream().filter(this::isSelected).flatMap(source -> kernels.of(source).stream());
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        return scopes;
+    }
+
+    /** The verdicts of the tests in the chosen tier. */
+    @Override
+    public List<Path> wanted() {
+        return tests.stream().map(PlannedCheck::verdict).toList();
+    }
+
+    /** The results, given what happened while the files were made. */
+    public List<TestResult> results(List<Event> events) throws IOException {
+        Map<Path, Duration> times = new HashMap<>();
+        events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));
+        Map<PlannedCheck, TestResult> measured = new LinkedHashMap<>();
+        for (PlannedCheck test : tests) {
+            Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
+            measured.put(
+                    test,
+                    new TestResult(test.suite(), test.name(), test.target(), RunCheck.read(test.verdict()), time));
+        }
+        List<TestResult> results = new ArrayList<>();
+        measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
+        for (TestSource source : plan.sources()) {
+            if (!isSelected(source)) {
+                results.add(TestResult.of(
+                        Suite.KERNELS,
+                        source.name(),
+                        Verdict.skipped(
+                                "It is in the " + source.tier() + " tier, and testTier is " + plan.tier() + ".")));
+            } else if (kernels.of(source).stream()
+                    .allMatch(
+                            test -> requireNonNull(measured.get(test.planned())).is(Verdict.Status.SKIPPED))) {
+                results.add(TestResult.of(
+                        Suite.KERNELS,
+                        source.name(),
+                        Verdict.failed(
+                                "The libraries that it calls have no target and version in common, so it is never tested. Give"
+                                        + " them one in <gpuTargets> and <codeObjectVersions>.")));
+            }
+        }
+        boolean complete = plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream().noneMatch(result -> result.is(Verdict.Status.FAILED));
+        results.addAll(plan.budgets()
+                .idle(
+                        List.copyOf(measured.values()),
+                        complete,
+                        pipeline.context().toolchain().processors()));
+        return results;
+    }
+
+    /** Makes test/ hold the code objects of the tests that passed, and no others. */
+    public GraphExtension codeObjects(List<TestResult> results) {
+        Set<String> passed = results.stream()
+                .filter(result -> result.suite() == Suite.KERNELS && result.is(Verdict.Status.PASSED))
+                .map(TestResult::name)
+                .collect(Collectors.toSet());
+        Scope copies = new Scope(
+                "test-code-objects",
+                selectedKernels()
+                        .filter(test -> passed.contains(test.planned().name()))
+                        .map(KernelChecks.KernelTest::publish)
+                        .toList());
+        GraphExtension all =
+                () -> Stream.concat(scopes.stream(), Stream.of(copies)).toList();
+        return all.wanting(copies.outputs());
+    }
+}
