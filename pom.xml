@@ -31,7 +31,7 @@
     <plugin-tools.version>3.16.0</plugin-tools.version>
     <install-plugin.version>3.2.0</install-plugin.version>
     <deploy-plugin.version>3.2.0</deploy-plugin.version>
-    <argLine>-XX:TieredStopAtLevel=1 -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
+    <argLine>-XX:+UseSerialGC -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
     <maven3.version>3.9.16</maven3.version>
     <maven4.version>4.0.0-rc-6</maven4.version>
     <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>
@@ -382,7 +382,7 @@
                 <goal>rocm-bitcode:build</goal>
               </goals>
               <properties>
-                <rocm.cacheDirectory>target/cache</rocm.cacheDirectory>
+                <rocm.cacheDirectory>${project.build.directory}/it/cache</rocm.cacheDirectory>
               </properties>
             </configuration>
             <executions>

@@ -14,7 +14,6 @@ import dev.rocmbitcode.engine.state.Staleness;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
-import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -92,12 +92,16 @@ public final class Job {
 
     /** The same, with its standard output in a file. */
     public String run(Command command, @Nullable Path standardOutput) throws IOException {
+        for (Path file : command.files(Command.Role.OUTPUT)) {
+            // What an earlier command has left under this name must not pass for this one's output.
+            Files.deleteIfExists(output(file));
+        }
         Exit exit = start(command, standardOutput);
         if (!exit.succeeded()) {
             throw failure(command, exit.description(), exit);
         }
         for (Path file : command.files(Command.Role.OUTPUT)) {
-            if (action.outputs().contains(file) && !Files.exists(output(file))) {
+            if (!Files.exists(output(file))) {
                 throw failure(command, "exited with status 0 and did not write " + file.getFileName(), exit);
             }
         }

@@ -91,7 +91,7 @@ public record CompileHost(
                 .args("-w", "-Xclang", "-Eonly")
                 .input(source)
                 .args("-o")
-                .output(job.scratch("nothing")));
+                .path("", job.scratch("nothing")));
         List<Path> read = CompileInputs.listed(job);
         headers.report(job, source, read, output);
         if (headers.makesAssemblerRead(read)) {

@@ -79,7 +79,7 @@ public record ReadExportHeader(
         // If a forced header has brought one of the library's own into it, that one would be missing from the dump.
         boolean usable = made.usable() && made.read().stream().noneMatch(file -> ownHeaders.contains(file.normalize()));
         Command listing = CompileInputs.listing(usable ? system.use(command) : command, job);
-        String output = job.run(listing.args("-w", "-o").output(job.scratch("nothing")), dump);
+        String output = job.run(listing.args("-w", "-o").path("", job.scratch("nothing")), dump);
         inputs.report(
                 job,
                 header,
