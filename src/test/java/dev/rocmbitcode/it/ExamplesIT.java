@@ -22,9 +22,10 @@ class ExamplesIT {
     @TempDir
     Path temporary;
 
-    @ParameterizedTest
-    @EnumSource
-    void waveBuildsPassesItsTestsAndLinksIntoKernels(Llvm llvm) {
+    /** TestKernelsTest builds and tests it on every toolchain. */
+    @Test
+    void waveBuildsPassesItsTestsAndLinksIntoKernels() {
+        Llvm llvm = Llvm.any();
         Maven maven = new Maven(temporary).on(llvm);
         Built wave = new Built(maven.copyOf("examples/wave"), llvm);
 

@@ -22,12 +22,15 @@ class ReactorIT {
     private static final String ONE_TARGET = "-Drocm.gpuTargets=gfx90a";
 
     @TempDir
-    Path temporary;
+ static Path shared;
+
+ @TempDir
+ Path temporary;
 
     @ParameterizedTest
     @ValueSource(strings = {"current", "3", "4"})
     void theExampleBuildsInParallelWithNoInstallAndAChangeReachesTheTop(String version) throws IOException {
-        Maven maven = new Maven(temporary).version(version);
+        Maven maven = new Maven(temporary).version(version).sharingCacheIn(shared);
         Path root = maven.copyOf("examples/comm-libs");
         Built top = new Built(root.resolve("tests"), Llvm.any());
 

@@ -69,6 +69,27 @@ class InstallTreeTest {
     }
 
     @Test
+    void aJarKeepsWhetherAFileCanBeRunAndFollowsAChangeOfThat() throws IOException {
+        Project project = project("demo").property("rocm.components", "run").write("src/main/run/notes", "text");
+        Path tool = project.script("src/main/run/tool", "true");
+        Path jar = project.path("target/demo-1-run.jar");
+
+        project.run("package");
+        assertThat(mode(jar, "bin/tool")).isEqualTo("755");
+        assertThat(mode(jar, "bin/notes")).isEqualTo("644");
+
+        assertThat(tool.toFile().setExecutable(false, false)).isTrue();
+        project.run("package");
+        assertThat(mode(jar, "bin/tool")).isEqualTo("644");
+    }
+
+    private static String mode(Path jar, String entry) throws IOException {
+        try (var zip = org.apache.commons.compress.archivers.zip.ZipFile.builder().setPath(jar).get()) {
+            return Integer.toOctalString(zip.getEntry(entry).getUnixMode() & 0777);
+        }
+    }
+
+    @Test
     void cmakeFindsAPrefixThatHasBeenMoved() throws IOException {
         Project project = project("demo").property("rocm.prefix", "prefix").configure("""
                 <bitcodeDestination>omniprobe/lib/bitcode</bitcodeDestination>

@@ -24,9 +24,11 @@ public final class Maven {
     private Path repository = CHECKOUT.resolve("target/it-repository");
     private Llvm llvm = Llvm.any();
     private String settings = "";
+ private Path cacheParent;
 
     public Maven(Path temporary) {
         this.temporary = temporary;
+ this.cacheParent = temporary;
     }
 
     /** "current" is the Maven that runs the tests. "3" is 3.9, and "4" also runs on the newest JDK. */
@@ -46,6 +48,12 @@ public final class Maven {
     /** Uses a local repository that starts empty. */
     public Maven withEmptyRepository() {
         repository = temporary.resolve("repository");
+        return this;
+    }
+
+    /** Keeps the cache in a folder that other tests use too, so that only the first of them compiles an example. */
+    public Maven sharingCacheIn(Path folder) {
+        cacheParent = folder;
         return this;
     }
 
@@ -124,7 +132,7 @@ public final class Maven {
                 settingsFile().toString(),
                 "-Dmaven.repo.local=" + repository,
                 "-Drocm.path=" + llvm.root(),
-                "-Drocm.cacheDirectory=" + Project.cacheIn(temporary)));
+                "-Drocm.cacheDirectory=" + Project.cacheIn(cacheParent)));
         command.addAll(List.of(arguments));
         return command;
     }
