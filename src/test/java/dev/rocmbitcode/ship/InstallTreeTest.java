@@ -220,7 +220,7 @@ class InstallTreeTest {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             return zip.stream()
                     .map(ZipEntry::getName)
-                    .filter(name -> !name.startsWith("META-INF"))
+                    .filter(name -> !name.startsWith("META-INF") && !name.endsWith("/"))
                     .toList();
         }
     }
