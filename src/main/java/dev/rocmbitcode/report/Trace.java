@@ -1,5 +1,7 @@
 package dev.rocmbitcode.report;
 
+import dev.rocmbitcode.io.Json;
+import java.util.StringJoiner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
@@ -15,23 +17,17 @@ public final class Trace {
 
     private Trace() {}
 
-    /** Each step's category is its outcome, and its thread is its lane. */
+/** One step a line. Its category is its outcome, and its thread is its lane. */
     public static void write(Path file, Timeline timeline) throws IOException {
         long origin = timeline.origin();
-        StringWriter text = new StringWriter();
-        JsonWriter json = new JsonWriter(text).beginObject().name("traceEvents").beginArray();
+        StringJoiner text = new StringJoiner(",\n", "{\"traceEvents\":[\n", "\n]}\n");
         for (Timeline.Step step : timeline.steps()) {
-            json.beginObject();
-            json.name("name").value(step.name());
-            json.name("cat").value(step.outcome().name().toLowerCase(Locale.ROOT));
-            json.name("ph").value("X");
-            json.name("ts").value(step.start() - origin);
-            json.name("dur").value(step.micros());
-            json.name("pid").value(1);
-            json.name("tid").value(step.lane() + 1);
-            json.endObject();
+            String outcome = step.outcome().name().toLowerCase(Locale.ROOT);
+            text.add(Json.line(new Complete(step.name(), outcome, "X", step.start() - origin, step.micros(), 1, step.lane() + 1)));
         }
-        json.endArray().endObject();
-        AtomicFiles.write(file, (text + "\n").getBytes(UTF_8));
+        AtomicFiles.write(file, text.toString().getBytes(UTF_8));
     }
+
+    /** The format's "complete event", with its field names. Times are in microseconds. */
+    private record Complete(String name, String cat, String ph, long ts, long dur, int pid, int tid) {}
 }

@@ -56,7 +56,7 @@ abstract class LibraryMojo extends RocmMojo {
     String sourceDirectory;
 
     /**
-     * Globs of the sources. A header that one matches is compiled as a unit. Default: every .hip, .cpp, .cc, .cxx and
+     * Globs of the sources. A header that a glob matches is compiled as a source. Default: every .hip, .cpp, .cc, .cxx and
      * .cu file.
      */
     @PerLibrary
@@ -71,9 +71,8 @@ abstract class LibraryMojo extends RocmMojo {
     List<String> excludes;
 
     /**
-     * Optional parts. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
-     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A
-     * disabled set's files leave the default globs too.
+     * Groups of sources that can be switched on and off. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
+     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A disabled set's files are not compiled, even if the library's own globs match them.
      */
     @PerLibrary
     @Parameter
@@ -110,7 +109,7 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     List<String> publicDefines;
 
-    /** Files of bitcode (.bc) or text IR (.ll) to link in as units. In a path, {target} stands for the processor. */
+    /** Files of bitcode (.bc) or text IR (.ll) to link in with the sources. In a path, {target} is replaced by the processor. */
     @PerLibrary
     @Parameter
     @Nullable
@@ -255,7 +254,7 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     String keepText;
 
-    /** Whether headers that several units start with are precompiled. Default: true. */
+    /** Whether headers that several sources start with are precompiled. Default: true. */
     @PerLibrary
     @Parameter(property = "rocm.precompiledHeaders")
     @Nullable

@@ -8,7 +8,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/** Merges each target's units into one module, with llvm-link. */
+/** Merges each target's compiled sources into one module, with llvm-link. */
 @Mojo(
         name = "link",
         defaultPhase = LifecyclePhase.COMPILE,

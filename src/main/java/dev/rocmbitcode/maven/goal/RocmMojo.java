@@ -52,7 +52,7 @@ abstract class RocmMojo extends AbstractMojo {
     @Parameter(property = "rocm.path")
     private @Nullable String rocmPath;
 
-    /** The LLVM to use with it, or that LLVM's bin folder. Default: the install's own. */
+    /** The folder of the LLVM to use, or its bin folder. Default: the install's own. */
     @Parameter(property = "rocm.llvmPath")
     private @Nullable String llvmPath;
 

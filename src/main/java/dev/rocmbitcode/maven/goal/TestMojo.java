@@ -29,7 +29,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves, without a GPU, that the libraries will work for their consumers: takes every export through the GPU back end,
+ * Checks, without a GPU, that consumers can compile and link the libraries: takes every export through the GPU back end,
  * links test kernels into code objects, and checks budgets, consumers and the API.
  */
 @Mojo(
