@@ -22,6 +22,8 @@ final class Bitstream {
     private static final int CHAR6 = 4;
     private static final int BLOB = 5;
 
+ private static final String SIX_BIT_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+
     private final InputStream in;
     private long pending;
     private int pendingBits;
@@ -120,13 +122,13 @@ final class Bitstream {
         return bytes;
     }
 
-    /** A character of six bits is left as its number, since no reader here needs the text. */
+    
     private long scalar(Operand operand) throws IOException {
         return switch (operand.encoding) {
             case LITERAL -> operand.value;
             case FIXED -> fixed((int) operand.value);
             case VARIABLE -> variable((int) operand.value);
-            case CHAR6 -> fixed(6);
+            case CHAR6 -> SIX_BIT_CHARACTERS.charAt((int) fixed(6));
             default -> throw new IOException("unknown encoding " + operand.encoding);
         };
     }

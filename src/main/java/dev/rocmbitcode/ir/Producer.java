@@ -1,6 +1,9 @@
 package dev.rocmbitcode.ir;
 
+import java.util.stream.LongStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -11,24 +14,42 @@ import java.util.regex.Pattern;
 
 /** Reads which LLVM wrote a bitcode file, from its identification block. It works where no tool can read the rest. */
 public final class Producer {
-    private static final String CHAR6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    
     private static final long MAGIC = 0xDEC04342L;
     private static final int IDENTIFICATION_BLOCK = 13;
-    private static final int CHAR6_ENCODING = 4;
+    private static final int PRODUCER_RECORD = 1;
 
-    private final ByteBuffer bytes;
-    private int bit;
-
-    private Producer(ByteBuffer bytes) {
-        this.bytes = bytes;
-    }
+private Producer() {}
 
     /** Such as {@code LLVM19.1.7}; empty if the file does not start as LLVM starts bitcode. */
     public static Optional<String> of(Path bitcode) throws IOException {
+        byte[] start;
         try (InputStream in = Files.newInputStream(bitcode)) {
-            return new Producer(ByteBuffer.wrap(in.readNBytes(256))).read();
-        } catch (IndexOutOfBoundsException cutShort) {
-            return Optional.empty();
+            start = in.readNBytes(256);
+        }
+        StringBuilder text = new StringBuilder();
+        Bitstream stream = new Bitstream(new ByteArrayInputStream(start));
+        try {
+            if (stream.fixed(32) == MAGIC) {
+                stream.outermost(new Identification(text));
+            }
+        } catch (IOException | IndexOutOfBoundsException | ArithmeticException damaged) {
+            // The producer is the block's first record, so it may have been read all the same.
+        }
+        return text.isEmpty() ? Optional.empty() : Optional.of(text.toString());
+    }
+
+    private record Identification(StringBuilder text) implements Bitstream.Block {
+        @Override
+        public void record(int code, long[] values, byte[] blob) {
+            if (code == PRODUCER_RECORD) {
+                LongStream.of(values).forEach(character -> text.append((char) character));
+            }
+        }
+
+        @Override
+        public Bitstream.@Nullable Block inner(int id) {
+            return id == IDENTIFICATION_BLOCK ? this : null;
         }
     }
 
@@ -38,48 +59,9 @@ public final class Producer {
         return number.find() ? Integer.parseInt(number.group()) : 0;
     }
 
-    private Optional<String> read() {
-        if (fixed(32) != MAGIC || fixed(2) != 1 || variable(8) != IDENTIFICATION_BLOCK) {
-            return Optional.empty();
-        }
-        int idWidth = (int) variable(4);
-        bit = (bit + 31) / 32 * 32 + 32;
-        // LLVM defines one abbreviation, [literal 1, array, char6], and uses it unless the text has other characters.
-        if (fixed(idWidth) != 2 || variable(5) != 3 || fixed(1) != 1 || variable(8) != 1) {
-            return Optional.empty();
-        }
-        fixed(4);
-        if (fixed(4) >> 1 != CHAR6_ENCODING) {
-            return Optional.empty();
-        }
-        boolean abbreviated = fixed(idWidth) != 3;
-        if (!abbreviated) {
-            variable(6);
-        }
-        StringBuilder text = new StringBuilder();
-        for (long length = variable(6); length > 0; length--) {
-            text.append(abbreviated ? CHAR6.charAt((int) fixed(6)) : (char) variable(6));
-        }
-        return Optional.of(text.toString());
-    }
 
-    private long fixed(int width) {
-        long value = 0;
-        for (int i = 0; i < width; i++, bit++) {
-            value |= (long) ((bytes.get(bit / 8) >> (bit % 8)) & 1) << i;
-        }
-        return value;
-    }
 
-    private long variable(int width) {
-        long value = 0;
-        long more = 1L << (width - 1);
-        for (int shift = 0; ; shift += width - 1) {
-            long chunk = fixed(width);
-            value |= (chunk & (more - 1)) << shift;
-            if ((chunk & more) == 0) {
-                return value;
-            }
-        }
-    }
+
+
+
 }

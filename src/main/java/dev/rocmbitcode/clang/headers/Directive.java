@@ -1,5 +1,6 @@
 package dev.rocmbitcode.clang.headers;
 
+import java.util.Set;
 /**
  * A line for the preprocessor.
  *
@@ -7,6 +8,9 @@ package dev.rocmbitcode.clang.headers;
  * @param rest what follows the keyword
  */
 record Directive(String keyword, String rest) {
+    /** The directives that only steer the preprocessor, and read no file. */
+    private static final Set<String> PLAIN = Set.of("define", "undef", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif", "pragma", "error", "warning");
+
     /** Reads a logical line that starts with #. */
     static Directive of(String line) {
         String text = line.substring(1).stripLeading();
@@ -19,7 +23,9 @@ record Directive(String keyword, String rest) {
         return wordAt(rest, 0);
     }
 
-    boolean isCondition() {
+    boolean isPlain() { return PLAIN.contains(keyword); }
+
+ boolean isCondition() {
         return keyword.equals("if") || keyword.equals("elif");
     }
 

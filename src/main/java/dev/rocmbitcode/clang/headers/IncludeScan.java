@@ -24,22 +24,7 @@ public record IncludeScan(
         boolean clock,
         Optional<String> doubt) {
     private static final Set<String> INCLUDING = Set.of("include", "include_next", "import");
-    private static final Set<String> READ_NO_FILE = Set.of(
-            "define",
-            "undef",
-            "if",
-            "ifdef",
-            "ifndef",
-            "elif",
-            "elifdef",
-            "elifndef",
-            "else",
-            "endif",
-            "pragma",
-            "error",
-            "warning",
-            "line",
-            "");
+
 
     static IncludeScan in(String text) {
         List<Include> includes = new ArrayList<>();
@@ -54,7 +39,7 @@ public record IncludeScan(
                 (keyword.equals("embed") ? embeds : includes).add(named);
             } else if (keyword.equals("embed")) {
                 doubt = "has a macro name a file, in " + directive;
-            } else if (!READ_NO_FILE.contains(keyword)) {
+            } else if (!directive.isPlain() && !keyword.equals("line") && !keyword.isEmpty()) {
                 computedInclude = true;
             }
             for (HasIncludeTests.Use use : HasIncludeTests.uses(directive, HasIncludeTests.OPERATORS)) {

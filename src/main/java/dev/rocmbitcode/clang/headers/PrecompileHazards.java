@@ -10,21 +10,7 @@ import java.util.regex.Pattern;
  * listed here counts as safe.
  */
 public final class PrecompileHazards {
-    private static final Set<String> SAFE_DIRECTIVES = Set.of(
-            "include",
-            "define",
-            "undef",
-            "if",
-            "ifdef",
-            "ifndef",
-            "elif",
-            "elifdef",
-            "elifndef",
-            "else",
-            "endif",
-            "error",
-            "warning",
-            "pragma");
+
     private static final String SAFE_PRAGMA =
             "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning)|message|pack"
                     + "|(?:end)?region|mark|(?:GCC|clang)\\s+(?:diagnostic|system_header))\\b";
@@ -40,11 +26,13 @@ public final class PrecompileHazards {
         LogicalLines lines = new LogicalLines(text);
         for (String line = lines.next(); !line.isEmpty(); line = lines.next()) {
             if ((line.startsWith("#")
-                            && !SAFE_DIRECTIVES.contains(Directive.of(line).keyword()))
+                            && !isSafe(Directive.of(line)))
                     || UNSAFE.matcher(line).find()) {
                 return Optional.of(line);
             }
         }
         return Optional.empty();
     }
+
+private static boolean isSafe(Directive directive) { return directive.isPlain() || directive.keyword().equals("include"); }
 }
