@@ -30,7 +30,7 @@ public final class Action {
         UNCACHED,
         /** It is too small to be worth a line in the log. */
         QUIET,
-        /** Users take its outputs for finished, so a failed build removes them unless they are current. */
+        /** Users treat its outputs as finished files, so a failed build removes them unless they are up to date. */
         PUBLISHED
     }
 
@@ -71,16 +71,16 @@ public final class Action {
         return of(name, new Write(text, target)).is(Trait.UNCACHED, Trait.QUIET);
     }
 
-    /** Waits for files that it may or may not turn out to read. */
+    /** Makes the action wait for files that it may read, without putting them in its cache key. */
     public Action after(Collection<Path> files) {
         prerequisites.addAll(files);
         return this;
     }
 
     /**
-     * Names an action that is brought up to date only if this one has to run. The helper's outputs stay out of this
-     * action's key, so the task must hold whatever decides them. Helpers run in turn, so one may read an earlier one's
-     * outputs.
+     * Adds a helper: an action that is brought up to date only if this one has to run. The helper's outputs stay out of
+     * this action's key, so the task must hold whatever determines those outputs. Helpers run in order, so one may read
+     * an earlier one's outputs.
      */
     public Action helpedBy(Action other) {
         helpers.add(other);
@@ -111,7 +111,7 @@ public final class Action {
         return task instanceof Copy copy ? Optional.of(copy.source) : Optional.empty();
     }
 
-    /** Whether it is a copy whose original has, right now, the same bytes as a file. */
+    /** Whether this is a {@link #copy} whose source currently has the same bytes as the given file. */
     public boolean isCopyOf(Path file) throws IOException {
         return task instanceof Copy copy
                 && Files.isRegularFile(copy.source)
@@ -128,7 +128,7 @@ public final class Action {
         return recipe.digest(roots);
     }
 
-    /** What the journal knows it by. */
+    /** The ID of its journal entry: the portable name of its first output. */
     String id(Roots roots) {
         return roots.name(outputs.get(0));
     }
@@ -137,7 +137,7 @@ public final class Action {
         return recipe.inputs();
     }
 
-    /** The files that must be finished before it is looked at. */
+    /** The files that must be built before the action can be checked or run. */
     List<Path> awaited() {
         List<Path> files = new ArrayList<>(inputs());
         files.addAll(prerequisites);

@@ -30,7 +30,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Brings one action up to date in the cheapest way: as it stands, from the cache, or by running it. */
+/**
+ * Brings one action up to date in the cheapest way: by keeping its outputs, restoring them from the cache, or running
+ * it.
+ */
 final class ActionRunner implements Worker {
     private final Engine.Settings settings;
     private final Roots roots;
@@ -44,7 +47,7 @@ final class ActionRunner implements Worker {
     private final Listener listener;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
-    /** The actions that {@link #reuse} has looked at and that have yet to run. */
+    /** The actions that {@link #reuse} could not reuse and that have yet to run. */
     private final Map<Action, Keyed> pending = new ConcurrentHashMap<>();
 
     /** An action with its recipe and the digests of its declared inputs. */
@@ -109,7 +112,9 @@ final class ActionRunner implements Worker {
         }
     }
 
-    /** A digest does not show whether a file can be run, and a copy has to follow its original in that too. */
+    /**
+     * A reason to rerun a copy whose executable bit differs from its source's, which a digest does not show; else null.
+     */
     private static @Nullable String otherMode(Action action) {
         Path original = action.original().orElse(null);
         return original != null

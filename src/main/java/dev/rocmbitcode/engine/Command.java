@@ -60,7 +60,10 @@ public final class Command {
         return withTexts(Role.TEXT, texts);
     }
 
-    /** Arguments that stay out of the key, because the action reports it when they matter. */
+    /**
+     * Adds arguments that stay out of the cache key. The task must report a discovered input when they affect the
+     * result.
+     */
     public Command unkeyed(List<String> texts) {
         return withTexts(Role.UNKEYED, texts);
     }
@@ -93,12 +96,12 @@ public final class Command {
         return new Command(tool, arguments, List.copyOf(words), Map.copyOf(environment), report);
     }
 
-    /** Says which part of what the tool prints is for the action to read, and not for the user. */
+    /** Marks the part of the tool's output that the task parses, so that it is not shown to the user. */
     public Command reporting(Pattern part) {
         return new Command(tool, arguments, launcher, variables, part);
     }
 
-    /** What the tool has printed for the user. */
+    /** The tool's output without the part that {@link #reporting} marks. */
     public String diagnostics(String output) {
         return report == null ? output : report.matcher(output).replaceFirst("");
     }
@@ -146,7 +149,7 @@ public final class Command {
         return words;
     }
 
-    /** The arguments as the tool gets them, with each output at the place that the function gives. */
+    /** The arguments to pass to the tool, with each output path mapped through {@code redirect}. */
     List<String> arguments(Roots roots, UnaryOperator<Path> redirect) {
         List<String> words = new ArrayList<>();
         for (Argument argument : arguments) {

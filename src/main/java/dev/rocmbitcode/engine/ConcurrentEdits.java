@@ -17,8 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds an input that may not be what an action has met, because it changed after planning began. Planning reads
- * sources too, and a helper may have read one long before the action that it helps.
+ * Detects an input that changed during the build, so that its digest may not match what the action read. Any change
+ * since planning began counts, because planning reads sources too, and a helper action may have read a file long before
+ * the action that needs it.
  */
 final class ConcurrentEdits {
     /** As many links as Linux follows. */
@@ -30,7 +31,7 @@ final class ConcurrentEdits {
     private final Instant start;
     private final Map<Path, Boolean> rerouted = new HashMap<>();
 
-    /** It serves one action, after that has run. */
+    /** Create one for each action, after the action has run, because it caches what it sees on disk. */
     ConcurrentEdits(Graph graph, Roots roots, Fingerprints fingerprints, Instant start) {
         this.graph = graph;
         this.roots = roots;
@@ -38,7 +39,7 @@ final class ConcurrentEdits {
         this.start = start;
     }
 
-    /** The name of the first such input. */
+    /** The name of the first declared or discovered input that may have changed during the build. */
     Optional<String> among(Collection<Path> declared, List<InputSet> discovered) throws IOException {
         for (Path input : declared) {
             if (!graph.writes(input) && !contentHeld(roots.name(input))) {
@@ -62,7 +63,7 @@ final class ConcurrentEdits {
         }
         String value = fingerprints.value(key);
         if (kind == DiscoveredInput.Kind.PRESENCE && !value.equals(Fingerprints.ABSENT)) {
-            // A header that appears after the compiler looked for it is present and yet was not used.
+            // A header that appeared after the compiler looked for it would be recorded as present, though never used.
             Path path = roots.resolve(Fingerprints.name(key));
             return Stamp.of(path)
                     .filter(stamp -> !stamp.regular() || isOld(path, stamp))
@@ -77,15 +78,21 @@ final class ConcurrentEdits {
         return stamp != null && fingerprints.hasSameStamp(name, stamp) && isOld(file, stamp);
     }
 
-    /** The build's own files are new, and were finished before the action started. */
+    /**
+     * Whether a file is unchanged since planning began. The build's own outputs count as unchanged, because they were
+     * finished before the action started.
+     */
     private boolean isOld(Path file, Stamp stamp) {
         return graph.writes(file.normalize()) || (!stamp.mayHaveChangedSince(start) && !isRerouted(file, 0));
     }
 
-    /** Whether a link on a path was made, or a folder on it was moved there. Neither touches the file at its end. */
+    /**
+     * Whether a symbolic link or folder on a path was created or moved there during the build. The path may then lead
+     * to another file, although that file's own change time is old.
+     */
     private boolean isRerouted(Path path, int links) {
         Path parent = path.getParent();
-        // If the project itself were moved, its sources would be other files.
+        // Stop at the project folder: had it been moved, the sources would be other files altogether.
         if (parent == null || roots.project().startsWith(path) || links > MOST_LINKS) {
             return false;
         }
@@ -98,7 +105,7 @@ final class ConcurrentEdits {
     }
 
     private boolean isReplaced(Path path, Path parent, int links) {
-        // Putting an entry in place changes both it and its folder. Saving a file nearby changes only one of the two.
+        // Creating or moving an entry changes both it and its parent. Saving a nearby file changes only one of the two.
         boolean replaced = !path.endsWith("..")
                 && hasChanged(Stamp.of(path, LinkOption.NOFOLLOW_LINKS))
                 && hasChanged(Stamp.of(parent));

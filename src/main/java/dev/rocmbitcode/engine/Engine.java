@@ -26,7 +26,9 @@ import java.util.stream.Collectors;
 public final class Engine {
     private static final String DESCRIPTIONS = "descriptions";
 
-    /** A build that only tidies up should not keep its own error from the user for long. */
+    /**
+     * How long {@link #withdraw} waits for the lock. It is short, because the build's own error is waiting to be shown.
+     */
     private static final Duration WAIT_TO_WITHDRAW = Duration.ofSeconds(10);
 
     private final Settings settings;
@@ -38,8 +40,8 @@ public final class Engine {
      * @param tools a digest of each thing that all results depend on, by the name that the log gives it
      * @param fingerprintedTools the programs that those digests cover, which need not be hashed when they are run
      * @param clock the build's fixed time, or empty text if it has none
-     * @param stores the caches, nearest first
-     * @param start when planning began. What is made from a file that has changed since is not kept
+     * @param stores the caches, local before remote
+     * @param start when planning began. Outputs made from a file that changed after this are not cached
      */
     public record Settings(
             Roots roots,
@@ -62,7 +64,7 @@ public final class Engine {
         return output.resolve(".state");
     }
 
-    /** Settles every action that leads to the wanted files, or as many as it can. Failures are among the events. */
+    /** Brings the wanted files up to date, as far as it can. A failed action is returned as an event, not thrown. */
     public List<Event> build(Graph graph, Collection<Path> wanted) throws IOException {
         Roots roots = settings.roots();
         OverlapCheck overlaps = new OverlapCheck(graph, roots, settings.userFiles());
@@ -101,7 +103,10 @@ public final class Engine {
         }
     }
 
-    /** What a failed build has not found current, of what it was asked for and of each scope in which it failed. */
+    /**
+     * Selects the journal entries that a failed build could not confirm as up to date, among the actions that it was
+     * asked for and those in any scope where an action failed.
+     */
     private Predicate<JournalEntry> doubtful(Graph graph, Collection<Path> wanted, List<Event> events) {
         Roots roots = settings.roots();
         Set<String> asked =
@@ -119,7 +124,10 @@ public final class Engine {
                 && (asked.contains(result.id()) || failedScopes.contains(result.scope()));
     }
 
-    /** Takes over files that a goal wrote about an output, so that a build that changes or removes it removes them. */
+    /**
+     * Records in the journal that some files describe an output, so that a build that changes or removes the output
+     * also removes them.
+     */
     public static void describe(Roots roots, Path output, List<Path> files, Duration patience, Listener listener)
             throws IOException {
         Map<String, String> inputs = Map.of(roots.name(output), Sha256.of(output));

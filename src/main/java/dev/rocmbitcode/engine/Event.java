@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of one action.
  *
- * @param lane the worker that dealt with it
+ * @param lane the number of the worker thread that handled it
  * @param messages the warnings that it gave when it ran
- * @param summary its few words on its result
+ * @param summary a short description of its result
  * @param failure why it failed, if it did
  */
 public record Event(
@@ -23,7 +23,7 @@ public record Event(
         String summary,
         @Nullable BuildException failure) {
 
-    /** How an action was settled. */
+    /** Whether the action was already up to date, was restored from the cache, ran, or failed. */
     public enum Outcome {
         CURRENT,
         CACHED,

@@ -60,7 +60,7 @@ public final class Graph {
                 + ". Rename one of their files, or send it to another folder.");
     }
 
-    /** The actions that lead to some files, each after those that it waits for. Helpers are not among them. */
+    /** The actions needed to build some files, in dependency order. Helper actions are not included. */
     List<Action> leadingTo(Collection<Path> files) {
         Set<Action> found = new LinkedHashSet<>();
         producersOf(files).forEach(action -> visit(action, found, new ArrayList<>()));
@@ -108,7 +108,10 @@ public final class Graph {
                 .toList();
     }
 
-    /** The name of the first action among another graph's claims whose output this graph would remove or redo. */
+    /**
+     * Given another graph's {@link #claims}, the name of the first action whose output this graph would remove or
+     * rebuild differently.
+     */
     public Optional<String> firstUndone(List<List<String>> claims, Roots roots) {
         for (List<String> claim : claims) {
             Action ours = producers.get(roots.resolve(claim.get(1)));

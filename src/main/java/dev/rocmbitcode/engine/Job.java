@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a running task is given: a scratch folder, a way to run tools, and a place for what it learns. Each tool that it
- * runs, and each file that it gives a tool as input, becomes part of the result's key.
+ * What a running task is given: a scratch folder, a way to run tools, and a way to report inputs and warnings. Each
+ * tool that it runs, and each file that it gives a tool as input, becomes part of the result's cache key.
  */
 public final class Job {
     /** Windows allows 32,767 characters, the least of any system. */
@@ -75,7 +75,7 @@ public final class Job {
         return directory.resolve(name);
     }
 
-    /** Makes a declared output a copy of a file, with no more of its permissions than whether it runs. */
+    /** Copies a file to a declared output. Of the file's permissions, only the executable bit is kept. */
     public void copy(Path source, Path declared) throws IOException {
         try (InputStream in = Files.newInputStream(source)) {
             Files.copy(in, output(declared));
@@ -90,10 +90,10 @@ public final class Job {
         return run(command, null);
     }
 
-    /** The same, with its standard output in a file. */
+    /** Like {@link #run(Command)}, but sends standard output to a file if one is given. */
     public String run(Command command, @Nullable Path standardOutput) throws IOException {
         for (Path file : command.files(Command.Role.OUTPUT)) {
-            // What an earlier command has left under this name must not pass for this one's output.
+            // Delete any file that an earlier command left here, so that it is not mistaken for this one's output.
             Files.deleteIfExists(output(file));
         }
         Exit exit = start(command, standardOutput);
@@ -118,7 +118,7 @@ public final class Job {
         return exit;
     }
 
-    /** How long a tool may run, and so work of the action's own that could go on for ever. */
+    /** The time limit for a tool. A task should also apply it to any work of its own that might never end. */
     public Duration timeout() {
         return processes.timeout();
     }
@@ -158,7 +158,9 @@ public final class Job {
         return '"' + escaped.replace("\"", "\\\"") + '"';
     }
 
-    /** Reports more inputs. Actions that report the same group share one record of it, and one check. */
+    /**
+     * Reports inputs found while running. Actions that report the same group share one journal record and one check.
+     */
     public void discovered(Collection<DiscoveredInput> group) {
         discovered.add(group);
     }
@@ -170,7 +172,10 @@ public final class Job {
         }
     }
 
-    /** Marks the result as good for this build only, because what it depends on is not known. The debug log says why. */
+    /**
+     * Keeps the result out of the cache and makes the next build run the action again, because its inputs are not fully
+     * known. The reason goes to the debug log.
+     */
     public void retryNextTime(String reason) {
         explain("its result is not kept, as " + reason);
         provisional = true;
@@ -185,12 +190,15 @@ public final class Job {
         return provisional;
     }
 
-    /** Sets a few words on the result, which are kept with it. */
+    /** Sets a short description of the result, which is stored with it in the journal and the cache. */
     public void summarize(String text) {
         summary = text;
     }
 
-    /** The groups that the task has reported, and one of the tools and files that it has used and no key covers yet. */
+    /**
+     * The groups of inputs that the task reported, plus a group of the tools and files that its commands used and that
+     * the cache key does not cover yet.
+     */
     List<Collection<DiscoveredInput>> discoveries() {
         List<Collection<DiscoveredInput>> groups = new ArrayList<>(discovered);
         List<DiscoveredInput> undeclared = used.stream()

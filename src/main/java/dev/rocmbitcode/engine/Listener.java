@@ -1,13 +1,13 @@
 package dev.rocmbitcode.engine;
 
-/** Hears what the engine does, from several threads. */
+/** Receives the engine's progress and messages. It is called from several threads. */
 public interface Listener {
-    /** An action has to run. It is the given one of so many, not counting quiet ones. */
+    /** Called when an action starts to run. It is {@code number} of {@code total}, not counting quiet actions. */
     void started(Action action, int number, int total, String reason);
 
     void finished(Event event);
 
-    /** Something that explains a wait. */
+    /** Reports why the build is taking time, such as a lock or a slow action. */
     void note(String message);
 
     void warn(String message);

@@ -5,7 +5,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks paths whose names matter to a {@link Task}, and whose content does not or is discovered as it runs. */
+/**
+ * Marks paths whose names matter to a {@link Task}, but whose content either does not matter or is reported as a
+ * discovered input.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface NameOnly {}

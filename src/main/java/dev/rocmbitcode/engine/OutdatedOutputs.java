@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds what other goals have published, such as code objects, jars and reports, from outputs that have since been
- * changed or removed. Their actions are not in this build's graph, so it goes by what the journal says they read.
+ * Finds published files of other goals, such as code objects, jars and reports, that were made from outputs that have
+ * since changed or been removed. Their actions are not in this build's graph, so their inputs are taken from the
+ * journal.
  */
 final class OutdatedOutputs {
     private final Engine.Settings settings;
@@ -32,7 +33,7 @@ final class OutdatedOutputs {
         }
     }
 
-    /** The IDs of those results. */
+    /** The IDs of the outdated journal entries. */
     Set<String> find() throws IOException {
         Set<String> ids = new HashSet<>();
         for (JournalEntry result : journal.results()) {
@@ -44,7 +45,8 @@ final class OutdatedOutputs {
     }
 
     private boolean isOutdated(JournalEntry result) throws IOException {
-        // The graph itself decides on these, and a library that is still in place is still described rightly.
+        // This build's graph decides on its own published files. While such a library stays in place, the files that
+        // describe it are still right.
         if (result.published() && graph.plans(result.scope())) {
             return false;
         }

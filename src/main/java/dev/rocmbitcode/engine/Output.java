@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks the files that a {@link Task} writes, each to the place that {@link Job#output} gives for it. */
+/** Marks the files that a {@link Task} writes. The task writes each one to the path that {@link Job#output} gives. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Output {}

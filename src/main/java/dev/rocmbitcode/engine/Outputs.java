@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 
-/** Puts outputs in place and takes them away. It deletes only what is still as a build wrote it. */
+/** Moves outputs into place and removes old ones. It deletes a file only if its content is still what a build wrote. */
 final class Outputs {
     private final Roots roots;
     private final Journal journal;
@@ -31,6 +31,7 @@ final class Outputs {
         }
     }
 
+    /** Deletes the files that an earlier build wrote in one of the graph's scopes and that no action writes now. */
     void removeDead(Graph graph, Predicate<Path> mustStay) throws IOException {
         for (JournalEntry result : journal.results()) {
             if (graph.plans(result.scope())) {
@@ -46,7 +47,7 @@ final class Outputs {
         }
     }
 
-    /** Removes the published outputs of the results that a build cannot vouch for. */
+    /** Removes the published outputs of the journal entries that {@code doubtful} selects. */
     void withdraw(Predicate<JournalEntry> doubtful) throws IOException {
         for (JournalEntry result : journal.results()) {
             if (result.published() && doubtful.test(result)) {
@@ -65,7 +66,7 @@ final class Outputs {
         Files.deleteIfExists(file);
         fingerprints.wrote(name, Fingerprints.ABSENT);
         Path folder = file.getParent();
-        // File.delete refuses a folder that is not empty.
+        // Remove the folders that are now empty. File.delete refuses any other.
         while (folder != null
                 && folder.startsWith(roots.output())
                 && !Files.isSymbolicLink(folder)

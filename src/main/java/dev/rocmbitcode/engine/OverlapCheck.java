@@ -34,7 +34,7 @@ final class OverlapCheck {
         this.userFiles = userFiles;
     }
 
-    /** Checks what the plan alone shows. It touches no file. */
+    /** Checks for the overlaps that the graph alone shows. It changes no file. */
     void refuseInPlan() throws IOException {
         for (Action action : graph.actions()) {
             for (Path output : action.outputs()) {
@@ -76,7 +76,10 @@ final class OverlapCheck {
         }
     }
 
-    /** Checks what takes the record of earlier runs: which headers were read, and which files are the build's own. */
+    /**
+     * Checks for the overlaps that only the journal shows: it knows which headers were read and which files a build
+     * wrote.
+     */
     void refuseByRecord(List<Action> wanted, Journal journal, Fingerprints fingerprints) throws IOException {
         boolean leavesOutputFolder = false;
         for (Action action : wanted) {
@@ -108,7 +111,10 @@ final class OverlapCheck {
         }
     }
 
-    /** The record may be out of date, so it counts only against a writer that is about to run. */
+    /**
+     * Fails if an output would overwrite a header that the journal says was read. The journal may be out of date, so
+     * only the outputs of actions that this build was asked for are refused.
+     */
     private void noteHeaders(InputSet read, Action reader, Set<Action> wanted) throws IOException {
         for (String key : read.values().keySet()) {
             Path file = roots.resolve(Fingerprints.name(key));
@@ -141,7 +147,10 @@ final class OverlapCheck {
         return false;
     }
 
-    /** Whether a file that this build no longer writes has to stay all the same. */
+    /**
+     * Whether a former output must not be deleted, because it is now an input, is in one of the user's include
+     * directories, or belongs to another module.
+     */
     boolean mustStay(Path dead) {
         Path entry = locations.entry(dead);
         return inputs.contains(entry)

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 
-/** What a {@link Task}'s components say: the files that it reads, the files that it writes, and all its settings. */
+/** The input files, output files and settings of a {@link Task}, read from its record components by reflection. */
 final class Recipe {
     private static final ClassValue<List<Component>> COMPONENTS = new ClassValue<>() {
         @Override
@@ -25,7 +25,7 @@ final class Recipe {
         }
     };
 
-    /** Each is a path, or a value that its text describes in full. */
+    /** Each setting is a path, or a value whose {@code toString} describes it in full. */
     private final List<Object> settings = new ArrayList<>();
 
     private final Set<Path> inputs = new LinkedHashSet<>();

@@ -22,8 +22,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles each action as soon as its inputs are ready, the one with the longest path to the end first. After a
- * failure it starts nothing more, but still finds out what is current.
+ * Handles each action as soon as its inputs are ready, starting with the longest remaining critical path. After a
+ * failure it runs no more actions, but still checks which ones are up to date.
  */
 final class Scheduler {
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
@@ -96,7 +96,7 @@ final class Scheduler {
         return node;
     }
 
-    /** Works until nothing more can be done, and gives what happened. */
+    /** Runs the worker threads until no action is left that can be handled, and returns the events. */
     List<Event> run(int lanes) throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         for (int i = Math.min(lanes, nodes.size()) - 1; i >= 0; i--) {
@@ -125,7 +125,7 @@ final class Scheduler {
         return events;
     }
 
-    /** A build that ends early with no failure to show must not pass for a finished one. */
+    /** Fails if actions are left over although none failed, so that an incomplete build cannot look successful. */
     private void requireSettled() {
         List<String> unsettled = nodes.values().stream()
                 .filter(node -> !node.done)
@@ -137,7 +137,10 @@ final class Scheduler {
         }
     }
 
-    /** A listener that throws ends the build, but not the thread that called it, which still has work to hand on. */
+    /**
+     * Calls the listener. If that throws, the build fails, but this thread goes on, as it must still release its
+     * action.
+     */
     private synchronized void tell(Runnable news) {
         try {
             news.run();
@@ -170,7 +173,7 @@ final class Scheduler {
         }
     }
 
-    /** What became of an action, or null if it waits for its helper or the build has failed. */
+    /** Reuses or runs an action. Returns null if it must wait for a helper action, or if the build has failed. */
     private @Nullable Event settle(Node node, int lane) {
         Instant start = Instant.now();
         Worker.Settled settled;
@@ -243,7 +246,7 @@ final class Scheduler {
     private synchronized void release(Node node, @Nullable Event event) {
         notifyAll();
         if (event == null) {
-            // One that waits for its helper has left already, and another lane may have taken it up since.
+            // A node that waits for a helper has already left the busy set, and another thread may have taken it since.
             if (failed) {
                 busy.remove(node);
             }

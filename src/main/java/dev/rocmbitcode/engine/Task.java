@@ -3,8 +3,8 @@ package dev.rocmbitcode.engine;
 import java.io.IOException;
 
 /**
- * The work of one action, as a record of all its settings. A record's code can reach nothing but its components, and the
- * engine puts every component in the cache key, so a setting cannot be left out of the key by mistake.
+ * The work of one action, as a record of all its settings. A record has no state but its components, and the engine
+ * puts every component in the cache key, so a setting cannot be left out of the key by mistake.
  *
  * <p>A component may be text, a number, a boolean, an enum, an {@code Instant}, a {@link Command}, another such record,
  * or an optional, a list, a sorted set or a sorted map of these. One that holds paths must say what they are for, with

@@ -25,7 +25,7 @@ public final class ToolFailure extends BuildException {
         return command;
     }
 
-    /** The same failure, with advice after the tool's own words. */
+    /** The same failure, with advice after the tool's output. */
     public ToolFailure withHint(String hint) {
         return new ToolFailure(String.valueOf(getMessage()), output.stripTrailing() + "\n" + hint, command);
     }

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 /**
  * What a build must leave alone, besides the files that its actions read.
  *
- * @param selections no output may be among them, whether or not it exists yet
+ * @param selections sets of input files. No output may match one, whether or not the file exists yet
  * @param searched folders of the user's headers, in which outputs may be added, but not replace or remove a file
  */
 public record UserFiles(List<Selection> selections, List<Path> searched, Neighbours neighbours) {
@@ -21,7 +21,7 @@ public record UserFiles(List<Selection> selections, List<Path> searched, Neighbo
             return List.of();
         }
 
-        /** Takes the outputs of some actions for this build, or fails if one is another's. */
+        /** Reserves the outputs of some actions for this module, or fails if another module has reserved one. */
         default void claim(List<Action> actions) throws IOException {}
 
         /** Whether another module has claimed a directory entry, which must then stay. */
@@ -33,7 +33,7 @@ public record UserFiles(List<Selection> selections, List<Path> searched, Neighbo
     /**
      * The files of a folder that the build takes as inputs.
      *
-     * @param what completes "which is among", as in "the public headers of wave"
+     * @param what a description that completes "which is among", as in "the public headers of wave"
      * @param selects tests a name relative to the folder, with forward slashes
      */
     public record Selection(String what, Path folder, Predicate<String> selects) {}

@@ -2,12 +2,12 @@ package dev.rocmbitcode.engine;
 
 import java.io.IOException;
 
-/** Settles single actions. The scheduler knows no more of disks and processes than this. */
+/** Brings single actions up to date. It is the scheduler's only access to the disk and to processes. */
 interface Worker {
     /** How long an action is expected to take, in milliseconds. */
     long cost(Action action);
 
-    /** Settles an action without running it, if it can. */
+    /** Tries to bring an action up to date without running it, from its existing outputs or from the cache. */
     Verdict reuse(Action action) throws IOException;
 
     Settled run(Action action) throws IOException;

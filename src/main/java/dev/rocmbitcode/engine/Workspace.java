@@ -22,7 +22,7 @@ final class Workspace implements Closeable {
     private final Path scratch;
     private final AtomicInteger jobs = new AtomicInteger();
 
-    /** Another build has held the folder for as long as this one would wait. */
+    /** Thrown when another build still holds the folder after the timeout. */
     static final class Busy extends BuildException {
         private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 
-/** A fault that the user can mend. Its message says what is wrong, where, and what to do. */
+/** An error that the user can fix. Its message says what is wrong, where, and what to do. */
 public class BuildException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -20,7 +20,7 @@ public class BuildException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Words a failed read or write, checked or not; the JDK's own message is often no more than a path. */
+    /** Wraps a checked or unchecked I/O exception in a clear message. The JDK's own message is often only a path. */
     public static BuildException of(String attempt, Exception failure) {
         Throwable cause = failure instanceof UncheckedIOException ? requireNonNull(failure.getCause()) : failure;
         String reason = String.valueOf(cause.getMessage());

@@ -1,4 +1,4 @@
-/** Faults that a user can mend, and the wording that helps with it. */
+/** Errors that a user can fix, and spelling suggestions for their messages. */
 @NullMarked
 package dev.rocmbitcode.error;
 

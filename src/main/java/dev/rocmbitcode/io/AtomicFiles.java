@@ -51,9 +51,10 @@ public final class AtomicFiles {
     }
 
     /**
-     * Replaces the target, which may be on another file system.
+     * Moves a file over the target, which may be on another file system.
      *
-     * @param writer names someone who writes the target once at a time, and so can remove the copy that a kill cut short
+     * @param writer identifies the caller, which must not write the target concurrently. The temporary file is named
+     *     after it, so that a partial copy left by a killed build is removed the next time
      */
     public static void move(Path source, Path target, String writer) throws IOException {
         Files.createDirectories(target.getParent());

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 
-/** The encoding of the engine's own files: frames with a checksum, so that damage reads as an end. */
+/**
+ * The encoding of the journal and of cache entries: frames with a checksum. Reading stops at the first damaged frame.
+ */
 public final class ChecksummedRecords {
     private static final int HEADER = 2 * Integer.BYTES;
 
@@ -78,7 +80,7 @@ public final class ChecksummedRecords {
         }
     }
 
-    /** The sound frames at the start of a buffer. Its position is left after the last of them. */
+    /** The valid frames at the start of a buffer. Its position is left after the last of them. */
     public static List<In> read(ByteBuffer bytes) {
         List<In> frames = new ArrayList<>();
         while (bytes.remaining() >= HEADER) {

@@ -14,7 +14,10 @@ final class Child implements AutoCloseable {
         Process start() throws IOException;
     }
 
-    /** The hook comes before the process and waits for this method, or the JVM could halt between the two. */
+    /**
+     * Starts the process. The shutdown hook is registered first and waits for this method's lock, because otherwise the
+     * JVM could exit between the two steps and leave the process running.
+     */
     synchronized Process start(Starter starter) throws IOException, InterruptedException {
         try {
             Runtime.getRuntime().addShutdownHook(onShutdown);
@@ -29,7 +32,7 @@ final class Child implements AutoCloseable {
         if (process != null && process.isAlive()) {
             // Listed first: once their parent is dead they are no longer its descendants.
             List<ProcessHandle> descendants = process.descendants().toList();
-            // Through its handle, which leaves what it has printed to be read.
+            // Kill it through its handle, which leaves its output stream open to be read.
             process.toHandle().destroyForcibly();
             descendants.forEach(ProcessHandle::destroyForcibly);
         }

@@ -13,7 +13,7 @@ public record Exit(int status, String output) {
         return status == 0;
     }
 
-    /** Completes "the tool ...". */
+    /** Says how the process ended, as the rest of a sentence that starts with the tool's name. */
     public String description() {
         if (status == TIMED_OUT) {
             return "did not finish in time and was stopped; raise <timeout> if it needs longer";

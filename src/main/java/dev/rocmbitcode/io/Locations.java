@@ -36,7 +36,10 @@ public final class Locations {
         return entries;
     }
 
-    /** A folder without links, under the name that it was first met by if it is mounted in several places. */
+    /**
+     * A folder's real path. A folder that is mounted in several places always gets the first path that it was seen
+     * under.
+     */
     public Path folder(Path folder) {
         Path known = folders.get(folder);
         if (known == null) {

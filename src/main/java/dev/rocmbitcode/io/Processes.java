@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The one place that starts a process: no shell, a controlled environment, a timeout and a limit on how many run. */
 public final class Processes {
     /**
-     * All that a tool inherits. CPATH, HIP_DEVICE_LIB_PATH, CCC_OVERRIDE_OPTIONS and their like would change the
-     * output unseen. The prefixes configure compiler launchers.
+     * The only environment variables that a tool inherits. CPATH, HIP_DEVICE_LIB_PATH, CCC_OVERRIDE_OPTIONS and their
+     * like would change the output unseen. The prefixes configure compiler launchers.
      */
     private static final Pattern INHERITED = Pattern.compile(
             "(?i)PATH|HOME|USER|TMPDIR|TEMP|TMP|LD_LIBRARY_PATH|SystemRoot|SystemDrive|USERPROFILE|LOCALAPPDATA"

@@ -13,7 +13,7 @@ public record Roots(Path project, Path output, Path toolchain) {
     private static final String OUTPUT = "<output>/";
     private static final String TOOLCHAIN = "<toolchain>/";
 
-    /** A name for a path that does not depend on where the roots are. */
+    /** The portable name of a path, which does not depend on where the root folders are. */
     public String name(Path path) {
         if (path.startsWith(project)) {
             return below(project, path);

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What the file system says of a file without reading it. A program can restore a size and a modification time, but
- * not a change time, so equal stamps mean equal content once the stamp has {@linkplain #isSettled settled}.
+ * A file's metadata, used to detect changes without reading the file. A program can restore a size and a modification
+ * time, but not a change time, so equal stamps mean equal content once the stamp has {@linkplain #isSettled settled}.
  *
  * @param token size, modification time, change time and inode
  * @param changed the change time

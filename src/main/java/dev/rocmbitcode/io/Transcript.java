@@ -10,13 +10,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The start of what a process prints. It comes through a pipe and not a file: a tool can then say that the disk is
- * full, and one that prints without end cannot fill it.
+ * Collects a process's output, up to a limit. It comes through a pipe and not a file: a tool can then say that the disk
+ * is full, and one that prints without end cannot fill it.
  */
 final class Transcript {
     private static final int LIMIT = 2 << 20;
 
-    /** A server that a launcher has started may hold the pipe open for good. */
+    /** How long to wait for more output after the process ends. A launcher's server may hold the pipe open for ever. */
     private static final Duration LAST_WORDS = Duration.ofSeconds(3);
 
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
@@ -41,7 +41,7 @@ final class Transcript {
                 add(buffer, count);
             }
         } catch (IOException closed) {
-            // What came before is all that there is.
+            // Keep the output that was read before the pipe closed.
         } finally {
             ended.countDown();
         }
@@ -53,7 +53,7 @@ final class Transcript {
         leftOut += count - taken;
     }
 
-    /** For when the process has ended. */
+    /** The collected output. Call it after the process has ended. */
     String text() throws InterruptedException {
         boolean unused = ended.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
         synchronized (this) {

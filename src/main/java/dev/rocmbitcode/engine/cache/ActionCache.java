@@ -27,8 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds and keeps the products of actions. An action's key leads to the lists of inputs that it has been seen to
- * discover, and the present values of one such list lead to a product, whose files are stored by content.
+ * Looks up and stores cache entries, in two levels. An action's cache key leads to candidates: the lists of inputs that
+ * earlier runs discovered. The key and the current values of one candidate's inputs lead to a cache entry, whose files
+ * are stored by content digest.
  */
 public final class ActionCache implements Closeable {
     private static final int CANDIDATES = 16;
@@ -50,7 +51,7 @@ public final class ActionCache implements Closeable {
         return !stores.isEmpty();
     }
 
-    /** Writes a cached product's outputs to the given files, and gives the product. */
+    /** Looks up a cache entry and, on a hit, writes its outputs to the given files. */
     public Optional<CacheEntry> restore(String key, List<Path> files) throws IOException {
         for (Store store : stores) {
             List<String> candidates = candidates(store, key);
@@ -67,7 +68,7 @@ public final class ActionCache implements Closeable {
         return Optional.empty();
     }
 
-    /** Each candidate is the digests of its lists of names, with spaces between. */
+    /** The candidates for a key. Each is the space-separated digests of its lists of input names. */
     private List<String> candidates(Store store, String key) {
         ChecksummedRecords.In entry = read(store, name("inputs", key));
         return entry == null ? List.of() : entry.texts();
@@ -120,7 +121,7 @@ public final class ActionCache implements Closeable {
         return true;
     }
 
-    /** Gives a product to each store that takes it, but for the one that it came from. */
+    /** Saves a cache entry to each writable store, except the one that it was restored from. */
     public void save(String key, CacheEntry product, List<Path> files) {
         Store origin = origins.remove(key);
         for (Store store : stores) {
@@ -135,7 +136,7 @@ public final class ActionCache implements Closeable {
         }
     }
 
-    /** Writes what is referred to before what refers to it, so that a reader never meets half a product. */
+    /** Writes the files before the entry that refers to them, so that a reader never finds an incomplete entry. */
     private void save(Store store, String key, CacheEntry product, List<Path> files) {
         ChecksummedRecords.Out entry =
                 entry(productName(key, product.discovered())).number(files.size());
@@ -178,13 +179,16 @@ public final class ActionCache implements Closeable {
         }
     }
 
-    /** A near store is written whatever it has, which costs little and mends damage that no one has met yet. */
+    /**
+     * Stores an item unless the store has it. A local store is written once per build even if it does, which costs
+     * little and repairs damage that has not been noticed yet.
+     */
     private boolean putOnce(Store store, String name, AtomicFiles.Content content) {
         boolean present = (store.isSlow() || !saved.add(name)) && store.has(name);
         return present || store.put(name, content);
     }
 
-    /** An entry starts with its own name, so that one that is served in another's place is noticed. */
+    /** Starts a stored item with its own name, so that a reader notices if a server returns the wrong item. */
     private static ChecksummedRecords.Out entry(String name) {
         return new ChecksummedRecords.Out().text(name);
     }
@@ -213,7 +217,7 @@ public final class ActionCache implements Closeable {
     }
 
     private static String name(String kind, String digest) {
-        // Digests come from entries too, and a name is a path.
+        // The digest may come from an untrusted cache entry and becomes part of a path, so it is validated.
         String safe = digest.length() == 64 && digest.chars().allMatch(HexFormat::isHexDigit) ? digest : "0".repeat(64);
         return "v1/" + kind + "/" + safe.substring(0, 2) + "/" + safe;
     }

@@ -6,13 +6,13 @@ import dev.rocmbitcode.engine.state.InputSet;
 import java.util.List;
 
 /**
- * All that one run of an action gave.
+ * The result of one run of an action, as the cache stores it.
  *
  * @param blobs one for each output, in order
  */
 public record CacheEntry(List<InputSet> discovered, List<Blob> blobs, String messages, String summary, long millis) {
 
-    /** Whether it holds the time of day, which no later build may be given as its own. */
+    /** Whether the outputs may contain the current time, as from {@code __TIME__}, and so must not be cached. */
     public boolean readsRunningClock() {
         for (InputSet set : discovered) {
             // Clock entries sort last.

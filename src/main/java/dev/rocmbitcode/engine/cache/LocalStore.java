@@ -112,7 +112,9 @@ public final class LocalStore implements Store {
         }
     }
 
-    /** Brings a full cache down to nine tenths, so that not every build has to, and gives the size that remains. */
+    /**
+     * Shrinks an overfull cache to 90% of its capacity, so that the next builds need not evict. Returns the new size.
+     */
     private long evict() {
         List<Entry> entries = new ArrayList<>();
         collect(directory.resolve("v1").toFile(), entries);
@@ -127,7 +129,7 @@ public final class LocalStore implements Store {
         return size;
     }
 
-    /** Not Files.walk, which throws when another build evicts a file under it. */
+    /** Avoids Files.walk, which throws if another build evicts a file during the walk. */
     private static void collect(File folder, List<Entry> entries) {
         for (File file : requireNonNullElse(folder.listFiles(), new File[0])) {
             if (OURS.matcher(file.getName()).matches()) {

@@ -22,13 +22,13 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache on a server. It is left alone once a request times out, or several in a row fail or come late, so a dead,
- * slow or wrong server costs a few seconds once, however many actions the build has.
+ * A cache on a server. The build stops using it once a request times out, or several in a row fail or are slow, so a
+ * dead, slow or wrong server costs a few seconds once, however many actions the build has.
  */
 public final class RemoteStore implements Store {
     private static final int FAILURES_IN_A_ROW = 3;
 
-    /** The time that a request is allowed on top for what it moves: 500 kB a second. */
+    /** The extra time that a request is allowed for each byte transferred, equal to 500 kB a second. */
     private static final long NANOS_PER_BYTE = 2000;
 
     private final String address;
@@ -48,8 +48,8 @@ public final class RemoteStore implements Store {
     /**
      * How long an answer may take.
      *
-     * @param late a later answer is used, but counts as a failure
-     * @param timeout no later answer is waited for
+     * @param late an answer slower than this is used, but counts as a failure
+     * @param timeout the longest wait for an answer
      */
     record Limits(Duration late, Duration timeout) {}
 
@@ -126,14 +126,17 @@ public final class RemoteStore implements Store {
         }
     }
 
-    /** Whether the server said yes. Reads and uploads are counted apart, since a server may be bad at only one. */
+    /**
+     * Sends a request and returns its answer, or false if it fails. Failed reads and uploads are counted separately,
+     * since a server may be bad at only one of them.
+     */
     private boolean send(AtomicInteger failures, long limit, Request request) {
         if (abandoned.get()) {
             return false;
         }
         int before = failures.get();
         long start = System.nanoTime();
-        // The time that counts runs from here. Bytes move it on, but never past the present.
+        // The timeout is measured from this time. Transferred bytes move it forward, but never past the present.
         AtomicLong since = new AtomicLong(start);
         AtomicLong allowance = new AtomicLong();
         FutureTask<Boolean> answer = new FutureTask<>(() -> request.send(moved -> {
@@ -176,14 +179,17 @@ public final class RemoteStore implements Store {
         return false;
     }
 
-    /** Requests that were under way together count once, so that one hiccup does not end the use of the server. */
+    /** Counts a failure. Concurrent requests count once, so that one brief outage does not disable the remote cache. */
     private void count(AtomicInteger failures, int before, String reason) {
         if (failures.compareAndSet(before, before + 1) && before + 1 >= FAILURES_IN_A_ROW) {
             abandon(reason);
         }
     }
 
-    /** A build that may push mends a damaged entry. Several of them mean that this is no cache at all. */
+    /**
+     * Marks an entry as damaged, so that a build that may push replaces it. Many such entries mean that the server is
+     * not a cache at all.
+     */
     @Override
     public void damaged(String name) {
         broken.add(name);
@@ -214,7 +220,7 @@ public final class RemoteStore implements Store {
 
     @Override
     public void finish() {
-        // Closing waits for a request that was left behind.
+        // An abandoned server is not closed, because closing would wait for a request that is still blocked.
         if (!abandoned.get()) {
             if (lastError != null && !warned.getAndSet(true)) {
                 warn.accept("A request to the remote cache at " + address + " failed, and the build went on without"

@@ -5,26 +5,26 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place that keeps cache entries by name. It never fails a build: a store in trouble says so once, and then has
- * nothing and takes nothing.
+ * A place that keeps cache entries by name. It never fails a build: a store in trouble warns once, and then reports
+ * misses or ignores writes.
  */
 public interface Store {
     /** An entry's content, or null if the store lacks it. A store may give up on one that is larger than the limit. */
     @Nullable
     InputStream open(String name, long limit);
 
-    /** Whether it has an entry, which counts as a use. */
+    /** Whether the store has an entry. Asking counts as a use of the entry for eviction. */
     boolean has(String name);
 
     /** Adds or replaces an entry, and tells whether that worked. */
     boolean put(String name, AtomicFiles.Content content);
 
-    /** Hears that an entry is not what its name promises. */
+    /** Reports that an entry's content is corrupt or does not match its name. */
     void damaged(String name);
 
     boolean isWritable();
 
-    /** Whether a build should go on while it is written to. */
+    /** Whether writes are slow enough that they should happen in the background. */
     boolean isSlow();
 
     /** Ends a build's use of it. */

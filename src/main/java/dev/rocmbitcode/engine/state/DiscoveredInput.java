@@ -2,18 +2,18 @@ package dev.rocmbitcode.engine.state;
 
 import java.nio.file.Path;
 
-/** Something that an action found, by running, that it depends on. */
+/** A dependency that an action finds only by running, such as an included header. */
 public record DiscoveredInput(Kind kind, Path path) {
 
     /** What about the path matters. */
     public enum Kind {
         CONTENT('c'),
-        /** Whether it is there: a header that was looked for in vain changes the result when it appears. */
+        /** Whether the path exists: a header that was looked for and not found changes the result when it appears. */
         PRESENCE('p'),
 
         /** Whether the file can be run, which a digest of its content does not show. */
         MODE('m'),
-        /** The build's time, which the file at the path asks for. */
+        /** The build's timestamp, which the file at the path uses through a macro such as {@code __DATE__}. */
         CLOCK('t');
 
         /** Stands for the kind in the journal and the cache. */

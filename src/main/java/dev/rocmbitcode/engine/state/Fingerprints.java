@@ -18,7 +18,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The present state of files. Each is read once in a build, and not at all while its stamp is as remembered. */
+/**
+ * The current digests and states of files. Each file is hashed at most once in a build, and not at all if its
+ * {@link Stamp} matches the one in the journal.
+ */
 public final class Fingerprints {
     public static final String ABSENT = "";
 
@@ -29,7 +32,9 @@ public final class Fingerprints {
     private final Map<String, String> others = new ConcurrentHashMap<>();
     private volatile boolean learned;
 
-    /** A file's digest, the stamp that it had, and whether that stamp can vouch for it in a later build. */
+    /**
+     * A file's digest, its stamp at the time, and whether a later build may trust that stamp instead of hashing again.
+     */
     public record Seen(String digest, String stamp, boolean settled) {}
 
     public Fingerprints(Roots roots, String clock, Map<String, Seen> remembered) {
@@ -81,6 +86,7 @@ public final class Fingerprints {
         return key.substring(1);
     }
 
+    /** The digest or state of a discovered input, as it was first seen in this build. */
     public String value(String key) throws IOException {
         if (kind(key) == DiscoveredInput.Kind.CONTENT) {
             return digest(name(key));
@@ -101,6 +107,7 @@ public final class Fingerprints {
         return InputSet.of(values);
     }
 
+    /** Like {@link #value}, but checks presence and mode on disk again. A digest is still computed only once. */
     public String observe(String key) throws IOException {
         Path path = roots.resolve(name(key));
         return switch (kind(key)) {
@@ -121,7 +128,7 @@ public final class Fingerprints {
         return Stamp.of(file).map(Stamp::token).orElse("");
     }
 
-    /** What the next build may rely on; empty if that is what this one started with. */
+    /** The digests and stamps to save for the next build, or empty if this build has hashed no file. */
     public Optional<Map<String, Seen>> toRemember() {
         if (!learned) {
             return Optional.empty();

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.SortedMap;
 
 /**
- * A group of discovered inputs as they stood.
+ * A group of discovered inputs, with the value that each had.
  *
- * @param values by a dependency's kind and portable name; see {@link Fingerprints}
+ * @param values each input's digest or state, by its {@link Fingerprints#key}
  */
 public record InputSet(String id, SortedMap<String, String> values) {
 

@@ -23,8 +23,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What earlier builds in one output folder did. Each result is appended before its outputs are put in place, so a
- * build that is killed keeps its progress and leaves no file that the next one does not know.
+ * The log of what earlier builds in one output folder did. Each journal entry is appended before its outputs are put in
+ * place, so a build that is killed keeps its progress and leaves no file that the next one does not know.
  */
 public final class Journal {
     private static final int SET = 1;
@@ -42,13 +42,14 @@ public final class Journal {
     private record Output(String name, String digest) {}
 
     public Journal(Path directory) throws IOException {
-        // Another format gets another name.
+        // The number is the format version: a new format must use a new file name.
         file = directory.resolve("journal-1");
         ByteBuffer bytes = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
         for (ChecksummedRecords.In frame : ChecksummedRecords.read(bytes)) {
             load(frame);
         }
-        // Not mended yet: a build on a full disk must still get as far as withdrawing its libraries.
+        // A damaged tail is not repaired yet: on a full disk, the build must still get far enough to remove its
+        // outdated libraries.
         soundBytes = bytes.position();
         untidy = bytes.hasRemaining();
     }
@@ -83,7 +84,10 @@ public final class Journal {
         result.outputs().forEach((name, digest) -> outputs.add(new Output(name, digest)));
     }
 
-    /** Superseded results count too, because a build can end after it records a file and before it puts it in place. */
+    /**
+     * Whether a build wrote this content to this file. Superseded entries count too, because a build can be killed
+     * after it records a file and before it moves the file into place.
+     */
     public synchronized boolean wrote(String name, String digest) {
         return outputs.contains(new Output(name, digest));
     }
@@ -116,7 +120,7 @@ public final class Journal {
         add(result);
     }
 
-    /** Writes over damage, or what a failed write has left, since nothing after that would be read. */
+    /** Appends after the last valid record, overwriting any damaged tail, since reading stops at the first damage. */
     private void append(byte[] frames) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             channel.truncate(soundBytes).position(soundBytes);

@@ -6,8 +6,8 @@ import java.util.Map;
 /**
  * What the last run of an action read and wrote, by portable names.
  *
- * @param id its first output
- * @param recipe its recipe, or {@link #UNSOUND}
+ * @param id the name of its first output
+ * @param recipe the digest of its settings, or {@link #UNSOUND}
  * @param discovered the IDs of its {@link InputSet}s
  * @param millis how long it took to run
  */
@@ -22,6 +22,6 @@ public record JournalEntry(
         long millis,
         String summary) {
 
-    /** The outputs answer to no known state of the inputs, as when one changed while the action ran. */
+    /** The recipe of an entry that must not be reused, as when an input changed while the action ran. */
     public static final String UNSOUND = "";
 }

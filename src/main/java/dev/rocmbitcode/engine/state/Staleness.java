@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Says why an action's last result no longer holds. */
+/** Says why an action's journal entry is out of date. */
 public final class Staleness {
     private static final String HOLDS = "";
 

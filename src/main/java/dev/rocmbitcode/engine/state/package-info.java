@@ -1,4 +1,4 @@
-/** What an output folder remembers of earlier builds, and whether that still holds. */
+/** The journal of earlier builds in an output folder, and the checks of whether it is still up to date. */
 @NullMarked
 package dev.rocmbitcode.engine.state;
 
