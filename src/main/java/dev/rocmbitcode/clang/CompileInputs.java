@@ -16,22 +16,23 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a run of clang's front end reads besides its source: the files that its arguments name, which are known
- * beforehand, and the headers, which it reports as it runs.
+ * The files that clang's front end reads besides the source: those that its arguments name, which are known beforehand,
+ * and the headers, which it reports as it runs.
  *
- * @param optionsFromFiles all of its options, where some come from a response file and so do not show in the command
- * @param doubt why it may read files that nothing lists, if it may
+ * @param optionsFromFiles all of the compile's options, if some come from a file (such as a response file) and so do
+ *     not show in the command; otherwise empty
+ * @param doubt the reason, if any, why the compile may read files that cannot be tracked
  */
 public record CompileInputs(
         @Input List<Path> namedByArguments,
         List<Invocation.Option> optionsFromFiles,
         Optional<String> doubt,
 
-        @Unkeyed("What it finds is reported as discovered inputs")
+        @Unkeyed("The headers that it finds are reported as discovered inputs")
         HeaderDependencies headers) {
     /**
-     * The same command, also listing what it reads and where it searches. From LLVM 22 on, the driver drops -MD in a
-     * device-only compile.
+     * Adds the arguments that make clang write a depfile and print its search path. They go through -Xclang, because
+     * from LLVM 22 on the driver drops -MD in a device-only compile.
      */
     public static Command listing(Command command, Job job) {
         return command.args("-Xclang", "-dependency-file", "-Xclang")
@@ -47,7 +48,10 @@ public record CompileInputs(
                 .toList();
     }
 
-    /** Tells the engine all that a compile depends on, given the files that it read and what it printed. */
+    /**
+     * Reports a compile's discovered inputs to the engine, given the files that clang read and the text that it
+     * printed.
+     */
     public void report(Job job, Path source, Collection<Path> read, String output) {
         doubt.ifPresent(job::retryNextTime);
         headers.report(job, source, read, output);

@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Gives prebuilt code what it needs of ocml and ockl. Clang does that only for a source that it compiles.
+ * Links the ocml and ockl functions that prebuilt bitcode calls. Clang does that only for a source that it compiles.
  *
- * @param files those that clang would link with the library's arguments
+ * @param files the device libraries that clang would link, given the library's arguments
  */
 public record DeviceLibraries(Tools tools, @Input List<Path> files) {
     /** The files that an invocation links into its source. */

@@ -48,9 +48,9 @@ public final class Frontend {
     private final CompileInputs inputs;
 
     /**
-     * What sources other than the library's own are compiled with besides.
+     * Additional settings for sources that are not the library's own, such as test kernels.
      *
-     * @param scopes picks the dependencies whose headers and public defines they get
+     * @param scopes picks the dependencies whose headers and public defines those sources get
      */
     public record Extras(List<Path> includeDirectories, Predicate<Upstream.Scope> scopes) {}
 
@@ -87,7 +87,10 @@ public final class Frontend {
                 new HeaderDependencies(commandLine, files));
     }
 
-    /** Otherwise the originals are used, so that diagnostics point at the file to edit. */
+    /**
+     * Whether some public headers are staged under another path, so that the staging folder must be searched. Otherwise
+     * only the originals are used, so that diagnostics point at the file to edit.
+     */
     private boolean stagesUnderOtherNames() {
         return library.publicHeaders().stream()
                 .anyMatch(headers -> !headers.destination().isEmpty());
@@ -101,7 +104,9 @@ public final class Frontend {
         return platform;
     }
 
-    /** The library's sources by their portable names, which is the order of linking: that shows in its bytes. */
+    /**
+     * The library's sources, sorted by portable name. They are linked in this order, which affects the output's bytes.
+     */
     public SortedMap<String, Path> sources() {
         if (sources.isEmpty()) {
             library.sources()
@@ -119,7 +124,7 @@ public final class Frontend {
         return commandLine;
     }
 
-    /** Each as NAME=value. */
+    /** The defines, each as NAME=value. */
     public List<String> defines() {
         return defines;
     }
@@ -129,7 +134,7 @@ public final class Frontend {
                 invocation, includeDirectories, context.roots().project());
     }
 
-    /** The command for device bitcode, but for its source and its output. */
+    /** The command that compiles to device bitcode, without its source and its output. */
     public Command command() {
         CompileOptions options = library.options();
         Command clang = context.tools()
@@ -142,7 +147,10 @@ public final class Frontend {
         return withSettings(clang).args(options.arguments());
     }
 
-    /** Adds all that decides what the sources mean, but for the user's arguments. */
+    /**
+     * Adds the settings that affect what a source means, such as include directories and defines. The user's compiler
+     * arguments are not added.
+     */
     public Command withSettings(Command start) {
         Command clang = start;
         for (HipArgument argument : context.toolchain().hipArguments()) {
@@ -157,14 +165,14 @@ public final class Frontend {
                 .args(defines.stream().map(define -> "-D" + define).toList());
     }
 
-    /** The arguments that differ between the library's sources, for one of them by its portable name. */
+    /** The arguments that are specific to one source, which is given by its portable name. */
     public List<String> sourceArguments(String name) {
-        // Clang names a unit's static device variables after this ID, and its own depends on the folder.
+        // Clang names a translation unit's static device variables after this ID. The default depends on the folder.
         String id = "-cuid=" + library.name() + "/" + name;
         return HEADER.matcher(name).matches() ? List.of(id, "-Wno-pragma-once-outside-header") : List.of(id);
     }
 
-    /** Keeps the checkout's and the toolchain's places out of assert messages and debug information. */
+    /** Keeps the absolute paths of the checkout and the toolchain out of assert messages and debug information. */
     private Command hidingPaths(Command start) {
         Roots roots = context.roots();
         Command clang = start.args("-fdebug-compilation-dir=.");
@@ -177,19 +185,24 @@ public final class Frontend {
         return hiding(clang, roots.project(), "");
     }
 
-    /** A place that cannot be hidden may reach the output, so it goes into the key as a random seed. */
+    /**
+     * Maps a folder to a fixed name. A folder that cannot be mapped may appear in the output, so its path is passed as
+     * a random seed instead, which puts it in the cache key.
+     */
     private static Command hiding(Command clang, Path root, String shown) {
         return canHide(root)
                 ? clang.absolutePath("-ffile-prefix-map=", root, File.separator + "=" + shown)
                 : clang.args("-frandom-seed=" + root);
     }
 
-    /** Clang splits a prefix map at its first equals sign. */
+    /** Whether -ffile-prefix-map can map a folder. Clang splits that option's value at the first equals sign. */
     public static boolean canHide(Path root) {
         return !root.toString().contains("=");
     }
 
-    /** Clang reads SOURCE_DATE_EPOCH only from LLVM 16 on. */
+    /**
+     * Defines the date and time macros from the build's fixed time. Clang reads SOURCE_DATE_EPOCH only from LLVM 16 on.
+     */
     public List<String> clockArguments() {
         return context.timestamp()
                 .map(instant -> List.of(

@@ -20,10 +20,11 @@ public record Optimizer(Command command, CompileInputs inputs) {
         Library library = frontend.library();
         Platform platform = frontend.platform();
         OptimizerOptions options = new OptimizerOptions(library.options().invocation(platform));
-        // Device library functions may name no processor, and are inlined only if the optimizer knows theirs.
+        // Device library functions may have no target-cpu attribute, and are then inlined only if -mcpu supplies one.
         String processor = "-mcpu=" + platform.target().processor();
         Command optimizer = library.passes()
-                // opt takes a pipeline's level from its first pass. Behind a module pass, any mix will do.
+                // opt infers a pipeline's kind (module, function, loop) from its first pass. Starting with a module
+                // pass lets the user mix kinds.
                 .map(passes -> tools.command(Tool.OPT)
                         .args(processor, "-passes=globaldce," + passes)
                         .args(options.forOpt()))
@@ -35,7 +36,7 @@ public record Optimizer(Command command, CompileInputs inputs) {
                                 "-Qunused-arguments",
                                 "-fno-crash-diagnostics")
                         .args(options.forClang())
-                        // Recording the order of each value's uses takes as long as writing all else.
+                        // Recording use-list order takes as long as writing the rest of the bitcode.
                         .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists", "-x", "ir"));
         return new Optimizer(optimizer, frontend.inputs());
     }

@@ -22,8 +22,9 @@ final class ConfigurationFiles {
     }
 
     /**
-     * Those that clang has read, and all others in the folders that it searches: which it picks depends on the target,
-     * and a build has several. Listing the folders also has the next build notice a new file.
+     * The configuration files that clang has read, and all others in the folders that it searches, because which one it
+     * picks depends on the target and a build has several. Listing the folders also makes the next build notice a new
+     * file.
      *
      * @param log what {@code clang -v} has printed
      */
@@ -41,7 +42,7 @@ final class ConfigurationFiles {
     }
 
     private void add(Path file) {
-        // A file's own folder is the one that it was found in, also if it is a link.
+        // Paths in a file are relative to the folder that it was found in, even if the file is a symbolic link.
         Path folder = file.resolveSibling("");
         if (!disk.isFile(file) || !read.add(RecordingFileSystem.real(folder).resolve(file.getFileName()))) {
             return;

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Tries each place in turn until one has a toolchain that works. */
+/** Finds the toolchain by trying each candidate install in turn until one works. */
 public final class Discovery {
     private static final String HOW_TO_INSTALL = """
             To install ROCm: 'apt install hipcc' on Debian and Ubuntu, 'dnf install rocm-hip-devel' on Fedora, or AMD's \
@@ -41,9 +41,10 @@ public final class Discovery {
     }
 
     /**
-     * Finds the toolchain, and starts no process while all that an earlier search looked at is unchanged.
+     * Finds the toolchain. A cached result is used, with no process started, if the files that it depends on are
+     * unchanged.
      *
-     * @param cacheFolders the folders where a search may be remembered, best first
+     * @param cacheFolders where the result may be cached, in order of preference
      */
     public static Discovered find(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
@@ -51,7 +52,7 @@ public final class Discovery {
         return remembered.isPresent() ? remembered.get() : findAnew(request, processes, cacheFolders);
     }
 
-    /** Like {@link #find}, but tests the toolchain whatever is remembered. */
+    /** Like {@link #find}, but ignores any cached result and probes the toolchain again. */
     public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
         Discovery discovery = new Discovery(request, processes);
@@ -101,7 +102,8 @@ public final class Discovery {
             }
             return roots;
         } catch (UnusableInstallException e) {
-            // Where each package has its own prefix, a compiler leads to no headers and is used all the same.
+            // No warning if this program sits beside the chosen compiler. Where each package has its own prefix, a
+            // compiler may lead to no headers and still be the one that is used.
             reject(written, place.origin(), e.reason(), chosen -> !areBeside(written, chosen.path(Tool.CLANG)));
             return List.of();
         }

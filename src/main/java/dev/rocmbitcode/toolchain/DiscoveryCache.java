@@ -13,7 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps an answer that took processes to get, as JSON, for as long as the file queries behind it give the same results.
+ * Caches, as JSON, an answer that took running programs to get. It is valid while the file queries recorded with it
+ * give the same results.
  *
  * @param <T> a type that {@link Json} can write
  */
@@ -21,17 +22,20 @@ public final class DiscoveryCache<T> {
     private final List<Path> files;
     private final Class<T> type;
 
-    /** The key must cover all that decides the answer, and the plugin's digest if the plugin has a part in that. */
+    /**
+     * The key must cover everything that affects the answer, including the plugin's digest if the plugin's code does.
+     */
     public DiscoveryCache(List<Path> folders, String key, Class<T> type) {
         this.files = folders.stream().map(folder -> folder.resolve(key)).toList();
         this.type = type;
     }
 
-    /** The answer in the first folder that has one that still holds. */
+    /** The cached answer from the first folder that has a valid one. */
     public Optional<T> recall() {
         for (Path file : files) {
             try {
-                // A digest, the queries and the answer. The digest shows damage that would still be valid JSON.
+                // The three lines are a digest, the queries and the answer. The digest catches damage that is still
+                // valid JSON.
                 List<String> lines = Files.readAllLines(file);
                 if (lines.size() == 3
                         && lines.get(0).equals(Sha256.of(lines.subList(1, 3)))
@@ -40,13 +44,13 @@ public final class DiscoveryCache<T> {
                     return Optional.of(Json.parse(lines.get(2), type));
                 }
             } catch (IOException absentOrDamaged) {
-                // The next folder may have it; if not, it is found out again.
+                // The next folder may have the answer. If none does, the caller computes it again.
             }
         }
         return Optional.empty();
     }
 
-    /** Writes to the first folder that takes it. */
+    /** Saves an answer and its file queries in the first writable folder. */
     public void keep(T answer, Map<String, String> queries) {
         List<String> lines = List.of(Json.line(new Queries(queries)), Json.line(answer));
         byte[] bytes = (Sha256.of(lines) + "\n" + String.join("\n", lines)).getBytes(UTF_8);
@@ -55,7 +59,7 @@ public final class DiscoveryCache<T> {
                 AtomicFiles.write(file, bytes);
                 return;
             } catch (IOException readOnly) {
-                // Forgetting costs a second, and no more.
+                // Try the next folder. An answer that is not cached only costs the next build about a second.
             }
         }
     }

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the files under one root say, before anything is run. */
+/** One candidate ROCm install, as far as its files describe it without running anything. */
 final class Install {
     /** Such as clang++-19, where several LLVMs share a folder. */
     static final String NUMBERED_CLANG = "clang\\+\\+-\\d+";
@@ -33,7 +33,7 @@ final class Install {
     /** A compiler to try. */
     record Compiler(Path path, Origin origin) {}
 
-    /** What has put a compiler forward. */
+    /** The setting or location that a compiler came from. */
     enum Origin {
         CLANG_PARAMETER("the clang parameter"),
         LLVM_PATH("llvmPath"),
@@ -109,7 +109,10 @@ final class Install {
         return compilers;
     }
 
-    /** AMD's packages link their compiler into /usr/bin, and it does not go with the distribution's headers. */
+    /**
+     * Whether a compiler in the distribution's bin folder belongs to another install. AMD's packages link theirs into
+     * /usr/bin, and it does not work with the distribution's headers.
+     */
     private boolean isGuest(Path compiler) {
         InstallRoots roots = new InstallRoots(request, disk);
         if (!roots.isDistribution(root) || !compiler.startsWith(root.resolve("bin"))) {

@@ -23,7 +23,10 @@ final class InstallCandidates {
         this.questions = new ProgramQueries(disk, processes);
     }
 
-    /** Each group is looked at only when the search reaches it, so that a change in a later one costs no new search. */
+    /**
+     * The candidates, in groups. Each group is evaluated only when the search reaches it, so that a change in a later
+     * group does not invalidate the cached result.
+     */
     List<Supplier<List<InstallCandidate>>> inOrder() {
         Optional<InstallCandidate> named = named();
         return named.isPresent()
@@ -48,7 +51,7 @@ final class InstallCandidates {
         return request.folderVariable(name).map(value -> folder(name, true, value));
     }
 
-    /** Where each package has its own prefix, ROCM_PATH may name another package than the one with HIP's headers. */
+    /** Falls back to HIP_PATH. Where each package has its own prefix, ROCM_PATH may name one without HIP's headers. */
     private InstallCandidate orHipPath(InstallCandidate place) {
         boolean otherPackage =
                 disk.isDirectory(place.written()) && place.roots().get().isEmpty();
@@ -110,7 +113,10 @@ final class InstallCandidates {
         return new InstallCandidate(origin, named, folder, () -> roots.within(folder));
     }
 
-    /** With a compiler, such a folder is an install that lacks its headers. Without, it is there for the runtime. */
+    /**
+     * A candidate in /opt. If it lacks HIP's headers but has a compiler, it is reported as an incomplete install. With
+     * no compiler either, it holds only the runtime and is skipped.
+     */
     private InstallCandidate amdFolder(String origin, Path folder) {
         return new InstallCandidate(origin, false, folder, () -> {
             List<Path> found = roots.within(folder);
@@ -126,7 +132,10 @@ final class InstallCandidates {
         return new InstallCandidate(origin, false, start, () -> roots.above(start));
     }
 
-    /** The amdclang++ that a Python wheel puts on PATH is a launcher, and only running it shows where it leads. */
+    /**
+     * The install roots for an amdclang++ on PATH. One from a Python wheel is a launcher, and only running it shows
+     * where the real compiler is.
+     */
     private List<Path> behind(Path compiler) {
         if (roots.isAddOn(compiler)) {
             return roots.above(compiler);
@@ -151,7 +160,7 @@ final class InstallCandidates {
     }
 
     private List<Path> ask(Path sdk) {
-        // Installing rocm[devel] changes the answer and leaves the program as it is.
+        // Watch site-packages, because installing rocm[devel] changes rocm-sdk's answer without changing the program.
         Path prefix = sdk.resolveSibling("").resolveSibling("");
         disk.newestFirst(prefix.resolve("lib"), "python.*")
                 .forEach(python -> disk.watch(python.resolve("site-packages")));

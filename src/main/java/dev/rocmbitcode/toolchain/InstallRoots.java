@@ -15,10 +15,13 @@ import java.util.Optional;
 record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
     static final String NO_HEADERS = "it leads to no include/hip/hip_runtime.h";
 
-    /** As many as Linux follows. */
+    /** As many symbolic links as Linux follows. */
     private static final int MOST_LINKS = 40;
 
-    /** TheRock's packages keep the install one level down, and an old HIP_PATH ends one level too deep. */
+    /**
+     * The roots at or next to a folder. TheRock's packages keep the install one level down, and an old HIP_PATH points
+     * one level too deep.
+     */
     List<Path> within(Path folder) {
         List<Path> roots = new ArrayList<>();
         if (folder.endsWith("hip") && folder.getParent() != null) {
@@ -32,7 +35,8 @@ record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
     /**
      * The installs that a program may belong to, the likeliest first. A link to a program belongs to the install that
      * it leads to, as /usr/bin/amdclang++ does to /opt/rocm. But an install may borrow its LLVM, by linking to a folder
-     * of another install or to programs of the distribution, and stays the owner then.
+     * of another install or to programs of the distribution, and then the program still belongs to the borrowing
+     * install.
      */
     List<Path> above(Path program) {
         Map<Path, Path> linked = new LinkedHashMap<>();
@@ -58,7 +62,7 @@ record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
                 .equals(RecordingFileSystem.real(request.system().resolve("usr")));
     }
 
-    /** A path, and each path that its last part links to in turn. */
+    /** A path, followed by each target in its chain of symbolic links. */
     private static List<Path> links(Path start) {
         List<Path> steps = new ArrayList<>(List.of(start));
         try {

@@ -65,7 +65,7 @@ final class LlvmPrograms {
                 .orElse(folder);
     }
 
-    /** Where several LLVMs share a folder, the name without a number is the default one's. */
+    /** Finds a program, preferring name-N: where LLVMs share a folder, the plain name is the default LLVM's. */
     private Optional<Path> in(Path folder, String name) {
         return disk.program(folder, name + "-" + major()).or(() -> disk.program(folder, name));
     }

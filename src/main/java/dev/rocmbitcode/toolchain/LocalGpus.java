@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 public final class LocalGpus {
     private LocalGpus() {}
 
-    /** Their processors, each once. The toolchain's own program is asked again only when the kernel's list changes. */
+    /**
+     * The distinct processors of the GPUs. The toolchain's amdgpu-arch or offload-arch is run again only when the Linux
+     * kernel's list of GPUs changes.
+     */
     public static List<String> find(
             Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> cacheFolders) {
         RecordingFileSystem disk = new RecordingFileSystem(request);
@@ -48,7 +51,10 @@ public final class LocalGpus {
         }
     }
 
-    /** KFD writes gfx90a as 90010: the major, minor and stepping in decimal, two digits each. A CPU is 0. */
+    /**
+     * The GPUs that the kernel's KFD driver lists. It writes gfx90a as 90010: the major, minor and stepping in decimal,
+     * two digits each. A CPU is 0.
+     */
     private static List<String> fromKernel(Path system, RecordingFileSystem disk) {
         return disk.list(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
                 .flatMap(node ->

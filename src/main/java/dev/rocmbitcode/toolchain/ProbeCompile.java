@@ -17,9 +17,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
-/** One tiny compile, taken through every tool. */
+/** Probes a toolchain by compiling a tiny source and passing the result through every tool. */
 final class ProbeCompile implements Closeable {
-    /** It includes nothing: {@code __device__} then works only if clang has accepted the install. */
+    /** The source includes no header, so {@code __device__} works only if clang has accepted the install. */
     private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
 
     private final Processes processes;
@@ -30,10 +30,10 @@ final class ProbeCompile implements Closeable {
     private final CompletableFuture<List<Integer>> versions;
 
     /**
-     * What a trial has shown.
+     * What the probe found.
      *
      * @param configurationFiles files from which clang takes more arguments
-     * @param frontEnd the command that the driver ran, without what is particular to this run
+     * @param frontEnd the command that the driver ran, without the arguments that are specific to this run
      */
     record Findings(
             List<Path> systemIncludes,
@@ -74,14 +74,14 @@ final class ProbeCompile implements Closeable {
     Findings finish(Map<Tool, Program> programs) throws IOException {
         Exit verbose = compiled.join();
         String log = verbose.output();
-        // These are looked at also for a failed compile, so that the search is repeated once they are mended.
+        // Record these files even if the compile failed, so that discovery runs again once they are fixed.
         Set<Path> configuration = ConfigurationFiles.of(disk, log);
         for (Path gcc : paths("Selected GCC installation: (.+)", log)) {
             disk.watch(gcc);
             disk.watch(gcc.resolveSibling(""));
         }
         if (!verbose.succeeded()) {
-            // Again, for the diagnostics alone.
+            // Compile again without -v, to get the diagnostics alone.
             succeed(compile);
             throw new UnusableInstallException("a test compile " + verbose.description());
         }

@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Runs programs for what they print. A program may be a wrapper, or a stub in front of a shared library, so glibc's
- * loader is asked to name all that it starts and loads on the way. Other loaders ignore the request.
+ * Runs programs to read their output. A program may be a wrapper, or a stub in front of a shared library, so glibc's
+ * loader is asked (with LD_DEBUG) to list every program and library that gets loaded. Other loaders ignore the request.
  */
 final class ProgramQueries {
     private static final Pattern LOADER_LINE = Pattern.compile("(?m)^ *\\d+:\\t.*\\n?");
@@ -30,7 +30,10 @@ final class ProgramQueries {
         this.processes = processes;
     }
 
-    /** What a program prints. Throws {@link UnusableInstallException} if it fails, as a fault of a parameter if one names it. */
+    /**
+     * Runs a program and returns its output. Throws {@link UnusableInstallException} if it fails. {@code named} says
+     * that a parameter named the program, which makes the failure that parameter's fault.
+     */
     String ask(Path program, boolean named, String... arguments) {
         if (!disk.isFile(program)) {
             throw new UnusableInstallException(program + " does not exist", named);
@@ -58,7 +61,8 @@ final class ProgramQueries {
                 .flatMap(match -> disk.locate(Path.of(match.group(1))).stream())
                 .toList();
         for (int i = 0; i < started.size(); i++) {
-            // A wrapper's shell and utilities would only keep two machines from sharing a cache.
+            // Leave out a wrapper script's shell and utilities, which would only stop two machines from sharing a
+            // cache.
             Path program = started.get(i);
             if (i == started.size() - 1 || !(program.startsWith("/bin") || program.startsWith("/usr/bin"))) {
                 code.add(program);
@@ -67,7 +71,7 @@ final class ProgramQueries {
         LOADED.matcher(output).results().forEach(match -> code.add(Path.of(match.group(1))));
     }
 
-    /** The programs that have answered, those that they handed over to, and their LLVM and binutils libraries. */
+    /** The programs that have been run, the programs that those started, and their LLVM and binutils libraries. */
     Set<Path> code() {
         return code;
     }

@@ -49,7 +49,7 @@ final class RecordingFileSystem {
                 .toList();
     }
 
-    /** The same for names that hold a version, the highest first. */
+    /** Like {@link #list}, for names that hold a version, with the highest version first. */
     List<Path> newestFirst(Path folder, String pattern) {
         return list(folder, pattern).stream()
                 .sorted(Comparator.comparing((Path entry) -> new ComparableVersion(String.valueOf(entry.getFileName())))
@@ -100,7 +100,7 @@ final class RecordingFileSystem {
         }
     }
 
-    /** Takes note of a file's or folder's stamp. */
+    /** Records a file's or folder's stamp, so that a change to it invalidates the cached discovery. */
     String watch(Path path) {
         return note("=" + path);
     }

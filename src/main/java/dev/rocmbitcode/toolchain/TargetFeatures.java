@@ -14,7 +14,7 @@ import java.util.Optional;
 /**
  * Asks clang which features a processor has, once for each toolchain.
  *
- * @param cacheFolders the folders where answers may be remembered, best first
+ * @param cacheFolders where answers may be cached, in order of preference
  */
 public record TargetFeatures(
         Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> cacheFolders) {

@@ -30,7 +30,7 @@ public enum Tool {
         return parameter;
     }
 
-    /** Whether opt does its work where an install lacks it, as AMD's rocm-llvm package does. */
+    /** Whether an install may lack this tool, as AMD's rocm-llvm package does. opt then does its work. */
     boolean isOptional() {
         return this == LLVM_DIS || this == LLVM_AS;
     }

@@ -18,8 +18,8 @@ import java.util.Set;
  * @param programs without llvm-dis and llvm-as where the install lacks them
  * @param companions programs that only some goals need and some installs lack, by name
  * @param systemIncludes the folders that the compiler searches by itself, or would if they existed
- * @param processors those that it can build for
- * @param compilerProcessors those that the compiler knows, whether or not the device libraries serve them
+ * @param processors the GPU processors that it can build for
+ * @param compilerProcessors the processors that the compiler knows, whether or not the device libraries serve them
  * @param versionFlag the name of the module flag that holds the code object version
  * @param fingerprint a digest of the programs, their shared libraries, clang's configuration and the device libraries
  */
@@ -46,7 +46,7 @@ public record Toolchain(
         return programs.containsKey(tool);
     }
 
-    /** The program that does a tool's work, which needs the tool's {@link #arguments}. */
+    /** The program that does a tool's work. It must be run with the tool's {@link #arguments}. */
     public Path path(Tool tool) {
         return Path.of(tool.invocation(programs).get(0));
     }

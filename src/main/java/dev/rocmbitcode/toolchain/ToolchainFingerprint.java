@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Digests all that decides what a toolchain does. Its version text is not enough. */
+/** Computes a digest of everything that affects a toolchain's output, since its version text is not enough. */
 final class ToolchainFingerprint {
     private final RecordingFileSystem disk;
     private final Path root;
@@ -21,7 +21,7 @@ final class ToolchainFingerprint {
         this.root = root;
     }
 
-    /** Adds text, without the place of the install, so that a copy of it elsewhere has the same digest. */
+    /** Adds text, without the install's path, so that a copy of it elsewhere has the same digest. */
     void addText(String text) {
         digest.add(text.replace(root.toString(), ""));
     }

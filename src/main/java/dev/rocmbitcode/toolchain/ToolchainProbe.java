@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Runs one candidate's programs, to learn what it offers and to prove that they work together. */
+/** Runs a candidate install's programs, to learn what it offers and to prove that they work together. */
 final class ToolchainProbe {
     private final ToolchainRequest request;
     private final RecordingFileSystem disk;
@@ -39,7 +39,7 @@ final class ToolchainProbe {
         return Install.find("InstalledDir: (.+)", banner).map(folder -> Path.of(folder.strip()));
     }
 
-    /** Throws {@link UnusableInstallException} if the candidate would not do. */
+    /** Probes the candidate. Throws {@link UnusableInstallException} if it cannot be used. */
     Toolchain run(String origin) throws IOException {
         String banner = questions.ask(compiler.path(), compiler.origin().isParameter(), "--version");
         String version = Install.find("clang version (\\d+(?:\\.\\d+)*)", banner)
@@ -95,7 +95,10 @@ final class ToolchainProbe {
         }
     }
 
-    /** The linker, and the programs that ld.lld and llvm-readelf stand for. A wheel has launchers in place of links. */
+    /**
+     * ld.lld, and the real programs behind ld.lld and llvm-readelf, which in a Python wheel are launchers and not
+     * links.
+     */
     private List<Path> behindLaunchers(Path bin, Map<String, Path> companions) {
         return Stream.concat(
                         Stream.ofNullable(companions.get("ld.lld")),
@@ -135,7 +138,7 @@ final class ToolchainProbe {
                 .toList();
     }
 
-    /** Device libraries without ISA files serve every processor. */
+    /** The processors that the device libraries support, which is all of them if there are no per-ISA files. */
     private List<String> served(List<String> known, Path libraries) {
         boolean perProcessor = !disk.list(libraries, "oclc_isa_version_.*").isEmpty();
         List<String> processors = known.stream()

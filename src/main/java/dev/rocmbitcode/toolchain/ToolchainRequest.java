@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaredRoot the root in toolchains.xml
  * @param overrides paths or bare program names
  * @param system the folder that holds {@code opt} and {@code usr}
- * @param plugin a digest of the plugin, whose code decides the outcome too
+ * @param plugin a digest of the plugin, whose code also affects the result
  */
 public record ToolchainRequest(
         @Nullable Path rocmPath,
@@ -65,7 +65,7 @@ public record ToolchainRequest(
                 && ROOT_VARIABLES.stream().anyMatch(name -> variable(name).isPresent());
     }
 
-    /** A digest of all in it that can change the outcome. */
+    /** The cache key for discovery: a digest of every setting that can change its result. */
     String key() {
         Sha256 key = new Sha256();
         Stream.of(rocmPath, declaredRoot, llvmPath, deviceLibraryPath, new TreeMap<>(overrides), rocmVersion, system)

@@ -1,6 +1,6 @@
 package dev.rocmbitcode.toolchain;
 
-/** Why one candidate for the toolchain would not do. */
+/** Thrown when a candidate toolchain cannot be used, with the reason. */
 final class UnusableInstallException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -9,7 +9,7 @@ final class UnusableInstallException extends RuntimeException {
     enum Kind {
         /** The candidate is broken or incomplete. */
         BROKEN,
-        /** The fault lies in something that a parameter names, which no other install would mend. */
+        /** A parameter names something that is wrong, so trying another install would not help. */
         NAMED,
         /** The user's own version requirement rules it out. */
         UNWANTED

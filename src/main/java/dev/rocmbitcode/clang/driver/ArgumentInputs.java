@@ -20,16 +20,19 @@ import java.util.stream.Stream;
 /**
  * What a compile reads because of its arguments.
  *
- * @param files those that options name, such as a profile or more bitcode, which no depfile lists
- * @param doubt why it may read files that nothing lists, if it may
+ * @param files the files that options name, such as a profile or more bitcode, which no depfile lists
+ * @param doubt the reason, if any, why the compile may read files that cannot be tracked
  */
 public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional<String> doubt) {
-    /** Options that only steer the preprocessor, whose doings clang reports, or that only give things a name. */
+    /**
+     * Options whose values are not input files to track: they steer the preprocessor, whose reads clang reports itself,
+     * or they only supply a name.
+     */
     static final Pattern PREPROCESSOR = Pattern.compile("-[DUI]|-i(nclude|macros|quote|system|dirafter|sysroot|prefix)"
             + "|-iwith(prefix|prefixbefore|sysroot)|-(cxx|c|internal|internal-externc)-isystem|--embed-dir|-resource-dir"
             + "|-f\\w+-prefix-map|-f\\w+-compilation-dir|-main-file-name|-cuid|-o|-x|-fcuda-include-gpubinary");
 
-    /** Options with which clang finds files by rules of their own, or runs someone else's code. */
+    /** Options that make clang read files that cannot be tracked, or load a plugin. */
     private static final Pattern OPAQUE = Pattern.compile("@.*|-load|-(add-)?plugin|-fpass-plugin|-i?vfsoverlay"
             + "|-include-pch|-chain-include|-remap-file|-working-directory|-fms-compatibility|-fheader-search"
             + "|-fmodules|-fmodule-(map-)?file|-fprebuilt-module-path|-F.*|-iframework.*");
@@ -37,7 +40,10 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
     private static final List<String> ROCM_FOLDERS =
             List.of("hip", "hsa", "rocprim", "hipcub", "thrust", "rocwmma", "rocrand", "hiprand");
 
-    /** The defines are the plugin's own, as NAME=value, which the driver was not asked about. */
+    /**
+     * Analyzes the invocations. {@code defines} are the NAME=value macros that the plugin adds, which the invocations
+     * lack because they were not passed to the driver.
+     */
     public static ArgumentInputs of(
             List<Invocation> invocations, List<String> defines, Toolchain toolchain, Path project) {
         Set<Path> files = new LinkedHashSet<>();
@@ -78,7 +84,10 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
                 doubts.stream().findFirst());
     }
 
-    /** The files or folders that a word names, whole or as a part, as in {@code -Wl,--version-script=exports.map}. */
+    /**
+     * The files or folders that an argument names, as a whole or in part, as in
+     * {@code -Wl,--version-script=exports.map}.
+     */
     public static List<Path> namedBy(String word, Path project, Predicate<File> kind) {
         Set<String> names = new LinkedHashSet<>(List.of(word, word.substring(word.indexOf('=') + 1)));
         names.addAll(List.of(word.split("[=,]", -1)));
@@ -103,7 +112,8 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
     public static SearchPath expectedSearchPath(Invocation invocation, List<Path> configured, Path project) {
         Locations locations = new Locations();
         Set<Path> seen = new HashSet<>();
-        // Clang searches a folder once, and one that is also a system folder only as that.
+        // Clang searches each folder once. A folder given both with -I and as a system folder counts as a system
+        // folder.
         Stream.of("-isystem", "-idirafter", "-cxx-isystem", "-internal-isystem", "-internal-externc-isystem")
                 .flatMap(option -> folders(invocation, option, project).stream())
                 .forEach(folder -> seen.add(locations.folder(folder)));

@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 /**
  * The user's compiler arguments, once clang's driver has accepted them.
  *
- * @param words to put after the plugin's own
- * @param plan what the driver makes of them
+ * @param words the arguments, which go after the plugin's own
+ * @param plan what the driver would run for them
  */
 public record Arguments(List<String> words, DriverPlan plan) {
-    /** The driver's warnings stay warnings, and the compiler's are still errors. */
+    /** Added after -Werror, so that it applies to the compiler's warnings but not to the driver's. */
     private static final List<String> ERRORS_IN_COMPILER_ONLY = List.of("-Wno-error", "-Xclang", "-Werror");
 
     /** Options that write a file of their own, which no cache would restore and on which compiles would race. */
@@ -22,12 +22,15 @@ public record Arguments(List<String> words, DriverPlan plan) {
                     + "|-header-include-file|-ftime-trace|-stack-usage-file|-opt-record-file|-stats-file|-split-dwarf-.*"
                     + "|-serialize-diagnostic-file|-diagnostic-log-file|-module-dependency-dir|-ftest-coverage|-coverage-notes-file");
 
-    /** The same for the driver itself, whose plan does not show them. */
+    /**
+     * Options that make the driver itself write a file. They do not show in its plan, so the arguments are searched.
+     */
     private static final Pattern DRIVER_WRITES_FILES =
             Pattern.compile("-MJ.*|-gen-cdb-fragment-path|-fproc-stat-report=.*");
 
     /**
-     * Asks the driver, and refuses what it refuses and what no compile may do.
+     * Checks the user's arguments ({@code theirs}) with the driver. Fails if the driver rejects them, or if they make
+     * clang write extra files.
      *
      * @param source where the user wrote them, for messages
      */
@@ -55,7 +58,7 @@ public record Arguments(List<String> words, DriverPlan plan) {
         return arguments;
     }
 
-    /** Whether an error is a warning that -Werror has made one. */
+    /** Whether an error is only a warning that -Werror has promoted. */
     static boolean canBeMended(String error) {
         return error.contains("[-Werror");
     }

@@ -17,16 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the driver's plans on disk, so that an unchanged build starts no process.
+ * Caches the output of {@code clang -###} on disk, so that an unchanged build starts no process.
  *
  * @param project where clang runs
- * @param folders where a plan may be kept, best first
+ * @param folders where a plan may be cached, in order of preference
  */
 public record CachingDriver(Toolchain toolchain, Processes processes, Path project, List<Path> folders)
         implements Driver {
     private static final String PREFIX = "driver-";
 
-    /** Arguments that change with each commit must not fill the disk. */
+    /** Limits the cached plans, so that arguments that change with each commit do not fill the disk. */
     private static final int MOST_KEPT = 1000;
 
     @Override
@@ -51,7 +51,8 @@ public record CachingDriver(Toolchain toolchain, Processes processes, Path proje
         if (!followsFromArguments(plan, theirs)) {
             return plan.unstable();
         }
-        // A build goes on with other arguments after some errors, and would otherwise ask again each time.
+        // A plan with only -Werror errors is cached too. The build retries those with other arguments and goes on, so
+        // it would otherwise run the driver every time.
         if (plan.errors().stream().allMatch(Arguments::canBeMended)) {
             cache.keep(exit.output(), Map.of());
             folders.forEach(CachingDriver::forgetOldest);
@@ -59,7 +60,10 @@ public record CachingDriver(Toolchain toolchain, Processes processes, Path proje
         return plan;
     }
 
-    /** It does not if the driver has read arguments from a file, or has looked for a GCC or a precompiled header. */
+    /**
+     * Whether the plan depends only on the arguments and the toolchain, and so may be cached. It depends on more if the
+     * driver read arguments from a file, or looked for a GCC or a precompiled header.
+     */
     private boolean followsFromArguments(DriverPlan plan, List<String> theirs) {
         return !Arguments.nameMoreArguments(theirs)
                 && plan.invocations().stream()

@@ -12,16 +12,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The compile of one source to one platform's bitcode: the arguments that make it so, and what others may not change. */
+/**
+ * The arguments that compile a source to one platform's bitcode, and the check that the user's do not override them.
+ */
 public record DeviceCompile(Toolchain toolchain, Platform platform, String standard, boolean linkDeviceLibraries) {
-    /** Stands for the configured include directories in a question to the driver, so that their place shows. */
+    /**
+     * A placeholder -I folder given to the driver, to show where the configured include directories fall in the order.
+     */
     public static final String INCLUDE_DIRECTORIES = "<includeDirectories>";
 
     private static final String SOURCE = "<compilerArguments> or $CXXFLAGS";
     private static final Pattern OTHER_OUTPUT = Pattern.compile("-E|-S|-Eonly|-emit-(obj|llvm|pch)|-fsyntax-only");
     private static final Pattern NEEDS_RUNTIME = Pattern.compile("-fsanitize|-fprofile-instrument|-coverage-data-file");
 
-    /** The arguments that choose the output. */
+    /** The arguments that select the kind of output: device bitcode for this platform. */
     public List<String> mode() {
         List<String> words =
                 new ArrayList<>(List.of("-x", "hip", "--cuda-device-only", "--offload-arch=" + platform.target()));
@@ -78,11 +82,12 @@ public record DeviceCompile(Toolchain toolchain, Platform platform, String stand
                 || !invocation.named(OTHER_OUTPUT).isEmpty()) {
             return Optional.of("the output would not be bitcode");
         } else if (!invocation.last("-o").startsWith("-")) {
-            // The driver's own name for the output starts as the source's does.
+            // The source is "-", so the driver's default output name starts with "-". Any other came from the user.
             return Optional.of("the output would go to " + invocation.last("-o"));
         }
         List<String> versions = invocation.values("-mcode-object-version");
-        // The driver keeps its last version alone, so one that repeats ours shows only in the arguments.
+        // The driver keeps only the last -mcode-object-version, so a user's that equals the plugin's can be seen only
+        // in the user's arguments.
         boolean repeated =
                 versions.size() == 1 && arguments.words().contains("-mcode-object-version=" + platform.abi());
         return repeated || !Set.of("none", String.valueOf(platform.abi())).containsAll(versions)

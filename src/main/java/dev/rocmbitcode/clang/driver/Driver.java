@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Clang's driver, which alone knows what an argument means. */
+/** Asks clang's driver what compiler arguments mean, so that the plugin need not interpret them itself. */
 public interface Driver {
-    /** What it would do to compile a source with the plugin's arguments and then the user's. */
+    /** What the driver would run to compile a source with the plugin's arguments and then the user's. */
     DriverPlan plan(List<String> ours, List<String> theirs) throws IOException;
 
-    /** The words that ask for a plan. Standard input stands for the source, as the driver looks for any other. */
+    /** The arguments that make the driver print its plan. The source is standard input, as a named file must exist. */
     static List<String> question(List<String> ours, List<String> theirs) {
         List<String> words = new ArrayList<>(List.of("-###"));
         words.addAll(ours);

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /**
  * What clang's driver would do with some arguments, as {@code -###} prints it.
  *
- * @param invocations the runs of the compiler proper
+ * @param invocations the {@code clang -cc1} commands
  * @param steps how many programs it would run in all
  */
 public record DriverPlan(List<Invocation> invocations, int steps, List<String> warnings, List<String> errors) {
@@ -26,7 +26,7 @@ public record DriverPlan(List<Invocation> invocations, int steps, List<String> w
         Matcher word = WORD.matcher(text);
         for (int at = 0; at < text.length(); ) {
             List<String> command = new ArrayList<>();
-            // A word may hold a line break, so a command is read before its line's end is looked for.
+            // A quoted argument may hold a line break, so read the command before looking for the end of the line.
             for (; word.region(at, text.length()).lookingAt(); at = word.end()) {
                 command.add(ESCAPE.matcher(word.group(1)).replaceAll("$1"));
             }
@@ -37,7 +37,7 @@ public record DriverPlan(List<Invocation> invocations, int steps, List<String> w
             if (command.size() > 2 && command.get(1).equals("-cc1")) {
                 invocations.add(Invocation.parse(command.subList(2, command.size() - 1)));
             } else if (line.contains("error: ")) {
-                // An old clang exits with 0 all the same.
+                // Errors are found by their text, because an old clang exits with 0 despite them.
                 errors.add(line);
             } else if (line.contains("warning: ")) {
                 warnings.add(line);

@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Keeps from the GPU what is meant for the host, such as the hardening in a distribution's {@code $CXXFLAGS}. */
+/** Keeps host-only flags, such as the hardening in a distribution's {@code $CXXFLAGS}, out of device compiles. */
 public final class HostOnly {
     /** Clang's driver hands these to the GPU's compiler, which fails on them or emits what its back end rejects. */
     private static final Pattern HARDENING = Pattern.compile("-f(cf-protection|stack-protector)\\b.*"
@@ -19,16 +19,16 @@ public final class HostOnly {
     private final List<String> processors;
     private final List<String> leftOut = new ArrayList<>();
 
-    /** The processors are those that the library is built for. */
+    /** Takes the GPU processors that the library is built for. */
     public HostOnly(List<String> processors) {
         this.processors = processors;
     }
 
     /**
-     * The same arguments, with each piece of hardening behind {@code -Xarch_host}. A compile for one GPU then has no use
-     * for those, nor for another GPU's, and is told not to warn of that.
+     * Puts {@code -Xarch_host} before each hardening flag. Such flags, and those for another of the library's GPUs, are
+     * unused in a compile for one GPU, so they are also wrapped to suppress the unused-argument warning.
      *
-     * @param inherited whether they come from the environment, and so were not chosen with a GPU in mind
+     * @param inherited whether the arguments come from the environment, and so were not chosen with a GPU in mind
      */
     public List<String> confine(List<String> arguments, boolean inherited) {
         List<String> confined = new ArrayList<>();
@@ -53,7 +53,7 @@ public final class HostOnly {
         return List.of("--start-no-unused-arguments", side, argument, "--end-no-unused-arguments");
     }
 
-    /** The hardening that has been confined so far. */
+    /** The flags that {@link #confine} has kept out of device compiles so far. */
     public List<String> leftOut() {
         return leftOut;
     }

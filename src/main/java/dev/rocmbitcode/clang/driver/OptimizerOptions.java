@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The part of an invocation that reaches LLVM's optimizer, which runs apart from the front end, on the linked library. */
+/** The options of a compile that matter to LLVM's optimizer, which runs as a separate step on the linked library. */
 public record OptimizerOptions(Invocation invocation) {
-    /** Options that have done their work in each source's compile, and must not do it again. */
+    /** Options that took effect when each source was compiled, and must not be applied a second time. */
     private static final Pattern SPENT = Pattern.compile(
             ArgumentInputs.PREPROCESSOR
                     + "|-mlink-.*|-emit-llvm-.*|-disable-llvm-(passes|optzns)|-include-pch|-load|-(add-)?plugin.*|-fembed-offload-object");
 
-    /** Options that only clang's own pipeline heeds. */
+    /** Options that only affect clang's own pass pipeline, so that opt cannot apply them. */
     private static final Pattern BUILDS_PIPELINE = Pattern.compile("-fmerge-functions|-fveclib|-Rpass.*|-flto"
             + "|-fprofile-(instrument-use-path|sample-use)|-fpseudo-probe-for-profiling|-fembed-bitcode");
 
@@ -31,7 +31,9 @@ public record OptimizerOptions(Invocation invocation) {
         return words;
     }
 
-    /** Arguments for opt, which runs a pipeline that the user has written. Fails for an option that it cannot heed. */
+    /**
+     * Arguments for opt, which runs a pipeline that the user has written. Fails for an option that opt cannot apply.
+     */
     public List<String> forOpt() {
         List<Invocation.Option> lost = invocation.named(BUILDS_PIPELINE);
         if (!lost.isEmpty()) {

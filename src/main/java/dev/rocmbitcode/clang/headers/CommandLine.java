@@ -9,7 +9,7 @@ import java.util.List;
  * What a compile's arguments tell the preprocessor, besides the search path.
  *
  * @param directory where clang runs
- * @param forced the headers that are included before the source, the one that clang adds to all HIP among them
+ * @param forced the headers that are included before the source, including clang's HIP runtime wrapper
  * @param macros each as NAME or NAME=value
  * @param trusted the folders of ROCm's, the compiler's and the system's headers, which are taken to be well-behaved
  */
@@ -24,7 +24,7 @@ public record CommandLine(
         return false;
     }
 
-    /** Whether code of the user's comes before all that a source includes. */
+    /** Whether a header other than clang's HIP runtime wrapper is force-included, as with {@code -include}. */
     public boolean forcesOwnHeader() {
         return forced.stream().anyMatch(name -> !name.equals("__clang_hip_runtime_wrapper.h"));
     }

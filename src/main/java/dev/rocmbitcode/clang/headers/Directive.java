@@ -1,7 +1,7 @@
 package dev.rocmbitcode.clang.headers;
 
 /**
- * A line for the preprocessor.
+ * A preprocessor directive.
  *
  * @param keyword such as {@code include}; empty where none follows the #
  * @param rest what follows the keyword
@@ -14,7 +14,7 @@ record Directive(String keyword, String rest) {
         return new Directive(keyword, text.substring(keyword.length()).strip());
     }
 
-    /** The identifier that the rest starts with: for a define, the macro. */
+    /** The first identifier after the keyword. For a {@code #define}, that is the macro's name. */
     String subject() {
         return wordAt(rest, 0);
     }

@@ -16,11 +16,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which headers a compile tests for through macros. Two idioms are understood: another name for
- * {@code __has_include}, and a macro whose every definition is a header's name.
+ * Works out which headers a compile tests for with {@code __has_include} when macros are involved. Two idioms are
+ * understood: a macro that is an alias of {@code __has_include}, and an operand macro whose every definition is a
+ * header name.
  */
 final class HasIncludeTests {
-    /** The last is the start of a name that is pasted together. */
+    /** The operators that test for a file. {@code __has_} catches a name that is built by token pasting. */
     static final Set<String> OPERATORS = Set.of("__has_include", "__has_include_next", "__has_embed", "__has_");
 
     private static final Pattern ALIAS =
@@ -34,7 +35,7 @@ final class HasIncludeTests {
     private final Map<Path, Directive> obscure = new LinkedHashMap<>();
 
     /**
-     * One place where an operator stands.
+     * One use of an operator.
      *
      * @param operand what follows its opening parenthesis; empty if none follows
      */
@@ -49,7 +50,7 @@ final class HasIncludeTests {
         }
     }
 
-    /** Takes the directives of all that a compile has read. */
+    /** Takes the directives of every file that a compile has read. */
     HasIncludeTests(Map<Path, List<Directive>> files) {
 
         files.values().stream()
@@ -64,7 +65,7 @@ final class HasIncludeTests {
                 .forEach(directive -> uses(directive, operators).forEach(use -> resolve(use, directive, file))));
     }
 
-    /** Where a directive applies one of some operators, rather than asks whether it is defined or defines it. */
+    /** The uses of the given operators in a directive. Defining one, or testing it with {@code defined}, is no use. */
     static List<Use> uses(Directive directive, Set<String> operators) {
         boolean defines = directive.keyword().equals("define");
         if (!defines && !directive.isCondition()) {
@@ -101,7 +102,7 @@ final class HasIncludeTests {
 
     private void resolve(Use use, Directive directive, Path file) {
         if (use.named() != null && directive.isCondition() && OPERATORS.contains(use.operator())) {
-            // Mentions has it.
+            // IncludeScan already lists a plain test such as this.
             return;
         }
         List<String> texts = use.named() != null ? List.of(use.operand()) : expansions(use, directive);
@@ -115,7 +116,10 @@ final class HasIncludeTests {
         }
     }
 
-    /** What a macro that is the whole operand can stand for. In another macro, it might be a parameter. */
+    /**
+     * The definitions of the macro that is a test's whole operand. Gives one empty text, meaning unknown, for any other
+     * operand, and inside a {@code #define}, where the name might be a parameter.
+     */
     private List<String> expansions(Use use, Directive directive) {
         String macro = Directive.wordAt(use.operand(), 0);
         if (!directive.isCondition()
@@ -127,19 +131,22 @@ final class HasIncludeTests {
                 .toList();
     }
 
-    /** Between angle brackets, a name that has been through a macro is expanded like any other text. */
+    /**
+     * Whether a header name contains an object-like macro. An angle-bracket name that passes through a macro is itself
+     * expanded, so it may then name another file.
+     */
     private boolean holdsMacro(Include name) {
         return Stream.of(name.name().split("\\W+", -1))
                 .flatMap(word -> definitions.getOrDefault(word, List.of()).stream())
                 .anyMatch(define -> !define.rest().startsWith(define.subject() + "("));
     }
 
-    /** The names that may be tested for, from any of the files. */
+    /** The header names that any of the files may test for. */
     Set<Include> names() {
         return names;
     }
 
-    /** In each file that has one, the first test that is not understood. */
+    /** For each file with a test that could not be resolved, the first such directive. */
     Map<Path, Directive> obscure() {
         return obscure;
     }

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the files that a compile read into all that it depends on, with the headers that it would have preferred. Where
- * the text is not understood well enough for that, the result is not kept.
+ * Works out a compile's header dependencies: the files that it read, and the paths where a new header would shadow one
+ * of them. If the sources cannot be analyzed well enough for that, the compile's result is not cached.
  */
 public final class HeaderDependencies {
     private static final Pattern ASSEMBLER_READS = Pattern.compile("(?i)\\.incbin\\b|\\.include\\s*[\\\\\"]");
@@ -33,7 +33,7 @@ public final class HeaderDependencies {
     }
 
     /**
-     * Reports two groups: the system's headers, which most units have in common, and the project's.
+     * Reports the dependencies in two groups: system headers, which most translation units share, and project headers.
      *
      * @param output what the compiler printed, with its search path
      */
@@ -63,7 +63,7 @@ public final class HeaderDependencies {
         addCommandLine(lookups, source);
         addProbes(job, lookups, own, system);
         Set<DiscoveredInput> group = lookups.dependencies();
-        // The source is a declared input. Without it, units that include the same headers share this group too.
+        // The source is already a declared input. Leaving it out lets units with the same headers share this group.
         group.remove(new DiscoveredInput(DiscoveredInput.Kind.CONTENT, source));
         job.discovered(group);
     }
@@ -73,7 +73,7 @@ public final class HeaderDependencies {
         return ASSEMBLER_READS.matcher(text).find();
     }
 
-    /** The same for one of the project's files among those that a compile has read. */
+    /** Whether any of the project's files among those that a compile read may make the assembler read a file. */
     public boolean makesAssemblerRead(Collection<Path> read) {
         return read.stream().anyMatch(file -> !commandLine.trusts(file) && makesAssemblerRead(files.text(file)));
     }
@@ -98,7 +98,7 @@ public final class HeaderDependencies {
         }
     }
 
-    /** A macro may have named any of the files that were read. */
+    /** Looks up every name by which each file could have been included, since a macro may have supplied any of them. */
     private static void addAllNames(
             HeaderLookups lookups, SearchPath searchPath, Collection<Path> read, @Nullable Path beside) {
         for (Path file : read) {
@@ -109,7 +109,7 @@ public final class HeaderDependencies {
     private void addCommandLine(HeaderLookups lookups, Path source) {
         for (String name : commandLine.forced()) {
             lookups.header(new Include(name, true, false), commandLine.directory());
-            // The driver would take one of these in the header's place.
+            // The driver would use a precompiled header of this name instead of the header.
             Stream.of(".pch", ".gch").forEach(suffix -> lookups.look(commandLine.directory(), name + suffix));
         }
         if (commandLine.macros().stream().anyMatch(IncludeScan::asksForTheTime)) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats clang's search for some names, and notes each place where a change would have made it find another file. */
+/** Repeats clang's header search, and records each path where a change would make clang find a different file. */
 final class HeaderLookups {
     private final SearchPath searchPath;
     private final SourceFiles files;
@@ -25,9 +25,10 @@ final class HeaderLookups {
         noted.add(new DiscoveredInput(kind, path));
     }
 
-    /** Looks for a header, and for a quoted one first in the given folder. */
+    /** Looks up a header. A quoted name is first looked for in the folder {@code beside}. */
     void header(Include include, @Nullable Path beside) {
-        // One of these counts once it exists or differs from its twin, and clang does not say where in the order.
+        // Clang ignored these folders as missing or duplicate. One would be searched once it exists or stops being a
+        // duplicate, and clang does not say where in the order, so all of them are checked.
         for (Path folder : searchPath.ignored()) {
             look(folder, include.name()).ifPresent(file -> note(DiscoveredInput.Kind.CONTENT, file));
         }
@@ -44,7 +45,10 @@ final class HeaderLookups {
                 folder -> look(folder, include.name()).ifPresent(file -> note(DiscoveredInput.Kind.CONTENT, file)));
     }
 
-    /** Notes a file, or the first folder on the way to it that is missing, which stands for all below it. */
+    /**
+     * Looks for a file and records the lookup. If a folder on its path is missing, that folder is recorded instead,
+     * which covers every file below it.
+     */
     Optional<Path> look(Path folder, String name) {
         Path path = name.startsWith("/") ? Path.of(name) : folder;
         for (String part : name.startsWith("/") ? new String[0] : name.split("/", -1)) {

@@ -6,15 +6,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a file's directives ask for, whether or not a condition hides them. Clang says which files it read; only the
- * text says which ones it may have looked for in vain.
+ * The files that a source's directives refer to, including in inactive {@code #if} branches. Clang reports the files
+ * that it read, but only the text shows which ones it may have looked for and not found.
  *
  * @param includes the headers that it includes or tests for by name
- * @param embeds the same for {@code #embed}
+ * @param embeds the files that it embeds or tests for with {@code __has_embed}
  * @param computedInclude whether it may include a header without naming it, as through a macro
  * @param computedProbe whether it may test for a file without naming it; see {@link HasIncludeTests}
  * @param clock whether it may expand to the date or the time
- * @param doubt why it may ask for a file that is not listed here, if it may
+ * @param doubt the reason, if any, why it may refer to a file that is not listed here
  */
 public record IncludeScan(
         List<Include> includes,

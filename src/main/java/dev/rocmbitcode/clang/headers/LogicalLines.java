@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The lines of a C++ file as the preprocessor sees them: joined, without comments, and none of them blank. */
+/** The lines of a C++ file as the preprocessor sees them: continuations joined, comments and blank lines removed. */
 final class LogicalLines {
     private static final Pattern SPLICE = Pattern.compile("\\\\[ \\t]*\n");
     private static final Pattern TAKES_HEADER_NAME =
@@ -23,7 +23,7 @@ final class LogicalLines {
         text = spliced.startsWith("\uFEFF") ? spliced.substring(1) : spliced;
     }
 
-    /** The directives of a text, whether or not a condition hides them. */
+    /** The directives of a text, including those in inactive {@code #if} branches. */
     static List<Directive> directives(String source) {
         List<Directive> directives = new ArrayList<>();
         LogicalLines lines = new LogicalLines(source);
@@ -35,7 +35,7 @@ final class LogicalLines {
         return directives;
     }
 
-    /** The next line, or empty text at the end. A directive starts with # however that is spelled. */
+    /** The next line, or empty text at the end. A leading {@code %:} digraph is replaced with #. */
     String next() {
         String line = "";
         while (line.isEmpty() && position < text.length()) {
@@ -65,7 +65,7 @@ final class LogicalLines {
         return line.isEmpty() ? rest : line + rest;
     }
 
-    /** In a header's name, slashes and quotes start no comment and no literal. */
+    /** Whether the current {@code <} opens a header name, in which slashes and quotes start no comment or literal. */
     private boolean opensHeaderName(StringBuilder line, int copied) {
         int first = copied;
         while (text.charAt(first) == ' ' || text.charAt(first) == '\t') {
@@ -89,10 +89,10 @@ final class LogicalLines {
             return after(")" + text.substring(position + 1, indexOf("(", position)) + '"', position);
         }
         if (quote == '\'' && Character.isDigit(text.charAt(word))) {
-            // It parts the digits of a number.
+            // The quote is a digit separator, as in 1'000.
             return position + 1;
         }
-        // A literal ends with its line at the latest, which covers the prose in a skipped block.
+        // A literal cannot run past its line. This copes with a lone apostrophe in prose inside an #if 0 block.
         int end = position + 1;
         while (end < text.length() && text.charAt(end) != quote && text.charAt(end) != '\n') {
             end += text.charAt(end) == '\\' ? 2 : 1;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The plain includes and defines that a file starts with.
  *
  * @param once whether including it again does nothing
- * @param guard the macro that sees to that, if one does
+ * @param guard its include guard macro, if it has one
  * @param whole whether the file holds nothing else
  * @param size the file's length
  */
@@ -57,7 +57,7 @@ public record Preamble(
                 : new Preamble(List.of(), once, null, false, text.length());
     }
 
-    /** Whether the one open condition has no other branch, and ends where the file does. */
+    /** Whether the include guard's {@code #if} has no other branch, and its {@code #endif} is the file's last line. */
     private static boolean closesAtTheEnd(String first, LogicalLines lines) {
         int depth = 1;
         for (String line = first; !line.isEmpty(); line = lines.next()) {

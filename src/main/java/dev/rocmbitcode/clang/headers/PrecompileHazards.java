@@ -5,9 +5,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Finds in a header what may mean something else once it is precompiled. Clang does not store all of its state, such as
- * pushed macros and visibility, and a precompiled header is reached by another way than the unit's. So only what is
- * listed here counts as safe.
+ * Finds constructs in a header that may behave differently once it is precompiled. Clang does not store all of its
+ * state, such as pushed macros and visibility, and the header is reached through another chain of includes than in a
+ * plain compile. So only the directives and pragmas listed here count as safe.
  */
 public final class PrecompileHazards {
     private static final Set<String> SAFE_DIRECTIVES = Set.of(

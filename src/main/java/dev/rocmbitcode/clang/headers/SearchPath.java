@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quoted searched for quoted names only, first
  * @param angled searched for all names, in order
- * @param ignored those that clang was given and has left out, as they do not exist or repeat another
+ * @param ignored folders that clang was given but skips, because they are missing or duplicates
  */
 public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignored) {
     /** What the compiler prints when it is given {@code -v}. */
@@ -26,7 +26,7 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
 
     private static final Pattern IGNORED = Pattern.compile("ignoring \\w+ directory \"(.*)\"");
 
-    /** Reads the report among all that the compiler has printed. Empty if there is none, or it lists more than folders. */
+    /** Parses the search path from clang's output. Empty if there is none, or if it has header maps or frameworks. */
     public static Optional<SearchPath> reported(String output, Path directory) {
         Matcher report = REPORT.matcher(output);
         if (!report.find()) {
@@ -52,7 +52,10 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
         return Optional.of(new SearchPath(quoted, angled, List.copyOf(ignored)));
     }
 
-    /** A path that clang was given or has printed. It drops a leading {@code ./} in some places and not in others. */
+    /**
+     * Resolves a path that clang was given or has printed, without a leading {@code ./}, which clang drops in some
+     * places and not in others.
+     */
     public static Path resolve(Path directory, String name) {
         Path path = Path.of(name);
         while (path.startsWith(".") && path.getNameCount() > 1) {
@@ -61,7 +64,7 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
         return path.toString().equals(".") ? directory : directory.resolve(path);
     }
 
-    /** Whether the folders that were expected to come first did, as far as they exist. */
+    /** Whether this search path starts with the expected folders, apart from any that do not exist. */
     public boolean startsWith(SearchPath expected) {
         List<Path> first =
                 expected.angled.stream().filter(folder -> !isMissing(folder)).toList();
@@ -90,7 +93,7 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
         return folders;
     }
 
-    /** The header that a name leads to, spelled as clang spells it, or null if it leads to none. */
+    /** The header that an include resolves to, spelled as clang spells it, or null if there is none. */
     @Nullable
     public Path find(Include include, @Nullable Path includer, SourceFiles files) {
         for (Path folder : folders(include, includer == null ? null : includer.getParent())) {

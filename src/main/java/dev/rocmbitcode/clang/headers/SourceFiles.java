@@ -29,7 +29,7 @@ public final class SourceFiles {
     private final Set<Path> copyFolders = new HashSet<>();
     private final List<Path> copyRoots = new ArrayList<>();
 
-    /** What a copy will hold. */
+    /** Supplies the content of a header that the build will copy into place. */
     public interface Original {
         byte[] read() throws IOException;
     }
@@ -39,6 +39,7 @@ public final class SourceFiles {
         copyRoots.add(folder);
     }
 
+    /** Registers a header that the build will copy into place, so that it can be read before the copy exists. */
     public void expect(Path copy, Original original) {
         copies.put(copy.normalize(), original);
         for (Path folder = copy.normalize().getParent(); folder != null; folder = folder.getParent()) {
@@ -46,6 +47,7 @@ public final class SourceFiles {
         }
     }
 
+    /** The headers and other files that a file's directives refer to. */
     public IncludeScan mentions(Path file) {
         return mentions.computeIfAbsent(file, key -> IncludeScan.in(read(key)));
     }
@@ -87,7 +89,7 @@ public final class SourceFiles {
         return false;
     }
 
-    /** A file that cannot be read says nothing here; the compiler or the engine reports it. */
+    /** An unreadable file counts as empty here. The compiler or the engine reports the error. */
     private String read(Path file) {
         try {
             Original original = isCopy(file) ? copies.get(file.normalize()) : null;

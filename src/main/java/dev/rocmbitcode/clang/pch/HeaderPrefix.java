@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The headers that one unit takes precompiled. With none, that is still the header that clang adds to all HIP. */
+/**
+ * The leading includes that one translation unit gets from a precompiled header. An empty prefix still stands for
+ * clang's HIP runtime wrapper, which every HIP unit includes.
+ */
 public final class HeaderPrefix {
     private static final Pattern CHANGES_ASSERT = Pattern.compile("#\\s*(define|undef)\\s+(NDEBUG|assert)\\b");
 
@@ -47,12 +50,12 @@ public final class HeaderPrefix {
                 files);
     }
 
-    /** A header that includes those. */
+    /** The text of a header that includes the headers of {@link #system}. */
     public String systemText() {
         return text(system().leads.stream());
     }
 
-    /** The same for a file that is no unit, and with HIP's runtime whether or not the file starts with it. */
+    /** Like {@link #systemText}, for any file. The text includes HIP's runtime header even if the file does not. */
     public static String systemTextWithHip(
             Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         String text = new HeaderPrefix(
@@ -62,7 +65,7 @@ public final class HeaderPrefix {
         return text.contains(hip) ? text : hip + text;
     }
 
-    /** A header that includes the rest, or empty text if there is none. */
+    /** The text of a header that includes the rest of the prefix, from the first project header on. It may be empty. */
     public String projectText() {
         return text(leads.stream().dropWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT));
     }
@@ -72,11 +75,11 @@ public final class HeaderPrefix {
     }
 
     /**
-     * Why the unit may not mean the same with these headers first; empty if it does. That cannot be known until clang
-     * has said which files they lead to.
+     * Why precompiling these headers could change the translation unit's meaning, or empty if it is safe. This can be
+     * decided only after precompiling, when clang has reported which files the headers include.
      *
      * @param read the files that went into the precompiled header
-     * @param output what clang printed as it made it, with its search path
+     * @param output what clang printed while precompiling, with its search path
      */
     public Optional<String> objection(List<Path> read, String output) {
         if (SearchPath.reported(output, commandLine.directory())
@@ -85,7 +88,7 @@ public final class HeaderPrefix {
             return Optional.of("clang searches other folders than its arguments show");
         }
         List<Path> own = read.stream().filter(file -> !commandLine.trusts(file)).toList();
-        // The system's headers are sorted, and their templates instantiated early, which suits no one else's.
+        // System headers are reordered and have their templates instantiated early, which is unsafe for other headers.
         if (!own.isEmpty() && projectText().isEmpty() && !commandLine.forcesOwnHeader()) {
             return Optional.of(own.get(0) + " stands in for a header of the system's");
         }
@@ -108,7 +111,7 @@ public final class HeaderPrefix {
             if (lead.file() != null && reachesAny(lead.file(), lead.open(), own)) {
                 return Optional.of(lead.name() + " may include a file that includes it");
             }
-            // This one has no guard, and its second inclusion would see what the project's headers did in between.
+            // assert.h has no include guard, so including it again would pick up changes that project headers made.
             if (lead.name().matches("cassert|assert\\.h")
                     && own.stream()
                             .anyMatch(file ->
@@ -116,7 +119,7 @@ public final class HeaderPrefix {
                 return Optional.of("a header changes what assert means");
             }
         }
-        // These macros would be defined later than in a plain compile, so nothing may care about them.
+        // With the precompiled header these macros are defined later than in a plain compile, so no file may use them.
         for (Path file : read) {
             for (Map.Entry<String, Path> guard : guards.entrySet()) {
                 if (hasWord(files.text(file), guard.getKey())

@@ -6,12 +6,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A header that a unit has included in full before its own code starts, and that could be included earlier instead.
+ * A header that a translation unit includes in full before its own code starts, and so a candidate for precompiling.
  *
- * @param name by which the search path leads to it
- * @param file where it is, for one of the project's
+ * @param name the include name that finds it on the search path
+ * @param file its path, if it is a project header
  * @param cost about how many milliseconds it takes to parse
- * @param open the files that were being read at that point
+ * @param open the include stack at the point where it is included
  * @param guards the include guards of those files
  * @param macros the other macros that those files had defined
  */

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a unit's first includes, through the project's headers, until something else could matter. */
+/**
+ * Collects the includes that a translation unit starts with, following project headers. It stops at the first thing
+ * that could affect a later header, such as code or a conditional.
+ */
 final class LeadingIncludeFinder {
     private static final Pattern ROCM =
             Pattern.compile("(hip|hsa|rocprim|hipcub|thrust|rocwmma|rocrand|hiprand)/[\\w/.]+");
@@ -38,9 +41,9 @@ final class LeadingIncludeFinder {
     }
 
     /**
-     * A unit's leads, of which any first few can be precompiled. ROCm's and the standard's headers do not depend on
-     * their order, so those before the project's first are sorted, and units that differ in them still agree.
-     * After a header that an argument forces in, nothing is known of that, and the order stays.
+     * A unit's leading includes, of which any prefix can be precompiled. ROCm and standard library headers do not
+     * depend on their order, so those before the first project header are sorted, which lets units that order them
+     * differently share a prefix. If an argument force-includes a header, the order may matter and is kept.
      */
     static List<LeadingInclude> of(Path unit, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         LeadingIncludeFinder walk = new LeadingIncludeFinder(searchPath, files);
@@ -54,7 +57,10 @@ final class LeadingIncludeFinder {
         return walk.leads;
     }
 
-    /** Whether all of the file is accounted for by leads and pending macros. */
+    /**
+     * Scans a file, and tells whether all of it was recorded as leading includes and macros, so that scanning may go
+     * on.
+     */
     private boolean enter(Path file) {
         Preamble preamble = files.preamble(file);
         String guard = preamble.guard();
@@ -65,7 +71,7 @@ final class LeadingIncludeFinder {
         boolean plain = true;
         for (Iterator<Preamble.Step> steps = preamble.steps().iterator(); plain && steps.hasNext(); ) {
             Preamble.Step step = steps.next();
-            // A unit that defines a macro ahead of an include means it for that header.
+            // A macro that the unit itself defines before an include is meant for that header, so stop there.
             plain = step instanceof Preamble.Includes includes
                     ? follow(includes.include(), file)
                     : open.size() > 1 && macros.add(((Preamble.Defines) step).macro());
@@ -103,7 +109,7 @@ final class LeadingIncludeFinder {
         if (!preamble.once() || !noMacros || name.isEmpty()) {
             return accounted;
         }
-        // From here on, the header as a whole stands for whatever is in it.
+        // The header is precompiled as a whole, so the macros and include guards inside it need no more tracking.
         macros.clear();
         guards.values().removeIf(owner -> !open.contains(owner));
         add(name.get(), LeadingInclude.Kind.PROJECT, header, 100 + preamble.size() / 200);

@@ -18,9 +18,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Precompiles the headers that several units start with.
+ * Precompiles the headers that several translation units start with.
  *
- * @param environment the build's folders and its time. The precompiled file holds absolute paths and all macros' values
+ * @param environment the build's folders and timestamp, which are in the key because the precompiled file holds
+ *     absolute paths and the values of all macros
  * @param reports the header's file list and log
  */
 public record Precompile(
@@ -33,14 +34,15 @@ public record Precompile(
     private static final Pattern SOURCE_ERROR = Pattern.compile("(?m)^.+:\\d+:\\d+: error: ");
 
     static Precompile of(Roots roots, Frontend frontend, PrecompiledHeader header) {
-        // The engine compares content. Clang would refuse a header that was only touched.
+        // No timestamps: the engine compares content, and clang would otherwise reject the file after a mere touch.
         Command command = frontend.command()
                 .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-cuid=" + header.name());
         if (header.below().isPresent()) {
             command = command.args("-Xclang", "-include-pch", "-Xclang")
                     .input(header.below().get().precompiled());
         } else if (!frontend.commandLine().forcesOwnHeader()) {
-            // This halves a small unit's time. A template of the project's could see more overloads at the unit's end.
+            // This halves a small unit's compile time. It is for system headers only, because a project's template
+            // could see more overloads when it is instantiated at the end of the unit.
             command = command.args("-Xclang", "-fpch-instantiate-templates");
         }
         List<String> environment = new ArrayList<>(frontend.clockArguments());
@@ -70,7 +72,7 @@ public record Precompile(
             job.retryNextTime("it failed for a reason that may pass");
         }
         if (!exit.succeeded()) {
-            // The units are compiled without it, and show the error where it belongs if they have one.
+            // An empty file makes the units compile without it. If the error is real, their own compiles report it.
             Files.writeString(job.output(header.precompiled()), "");
         }
         Files.write(
@@ -79,7 +81,7 @@ public record Precompile(
         Files.writeString(job.output(header.log()), exit.output());
     }
 
-    /** Whether clang failed on the text that it read, and so will again until that changes. */
+    /** Whether clang reported an error in the source text, and so would fail again until that text changes. */
     public static boolean blamesSource(Exit exit) {
         return SOURCE_ERROR.matcher(exit.output()).find();
     }

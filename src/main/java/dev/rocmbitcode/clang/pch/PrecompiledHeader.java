@@ -12,11 +12,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * One layer of precompiled headers. A task that holds it has the layer's text in its key, and not the precompiled file,
- * which is made only if such a task has to run.
+ * One precompiled header: either the system headers, or the project headers layered on top of those. A task that uses
+ * it has the header's text in its cache key and not the precompiled file, which is built only if such a task has to
+ * run.
  *
- * @param text a header that only includes the headers of this layer
- * @param below the layer of the system's headers, if this is one of the project's
+ * @param text a generated header that only includes the headers of this layer
+ * @param below the layer of system headers, if this is a layer of project headers
  */
 public record PrecompiledHeader(String name, @Input Path text, Optional<PrecompiledHeader> below) {
     private static final Pattern DRIVER_WARNING = Pattern.compile("(?m)^[\\w+.-]+: warning: .*\n");
@@ -24,22 +25,22 @@ public record PrecompiledHeader(String name, @Input Path text, Optional<Precompi
     /**
      * How the precompile went.
      *
-     * @param read the files that went into it, but for the headers that the build wrote to include them
+     * @param read the files that went into it, except the generated headers that include them
      * @param output all that clang printed
      */
     public record Outcome(boolean usable, List<Path> read, String output) {}
 
-    /** It is empty if the headers did not compile. */
+    /** The precompiled file. It is empty if the headers did not compile. */
     Path precompiled() {
         return text.resolveSibling(name + ".pch");
     }
 
-    /** The files that went into it, one a line. */
+    /** A file that lists the headers that went into it, one per line. */
     Path fileList() {
         return text.resolveSibling(name + ".files");
     }
 
-    /** All that clang printed. */
+    /** A file with clang's output from precompiling it. */
     Path log() {
         return text.resolveSibling(name + ".log");
     }
@@ -56,14 +57,16 @@ public record PrecompiledHeader(String name, @Input Path text, Optional<Precompi
         return new Outcome(Files.size(precompiled()) > 0, read, Files.readString(log()));
     }
 
-    /** The warnings of its headers. Each unit gives them as its own, so that they come from the cache with it. */
+    /**
+     * The warnings from precompiling. Each compile that uses the header repeats them, so that they are cached with it.
+     */
     public String warnings() throws IOException {
         String diagnostics = SearchPath.REPORT.matcher(Files.readString(log())).replaceFirst("");
         return (below.isEmpty() ? "" : below.get().warnings())
                 + DRIVER_WARNING.matcher(diagnostics).replaceAll("");
     }
 
-    /** Makes a compile start with it. */
+    /** Adds the arguments that make a compile use this precompiled header. */
     public Command use(Command command) {
         return command.args("-Xclang", "-include-pch", "-Xclang").path("", precompiled());
     }

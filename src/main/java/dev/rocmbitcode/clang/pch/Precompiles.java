@@ -31,7 +31,7 @@ public final class Precompiles {
         this.stagedHeaders = stagedHeaders;
     }
 
-    /** The headers of each source that gains from having some precompiled. */
+    /** The precompiled headers planned for each source that would compile faster with some. */
     public Map<Path, SharedHeaders> forSources() {
         // A launcher cannot cache a compile that uses a precompiled header.
         boolean allowed = frontend.library().options().precompile()
@@ -46,7 +46,7 @@ public final class Precompiles {
         return shared;
     }
 
-    /** HIP's runtime header, and the other system headers that a file starts with. */
+    /** A precompiled header of HIP's runtime header and the other system headers that a file starts with. */
     public PrecompiledHeader systemHeadersOf(Path file) {
         return layer(
                 HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files),
@@ -87,7 +87,9 @@ public final class Precompiles {
                 : names.get(0) + (names.size() > 1 ? " +" + (names.size() - 1) : "");
     }
 
-    /** Has an action wait for the staged headers and, if it must run, for the precompiled header that its task holds. */
+    /**
+     * Makes an action wait for the staged headers, and has its precompiled header built first if the action must run.
+     */
     public Action prepare(Action action, Optional<PrecompiledHeader> header) {
         for (PrecompiledHeader layer :
                 header.isEmpty() ? List.<PrecompiledHeader>of() : header.get().layers()) {
@@ -96,7 +98,9 @@ public final class Precompiles {
         return action.after(stagedHeaders);
     }
 
-    /** The actions that write the layers' text. Those that precompile it come with the actions that they help. */
+    /**
+     * The actions that write the generated headers. The precompile actions are attached as helpers by {@link #prepare}.
+     */
     public List<Action> headerActions() {
         return headerActions;
     }

@@ -13,9 +13,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Chooses which headers to precompile for which units, from their text alone, so that every build chooses alike. */
+/**
+ * Chooses which headers to precompile for which translation units. It looks only at their text, so that every build
+ * makes the same choice.
+ */
 public final class PrefixChoice {
-    /** About what the header that clang adds to every HIP unit takes to parse, in milliseconds. */
+    /** About how long clang's HIP runtime wrapper, which every unit includes, takes to parse, in milliseconds. */
     private static final int BUILT_IN_COST = 450;
 
     /** Two units compile side by side in less time than it takes to precompile for them. */
@@ -42,10 +45,11 @@ public final class PrefixChoice {
     }
 
     /**
-     * Serves units that agree on their first leads, and gives those that are left to a shorter prefix.
+     * Chooses prefixes for units whose first {@code length} leading includes are the same. Returns the units that got
+     * none, so that the caller can try a shorter prefix for them.
      *
-     * @param cost of those leads
-     * @param shared the cost of the part that they also share with other units
+     * @param cost the parse time of those includes
+     * @param shared the parse time of the part that these units also share with other units
      */
     private List<Path> choose(List<Path> units, int length, int cost, int shared) {
         Map<String, List<Path>> branches = new LinkedHashMap<>();
@@ -63,7 +67,8 @@ public final class PrefixChoice {
             if (branch.size() < FEWEST_UNITS) {
                 left.addAll(branch);
             } else {
-                // If these units went on alone, the others would lose their prefix or need one of their own.
+                // If this branch takes a longer prefix, the other units lose theirs or need a separate one. So only the
+                // cost beyond the common part counts as a gain.
                 left.addAll(choose(branch, length + 1, longer, branch.size() < units.size() ? cost : shared));
             }
         }

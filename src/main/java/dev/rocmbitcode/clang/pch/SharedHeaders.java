@@ -9,25 +9,26 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The precompiled headers that are planned for one unit. Whether the unit may use them shows only once they are made.
+ * The precompiled headers that are planned for one translation unit. Whether it may use them is known only once they
+ * are built.
  *
  * @param header the topmost layer
  */
 public record SharedHeaders(
         PrecompiledHeader header,
 
-        @Unkeyed("It decides whether the header is used, which keeps the result")
+        @Unkeyed("It only decides whether the header is used, and the output is the same either way")
         HeaderPrefix prefix) {
     /**
-     * What a compile may do.
+     * The precompiled header that a compile may use, if any.
      *
-     * @param considered the files that the choice rests on, whether or not the compile goes on to read them
+     * @param considered the files that the choice depends on, whether or not the compile goes on to read them
      */
     public record Choice(Optional<PrecompiledHeader> header, List<Path> considered) {
         public static final Choice NONE = new Choice(Optional.empty(), List.of());
     }
 
-    /** Takes the longest of the layers that keeps the unit's meaning, or none. */
+    /** Picks the topmost layer that does not change the translation unit's meaning, or none. */
     public Choice choose(Job job) throws IOException {
         List<Path> considered = new ArrayList<>();
         Optional<PrecompiledHeader> chosen = Optional.empty();
