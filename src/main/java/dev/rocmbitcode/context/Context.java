@@ -10,7 +10,7 @@ import java.util.Optional;
 /**
  * What the planning of every stage starts from. A task takes from it only the values that it needs.
  *
- * @param launcher the words that go before the compiler
+ * @param launcher a command such as ccache to put before the compiler
  * @param timestamp the build's fixed time, if it has one
  * @param upstreams the bundles that the module depends on, directly or not
  */

@@ -31,12 +31,14 @@ public record Layout(Roots roots) {
         return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
     }
 
-    /** A source's whole path is in the file's name, so that a/util.hip and b/util.hip do not meet. */
+    /**
+     * A source's bitcode file. Its name has the source's whole path, so that a/util.hip and b/util.hip do not collide.
+     */
     public Unit unit(Library library, Platform platform, Path source) {
         return new Unit(roots.name(source), object(library, platform, "units/" + flatName(source) + ".bc"));
     }
 
-    /** A source's portable name, made fit to go below a folder. */
+    /** A source's portable name, with {@code ..} and special characters replaced so that it is a safe relative path. */
     public String flatName(Path source) {
         return ("/" + roots.name(source))
                 .replace("/..", "/_up")

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * What the check of a finished module found in it.
  *
- * @param exports the IR type of each, by name
+ * @param exports the IR type of each export, by name
  * @param variables the device variables that the host can look up
  */
 public record ModuleSymbols(Map<String, String> exports, List<String> variables, List<String> imports) {

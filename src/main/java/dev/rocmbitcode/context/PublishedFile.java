@@ -8,11 +8,11 @@ import java.util.Optional;
 /**
  * One variant of a library, with the files that the build makes for it.
  *
- * @param file its place in {@code lib/}
+ * @param file its path in {@code lib/}
  * @param finished the same bytes in {@code obj/}, which aliases share
  * @param symbolsFile holds its {@link ModuleSymbols}, as JSON
  * @param text its final IR, if that is kept
- * @param part what dependents link in its place
+ * @param part the unoptimized bitcode, without dependencies, that dependent modules link instead of this file
  */
 public record PublishedFile(
         Library library, Variant variant, Path file, Path finished, Path symbolsFile, Optional<Path> text, Path part) {

@@ -4,7 +4,7 @@ import dev.rocmbitcode.library.Platform;
 
 /** One library on one platform, which is what most stages work on. */
 public record Subject(String library, Platform platform) {
-    /** The name of an action on it, such as {@code link wave gfx90a}. */
+    /** The name of an action on this library and platform, such as {@code link wave gfx90a}. */
     public String action(String verb) {
         return verb + " " + library + " " + platform;
     }

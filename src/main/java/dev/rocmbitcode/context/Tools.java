@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The toolchain's programs, as commands for a task to run. It offers nothing that the toolchain's fingerprint misses. */
+/**
+ * The toolchain's programs, as commands for a task to run. Everything that it exposes is covered by the toolchain's
+ * fingerprint.
+ */
 @Unkeyed("The toolchain's fingerprint is in every key")
 public final class Tools {
     private final Toolchain toolchain;
@@ -22,12 +25,12 @@ public final class Tools {
 
     public Command command(Tool tool) {
         Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
-        // Before LLVM 22 these tools record the order of each value's uses, which takes as long as all else they write.
+        // Before LLVM 22 these tools record use-list order, which takes as long as writing the rest of the bitcode.
         boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
         return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
     }
 
-    /** Reads a module for all but what is in its functions' bodies. Only llvm-dis can skip those, which saves time. */
+    /** Reads a module when its function bodies are not needed. Only llvm-dis can skip them, which saves time. */
     public IrModule outline(Job job, Path bitcode) throws IOException {
         Path text = job.scratch("outline.ll");
         job.run(command(Tool.LLVM_DIS)
@@ -38,7 +41,7 @@ public final class Tools {
         return IrModule.read(text);
     }
 
-    /** Gives a module's text in a scratch file. */
+    /** Disassembles bitcode into a scratch file, and returns that file. */
     public Path disassemble(Job job, Path bitcode, String name) throws IOException {
         Path text = job.scratch(name);
         job.run(command(Tool.LLVM_DIS).input(bitcode).args("-o").output(text));

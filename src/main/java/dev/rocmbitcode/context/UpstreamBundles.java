@@ -17,7 +17,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What a module's dependencies bring to its libraries. Reactor modules and jars are unpacked alike, for equal bytes. */
+/**
+ * The headers, defines and bitcode that a module's dependencies give its libraries. Reactor modules and jars are
+ * unpacked to the same paths, so that the output is identical either way.
+ */
 public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
 
     /** The file of one of a dependency's libraries that serves a platform. */
@@ -54,7 +57,7 @@ public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
         return matches;
     }
 
-    /** One field of every match, without repeats. */
+    /** The values of one list field across all matches, without duplicates. */
     public List<String> all(Platform platform, Function<Manifest.Bitcode, List<String>> field) {
         return matches(platform).stream()
                 .flatMap(match -> field.apply(match.file).stream())
@@ -80,12 +83,17 @@ public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
         return List.copyOf(defines);
     }
 
-    /** Whether a public define has lost its value: the first release put a placeholder in these too. */
+    /**
+     * Whether a public define holds the project folder placeholder instead of its real value, as in bundles that the
+     * plugin's first release wrote.
+     */
     public static boolean isLost(Define define) {
         return define.value().contains(Manifest.PROJECT_FOLDER);
     }
 
-    /** A dependent that has no use for the value still builds. */
+    /**
+     * A define that is a compile error only where it is expanded, so that a dependent that never uses it still builds.
+     */
     private static Define failingWhenUsed(Define define, Bundle bundle) {
         return new Define(
                 define.name(),
@@ -102,7 +110,7 @@ public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
         return unpacked(match.upstream, match.file.part());
     }
 
-    /** What a linked dependency was built with and Maven has not passed on, because it is optional or excluded. */
+    /** Describes each bundle that a linked dependency was built with but Maven left out, as optional or excluded. */
     public List<String> leftOut() {
         Set<String> present = linked().upstreams.stream()
                 .map(upstream -> upstream.bundle().key())

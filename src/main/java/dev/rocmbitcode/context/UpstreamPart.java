@@ -11,17 +11,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The part of a dependency's library that serves one platform.
+ * The unoptimized bitcode (the "part") of a dependency's library for one platform.
  *
- * @param linked whether it goes into the library, and is not left to the consumer
+ * @param linked whether it goes into the library, rather than being left for the consumer to link
  * @param sameLlvm whether this build's major version of LLVM wrote it
  */
 public record UpstreamPart(
-        @Unkeyed("It only words errors") String owner,
+        @Unkeyed("It only appears in error messages") String owner,
         boolean linked,
         boolean sameLlvm,
         @Input Path bitcode) {
-    /** The parts that a library meets, in its own link or in its consumer's. */
+    /** The parts of all dependencies outside test scope, which either the library or its consumer links. */
     public static List<UpstreamPart> all(Context context, Platform platform) {
         UpstreamBundles dependencies = context.dependencies().only(scope -> scope != Upstream.Scope.TEST);
         List<UpstreamPart> parts = new ArrayList<>();

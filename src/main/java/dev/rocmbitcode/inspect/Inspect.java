@@ -16,10 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Writes down what is in any bitcode file.
+ * Writes a description of any bitcode file.
  *
- * @param llvmVersion the toolchain's
- * @param description gets lines of text
+ * @param llvmVersion the toolchain's LLVM version
+ * @param description the text file to write
  */
 public record Inspect(
         Tools tools,
@@ -41,7 +41,9 @@ public record Inspect(
         Files.write(job.output(description), new Inspection(file, module, demangler).lines());
     }
 
-    /** Reads the functions' bodies too: an outline would pass for good where only they are too new or damaged. */
+    /**
+     * Reads the whole module. Skipping function bodies would accept a file in which only they are too new or damaged.
+     */
     private IrModule read(Job job) throws IOException {
         boolean tooNew = file.llvmMajor() > tools.llvmMajor();
         String ages = "LLVM " + file.llvmMajor() + " wrote it, and the toolchain has LLVM " + llvmVersion;
@@ -54,7 +56,7 @@ public record Inspect(
                             + " or later with -Drocm.path, or build the file with the older LLVM."
                     : " is bitcode that LLVM " + llvmVersion + " cannot read. If it is damaged, build, copy"
                             + " or download it again. Otherwise choose the toolchain that wrote it with -Drocm.path.";
-            // A crash is followed by a stack trace, which tells the user nothing.
+            // Keep only the first line: after a crash, the rest is a stack trace that tells the user nothing.
             String said = failure.output().lines().findFirst().orElse("");
             throw new BuildException(file.path() + fault + "\n" + failure.getMessage() + ": " + said, failure);
         }

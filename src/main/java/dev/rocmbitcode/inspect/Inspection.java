@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.StringUtils;
 
-/** Puts what a module holds into words. */
+/** Formats a module's properties and symbols as the lines that the inspect goal prints. */
 record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
     /** One long template name should not push every type off the screen. */
     private static final int WIDEST_COLUMN = 48;
@@ -39,7 +39,7 @@ record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
                 "exports",
                 module.symbols().values().stream().filter(Symbol::isVisible).toList()));
         lines.addAll(symbols("imports", module.unresolved()));
-        // A name may hold any byte, and the file may be a stranger's: a terminal must not take it for a command.
+        // Replace control characters: a name in an untrusted file could hold a terminal escape sequence.
         return lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).toList();
     }
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.codehaus.plexus.util.FileUtils;
 
-/** Inspects files in a temporary folder, so that asking leaves nothing beside them. */
+/** Inspects files, working in a temporary folder so that nothing is written beside them. */
 public record Inspector(BuildEnvironment environment, Path project, Listener listener) {
     /** The descriptions of the files, as lines of text. */
     public List<String> describe(List<BitcodeFile> files) throws IOException {

@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The constant {@code __oclc_ABI_version}, through which code learns its code object version. The device libraries
- * only ask whether it is below 500, so their code is the same for versions 5 and 6; other code may ask more.
+ * The constant {@code __oclc_ABI_version}, through which code reads its code object version. The device libraries only
+ * test whether it is below 500, so their code is the same for versions 5 and 6; other code may tell them apart.
  */
 public final class AbiVersion {
     private static final String NAME = "@__oclc_ABI_version";
@@ -26,7 +26,7 @@ public final class AbiVersion {
 
     private AbiVersion() {}
 
-    /** Whether a module could behave differently under two versions from 5 on. In doubt, it could. */
+    /** Whether a module could behave differently between code object versions 5 and later. True when in doubt. */
     public static boolean mattersAbove5(Path text) throws IOException {
         AbiVersion scan = new AbiVersion();
         Lines.read(text, scan::accept);

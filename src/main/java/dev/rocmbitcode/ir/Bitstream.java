@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The container that bitcode comes in: nested blocks of records, as in LLVM's "Bitcode File Format". */
+/** Reads the bitstream container of a bitcode file: nested blocks of records, as in LLVM's "Bitcode File Format". */
 final class Bitstream {
     private static final int END_BLOCK = 0;
     private static final int ENTER_BLOCK = 1;
@@ -31,7 +31,7 @@ final class Bitstream {
     interface Block {
         void record(int code, long[] values, byte[] blob);
 
-        /** What reads an inner block, or null to skip it. */
+        /** The reader for a nested block, or null to skip that block. */
         default @Nullable Block inner(int id) {
             return null;
         }
@@ -43,7 +43,9 @@ final class Bitstream {
         this.in = in;
     }
 
-    /** Reads the next outermost block. Blocks that take their abbreviations from elsewhere must be skipped. */
+    /**
+     * Reads the next top-level block. Blocks that use abbreviations from BLOCKINFO are unsupported and must be skipped.
+     */
     void outermost(Block reader) throws IOException {
         if (fixed(2) != ENTER_BLOCK) {
             throw new IOException("a block was expected at byte " + position);
@@ -120,7 +122,7 @@ final class Bitstream {
         return bytes;
     }
 
-    /** A character of six bits is left as its number, since no reader here needs the text. */
+    /** Reads one operand. A char6 is returned as its number, since no caller needs the text. */
     private long scalar(Operand operand) throws IOException {
         return switch (operand.encoding) {
             case LITERAL -> operand.value;

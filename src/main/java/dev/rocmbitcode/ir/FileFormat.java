@@ -14,7 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What a file that is said to be bitcode really is. No tool is needed to tell. */
+/** The actual format of a file that is supposed to be bitcode, detected without running a tool. */
 public enum FileFormat {
     BITCODE,
     /** Bitcode that ends before its blocks do. */
@@ -70,7 +70,7 @@ public enum FileFormat {
         return IR_LINE.matcher(head).find() ? TEXT_IR : UNKNOWN;
     }
 
-    /** Each outermost block starts with two words: one that holds its kind, and its length in words. */
+    /** Checks a bitcode file's top-level blocks. Each starts with two 32-bit words: its ID, and its length in words. */
     private static FileFormat ofBitstream(Path file) throws IOException {
         List<Integer> blocks = new ArrayList<>();
         try (InputStream in = Files.newInputStream(file)) {

@@ -6,7 +6,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** A file of ASCII text, of which one page is in memory at a time. */
+/** A view of an ASCII file as a {@code CharSequence}, with only one page in memory at a time. */
 final class FileText implements CharSequence, Closeable {
     private static final int PAGE = 1 << 16;
 
@@ -27,7 +27,7 @@ final class FileText implements CharSequence, Closeable {
     @Override
     public char charAt(int index) {
         if (index < start || index - start >= PAGE) {
-            // A search goes back as well as forward.
+            // Keep some text before the index too, because a regular expression search also moves backwards.
             start = Math.max(0, index - PAGE / 4);
             try {
                 file.seek(start);

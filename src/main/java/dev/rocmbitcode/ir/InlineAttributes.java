@@ -11,7 +11,9 @@ final class InlineAttributes {
 
     private InlineAttributes() {}
 
-    /** A function's head or a call without the named attributes; any other line as it is. */
+    /**
+     * Removes the named attributes from a declaration, a definition's first line or a call. Other lines are unchanged.
+     */
     static String without(String line, Set<String> names, Consumer<String> removed) {
         if (!HAS_THEM.matcher(line).lookingAt()) {
             return line;
@@ -22,7 +24,7 @@ final class InlineAttributes {
         while (space >= 0) {
             int end = Syntax.endOfName(line, space);
             String name = Syntax.unquote(line.substring(space + 1, end));
-            // A string without a value is inline assembly or a section's name.
+            // A quoted string with no =value is inline assembly or a section name, not an attribute.
             boolean assembly = line.startsWith("\"", space + 1) && !line.startsWith("=", end);
             if (names.contains(name) && !assembly) {
                 end = endOfValue(line, name, end);

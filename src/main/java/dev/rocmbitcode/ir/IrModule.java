@@ -15,13 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a module holds, without its code.
+ * A summary of an IR module: its symbols, attributes and flags, without function bodies.
  *
  * @param symbols by name, in the module's order
  * @param used the names in {@code llvm.used} and {@code llvm.compiler.used}
  * @param assembly each distinct piece of inline and module assembly
  * @param attributeGroups the attributes of each group, by its number, such as {@code #0}
- * @param requirements the key that each requirement among the flags refers to, by that flag's node
+ * @param requirements for each module flag with the Require behavior, by its node, the key of the flag that it requires
  */
 public record IrModule(
         String triple,
@@ -57,8 +57,8 @@ public record IrModule(
     }
 
     /**
-     * The flags that say nothing about a module with only these symbols. Clang marks each unit with its kind of printf,
-     * used or not, and LLVM refuses to link two kinds.
+     * The nodes of the module flags that a module with only the given symbols does not need. Clang marks each
+     * translation unit with its kind of printf, used or not, and LLVM refuses to link two kinds.
      */
     public Set<String> unusedFlagNodes(Collection<String> names) {
         boolean prints = names.stream()
@@ -84,14 +84,16 @@ public record IrModule(
     /** The processors that its code is for, from its functions and its triple. Empty if it names none. */
     public SortedSet<String> processors() {
         NavigableSet<String> processors = new TreeSet<>(attributeValues("target-cpu"));
-        // A triple may name a family, of which the functions then pick a member.
+        // A triple may name a generic target. If the functions name a specific processor, that one counts.
         Triple.processor(triple)
                 .filter(processor -> processors.isEmpty() || !processor.endsWith("-generic"))
                 .ifPresent(processors::add);
         return processors;
     }
 
-    /** The settings that its code assumes, such as {@code xnack-}, from its functions and its module flags. */
+    /**
+     * The target ID features that its code assumes, such as {@code xnack-}, from its functions and its module flags.
+     */
     public SortedSet<String> targetIdFeatures() {
         SortedSet<String> features = new TreeSet<>();
         for (String name : List.of("sramecc", "xnack")) {

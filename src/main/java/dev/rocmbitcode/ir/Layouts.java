@@ -4,18 +4,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides whether two IR types can stand for one type of the source. They need not be equal: clang gives a variable the
- * type of its initial value, a union that of one member, and bit fields and padding change between LLVMs.
+ * Decides whether two IR types can both come from the same source type. They need not be equal: clang gives a variable
+ * the type of its initial value, a union the type of one member, and bit fields and padding change between LLVMs.
  */
 final class Layouts {
     private Layouts() {}
 
-    /** Whether a declaration can describe an object, of which it may leave the length or the whole type open. */
+    /**
+     * Whether a declared type is compatible with a defined one. A declaration may omit an array's length or be opaque.
+     */
     static boolean describes(Type declared, Type object) {
         if (element(declared) instanceof Type.Unsized) {
             return true;
         }
-        // Clang declares an array of structures that it has not seen as an array of bytes.
+        // Clang declares an array of an incomplete structure type as an array of bytes.
         if (declared instanceof Type.Sequence
                 && element(declared).equals(Type.Scalar.integer(8))
                 && element(object) instanceof Type.Struct
@@ -39,7 +41,8 @@ final class Layouts {
         if (oneIsPlain && otherIsPlain) {
             return element(one).equals(element(other));
         }
-        // An initial value may set any member of a union, and an array of numbers holds no union.
+        // Clang's literal struct for an initializer may show any member of a union, so two structs are not compared if
+        // either has one. An array of numbers holds no union, so it is always compared.
         boolean comparable = oneIsPlain || otherIsPlain || !(hasLiteral(one) || hasLiteral(other));
         return !comparable || (fits(one, 0, other) && fits(other, 0, one));
     }
@@ -66,7 +69,10 @@ final class Layouts {
                 && (struct.literal() || struct.fields().stream().anyMatch(Layouts::hasLiteral));
     }
 
-    /** Whether each number and pointer of a part meets one of its kind in the other type. Small ones may be padding. */
+    /**
+     * Whether each number and pointer in {@code part} lines up with one of the same kind in the other type. Those under
+     * four bytes are ignored, as they may be padding.
+     */
     private static boolean fits(Type part, long offset, Type other) {
         if (part instanceof Type.Sequence sequence) {
             return sequence.length() == 0 || fits(sequence.element(), offset, other);

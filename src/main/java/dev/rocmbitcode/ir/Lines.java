@@ -28,7 +28,7 @@ final class Lines implements Closeable {
         String apply(String line) throws IOException;
     }
 
-    /** Changes a large table's line, which is the whole of a file. */
+    /** Edits the line of a large table, which is given as a file that holds only that line. */
     interface TableEdit {
         void apply(Path line) throws IOException;
     }
@@ -51,7 +51,9 @@ final class Lines implements Closeable {
         edit(source, target, edit, null);
     }
 
-    /** The same, but a large table goes to an edit of its own, in a file beside the target. */
+    /**
+     * Copies a module through an edit. Each large table goes to {@code tables} instead, in a file beside the target.
+     */
     static void edit(Path source, Path target, Edit edit, @Nullable TableEdit tables) throws IOException {
         try (Lines lines = new Lines(source);
                 Writer out = Files.newBufferedWriter(target)) {

@@ -20,7 +20,7 @@ public enum Linkage {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The linkage that a symbol's leading words start with. */
+    /** The linkage that a keyword names, or {@link #EXTERNAL} if it names none. */
     static Linkage of(String firstWord) {
         for (Linkage linkage : values()) {
             if (linkage.name().equalsIgnoreCase(firstWord)) {

@@ -8,11 +8,11 @@ import java.util.Set;
 /**
  * Changes that prepare a module for optimization.
  *
- * @param exported get default visibility and a linkage that opt cannot discard
- * @param released leave the lists of used symbols
- * @param hiddenFromHost variables that lose the mark for which opt would never make them internal
- * @param deleted variables that go altogether; only those lists may refer to them
- * @param flagNodes module flags that go
+ * @param exported symbols to give default visibility and a linkage that opt cannot discard
+ * @param released symbols to remove from {@code llvm.used} and {@code llvm.compiler.used}
+ * @param hiddenFromHost variables to lose {@code externally_initialized}, which stops opt from internalizing them
+ * @param deleted variables to delete; only those two lists may refer to them
+ * @param flagNodes the nodes of the module flags to remove
  */
 public record ModuleEdits(
         Set<String> exported,

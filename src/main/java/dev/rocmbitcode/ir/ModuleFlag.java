@@ -25,7 +25,9 @@ public record ModuleFlag(String node, int behavior, String key, String value) {
                 : null;
     }
 
-    /** Whether it demands the value of another flag, which the node that is its own value names. */
+    /**
+     * Whether this flag has LLVM's Require behavior: its value is a node that names another flag and a value for it.
+     */
     boolean isRequirement() {
         return behavior == 3;
     }

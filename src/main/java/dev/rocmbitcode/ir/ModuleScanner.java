@@ -92,10 +92,12 @@ final class ModuleScanner {
         }
     }
 
-    /** Spells out named structures: linking renames them, and a name hides a changed layout. */
+    /**
+     * Replaces named structures with their bodies, because linking renames them and a name would hide a changed layout.
+     */
     private String expand(String type, int depth) {
         int sigil = Syntax.find(type, '%', 0);
-        // Only the typed pointers of old LLVMs let a structure hold itself.
+        // The depth limit is for old LLVMs, whose typed pointers let a structure refer to itself.
         if (sigil < 0 || depth > 16) {
             return type;
         }

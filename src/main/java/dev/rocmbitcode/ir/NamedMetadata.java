@@ -21,7 +21,9 @@ final class NamedMetadata {
         return Syntax.split(line.substring(line.indexOf('{') + 1, line.lastIndexOf('}')), ',');
     }
 
-    /** The line without some nodes, or null if that empties it. A node that nothing lists does not reach bitcode. */
+    /**
+     * The line without the given nodes, or null if none is left. LLVM drops unreferenced nodes when it writes bitcode.
+     */
     static @Nullable String without(String line, Set<String> removed) {
         List<String> nodes = new ArrayList<>(nodes(line));
         if (!nodes.removeAll(removed)) {

@@ -23,7 +23,9 @@ public final class Producer {
         this.bytes = bytes;
     }
 
-    /** Such as {@code LLVM19.1.7}; empty if the file does not start as LLVM starts bitcode. */
+    /**
+     * The producer, such as {@code LLVM19.1.7}, or empty if the file does not start with LLVM's identification block.
+     */
     public static Optional<String> of(Path bitcode) throws IOException {
         try (InputStream in = Files.newInputStream(bitcode)) {
             return new Producer(ByteBuffer.wrap(in.readNBytes(256))).read();

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Finds who refers to a symbol. */
+/** Finds the functions and variables that refer to a symbol. */
 public final class References {
     private final Map<String, SortedSet<String>> users = new HashMap<>();
     private String owner = "";

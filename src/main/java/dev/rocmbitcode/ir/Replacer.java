@@ -22,7 +22,7 @@ public final class Replacer {
     private final Duration limit;
     private int reads;
 
-    /** A pattern that Java's engine could not take to its end. */
+    /** Thrown when matching a pattern runs out of time or overflows the stack. */
     public static final class Runaway extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -52,7 +52,7 @@ public final class Replacer {
         rules.stream().filter(rule -> !rule.optional()).forEach(unmatched::add);
     }
 
-    /** The replacements that had to match and have not. */
+    /** The non-optional replacements that have matched nothing. */
     List<Replacement> unmatched() {
         return List.copyOf(unmatched);
     }
@@ -66,12 +66,12 @@ public final class Replacer {
         return result;
     }
 
-    /** Changes a line that is too long to hold, in its file. */
+    /** Applies the replacements to a line that is too long for memory and is held in a file of its own. */
     void longLine(Path line) throws IOException {
         Path next = line.resolveSibling(line.getFileName() + ".next");
         for (Replacement rule : rules) {
             boolean changed;
-            // The file is searched byte by byte, so what is put in must be bytes too.
+            // The file is read and written as Latin-1, so the replacement must be given as its UTF-8 bytes too.
             String with = new String(rule.with().getBytes(UTF_8), ISO_8859_1);
             try (FileText text = new FileText(line);
                     Writer out = Files.newBufferedWriter(next, ISO_8859_1)) {
@@ -84,7 +84,7 @@ public final class Replacer {
         Files.deleteIfExists(next);
     }
 
-    /** Writes nothing if there is no match. */
+    /** Applies one replacement and tells whether it matched. It writes nothing to {@code out} if it did not. */
     private boolean apply(Replacement rule, CharSequence line, Appendable out, String with) throws IOException {
         try {
             Matcher match = rule.pattern().matcher(new Timed(rule, line));
@@ -106,7 +106,10 @@ public final class Replacer {
         }
     }
 
-    /** As {@link Matcher#appendReplacement}, which would hold the line in memory. The syntax has been checked. */
+    /**
+     * Like {@link Matcher#appendReplacement}, but without holding the line in memory. The syntax of {@code with} has
+     * already been checked.
+     */
     private static void expand(String with, Matcher match, CharSequence line, Appendable out) throws IOException {
         int i = 0;
         while (i < with.length()) {
@@ -136,7 +139,9 @@ public final class Replacer {
         }
     }
 
-    /** Java's engine has no time limit, but it cannot backtrack without reading. */
+    /**
+     * Enforces the time limit. Java's regex engine has none, but it cannot backtrack without calling {@code charAt}.
+     */
     private final class Timed implements CharSequence {
         private final Replacement rule;
         private final CharSequence text;

@@ -42,7 +42,8 @@ public final class Rewriter {
     }
 
     /**
-     * What is left to do. LLVM gives an intrinsic its attributes back whenever it reads a module.
+     * What the caller must still handle. Intrinsics are listed because LLVM restores their attributes whenever it reads
+     * a module.
      *
      * @param unmatched the replacements that had to match and did not
      * @param intrinsicAttributes the function attributes that were stripped from each intrinsic
@@ -61,7 +62,7 @@ public final class Rewriter {
                     .toList();
             groups.put(number, kept);
             if (kept.isEmpty()) {
-                // llvm-as refuses an empty group, so it goes with every reference to it.
+                // llvm-as rejects an empty attribute group, so remove the group and every reference to it.
                 dead.add(" " + number + "\\b");
             }
         });
@@ -75,7 +76,7 @@ public final class Rewriter {
         }
     }
 
-    /** Rewrites a module, however long that takes. */
+    /** Rewrites a module with no time limit. */
     public static void rewrite(Path source, Path target, Rules rules) throws IOException {
         Outcome unused = rewrite(source, target, rules, ChronoUnit.FOREVER.getDuration());
     }
@@ -101,7 +102,10 @@ public final class Rewriter {
         return new Outcome(replacer.unmatched(), rewriter.intrinsicAttributes, rewriter.lasting);
     }
 
-    /** A variable's attachments follow its value, and so its last string. */
+    /**
+     * Strips metadata attachments from a large table's line. They follow the value, so only text after the last quote
+     * is searched.
+     */
     private void stripTable(Path line, Duration limit) throws IOException {
         if (references != null && !rules.metadata().isEmpty()) {
             Pattern attachments = Pattern.compile("(?:" + references + ")(?=[^\"]*+$)");
@@ -129,7 +133,7 @@ public final class Rewriter {
         return references != null && mayRefer ? Syntax.deleteOutsideStrings(rest, references) : rest;
     }
 
-    /** The attributes of parameters and results are in no group. */
+    /** Strips the attributes of parameters and results, which are written inline and not in an attribute group. */
     private String stripKeywords(String line) {
         SymbolLine declared = line.startsWith("declare ") ? SymbolLine.parse(line) : null;
         if (declared == null || !declared.name().startsWith("llvm.")) {

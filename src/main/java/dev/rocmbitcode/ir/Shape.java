@@ -7,10 +7,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one module takes a symbol to be. LLVM links modules that differ in this without a word, into wrong code. */
+/** The type of a symbol as one module sees it. LLVM silently links modules that disagree on it, giving wrong code. */
 public sealed interface Shape {
 
-    /** Whether both can be true of one symbol. */
+    /** Whether the two shapes can describe the same symbol. */
     default boolean agreesWith(Shape other) {
         if (this instanceof Function one && other instanceof Function another) {
             return one.calls(another) || another.calls(one);
@@ -28,7 +28,7 @@ public sealed interface Shape {
      */
     record Value(Type type, String extension, @Nullable Type pointee) {
 
-        /** An attribute that only one side has is no difference: a hand-written module has few. */
+        /** Whether two values are compatible. An attribute on only one side is ignored, as hand-written IR has few. */
         private boolean agreesWith(Value other) {
             return type.toString().equals(other.type.toString())
                     && (extension.isEmpty() || other.extension.isEmpty() || extension.equals(other.extension))
@@ -50,8 +50,8 @@ public sealed interface Shape {
         private static final int KERNEL = 91;
 
         private boolean calls(Function other) {
-            // No device code calls a kernel, and LLVM 22 declares one with other types where such code takes its
-            // address.
+            // A kernel's parameters are not compared: device code never calls one, and LLVM 22 declares it with other
+            // types where such code takes its address.
             boolean unprototyped = convention == KERNEL || (variadic && parameters.isEmpty());
             return (convention == other.convention || convention < 0 || other.convention < 0)
                     && result.agreesWith(other.result)
@@ -86,7 +86,7 @@ public sealed interface Shape {
         private static final int CONSTANT = 4;
 
         private boolean refersTo(Variable other) {
-            // Each source may see the shared memory that is sized at launch as an array of another type.
+            // Each source may declare dynamic shared memory as an array of a different type.
             if (isDynamicShared() && other.isDynamicShared()) {
                 return true;
             }

@@ -35,7 +35,7 @@ public record Symbol(
         return defined && !linkage.isLocal() && linkage != Linkage.APPENDING;
     }
 
-    /** Whether someone else must define it before the module can become a code object. */
+    /** Whether another module must define it before this module can become a code object. */
     public boolean isUnresolved() {
         return !defined && linkage != Linkage.EXTERN_WEAK && kind != Kind.DYNAMIC_SHARED && !name.startsWith("llvm.");
     }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The line that declares or defines a symbol, cut where its linkage and visibility stand.
+ * The line that declares or defines a symbol, split around its linkage and visibility.
  *
  * @param head what comes before them: {@code "define "} or {@code "@name = "}
  * @param rest what comes after them
@@ -52,7 +52,9 @@ record SymbolLine(String name, String head, Linkage linkage, boolean external, b
         return head + (pinned == Linkage.EXTERNAL ? "" : pinned.keyword() + " ") + rest;
     }
 
-    /** The symbol, with each type passed through a function that spells out named structures. */
+    /**
+     * The symbol that this line describes. {@code expand} replaces the named structures in a type with their bodies.
+     */
     Symbol symbol(UnaryOperator<String> expand) {
         boolean defined = !external
                 && !head.startsWith("declare")

@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the symbols of a bitcode file, and skips its code. No tool of a stock ROCm prints them without a process for
- * each file, which a library of a thousand sources would feel. The numbers are those of LLVM's LLVMBitCodes.h.
+ * Reads the symbols of a bitcode file, and skips its code. A stock ROCm's tools would need one process per file, which
+ * is slow for a library of a thousand sources. The constants come from LLVM's LLVMBitCodes.h.
  */
 public final class SymbolTable {
     private static final long MAGIC = 0xDEC04342L;
@@ -28,7 +28,7 @@ public final class SymbolTable {
 
     private final TypeTable types = new TypeTable();
 
-    /** The code and the values of each symbol's record. The names come last in the file. */
+    /** The code and the values of each symbol's record. They are kept until the names, which come last in the file. */
     private final List<Map.Entry<Integer, long[]>> rows = new ArrayList<>();
 
     private final List<byte[]> stringTables = new ArrayList<>();
@@ -50,7 +50,7 @@ public final class SymbolTable {
             return defined && linkage == Linkage.EXTERNAL;
         }
 
-        /** Whether it is a default, which a strong definition elsewhere replaces. */
+        /** Whether it is a weak definition, which a strong definition elsewhere replaces. */
         public boolean isWeak() {
             return defined && linkage == Linkage.WEAK;
         }
@@ -86,7 +86,7 @@ public final class SymbolTable {
         return entries;
     }
 
-    /** Reads the outermost level and the module, whose blocks and records have distinct numbers. */
+    /** Reads both the top level and the module block. One reader serves, as their block and record IDs do not clash. */
     private final class Blocks implements Block {
         @Override
         public void record(int code, long[] values, byte[] blob) {

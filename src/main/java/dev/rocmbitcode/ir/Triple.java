@@ -13,7 +13,10 @@ final class Triple {
 
     private Triple() {}
 
-    /** The processor or generic target. One that is spelt in an unknown way stays so, and then equals no target. */
+    /**
+     * The processor or generic target that a triple names. An unknown spelling is returned as is, and matches no
+     * target.
+     */
     static Optional<String> processor(String triple) {
         String architecture = triple.replaceFirst("-.*", "");
         Matcher processor = PROCESSOR.matcher(architecture);

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 
-/** An IR type, laid out as on AMD's GPUs. Its text has no name of a structure or of a pointer's target: linking changes those. */
+/**
+ * An IR type, laid out as on AMD's GPUs. Its text omits structure names and pointee types, because linking changes
+ * those.
+ */
 sealed interface Type {
 
-    /** The bytes that it takes in an array. */
+    /** Its allocation size in bytes, which is its stride in an array. */
     long size();
 
     long alignment();

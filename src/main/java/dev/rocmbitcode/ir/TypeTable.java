@@ -46,7 +46,7 @@ final class TypeTable {
     private final List<long[]> attributeLists = new ArrayList<>();
     private final Map<Long, long[]> attributeGroups = new HashMap<>();
 
-    /** What reads one of the module's blocks, or null if it is none of this table's. */
+    /** The reader for a type or attribute block, or null for any other block. */
     @Nullable
     Block reader(int block) {
         return switch (block) {
@@ -98,7 +98,7 @@ final class TypeTable {
         return functions.containsKey(index);
     }
 
-    /** A function's record numbers its list of attributes from 1, and has 0 for none. */
+    /** The shape of a function type. {@code attributes} is the 1-based index of its attribute list, or 0 for none. */
     Shape.Function function(int index, int attributes, int convention) {
         long[] signature = functions.getOrDefault(index, new long[0]);
         long[] groups = attributes == 0 ? new long[0] : attributeLists.get(attributes - 1);
@@ -118,7 +118,10 @@ final class TypeTable {
         return new Shape.Function(values.get(0), values.subList(1, values.size()), signature[0] != 0, convention);
     }
 
-    /** LLVM writes ranges and strings last, and none of those matters here. */
+    /**
+     * Reads the ABI attributes of a group. It stops at ranges and strings, which LLVM writes last and do not matter
+     * here.
+     */
     private Shape.Value withAttributes(Type type, long[] group) {
         String extension = "";
         Type pointee = null;

@@ -76,7 +76,8 @@ record Compatibility(Library library, UpstreamBundles dependencies, Toolchain to
                     .computeIfAbsent(id, key -> new ArrayList<>())
                     .addAll(parse(match.file().defines()));
         }
-        // A public define is part of its library's ABI, so all who have one of that name must agree on its value.
+        // A public define is part of its library's ABI, so every library that defines that name must agree on its
+        // value.
         for (UpstreamBundles.Match match : matches) {
             for (Define promised : parse(match.file().publicDefines())) {
                 if (UpstreamBundles.isLost(promised)) {

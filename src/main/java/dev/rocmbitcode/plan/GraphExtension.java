@@ -14,7 +14,7 @@ public interface GraphExtension {
         return scopes().stream().flatMap(scope -> scope.outputs().stream()).toList();
     }
 
-    /** The same actions, of which only those are run that lead to some files. */
+    /** The same actions, but only those needed for the given files are run. */
     default GraphExtension wanting(List<Path> files) {
         List<Scope> scopes = scopes();
         return new GraphExtension() {

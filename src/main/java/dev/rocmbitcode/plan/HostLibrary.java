@@ -56,7 +56,7 @@ public final class HostLibrary {
         return context.layout().hostLibrary(library);
     }
 
-    /** It is linked with the host libraries of the dependencies. */
+    /** The actions that compile the host sources and link them with the dependencies' host libraries. */
     List<Action> actions(List<Path> stagedHeaders, List<Path> dependencies) {
         List<Action> actions = new ArrayList<>();
         List<Path> objects = new ArrayList<>();
@@ -83,7 +83,7 @@ public final class HostLibrary {
                 // The object that holds the device code would make the stack executable.
                 .args("-Xlinker", "-z", "-Xlinker", "noexecstack", "-Xlinker", "-rpath=$ORIGIN")
                 .inputs(objects);
-        // Past the driver, which would try to take device code out of them.
+        // -Xlinker hides these libraries from the driver, which would try to extract device code from them.
         for (Path dependency : dependencies) {
             link = link.args("-Xlinker").input(dependency);
         }

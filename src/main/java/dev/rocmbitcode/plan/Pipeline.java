@@ -64,7 +64,7 @@ public final class Pipeline {
         headerNames = headers.headers().keySet();
         stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
         stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
-        // Before any compile, because an editor is needed most when one fails.
+        // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
         stagedHeaders.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
 
         frontends.forEach(this::plan);
@@ -81,7 +81,7 @@ public final class Pipeline {
                         : Unpack.hostLibraries(context.dependencies().linked()));
         hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed)));
 
-        // A host library that fails says nothing about the bitcode, and the other way round.
+        // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
         graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
     }
 
@@ -216,7 +216,7 @@ public final class Pipeline {
         return graph;
     }
 
-    /** The files that a goal asks the engine for. */
+    /** The outputs of a milestone's stages, which a goal asks the engine to build. */
     public List<Path> files(Milestone milestone) {
         return milestones.getOrDefault(milestone, List.of());
     }

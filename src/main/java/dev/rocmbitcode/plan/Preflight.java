@@ -72,7 +72,10 @@ public final class Preflight {
         return unknown + "." + Spelling.hint(processor, names) + " If it is a new GPU, it needs a newer LLVM.";
     }
 
-    /** Whether any other pattern needs a demangler shows only once the symbols are known. */
+    /**
+     * Fails early if a pattern is clearly a C++ name and there is no demangler. Whether other patterns need one is
+     * known only once the symbols are.
+     */
     private static void requireDemangler(Library library, Toolchain toolchain) {
         if (toolchain.demangler().isEmpty()) {
             for (List<SymbolPattern> patterns :

@@ -13,10 +13,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * Gives a code object version above the platform's own its optimized module. That is the platform's module, unless the
- * code asks which version it has: then it is optimized again with the right answer.
+ * Produces the optimized module for a code object version above the platform's ABI version. It copies the platform's
+ * optimized module, unless the code depends on the version: then it sets the version and optimizes again.
  *
- * @param module before optimization
+ * @param module the module before optimization
  * @param shared the platform's optimized module
  */
 public record AdaptToVersion(

@@ -34,7 +34,7 @@ import java.util.Set;
  * Runs clang's front end on one source, for one platform.
  *
  * @param label the source's file name and the platform, as the log shows them
- * @param launcher the words that go before the compiler
+ * @param launcher a command such as ccache to put before the compiler
  */
 public record Compile(
         Tools tools,
@@ -44,7 +44,7 @@ public record Compile(
         CompileInputs inputs,
         Optional<SharedHeaders> shared,
         @Unkeyed("A launcher must not change the result") List<String> launcher,
-        @Unkeyed("They only word an error") List<Path> includeDirectories,
+        @Unkeyed("They only appear in an error message") List<Path> includeDirectories,
         @Output Path bitcode)
         implements Task {
     /** One for each of a library's sources, in the order in which they are linked. */
@@ -93,14 +93,15 @@ public record Compile(
         SharedHeaders.Choice choice = shared.isPresent() ? shared.get().choose(job) : SharedHeaders.Choice.NONE;
         Optional<String> printed =
                 choice.header().isPresent() ? compileWith(choice.header().get(), job) : Optional.empty();
-        // An error is shown as a plain compile gives it, with a command that needs none of our files.
+        // After a failure, compile again without the precompiled header, so that the user sees a plain compile's error
+        // and a command that needs none of the plugin's files.
         String output = printed.isPresent() ? printed.get() : compilePlainly(job);
         Set<Path> read = new LinkedHashSet<>(CompileInputs.listed(job));
         read.addAll(choice.considered());
         inputs.report(job, source, read, output);
     }
 
-    /** Gives what clang has printed, if it succeeded. */
+    /** Compiles with a precompiled header. Returns clang's output, or empty if the compile failed. */
     private Optional<String> compileWith(PrecompiledHeader header, Job job) throws IOException {
         Command listing = CompileInputs.listing(header.use(command), job);
         Exit exit = job.attempt(listing);
@@ -134,12 +135,12 @@ public record Compile(
                         + " does not exist. Correct it, or run the phase that generates it.");
     }
 
-    /** Gives what the preprocessor has printed. */
+    /** Compiles through the launcher. Returns the output of a separate preprocessor run, which has the search path. */
     private String launch(Job job) throws IOException {
-        // A launcher that hits writes no depfile, so the preprocessor is asked apart. Its errors come again below.
+        // A launcher writes no depfile on a cache hit, so run the preprocessor separately. Any error recurs below.
         Exit preprocessed = job.attempt(CompileInputs.listing(command, job).args("-Xclang", "-Eonly"));
-        // A launcher's direct mode misses shadowing headers, and it knows nothing of device libraries. What it got
-        // wrong would stay in our cache, so it has to preprocess, and the toolchain goes into its key.
+        // A launcher's direct mode misses shadowing headers, and its key ignores the device libraries. A wrong hit
+        // would stay in the plugin's cache, so turn direct mode off and put the toolchain's fingerprint in its key.
         job.run(command.args("-frandom-seed=" + tools.fingerprint())
                 .launchedBy(launcher, Map.of("CCACHE_NODIRECT", "1", "SCCACHE_DIRECT", "false")));
         return preprocessed.output();

@@ -26,8 +26,8 @@ import java.util.List;
  * Compiles one source of a host library, for the host and for every GPU.
  *
  * @param clang the command without the user's arguments, the source and the output
- * @param arguments the user's
- * @param sourceArguments those that differ between the library's sources
+ * @param arguments the user's arguments
+ * @param sourceArguments the arguments that are specific to this source
  */
 public record CompileHost(
         String library,

@@ -24,7 +24,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Takes in a prebuilt {@code .bc} or {@code .ll} file as one more unit, if it was built for the same GPU.
+ * Takes in a prebuilt {@code .bc} or {@code .ll} file to be linked like a compiled source. It fails if the file is for
+ * another GPU.
  *
  * @param targetIds the full IDs that the platform's files must serve
  */
@@ -55,7 +56,7 @@ public record ImportPrebuilt(
 
     @Override
     public void run(Job job) throws IOException {
-        // opt reads both forms, prints them as this LLVM spells them, and unlike llvm-link drops nothing.
+        // opt reads both bitcode and text, prints this LLVM's syntax, and unlike llvm-link drops nothing.
         Path text = job.scratch("prebuilt.ll");
         job.run(tools.command(Tool.OPT)
                 .args("-S", "-passes=verify")
@@ -91,14 +92,14 @@ public record ImportPrebuilt(
                     "waves of " + other + " lanes",
                     subject.platform() + " with waves of " + waveSize);
         } else if (!module.attributeValues("target-features").isEmpty()) {
-            // Hand-written IR has neither, and suits any GPU.
+            // Hand-written IR has neither a processor nor features, and suits any GPU, so it gets no warning.
             job.warn("The prebuilt " + job.roots().name(source) + " has a GPU's features and names no processor, so"
                     + " nothing shows that it suits " + processor
                     + ". Keep target-cpu in it, or strip target-features too.");
         }
     }
 
-    /** Clang reads past one, and LLVM's own parser does not. */
+    /** The source, or a copy without its byte order mark. Clang accepts such a mark, but LLVM's IR parser does not. */
     private Path withoutByteOrderMark(Job job) throws IOException {
         try (InputStream in = Files.newInputStream(source)) {
             if (!new String(in.readNBytes(3), UTF_8).equals("\uFEFF")) {

@@ -41,9 +41,9 @@ import java.util.TreeSet;
  * @param imports the declarations in those headers that need no definition
  * @param offered what the linked dependencies export
  * @param wanted what the linked dependencies import
- * @param units those of the linked module, for comparing with the dependencies
- * @param part the library's own code, without its dependencies
- * @param exportList one name a line
+ * @param units the linked module's translation units, for comparing with the dependencies
+ * @param part receives the library's own code, without its dependencies
+ * @param exportList receives the exported names, one per line
  */
 public record Internalize(
         Tools tools,
@@ -94,7 +94,8 @@ public record Internalize(
         UpstreamSymbols parts = new UpstreamSymbols(tools, subject, upstream);
         SortedSet<String> visible = rules.sharedVariables();
         visible.addAll(exports);
-        // Of a weak and a strong definition, the link with the dependencies takes the strong one, whoever has it.
+        // Keep a symbol visible if either side defines it weakly, so that the link with the dependencies can pick the
+        // strong definition, whichever side has it.
         visible.addAll(parts.definitions(SymbolTable.Entry::isWeak));
         Set<String> theirs = parts.definitions(SymbolTable.Entry::isVisible);
         visible.addAll(rules.overridable().stream().filter(theirs::contains).toList());
@@ -103,7 +104,7 @@ public record Internalize(
         // A dependency may call back into this library.
         visible.addAll(wanted);
 
-        // The version flag goes too, so that one module serves each version. Rewrite puts it back where it is wanted.
+        // The version flag is removed too, so that one module serves every version. Rewrite adds it back where needed.
         ModuleEdits edits = new ModuleEdits(
                 exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
         Map<String, SymbolTable.Entry> left =

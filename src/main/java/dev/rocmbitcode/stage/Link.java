@@ -24,7 +24,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Merges one platform's units into a single module, if they agree on the symbols that they share. */
+/** Merges one platform's translation units into a single module, if they agree on the symbols that they share. */
 public record Link(
         Tools tools,
         Subject subject,

@@ -12,13 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Links a host library. The system's linker and libraries are in no key, so the result is not cached.
+ * Links a host library. The system's linker and libraries are not in the cache key, so the result is not cached.
  *
- * @param namedFiles those that the user's arguments name, such as a version script
+ * @param namedFiles the files that the user's arguments name, such as a version script
  * @param hasResponseFile whether one of those arguments is a response file, which may name more files
  */
 public record LinkHost(Command command, @Input List<Path> namedFiles, boolean hasResponseFile) implements Task {
-    /** The command has everything but the user's arguments and the output. */
+    /** Plans the link. {@code command} has everything except the user's arguments and the output. */
     public static Action action(Command command, List<String> arguments, Path project, Path library) {
         List<Path> named = arguments.stream()
                 .flatMap(word -> ArgumentInputs.namedBy(word, project, File::isFile).stream())

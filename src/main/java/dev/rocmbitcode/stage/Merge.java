@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Links into a library what it needs of its dependencies. Each comes as its part, which holds none of its own
- * dependencies, so one that is reached by two ways is still there once, and so is its state.
+ * Links into a library what it needs of its dependencies. Each dependency is linked as its part, which holds none of
+ * its own dependencies. So a library that is reached by two routes is linked once, and has one copy of its variables.
  */
 public record Merge(
         Tools tools,
@@ -73,7 +73,7 @@ public record Merge(
         Exports rules = new Exports(module, subject.library());
         Set<String> visible = rules.sharedVariables();
         visible.addAll(exports);
-        // What a dependency offers as a default, and nothing here has replaced, is still the consumer's to replace.
+        // A dependency's weak definition that nothing here has overridden stays visible for the consumer to override.
         Set<String> defaults = new HashSet<>();
         for (Path part : parts) {
             SymbolTable.read(part).values().stream()
@@ -81,7 +81,8 @@ public record Merge(
                     .forEach(symbol -> defaults.add(symbol.name()));
         }
         defaults.retainAll(rules.overridable());
-        // A caller's hidden declaration has made each export hidden, and an earlier release's part may have markers.
+        // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
+        // marker variables, which a part from an earlier release of the plugin may have.
         ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
         new Prune(tools, job, text, module, merged).keeping(visible, defaults, edits);
     }

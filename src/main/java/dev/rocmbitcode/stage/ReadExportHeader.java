@@ -28,9 +28,10 @@ import java.util.stream.Stream;
 /**
  * Asks clang which device symbols an export header declares, itself or through the library's other public headers.
  *
- * @param system keeps HIP's headers out of clang's dump of the syntax tree, where they alone would take 370 MB
+ * @param system a precompiled header that keeps HIP's headers out of clang's dump of the syntax tree, where they alone
+ *     would take 370 MB
  * @param ownHeaders the files whose declarations count
- * @param list gets one name a line
+ * @param list receives the symbol names, one per line
  */
 public record ReadExportHeader(
         Command command,
@@ -76,7 +77,7 @@ public record ReadExportHeader(
     public void run(Job job) throws IOException {
         Path dump = job.scratch("ast.json");
         PrecompiledHeader.Outcome made = system.outcome(job);
-        // If a forced header has brought one of the library's own into it, that one would be missing from the dump.
+        // If a forced include put one of the library's own headers into the precompiled header, the dump would lack it.
         boolean usable = made.usable() && made.read().stream().noneMatch(file -> ownHeaders.contains(file.normalize()));
         Command listing = CompileInputs.listing(usable ? system.use(command) : command, job);
         String output = job.run(listing.args("-w", "-o").path("", job.scratch("nothing")), dump);

@@ -31,7 +31,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Gives an optimized module its final form, and checks that. Aliases share the result.
+ * Applies the version flag and the user's IR edits to an optimized module, and checks the result. Aliases share the
+ * result.
  *
  * @param label the library, the target and the version, as the log shows them
  * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
@@ -51,7 +52,7 @@ public record Rewrite(
         implements Task {
 
     /**
-     * Plans it for the first of the variants that have one platform and version.
+     * Plans the rewrite for the first of the variants that share a platform and version.
      *
      * @param linked the module before optimization
      */
@@ -92,7 +93,7 @@ public record Rewrite(
         Path result = job.output(finished);
         Json.write(job.output(symbolsFile), check.run(job, tools.outline(job, result), Files.readAllLines(exportList)));
         if (text.isPresent()) {
-            // Reading has given the intrinsics their attributes back.
+            // Disassembling restored the intrinsics' attributes, so strip them from the text again.
             Rewriter.rewrite(
                     tools.disassemble(job, result, "finished.ll"),
                     job.output(text.get()),
@@ -100,7 +101,7 @@ public record Rewrite(
         }
     }
 
-    /** Linking a flag in takes half the time of a trip through text. */
+    /** Adds the code object version flag by linking, which takes half the time of editing the module as text. */
     private Path withVersion(Job job, Path module, int number) throws IOException {
         Path flag = Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(tools.versionFlag(), number));
         Path marked = job.scratch("marked.bc");
@@ -137,7 +138,10 @@ public record Rewrite(
         Files.delete(after);
     }
 
-    /** Only a pass, which runs between reading and writing, can keep an attribute off an intrinsic. */
+    /**
+     * The command that assembles the edited text. LLVM restores an intrinsic's attributes on reading, so if any were
+     * stripped, an opt pass must remove them again before writing.
+     */
     private Command assembler(Rewriter.Outcome outcome) {
         if (outcome.intrinsicAttributes().isEmpty()) {
             return tools.command(Tool.LLVM_AS);

@@ -21,7 +21,9 @@ import java.util.List;
  * @param holder the jar, or the file of a module in the reactor
  */
 public record Unpack(
-        @Unkeyed("Its content is that of the holder") Bundle bundle,
+        @Unkeyed("Its content is in the key through the holder file")
+        Bundle bundle,
+
         @Input Path holder,
         String entry,
         @Output Path target)

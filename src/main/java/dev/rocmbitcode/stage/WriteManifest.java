@@ -103,7 +103,10 @@ public record WriteManifest(
                 publicDefines);
     }
 
-    /** A public define keeps its value, which dependents compile. The others are made the same in any checkout. */
+    /**
+     * The defines for the manifest. A public define keeps its value, because dependents are compiled with it. In the
+     * others the project folder becomes a placeholder, so that they are the same in any checkout.
+     */
     private static List<String> defines(Context context, PublishedFile file, List<String> publicDefines) {
         UpstreamBundles visible = context.dependencies().only(Upstream.Scope::givesHeaders);
         Set<String> shared = new HashSet<>(publicDefines);

@@ -145,7 +145,7 @@ public final class AstDeclarations {
         if (!linkable || node.hasAny("isImplicit", "explicitlyDeleted", "explicitlyDefaulted", "pure")) {
             return;
         }
-        // Whoever includes the header has an inline function's code, and a library only has it if it is marked used.
+        // An inline function is skipped: each includer has its code, and a library has it only if it is marked used.
         if (defined && (method || node.hasAny("inline", "constexpr")) && !node.children.contains("UsedAttr")) {
             inline.add(node.get("mangledName"));
         } else if (device && wantedFile.test(declaredIn)) {

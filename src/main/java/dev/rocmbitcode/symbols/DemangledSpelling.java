@@ -17,8 +17,8 @@ final class DemangledSpelling {
     private static final Pattern UNNAMED = Pattern.compile("\\{(lambda|unnamed)(?: type)?([^{}]*)#(\\d{1,9})}");
 
     /**
-     * The 16-bit floats are common in GPU code and newer than many demanglers. Two decimal types that all of them know,
-     * and that no GPU has, can take their places in a symbol.
+     * The 16-bit floats are common in GPU code and newer than many demanglers. So they are swapped, while demangling,
+     * for two decimal types that every demangler knows and no GPU has.
      */
     private static final Map<String, StandIn> FLOATS = Map.of(
             "DF16_", new StandIn("Dd", "decimal64", "_Float16"),
@@ -39,7 +39,8 @@ final class DemangledSpelling {
         for (Rule rule : RULES) {
             text = rule.gnu().matcher(text).replaceAll(rule.llvm());
         }
-        // The innermost go first. Binutils counts them from 1, and LLVM numbers the second one 0.
+        // Convert lambdas and unnamed types, innermost first. Binutils numbers them from 1; LLVM leaves the first
+        // unnumbered and calls the second 0.
         while (UNNAMED.matcher(text).find()) {
             text = UNNAMED.matcher(text).replaceAll(match -> {
                 int number = Integer.parseInt(match.group(3));
@@ -49,7 +50,7 @@ final class DemangledSpelling {
         return text;
     }
 
-    /** A symbol that an older demangler can read too. */
+    /** The symbol with its 16-bit float types swapped for stand-ins, so that an older demangler can read it. */
     static String withStandIns(String symbol) {
         String text = symbol;
         for (Map.Entry<String, StandIn> type : FLOATS.entrySet()) {

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Gives C++ symbols the names that their authors know, spelled alike whichever program demangles them. A symbol that
- * stays mangled is never silently taken not to match a pattern.
+ * Demangles C++ symbols, with the same spelling whichever program does the work. If a symbol cannot be demangled, a
+ * pattern that might select it causes an error instead of silently missing it.
  */
 public final class Demangler {
     private static final Pattern MANGLED = Pattern.compile("_Z[\\w.$]+");
@@ -92,7 +92,7 @@ public final class Demangler {
         return start == null ? symbol : start.shown();
     }
 
-    /** Whether a pattern selects a symbol, by either of its names. Fails where that cannot be told. */
+    /** Whether a pattern selects a symbol, by its mangled or demangled name. Fails if that cannot be decided. */
     boolean matches(SymbolPattern pattern, String symbol) {
         MangledName start = starts.get(symbol);
         if (pattern.matches(symbol) || (hasProgram && start != null && start.surelyMatches(pattern))) {
@@ -108,7 +108,7 @@ public final class Demangler {
         if (!hasProgram) {
             throw missing("'" + pattern + "' may select the C++ symbol " + symbol);
         }
-        // Any other pattern that was meant for this symbol selects nothing, which is an error of its own.
+        // Only a glob needs this error. An exact name meant for this symbol matches nothing, which is reported anyway.
         if (pattern.isGlob()) {
             throw new BuildException("The demangler cannot read the C++ symbol " + symbol + ", so it is unknown"
                     + " whether '" + pattern + "' selects it. Write a pattern whose only wildcard is a * at its end,"

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Decides which symbols of a linked module stay visible. */
 public final class Exports {
-    /** What HIP's and clang's headers define as weak, besides names that are plainly theirs. */
+    /** Weak definitions from HIP's and clang's headers, other than those that {@link #isToolchains} recognizes. */
     private static final Set<String> RUNTIME =
             Set.of("abort", "malloc", "free", "_wassert", "_Z5abortv", "_Z6mallocm", "_Z4freePv");
 
@@ -48,7 +48,7 @@ public final class Exports {
 
     private boolean isDefault(Symbol symbol) {
         boolean strong = symbol.linkage() == Linkage.EXTERNAL || symbol.linkage() == Linkage.WEAK_ODR;
-        // A static variable is one unit's own. Two libraries that both exported theirs would not link together.
+        // A static variable belongs to one translation unit. Two libraries that exported theirs could not be linked.
         boolean used = module.used().contains(symbol.name())
                 && symbol.linkage() != Linkage.WEAK
                 && (symbol.isFunction() || !symbol.linkage().isLocal());
@@ -67,7 +67,7 @@ public final class Exports {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** What a header declares, all of which must be defined here or be offered by a dependency. */
+    /** Returns the symbols that a header declares, after checking that this module or a dependency defines each one. */
     public List<String> declared(String header, List<String> names, List<String> offered, Demangler demangler) {
         if (names.isEmpty()) {
             throw new BuildException("The export header " + header + " declares no __device__ function or variable for "
@@ -117,7 +117,10 @@ public final class Exports {
         return names;
     }
 
-    /** A glob leaves alone what HIP's headers bring, and takes an inline function by its symbol name only. */
+    /**
+     * Whether a pattern that matches a symbol exports it. A glob skips the toolchain's own symbols, and takes an inline
+     * function only by its symbol name, not by its demangled name.
+     */
     private boolean takes(SymbolPattern pattern, Symbol symbol) {
         if (!pattern.isGlob() || isDefault(symbol)) {
             return true;
@@ -128,7 +131,7 @@ public final class Exports {
                 && (!cpp || pattern.text().startsWith("_Z"));
     }
 
-    /** Names the nearest definition. */
+    /** A "Did you mean" hint with the definition whose name is nearest. */
     String advice(String wanted, Demangler demangler) {
         Map<String, Symbol> known = new HashMap<>();
         module.symbols().values().stream()
@@ -147,7 +150,7 @@ public final class Exports {
     }
 
     private Stream<Symbol> candidates() {
-        // llvm-link numbers the second static function of one name, and no consumer can ask for that.
+        // llvm-link adds a suffix such as .1 to the second static function of a name, and no consumer can call that.
         return module.symbols().values().stream()
                 .filter(symbol -> symbol.isVisible()
                         || (symbol.defined()
@@ -174,8 +177,8 @@ public final class Exports {
     }
 
     /**
-     * The functions that need not be listed as used any more. A consumer's link keeps all that is on that list, so
-     * only those stay that assembly may call by name.
+     * The functions to remove from {@code llvm.used} and {@code llvm.compiler.used}. A consumer's link keeps everything
+     * on those lists, so only functions that assembly may call by name stay on them.
      */
     public Set<String> released() {
         Set<String> names = new HashSet<>();
@@ -190,7 +193,9 @@ public final class Exports {
         return names;
     }
 
-    /** HIP 5 defines threadIdx and its like as variables that the host could look up. */
+    /**
+     * The variables behind threadIdx and similar built-ins, which HIP 5 defines so that the host could look them up.
+     */
     public Set<String> builtIns() {
         return module.symbols().keySet().stream()
                 .filter(name -> name.contains("__HIP_Coordinates"))
@@ -198,8 +203,8 @@ public final class Exports {
     }
 
     /**
-     * The variables with which clang marks each unit, and its lists of what only host code refers to, which would keep
-     * all that is on them alive or undefined.
+     * Variables to delete: clang's marker for each translation unit, and its lists of symbols that only host code uses,
+     * which would keep those symbols alive or undefined.
      */
     public Set<String> markers() {
         return module.symbols().keySet().stream()
@@ -207,6 +212,7 @@ public final class Exports {
                 .collect(Collectors.toSet());
     }
 
+    /** Whether a symbol comes from HIP, clang or the device libraries, and not from the user's code. */
     public static boolean isToolchains(String name) {
         return name.contains("__HIP_")
                 || Stream.of("__hip_", "__oclc_", "__ocml_", "__ockl_", "__cxa_", "__assert", "__clang_")

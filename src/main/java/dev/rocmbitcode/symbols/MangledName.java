@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /**
  * The start of a C++ symbol's qualified name, which can be read without a demangler: {@code _ZN4wave5scaleEf} has each
- * identifier behind its length. Reading stops at template arguments, operators and constructors.
+ * identifier after its length. Reading stops at template arguments, operators and constructors.
  *
  * @param start such as {@code wave::scale}, {@code wave::scale<} or {@code wave::}
  * @param whole whether that is all of the name
@@ -52,12 +52,12 @@ record MangledName(String symbol, String start, boolean whole, boolean hasParame
         return Optional.of(new MangledName(symbol, start, false, false));
     }
 
-    /** Whether a pattern selects it, whatever the rest of it says. */
+    /** Whether a pattern selects the symbol, whatever the unread rest of its name is. */
     boolean surelyMatches(SymbolPattern pattern) {
         return (whole || (pattern.isGlob() && pattern.text().endsWith("*"))) && pattern.matches(start);
     }
 
-    /** False only if a pattern cannot select it, whatever the rest of it says. */
+    /** False only if a pattern cannot select the symbol, whatever the unread rest of its name is. */
     boolean mayMatch(SymbolPattern pattern) {
         String wanted = SymbolPattern.qualifiedName(pattern.text());
         if (whole) {
@@ -71,7 +71,7 @@ record MangledName(String symbol, String start, boolean whole, boolean hasParame
         return (beginning.startsWith(start) || start.startsWith(beginning)) && symbol.contains(lastWord);
     }
 
-    /** For people: {@code wave::scale(?)}, or the symbol where even the name is not known. */
+    /** The name for messages: {@code wave::scale(?)}, or the mangled symbol if the name is only partly known. */
     String shown() {
         return whole ? start + (hasParameters ? "(?)" : "") : symbol;
     }

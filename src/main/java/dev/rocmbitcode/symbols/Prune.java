@@ -24,9 +24,9 @@ import java.util.TreeSet;
 public record Prune(Tools tools, Job job, Path text, IrModule module, Path target) {
 
     /**
-     * Gives the symbols that are left.
+     * Prunes the module and returns the symbols that are left.
      *
-     * @param ifNeeded stay visible too, but only where the others need them
+     * @param ifNeeded symbols that also stay visible, but only if the {@code visible} ones need them
      */
     public Map<String, SymbolTable.Entry> keeping(Collection<String> visible, Set<String> ifNeeded, ModuleEdits edits)
             throws IOException {
@@ -34,7 +34,7 @@ public record Prune(Tools tools, Job job, Path text, IrModule module, Path targe
         Set<String> flags = module.unusedFlagNodes(module.symbols().keySet());
         Map<String, SymbolTable.Entry> left = run(names, edits.andWithoutFlags(flags));
 
-        // Only the result shows what is needed, and it seldom calls for a second run.
+        // Which symbols and flags are needed is known only after pruning, so occasionally a second run is required.
         boolean more = names.addAll(ifNeeded.stream().filter(left::containsKey).toList());
         Set<String> moreFlags = module.unusedFlagNodes(left.keySet());
         return more || !moreFlags.equals(flags) ? run(names, edits.andWithoutFlags(moreFlags)) : left;
@@ -50,7 +50,7 @@ public record Prune(Tools tools, Job job, Path text, IrModule module, Path targe
     /** Makes all but the named symbols internal, and removes what is then unused. */
     public static void keepOnly(Tools tools, Job job, Collection<String> names, Path source, Path target)
             throws IOException {
-        // opt reads each line as a glob.
+        // opt reads each line of this file as a glob, so escape the wildcard characters.
         Path list = Files.write(
                 job.scratch("visible.txt"),
                 names.stream()

@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Holds the modules that are linked together to one meaning of each symbol. */
+/** Checks that modules that are linked together agree on the type of each symbol. */
 public final class SymbolAgreement {
     private static final int MOST_SHOWN = 20;
 
@@ -51,7 +51,7 @@ public final class SymbolAgreement {
         String name = symbol.name();
         // Clang declares virtual tables and type information (_ZT) with types that it makes up.
         boolean generated = name.startsWith("llvm.") || name.startsWith("_ZT") || Exports.isToolchains(name);
-        // In hand-written IR, a C function without parameters and attributes is just that.
+        // Skip clang's placeholder declarations. In hand-written IR, a C function that looks like one is real.
         boolean unknown = symbol.placeholder() && (name.startsWith("_Z") || !origin.endsWith(".ll"));
         return !generated && !unknown && !symbol.linkage().isLocal() && symbol.linkage() != Linkage.APPENDING;
     }

@@ -43,8 +43,8 @@ public record SymbolCheck(
         String where,
         List<SymbolPattern> allowedImports,
         SortedSet<String> inheritedImports,
-        @Unkeyed("It only words an error") List<String> leftOut,
-        @Unkeyed("It only words an error") Path linked) {
+        @Unkeyed("It only appears in an error message") List<String> leftOut,
+        @Unkeyed("It only appears in an error message") Path linked) {
     private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
                     "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
             .map(SymbolPattern::new)

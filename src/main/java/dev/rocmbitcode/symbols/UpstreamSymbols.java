@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The symbols of the dependencies' code that a library will meet, in its own link or in its consumer's. */
+/** The symbols of the dependencies that a library is linked with, in its own link or in its consumer's. */
 public final class UpstreamSymbols {
     private final Tools tools;
     private final Subject subject;
@@ -43,7 +43,7 @@ public final class UpstreamSymbols {
         }
     }
 
-    /** The names of some of the definitions that are linked into the library. */
+    /** The names of the linked dependencies' symbols that pass a test. */
     public Set<String> definitions(Predicate<SymbolTable.Entry> wanted) {
         Set<String> names = new HashSet<>();
         parts.stream()
@@ -54,7 +54,10 @@ public final class UpstreamSymbols {
         return names;
     }
 
-    /** Fails if they differ from each other, or from the library's own part, which is made of the given units. */
+    /**
+     * Fails if the dependencies disagree on a symbol, or define it twice, among themselves or with the library.
+     * {@code own} has the library's symbols after pruning, and {@code units} its translation units.
+     */
     public void requireAgreement(Job job, Map<String, SymbolTable.Entry> own, List<Unit> units) throws IOException {
         if (parts.isEmpty()) {
             return;
@@ -62,7 +65,7 @@ public final class UpstreamSymbols {
         SymbolAgreement agreement = new SymbolAgreement();
         Map<String, String> definers = new HashMap<>();
         for (Unit unit : units) {
-            // What has become internal, or has been dropped, meets no other module.
+            // A symbol that has been internalized or dropped cannot conflict with another module.
             List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
                     .filter(symbol -> {
                         SymbolTable.Entry kept = own.get(symbol.name());
