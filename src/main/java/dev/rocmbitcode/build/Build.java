@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The planned build of one module, from which a goal asks for what it needs. Each method fails if an action does. */
+/**
+ * The planned build of one module. A goal calls it for the files that it needs, and the call fails if any action fails.
+ */
 public final class Build {
     private final BuildRequest request;
     private final BuildEnvironment environment;
@@ -42,7 +44,7 @@ public final class Build {
         return pipeline;
     }
 
-    /** Takes the libraries as far as some milestones. */
+    /** Builds the libraries up to the given milestones. */
     public List<Event> reach(Milestone... milestones) throws IOException {
         List<Path> wanted = new ArrayList<>();
         for (Milestone milestone : milestones) {
@@ -51,14 +53,16 @@ public final class Build {
         return make(pipeline.graph(), wanted);
     }
 
-    /** Finishes the libraries, and makes a goal's own files along with them. */
+    /** Builds the finished libraries, together with the files that a goal adds to the graph. */
     public List<Event> finish(GraphExtension extension) throws IOException {
         List<Path> wanted = new ArrayList<>(pipeline.files(Milestone.FINISHED));
         wanted.addAll(extension.wanted());
         return make(pipeline.graph().plus(extension.scopes()), wanted);
     }
 
-    /** Has files that a goal wrote about the finished libraries removed as soon as those change or go. */
+    /**
+     * Registers files that describe the finished libraries, so that they are deleted when the libraries change or go.
+     */
     public void describedBy(List<Path> files) throws IOException {
         Engine.describe(
                 context.roots(),
@@ -104,7 +108,10 @@ public final class Build {
                         session.neighbours()));
     }
 
-    /** The project's own header folders. One such as /usr/local/include is a usual place to install into. */
+    /**
+     * The project's own include directories, in which no output may replace a file. Those outside the project are left
+     * out, because a folder such as /usr/local/include is a usual place to install into.
+     */
     private static List<Path> searched(ModuleInfo module, List<Library> libraries, Path output) {
         Path project = module.paths().project();
         Set<Path> folders = new LinkedHashSet<>();

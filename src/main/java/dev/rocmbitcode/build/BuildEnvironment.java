@@ -19,10 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * This machine, as the parameters let a goal use it.
+ * What a goal may use on this machine: its toolchain, processes and cache folders.
  *
  * @param cache the cache folder, unless the cache is off
- * @param discoveryCaches where the outcome of discovery may be kept, best first
+ * @param discoveryCaches where the result of toolchain discovery may be cached, in order of preference
  * @param discoveryLock shared by the modules of one run
  */
 public record BuildEnvironment(
@@ -34,7 +34,7 @@ public record BuildEnvironment(
         List<Path> discoveryCaches,
         Object discoveryLock) {
 
-    /** Modules take turns, so that the first one probes and the others find its answer. */
+    /** Finds the toolchain. Modules take turns, so that only the first runs the probes and the rest use its result. */
     public Toolchain toolchain() throws IOException {
         synchronized (discoveryLock) {
             Discovered discovered = Discovery.find(request, processes, discoveryCaches);
@@ -44,7 +44,7 @@ public record BuildEnvironment(
         }
     }
 
-    /** Searches and tests again, whatever is remembered. */
+    /** Searches for the toolchain and probes it again, ignoring any cached result. */
     public Discovered discoverAnew() throws IOException {
         Discovered discovered = Discovery.findAnew(request, processes, discoveryCaches);
         warnOfSurprises(discovered);
@@ -60,7 +60,10 @@ public record BuildEnvironment(
         }
     }
 
-    /** Fails for a target ID with a feature that its processor lacks. A compile would not, since it may drop them. */
+    /**
+     * Fails for a target ID with a feature that its processor lacks. Compiling would not show the mistake, because the
+     * features may be dropped from the ID before clang sees it.
+     */
     void requireFeatures(Toolchain toolchain, List<Variant> variants) throws IOException {
         TargetFeatures features = new TargetFeatures(toolchain, request, processes, discoveryCaches);
         Set<GpuTarget> ids = new LinkedHashSet<>();

@@ -11,10 +11,10 @@ import java.util.Optional;
  * What a module asks to have built.
  *
  * @param output the folder that everything is written to
- * @param skipWithoutTargets whether a library that has no GPU target is left out, and is not an error
- * @param launcher the words that go before the compiler
+ * @param skipWithoutTargets whether a library that has no GPU target is skipped instead of failing the build
+ * @param launcher a command such as ccache to put before the compiler
  * @param timestamp the build's fixed time, if it has one
- * @param start when the goal began. What is made from a file that has changed since is not cached
+ * @param start when the goal began. Outputs made from a file that changed after this are not cached
  */
 public record BuildRequest(
         ModuleInfo module,

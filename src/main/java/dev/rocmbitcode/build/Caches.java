@@ -24,7 +24,7 @@ public record Caches(long capacity, Optional<Remote> remote) {
      */
     public record Remote(String address, Transport transport, boolean push, AtomicBoolean abandoned) {}
 
-    /** Stores for one run of the engine, nearest first. */
+    /** Opens the caches for one run of the engine: the local one, then the remote one if there is one. */
     List<Store> open(Path folder, Notices notices) {
         List<Store> stores = new ArrayList<>(List.of(new LocalStore(folder, capacity, notices::warnOnce)));
         remote.ifPresent(server -> stores.add(

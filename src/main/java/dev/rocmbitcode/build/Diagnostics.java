@@ -7,11 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Words what went wrong in a build. What several targets have in common is said once. */
+/** Turns failed actions into an error message. A failure that several GPU targets share is reported once. */
 public final class Diagnostics {
     private Diagnostics() {}
 
-    /** Fails with all distinct failures, each with the tool's own words and a command to paste. */
+    /** Throws if any action failed. The message has each distinct failure, with the tool's output and command line. */
     public static void requireSuccess(List<Event> events) {
         Map<String, String> distinct = new LinkedHashMap<>();
         for (Event event : events) {

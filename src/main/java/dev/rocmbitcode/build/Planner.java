@@ -22,7 +22,7 @@ import java.util.Optional;
 
 /** Turns a request into a {@link Build}: finds the toolchain, reads each library, and plans the graph. */
 public record Planner(BuildRequest request, BuildEnvironment environment, Session session) {
-    /** Empty if no library has a GPU target, and the request allows that. */
+    /** Plans the build. Gives empty if no library has a GPU target and the request allows skipping them. */
     public Optional<Build> plan() throws IOException {
         Toolchain toolchain = environment.toolchain();
         List<Library> libraries = readLibraries(toolchain);
@@ -50,8 +50,8 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
                 skipOrFail();
             } else {
                 List<Variant> variants = reader.variants(targets);
-                // Reading the arguments takes the targets to clang's driver, which would refuse a wrong one and say
-                // less.
+                // Check the targets first. Reading the library passes them to clang's driver, whose error for a wrong
+                // target is less helpful.
                 Preflight.requireTargets(reader.name(), variants, toolchain);
                 environment.requireFeatures(toolchain, variants);
                 libraries.add(reader.read(variants, toolchain, driver, libraries.isEmpty()));

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 
-/** What surrounds one module's build: the log, the other modules and the other goals. By default there is only the log. */
+/** Connects one module's build to the log, the other modules and the other goals. Only the log is required. */
 public interface Session {
     Listener listener();
 
@@ -26,12 +26,12 @@ public interface Session {
         return UserFiles.NONE.neighbours();
     }
 
-    /** Hears which files the engine is about to be asked for, and may refuse that. */
+    /** Called before the engine builds the wanted files. It may throw to refuse the build. */
     default void starting(Graph graph, Collection<Path> wanted, Roots roots) {}
 
-    /** Hears what the engine has done, whether or not it succeeded. */
+    /** Called after the engine has run, whether or not the build succeeded. */
     default void ended(Pipeline pipeline, List<Event> events) throws IOException {}
 
-    /** Hears that the module's libraries are finished. */
+    /** Called once the module's libraries are finished. */
     default void finished() {}
 }

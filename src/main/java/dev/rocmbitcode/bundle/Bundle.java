@@ -28,7 +28,7 @@ public final class Bundle {
     private final boolean folder;
     private final Manifest manifest;
 
-    /** Checks all that could make unpacking it harmful. The ID is groupId:artifactId:version. */
+    /** Opens a bundle and checks that it is safe to unpack. The ID is groupId:artifactId:version. */
     public Bundle(String id, Path location) throws IOException {
         this.id = id;
         this.location = location;
@@ -77,7 +77,7 @@ public final class Bundle {
         return manifest;
     }
 
-    /** What a dependent needs of it: the headers and the parts. */
+    /** The entries that a dependent module needs: the headers, and the part (unoptimized bitcode) of each library. */
     public SortedSet<String> entries() {
         SortedSet<String> entries = new TreeSet<>();
         manifest.headers().forEach(header -> entries.add("include/" + header));
@@ -118,7 +118,7 @@ public final class Bundle {
         try (ZipFile zip = new ZipFile(location.toFile())) {
             ZipEntry entry = zip.getEntry(name);
             if (entry != null && entry.getSize() <= limit) {
-                // ZipFile holds an entry neither to its stated size nor to its checksum.
+                // ZipFile checks neither an entry's stated size nor its checksum, so both are enforced here.
                 CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
                 for (long left = entry.getSize(); left > 0; left -= 1 << 16) {
                     out.write(in.readNBytes((int) Math.min(left, 1 << 16)));

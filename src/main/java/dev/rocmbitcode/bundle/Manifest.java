@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The content of {@code manifest.json}. It holds no time, and no absolute path but those in defines.
+ * The content of {@code manifest.json}. It holds no timestamp, and no absolute path except in defines.
  *
  * @param headers relative to {@code include/}
  * @param dependencies the groupId:artifactId of each bundle that the finished files have linked
@@ -38,8 +38,8 @@ public record Manifest(
      * @param part the library without its dependencies and not yet optimized, which is what dependents link
      * @param name the alias, or else the processor
      * @param targetIds the full IDs that it was built to serve
-     * @param defines all that it was compiled with
-     * @param publicDefines those that dependents are compiled with too
+     * @param defines all the defines that it was compiled with
+     * @param publicDefines the defines that dependents are compiled with too
      * @param variables the device variables that the host can look up
      * @param signatures the IR type of each export
      */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ManifestReader {
     private ManifestReader() {}
 
-    /** The owner is named in messages. */
+    /** Parses and validates a manifest. {@code owner} names its bundle in error messages. */
     public static Manifest read(byte[] json, String owner) {
         try {
             JsonElement tree = JsonParser.parseString(new String(json, UTF_8));
@@ -45,7 +45,7 @@ public final class ManifestReader {
         }
     }
 
-    /** The values are parsed again where they are used, and there nothing knows whose they are. */
+    /** Validates the values now, because the code that parses them later cannot say which bundle they came from. */
     private static void requireValid(Manifest manifest) {
         String llvm = manifest.toolchain().llvmVersion();
         require(llvm.matches("\\d.*"), "llvmVersion", llvm);
@@ -76,7 +76,7 @@ public final class ManifestReader {
         }
     }
 
-    /** Gson leaves null what the text lacks. */
+    /** Fails if a field is null at any depth, which is how Gson leaves a field that the JSON lacks. */
     private static void requireWhole(@Nullable Object value, String name) {
         if (value == null) {
             throw new JsonParseException(name + " is missing");

@@ -5,11 +5,11 @@ public record Upstream(Bundle bundle, Scope scope) {
 
     /** What a Maven scope means for bitcode. */
     public enum Scope {
-        /** Its headers and its code. */
+        /** The dependency's headers are visible, and its code is linked. */
         COMPILE,
-        /** Its code alone. */
+        /** The dependency's code is linked, but its headers are not visible. */
         RUNTIME,
-        /** Its headers alone: the consumer supplies the code. */
+        /** The dependency's headers are visible, but the library's consumer must supply its code. */
         PROVIDED,
         /** For test kernels only. */
         TEST;

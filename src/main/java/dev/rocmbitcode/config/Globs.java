@@ -16,7 +16,10 @@ import org.codehaus.plexus.util.SelectorUtils;
 public final class Globs {
     private Globs() {}
 
-    /** Their names relative to the folder, with forward slashes, sorted; none if there is no such folder. */
+    /**
+     * The names of the selected files, relative to the folder, with forward slashes, sorted; none if there is no such
+     * folder.
+     */
     public static List<String> scan(Path folder, List<String> includes, List<String> excludes) {
         if (!Files.isDirectory(folder)) {
             return List.of();
@@ -43,14 +46,14 @@ public final class Globs {
                 .anyMatch(glob -> SelectorUtils.matchPath(glob.endsWith("/") ? glob + "**" : glob, name, "/", true));
     }
 
-    /** An include without wildcards names one file, and must not miss it in silence. */
+    /** Fails if an include without wildcards names a file that does not exist. */
     static void requireNamedFiles(Path folder, List<String> includes) {
         misnamed("include", folder, includes).ifPresent(message -> {
             throw new BuildException(message);
         });
     }
 
-    /** A message on the first glob that has no wildcard and names no file. */
+    /** A message about the first glob that has no wildcard and names no file, if there is one. */
     static Optional<String> misnamed(String element, Path folder, List<String> globs) {
         return Stream.of(patterns(globs))
                 .filter(glob -> !glob.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(glob)))
@@ -63,7 +66,7 @@ public final class Globs {
         try {
             return scan(folder, List.of("**"), List.of());
         } catch (BuildException loop) {
-            // The user's own globs may never meet it.
+            // A symbolic link loop that the user's own globs may never reach must not fail the build here.
             return List.of();
         }
     }

@@ -13,7 +13,7 @@ public final class InputFolders {
 
     private final List<UserFiles.Selection> selections = new ArrayList<>();
 
-    /** The names that globs select in a folder, as {@link Globs#scan} gives them, of those that pass a filter. */
+    /** Scans a folder as {@link Globs#scan} does, keeps the names that pass a filter, and records the selection. */
     public List<String> scan(
             String what, Path folder, List<String> includes, List<String> excludes, Predicate<String> filter) {
         selections.add(new UserFiles.Selection(
@@ -21,7 +21,7 @@ public final class InputFolders {
         return Globs.scan(folder, includes, excludes).stream().filter(filter).toList();
     }
 
-    /** Notes one file that must not be the build's own output. */
+    /** Records one input file, which the build must then not write. */
     public void file(String what, Path file) {
         selections.add(new UserFiles.Selection(
                 what, requireNonNull(file.getParent()), String.valueOf(file.getFileName())::equals));

@@ -9,8 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parameters of one library, by name, as they were written: text, a list of texts, or a list of elements. One that
- * the library leaves unset or empty has the top-level value. Each accessor reads a value as {@link Values} describes.
+ * The parameters of one library, by name, as they were written: text, a list of texts, or a list of elements. A
+ * parameter that the library leaves unset or empty has the top-level value. Each accessor reads a value as
+ * {@link Values} describes.
  */
 public record LibraryConfig(Map<String, ?> own, Map<String, ?> topLevel) {
     /** The only library of a module that has no {@code <libraries>}. */
@@ -30,7 +31,7 @@ public record LibraryConfig(Map<String, ?> own, Map<String, ?> topLevel) {
         return Values.isOn(name, written(name), unset);
     }
 
-    /** One of some lower-case words, of which the first is the default. */
+    /** The parameter's value, which must be one of the given lower-case words. The first word is the default. */
     String choice(String name, String... words) {
         return Values.choice(name, written(name), words);
     }
@@ -52,7 +53,7 @@ public record LibraryConfig(Map<String, ?> own, Map<String, ?> topLevel) {
         return Values.list(elements(name));
     }
 
-    /** Items that blanks separate too. */
+    /** Items that commas, semicolons or whitespace separate. */
     public List<String> words(String name) {
         return Values.words(elements(name));
     }

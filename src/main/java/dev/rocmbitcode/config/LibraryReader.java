@@ -50,7 +50,7 @@ public final class LibraryReader {
         return matrix(targets).variants(name);
     }
 
-    /** The first library of a module is the one that has the default host sources. */
+    /** Reads the library. Only a module's {@code first} library gets the default host sources. */
     public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, boolean first) throws IOException {
         SourceReader sources = new SourceReader(name, module, toolchain.processors());
 

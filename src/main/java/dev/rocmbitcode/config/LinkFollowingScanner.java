@@ -12,7 +12,7 @@ import java.util.Deque;
 import java.util.Objects;
 import org.codehaus.plexus.util.DirectoryScanner;
 
-/** Maven's scanner, which follows symbolic links, made to refuse a loop that its globs would go round and round. */
+/** Maven's directory scanner, which follows symbolic links, changed to fail on a link loop that the globs reach. */
 final class LinkFollowingScanner extends DirectoryScanner {
     /** As many links in a row as Linux follows. */
     private static final int LONGEST_CHAIN = 40;
@@ -28,7 +28,7 @@ final class LinkFollowingScanner extends DirectoryScanner {
             if (rounds > 0 && isExcluded(prefix.substring(0, prefix.length() - 1))) {
                 return;
             }
-            // Once is allowed: a link named wave to its own folder serves a glob for the headers in wave.
+            // One round is allowed: with a link named wave to its own folder, a glob can find the headers as wave/*.h.
             if (rounds > 1) {
                 throw loop(lastLink(folder.toPath()));
             }
@@ -50,7 +50,10 @@ final class LinkFollowingScanner extends DirectoryScanner {
         return isIncluded(name) && !isExcluded(name);
     }
 
-    /** Whether a link leads only to links, as {@code ln -s a.h include/a.h} makes one. */
+    /**
+     * Whether a symbolic link never resolves to a file, like the self-reference that {@code ln -s a.h include/a.h}
+     * makes.
+     */
     private static boolean neverEnds(Path link) throws IOException {
         Path path = link;
         for (int i = 0; i <= LONGEST_CHAIN && Files.isSymbolicLink(path); i++) {

@@ -1,6 +1,9 @@
 package dev.rocmbitcode.config;
 
-/** Where remarks on a module's configuration go. Each is shown once, however many goals read that configuration. */
+/**
+ * Logs messages about a module's configuration. Each info or warning is shown once, however many goals read that
+ * configuration.
+ */
 public interface Notices {
     void debug(String message);
 

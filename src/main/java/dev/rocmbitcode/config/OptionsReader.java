@@ -36,7 +36,8 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
                 Arguments accepted = new DeviceCompile(toolchain, platform, standard, link).read(driver, words);
                 words = accepted.words();
                 invocations.put(platform, accepted.plan().invocations().get(0));
-                // The driver ignores for a bare processor what it would do for a full ID, as with -fsanitize=address.
+                // The driver ignores some options for a bare processor that it applies for a full target ID, such as
+                // -fsanitize=address. So after a warning, check the full IDs too.
                 for (GpuTarget id : accepted.plan().warnings().isEmpty() ? List.<GpuTarget>of() : variant.targetIds()) {
                     new DeviceCompile(toolchain, new Platform(id, platform.abi()), standard, link).read(driver, words);
                 }
@@ -66,7 +67,7 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
         return standard;
     }
 
-    /** Clang takes the last of each kind, so they go from the most general to the most particular. */
+    /** The compiler arguments, from the most general to the most specific, because in clang the last of a kind wins. */
     private List<String> arguments(List<String> inherited, List<Variant> variants) {
         BuildType type = config.text("buildType").map(BuildType::parse).orElse(BuildType.RELEASE);
         List<String> arguments = new ArrayList<>(List.of("-" + type.optimization()));

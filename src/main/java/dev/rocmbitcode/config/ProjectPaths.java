@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param written the project's folder as Maven spells it
  * @param project the same folder without links, as a tool that runs in it sees it
- * @param checkout the top of the multi-module build, whose files keep their places relative to the project
+ * @param checkout the top of the multi-module build, whose files are resolved relative to the project
  */
 public record ProjectPaths(Path written, Path project, Path checkout) {
 
@@ -24,7 +24,7 @@ public record ProjectPaths(Path written, Path project, Path checkout) {
         return Values.text(value).map(this::resolve);
     }
 
-    /** A path below the project, and one that is written relative to it, are the same in any checkout. */
+    /** Resolves a path against the project. A path inside the checkout gets the same portable name in any checkout. */
     public Path resolve(String text) {
         // No shell expands the tilde in -Drocm.path=~/rocm.
         String expanded = text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
@@ -35,7 +35,7 @@ public record ProjectPaths(Path written, Path project, Path checkout) {
         return path.startsWith(checkout) && written.startsWith(checkout) ? below(written.relativize(path)) : path;
     }
 
-    /** One spelling for one file, unless a link makes {@code a/..} lead elsewhere. */
+    /** Resolves and normalizes a relative path, unless a symbolic link makes {@code a/..} lead to a different file. */
     private Path below(Path relative) {
         Path asWritten = project.resolve(relative);
         Path tidy = project.resolve(relative.normalize());

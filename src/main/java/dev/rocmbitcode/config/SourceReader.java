@@ -35,7 +35,7 @@ public final class SourceReader {
     private final ModuleInfo module;
     private final List<String> processors;
 
-    /** The processors are those that the toolchain knows. */
+    /** {@code processors} are the GPU processors that the toolchain knows. */
     SourceReader(String library, ModuleInfo module, List<String> processors) {
         this.library = library;
         this.paths = module.paths();
@@ -66,7 +66,7 @@ public final class SourceReader {
         Path directory = written.map(paths::resolve).orElseGet(() -> requireNonNull(parent));
         if (parent != null && written.isPresent() && !Files.isDirectory(directory)) {
             boolean meantRelative = Files.isDirectory(parent.resolve(written.get()));
-            // A disabled set with a wrong folder would leave its files to be compiled.
+            // This matters for a disabled set too: with the wrong folder, it would not exclude its files.
             if (enabled || meantRelative) {
                 throw new BuildException("The <directory> of a source set, " + directory + ", does not exist. It is"
                         + " relative to the project" + (meantRelative ? ": write " + parent.resolve(written.get()) : "")

@@ -3,8 +3,8 @@ package dev.rocmbitcode.config;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@code <enabled>} element. For plain text, Maven would give null both where the element is absent, which means on,
- * and where its property is unset, which means off.
+ * An {@code <enabled>} element. It is a class because, for a String field, Maven gives null both for an absent element
+ * (which means on) and for an unset property (which means off).
  */
 public final class Switch {
     private @Nullable String text;

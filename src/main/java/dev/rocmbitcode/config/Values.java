@@ -23,7 +23,7 @@ public final class Values {
 
     private Values() {}
 
-    /** A value without the blanks and the pair of quotes around it. */
+    /** A value without surrounding whitespace and quotes, or empty if nothing is left. */
     public static Optional<String> text(@Nullable String value) {
         String text = value == null ? "" : value.strip();
         boolean quoted = text.length() > 1
@@ -43,7 +43,7 @@ public final class Values {
                 .orElse(unset);
     }
 
-    /** One of some lower-case words, of which the first is the default. */
+    /** The value, which must be one of the given lower-case words. The first word is the default. */
     public static String choice(String parameter, @Nullable String value, String... words) {
         String word = text(value).orElse(words[0]).toLowerCase(Locale.ROOT);
         if (!List.of(words).contains(word)) {
@@ -52,7 +52,7 @@ public final class Values {
         return word;
     }
 
-    /** Child elements, one value each. Maven gives null for one that is empty or an unset property. */
+    /** The non-blank values of child elements. Maven gives null for an empty element or an unset property. */
     static List<String> elements(@Nullable List<String> values) {
         List<String> result = new ArrayList<>();
         for (String value : values == null ? List.<String>of() : values) {
@@ -65,7 +65,7 @@ public final class Values {
 
     /** Child elements or text, split at commas, semicolons and line breaks, but not inside a C++ signature. */
     public static List<String> list(@Nullable List<String> values) {
-        // Maven has split text at every comma, also those inside brackets and quotes.
+        // Maven has split the text at every comma, even inside brackets and quotes, so join it again first.
         String all = text(String.join(",", elements(values))).orElse("") + ",";
         Set<String> items = new LinkedHashSet<>();
         int start = 0;
@@ -94,7 +94,7 @@ public final class Values {
                 .find();
     }
 
-    /** A {@link #list} of items that hold no blanks, so that blanks part them too. */
+    /** Like {@link #list}, but whitespace also separates items. */
     public static List<String> words(@Nullable List<String> values) {
         return list(values).stream()
                 .flatMap(item ->
@@ -104,7 +104,7 @@ public final class Values {
                 .toList();
     }
 
-    /** Words as a shell would part them. */
+    /** Splits text into arguments as a shell would. */
     public static List<String> commandLine(String what, String text) {
         try {
             return List.of(CommandLineUtils.translateCommandline(

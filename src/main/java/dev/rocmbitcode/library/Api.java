@@ -4,7 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a library offers and what it asks for. With no exports and no export headers, the default rule applies.
+ * A library's exports and imports. With no exports and no export headers, its strong, weak and {@code used} definitions
+ * are exported.
  *
  * @param exportHeaders headers whose device declarations are exported
  * @param imports what the consumer will supply

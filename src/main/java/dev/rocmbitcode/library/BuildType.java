@@ -5,7 +5,7 @@ import dev.rocmbitcode.error.Spelling;
 import java.util.Arrays;
 import java.util.List;
 
-/** A preset for optimization and debug information. None uses -O0, which overflows a GPU's scratch space. */
+/** A preset for optimization and debug information. No preset uses -O0, which overflows a GPU's scratch space. */
 public enum BuildType {
     RELEASE("Release", Optimization.O3),
     REL_WITH_DEB_INFO("RelWithDebInfo", Optimization.O3),

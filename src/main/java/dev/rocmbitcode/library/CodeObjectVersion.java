@@ -10,7 +10,7 @@ public enum CodeObjectVersion {
     V4("4"),
     V5("5"),
     V6("6"),
-    /** No mark: the library serves kernels of version 5 and later. */
+    /** No version flag: the library can be linked into kernels of version 5 and later. */
     NONE("none");
 
     private final String text;
@@ -33,7 +33,7 @@ public enum CodeObjectVersion {
         return this == NONE ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(text));
     }
 
-    /** Whether a library with this mark may be linked into code with the other. */
+    /** Whether a library with this version may be linked into code with the other version. */
     public boolean serves(CodeObjectVersion other) {
         return this == other || (this == NONE && other != V4);
     }

@@ -7,8 +7,8 @@ import java.util.Map;
  * How every source of a library is compiled.
  *
  * @param standard such as {@code c++17}
- * @param arguments the level, the debug arguments and the user's own, which follow ours
- * @param invocations what clang's driver makes of them on each platform
+ * @param arguments the optimization level, the debug arguments and the user's own, which all follow the plugin's
+ * @param invocations the {@code clang -cc1} command that the driver derives from them for each platform
  * @param linkDeviceLibraries whether what is needed of ocml and ockl goes inside the library
  * @param precompile whether headers may be precompiled
  */
@@ -22,7 +22,10 @@ public record CompileOptions(
         arguments = List.copyOf(arguments);
     }
 
-    /** That of the platform itself or, for a test kernel's full target ID, that of one with its processor. */
+    /**
+     * The invocation for a platform. A platform that the library lacks, such as a test kernel's full target ID, gets
+     * the invocation of one with the same processor.
+     */
     public Invocation invocation(Platform platform) {
         Invocation exact = invocations.get(platform);
         return exact != null ? exact : invocation(platform.target());

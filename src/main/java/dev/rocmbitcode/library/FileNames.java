@@ -19,7 +19,7 @@ public final class FileNames {
         }
     }
 
-    /** Checks a path that must stay below some folder, and gives it with forward slashes and no idle parts. */
+    /** Checks a path that must stay below some folder, and gives it with forward slashes and no empty or "." parts. */
     public static String requireInside(String what, String path) {
         String slashed = path.replace('\\', '/');
         List<String> parts = Arrays.stream(slashed.split("/", -1))

@@ -64,7 +64,10 @@ public record GpuTarget(String processor, List<String> features) {
         return new GpuTarget(processor, List.of());
     }
 
-    /** Whether code for this target runs wherever the other target is asked for. */
+    /**
+     * Whether code built for this target also runs on the other: the same processor, and no feature that the other
+     * lacks.
+     */
     public boolean covers(GpuTarget other) {
         return processor.equals(other.processor) && other.features.containsAll(features);
     }
@@ -95,7 +98,8 @@ public record GpuTarget(String processor, List<String> features) {
         return suffix.toString();
     }
 
-    // Written out: the first use of a generated equals or hashCode costs a new JVM a tenth of an unchanged build.
+    // Written by hand: a record's generated equals and hashCode are slow on first use, about a tenth of an unchanged
+    // build's time.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof GpuTarget that && processor.equals(that.processor) && features.equals(that.features);

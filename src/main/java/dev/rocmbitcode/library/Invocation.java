@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
  * One run of the compiler proper, {@code clang -cc1}, as clang's driver plans it. However an argument was spelled, and
  * whichever file it came from, it has one form here.
  *
- * @param stable whether the same arguments will give it again. They need not if the driver took more from a file
+ * @param stable whether the same arguments always give this invocation, which is not so if the driver read more from a
+ *     file
  */
 public record Invocation(List<Option> options, boolean stable) {
     /** The options whose value may start with a hyphen. */
@@ -19,7 +20,7 @@ public record Invocation(List<Option> options, boolean stable) {
     /**
      * An option with its value, which is empty for a switch.
      *
-     * @param words as the compiler is given it
+     * @param words the option as it appears on the command line
      */
     public record Option(String name, String value, List<String> words) {
         @Override
@@ -67,7 +68,7 @@ public record Invocation(List<Option> options, boolean stable) {
         return values;
     }
 
-    /** The value that wins, or empty text. */
+    /** The last value of an option, which is the one that takes effect, or empty text. */
     public String last(String name) {
         List<String> values = values(name);
         return values.isEmpty() ? "" : values.get(values.size() - 1);

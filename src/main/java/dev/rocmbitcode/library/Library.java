@@ -41,7 +41,10 @@ public record Library(
         return variants.stream().map(Variant::platform).distinct().toList();
     }
 
-    /** The defines of every source set that applies to a target. They reach every source, as they change layouts. */
+    /**
+     * The defines of every source set that applies to a target. Every source gets all of them, because they can change
+     * structure layouts.
+     */
     public List<Define> defines(GpuTarget target) {
         Map<String, Define> defines = new LinkedHashMap<>();
         for (SourceSet set : sources.active(target)) {
@@ -51,7 +54,7 @@ public record Library(
         return List.copyOf(defines.values());
     }
 
-    /** Those of the defines that are public, with the values that the library itself is compiled with. */
+    /** The public defines, with the values that the library itself is compiled with. */
     public List<Define> publicDefines(GpuTarget target) {
         Set<String> names = new HashSet<>();
         sources.active(target).forEach(set -> set.publicDefines().forEach(define -> names.add(define.name())));
@@ -67,7 +70,9 @@ public record Library(
                 .toList();
     }
 
-    /** The variants of one platform. Those of one version are aliases of each other. */
+    /**
+     * The variants of one platform, by code object version. Variants with the same version are aliases of each other.
+     */
     public Map<CodeObjectVersion, List<Variant>> variantsByVersion(Platform platform) {
         Map<CodeObjectVersion, List<Variant>> versions = new LinkedHashMap<>();
         for (Variant variant : variants) {

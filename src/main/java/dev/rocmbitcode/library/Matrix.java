@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Targets times code object versions.
+ * The GPU targets and code object versions of a library. Each combination is one variant.
  *
  * @param fileName a pattern with {name}, {target} and {cov}, or null for the default
  */

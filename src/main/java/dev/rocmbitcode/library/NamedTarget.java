@@ -13,7 +13,7 @@ public record NamedTarget(String name, GpuTarget id) {
         FileNames.requireSimple("Alias", name);
     }
 
-    // Written out, as in GpuTarget.
+    // Written by hand for start-up speed, as in GpuTarget.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof NamedTarget that && name.equals(that.name) && id.equals(that.id);

@@ -3,7 +3,8 @@ package dev.rocmbitcode.library;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a source is compiled for. Variants with the same platform share all work up to optimization.
+ * A GPU target and an ABI: code object version 4, or 5 and later. Variants with the same platform share all work up to
+ * optimization.
  *
  * @param abi the code object version that clang is given
  */
@@ -21,7 +22,7 @@ public record Platform(GpuTarget target, int abi) {
         return target.processor() + target.fileSuffix() + (abi == 4 ? "_co4" : "");
     }
 
-    // Written out, as in GpuTarget.
+    // Written by hand for start-up speed, as in GpuTarget.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Platform that && target.equals(that.target) && abi == that.abi;

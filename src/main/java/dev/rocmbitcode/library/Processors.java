@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What no toolchain can be asked about AMD's processors: which ones a generic target stands for, and which ones exist
- * beyond those that it knows. The facts are those of LLVM's AMDGPUUsage and GCNProcessors.td.
+ * Facts about AMD's processors that a toolchain cannot be asked for: which ones a generic target covers, and which ones
+ * exist beyond those that the toolchain knows. They come from LLVM's AMDGPUUsage and GCNProcessors.td.
  */
 public final class Processors {
     public static final List<Family> FAMILIES = List.of(
@@ -19,7 +19,7 @@ public final class Processors {
             new Family("gfx12-5-generic", "gfx1250 gfx1251"),
             new Family("gfx13-generic", "gfx1310"));
 
-    /** Those from gfx9 on that no generic target stands for. Every toolchain knows the earlier ones. */
+    /** The processors from gfx9 on that no generic target covers. Every toolchain knows the earlier ones. */
     private static final List<String> SINGLES = List.of("gfx908", "gfx90a", "gfx1250-strict");
 
     /** The forerunners of gfx942, which LLVM has dropped. */
@@ -44,7 +44,7 @@ public final class Processors {
                 .toList();
     }
 
-    /** Whether a compiler that offers these processors lacks this one for being too new, and not too old. */
+    /** Whether a compiler that offers these processors lacks this one because LLVM has dropped it. */
     public static boolean isRetired(String processor, List<String> offered) {
         return RETIRED.contains(processor) && offered.contains("gfx942");
     }

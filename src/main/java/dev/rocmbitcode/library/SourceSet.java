@@ -11,8 +11,8 @@ import java.util.TreeSet;
 /**
  * Sources that are switched on and off together. A library's own sources are the root of a tree of these.
  *
- * @param files what its globs match
- * @param excluded what its includes match and its excludes take away
+ * @param files the files that its globs select
+ * @param excluded the files that its excludes match, which the sets above it do not compile either
  * @param publicDefines defines that dependents get too
  * @param targets where it applies; empty for everywhere
  */
@@ -37,7 +37,9 @@ public record SourceSet(
         return sets;
     }
 
-    /** What is compiled for a target, in a fixed order. A nested set takes its files away from those above it. */
+    /**
+     * The sources compiled for a target, sorted. A file that a nested set selects belongs to it and not to its parents.
+     */
     public SortedSet<Path> units(GpuTarget target) {
         SortedSet<Path> units = new TreeSet<>();
         for (SourceSet set : active(target)) {
@@ -60,7 +62,10 @@ public record SourceSet(
         return enabled && (targets.isEmpty() || targets.stream().anyMatch(listed -> matches(listed, target)));
     }
 
-    /** A library built for a bare processor serves all of its IDs, so any of them selects the set. */
+    /**
+     * Whether a set's listed target applies. A library built for a bare processor serves all of that processor's target
+     * IDs, so any of them selects the set.
+     */
     private static boolean matches(GpuTarget listed, GpuTarget target) {
         return listed.covers(target) || target.covers(listed);
     }

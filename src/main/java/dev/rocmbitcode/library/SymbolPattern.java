@@ -12,7 +12,7 @@ public record SymbolPattern(String text) {
         }
     }
 
-    /** In a C++ signature, a star belongs to a pointer type. */
+    /** Whether the pattern has wildcards. In a C++ signature, a star is a pointer and not a wildcard. */
     public boolean isGlob() {
         return !text.contains("(") && (text.contains("*") || text.contains("?"));
     }

@@ -26,7 +26,7 @@ public record Variant(
         return Platform.of(target, version);
     }
 
-    /** The code object version to give a tool: its own, or its platform's where it has none. */
+    /** The code object version to give a tool: the variant's own, or its platform's if the variant has none. */
     public int toolVersion() {
         return version.number().orElse(platform().abi());
     }

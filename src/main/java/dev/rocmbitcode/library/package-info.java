@@ -1,4 +1,4 @@
-/** What to build, as values. An invalid one cannot be made. */
+/** Immutable values that describe what to build. Their constructors reject invalid values. */
 @NullMarked
 package dev.rocmbitcode.library;
 

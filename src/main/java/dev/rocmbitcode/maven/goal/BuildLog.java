@@ -55,7 +55,7 @@ final class BuildLog implements Listener {
         log.debug(message);
     }
 
-    /** One line for each finished file, and one for the whole. */
+    /** Logs one line for each finished file, and one with the totals. */
     void summarize(List<Event> events, Duration time) {
         List<String> files = events.stream()
                 .map(Event::summary)

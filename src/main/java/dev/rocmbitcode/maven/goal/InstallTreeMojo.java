@@ -43,7 +43,7 @@ abstract class InstallTreeMojo extends LibraryMojo {
 
     final InstallTree tree(MavenModule module, Build build) throws IOException {
         if (components().contains(Component.TEST)) {
-            // This removes the code objects that were linked with other libraries, before they are listed.
+            // Build first: that removes test code objects linked with outdated libraries, before they are listed.
             build.reach(Milestone.FINISHED);
         }
 

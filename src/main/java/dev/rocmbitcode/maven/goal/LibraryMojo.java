@@ -318,9 +318,9 @@ abstract class LibraryMojo extends RocmMojo {
     /** Does the goal's own work. */
     abstract void run(MavenModule module, Build build) throws IOException;
 
-    /** Takes the libraries as far as a milestone, and sums that up in the log. */
+    /** Builds the libraries up to a milestone, and logs a summary. */
     final void reach(MavenModule module, Build build, Milestone milestone) throws IOException {
-        // However early a goal stops, the modules after this one need its finished libraries.
+        // Modules that depend on this one need its finished libraries, even if this goal would stop earlier.
         List<Event> events = new Reactor(module).awaitsLibraries()
                 ? build.reach(Milestone.FINISHED, milestone)
                 : build.reach(milestone);
@@ -340,7 +340,7 @@ abstract class LibraryMojo extends RocmMojo {
             build = bystander ? Optional.empty() : plan(module);
         } finally {
             if (build.isEmpty() && !claims.isAnothers()) {
-                // The libraries of an earlier build would pass for this one's.
+                // Remove the libraries of an earlier build, which would be mistaken for this build's.
                 Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
             }
         }
@@ -351,13 +351,18 @@ abstract class LibraryMojo extends RocmMojo {
         }
     }
 
-    /** A jar that was packed without this goal must not be restored for a build that runs it. */
+    /**
+     * Runs the guard even when skipped: a jar cached without this goal must not be restored for a build that runs it.
+     */
     @Override
     void skipped(MavenProject unbuilt) {
         new BuildCacheGuard(requireNonNull(mavenSession), unbuilt, getLog()).run();
     }
 
-    /** A goal that is given on the command line, or bound in a parent, also meets the modules that hold no library. */
+    /**
+     * Whether this module has no library and should be skipped. A goal given on the command line, or bound in a parent
+     * POM, also runs in such modules.
+     */
     private boolean hasNothingToBuild(MavenModule module) {
         boolean described = Values.text(sourceDirectory).isPresent()
                 || sourceSets != null

@@ -30,7 +30,9 @@ final class LibraryParameters {
         }
     }
 
-    /** One for each child of {@code <libraries>}, or one of the top-level values if there is none. */
+    /**
+     * One configuration for each child of {@code <libraries>}, or a single one of the top-level values if it has none.
+     */
     List<LibraryConfig> read(LibraryMojo mojo, @Nullable PlexusConfiguration libraries) {
         Map<String, Object> topLevel = values(mojo);
         if (libraries == null || libraries.getChildCount() == 0) {
@@ -42,7 +44,10 @@ final class LibraryParameters {
                 .toList();
     }
 
-    /** Has Maven's own converters fill a spare mojo, so that a parameter is read in a library as it is at the top. */
+    /**
+     * Has Maven's converters fill a spare mojo from a {@code <library>}, so that it is parsed as top-level parameters
+     * are.
+     */
     private LibraryMojo configured(PlexusConfiguration library) {
         requireNoText(library);
         for (PlexusConfiguration element : library.getChildren()) {

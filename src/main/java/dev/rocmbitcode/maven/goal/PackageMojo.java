@@ -54,7 +54,7 @@ public final class PackageMojo extends InstallTreeMojo {
         module.log().info("Bundle: " + bundle);
     }
 
-    /** Without a bundle, install and deploy would fail a build that was allowed to skip. */
+    /** Also skips install and deploy, which would fail without a bundle although the build was allowed to skip. */
     @Override
     void skipped(MavenProject project) {
         super.skipped(project);

@@ -25,7 +25,7 @@ public final class ReportMojo extends LibraryMojo {
     @Override
     void run(MavenModule module, Build build) throws IOException {
         Report report = new Report(build.pipeline());
-        // If the build fails, an earlier page would pass for this one's.
+        // Delete the old page first, so that it is not mistaken for this build's if the build fails.
         Files.deleteIfExists(report.page());
         build.finish(report);
         Findings findings = report.findings();

@@ -161,7 +161,7 @@ abstract class RocmMojo extends AbstractMojo {
 
     abstract void run(MavenModule module) throws IOException;
 
-    /** Hears that the goal has done nothing, and that this is no failure. */
+    /** Called when the goal is skipped without failing. */
     void skipped(MavenProject unbuilt) {}
 
     final Path output(MavenModule module) {
@@ -183,7 +183,7 @@ abstract class RocmMojo extends AbstractMojo {
         cacheFolder.ifPresent(folder -> discoveryCaches.add(folder.resolve("discovery")));
         if (module.hasPom()) {
             Path own = Engine.stateDirectory(output(module));
-            // With the cache off, later modules find what the first one has learned.
+            // The first module's folder is searched too, so that modules share a discovery even with the cache off.
             discoveryCaches.addAll(new LinkedHashSet<>(List.of(own, module.shared("first state", () -> own))));
         }
         return new BuildEnvironment(

@@ -37,7 +37,8 @@ public final class StageMojo extends InstallTreeMojo {
         List<Component> components = components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
         InstallTree tree = tree(module, build);
         GraphExtension copies = tree.stage(root, components);
-        // Only once these are built is it known whether a copy would replace a header, or another module's file.
+        // Build the originals first. Only then is it known whether a copy would replace a header or another module's
+        // file.
         build.finish(copies.wanting(tree.originals(components)));
         build.finish(copies);
         module.log().info(copies.wanted().size() + " files in " + root);

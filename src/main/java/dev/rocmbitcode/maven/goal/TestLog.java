@@ -26,7 +26,7 @@ record TestLog(Log log) {
                 + ", Skipped: " + TestResult.count(results, Verdict.Status.SKIPPED));
     }
 
-    /** All failures; empty if there are none. */
+    /** A message that lists all failed tests, or empty if none failed. */
     static Optional<String> failures(List<TestResult> results) {
         long count = TestResult.count(results, Verdict.Status.FAILED);
         return count == 0

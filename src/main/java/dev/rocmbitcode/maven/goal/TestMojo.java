@@ -75,7 +75,7 @@ public final class TestMojo extends LibraryMojo {
             getLog().info("Tests are skipped.");
             skipped(module.project());
         } else {
-            // Those of an earlier run would pass for this one's if the libraries do not build.
+            // Delete old reports first, so that they are not mistaken for this run's if the libraries fail to build.
             reports(module).delete();
             super.run(module);
         }

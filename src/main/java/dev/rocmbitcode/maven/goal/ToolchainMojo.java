@@ -32,7 +32,7 @@ public final class ToolchainMojo extends RocmMojo {
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
         BuildEnvironment machine = environment(module);
-        // Someone who asks is stuck, and wants it tested now. A build wants to start no process.
+        // A user who runs this goal by hand is troubleshooting, so probe again. In a build, use the cached result.
         Discovered discovered = module.isFromCommandLine()
                 ? machine.discoverAnew()
                 : new Discovered(machine.toolchain(), List.of(), List.of());

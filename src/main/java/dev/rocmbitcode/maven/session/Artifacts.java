@@ -18,15 +18,15 @@ public record Artifacts(MavenModule module) {
         return module.project().getPackaging().equals(Reactor.TYPE);
     }
 
-    /** The bundle is the module's jar, unless it has another. */
+    /** The bundle's classifier: empty if the bundle is the module's main artifact, as when there is no other jar. */
     public String bundleClassifier() {
         return isBitcodePackaging() || module.project().getPackaging().equals("pom") ? "" : Reactor.TYPE;
     }
 
     /**
      * Lets the output folder stand for the bundle until that is packaged, as target/classes does for a jar. Otherwise a
-     * reactor that stops at compile would fail, or take an installed copy. Where no jar will follow, install must not
-     * meet a folder.
+     * reactor that stops at compile would fail, or take an installed copy. It is done only if the bundle will be
+     * packaged, because install fails on a folder.
      */
     void offerFolder(Path output) {
         if ((isBitcodePackaging() || bindsPackage())

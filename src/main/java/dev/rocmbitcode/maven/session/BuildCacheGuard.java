@@ -9,8 +9,8 @@ import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.project.MavenProject;
 
 /**
- * Stops maven-build-cache-extension from saving a module that {@link BuildCacheOptOut} has not reached. No code of ours
- * would run when the entry is restored, so the only defence is that there is none.
+ * Stops maven-build-cache-extension from saving a module that {@link BuildCacheOptOut} has not opted out. None of this
+ * plugin's code runs when a cache entry is restored, so the only defence is to prevent the entry.
  */
 public record BuildCacheGuard(MavenSession session, MavenProject project, Log log) {
     private static final String SKIP_SAVE = "maven.build.cache.skipSave";
@@ -25,7 +25,7 @@ public record BuildCacheGuard(MavenSession session, MavenProject project, Log lo
     private void keepOut(String version) {
         BuildCacheOptOut.dependentsOf(project, session);
         boolean optedOut = "false".equalsIgnoreCase(project.getProperties().getProperty(BuildCacheOptOut.ENABLED));
-        // These are the versions in which the extension got each switch.
+        // The extension has had the per-module switch since 1.0.1, and skipSave since 1.2.0.
         if (optedOut && isAtLeast(version, "1.0.1")) {
             return;
         }
@@ -35,7 +35,7 @@ public record BuildCacheGuard(MavenSession session, MavenProject project, Log lo
             throw new BuildException(danger + " Use its version 1.2.0 or later, and add " + REMEDY + ".");
         }
         if (!Boolean.parseBoolean(commandLine(SKIP_SAVE))) {
-            // It has no such switch for one module.
+            // The extension cannot skip saving for just one module.
             session.getUserProperties().setProperty(SKIP_SAVE, "true");
             log.warn(danger + " So it saves no module from here on. To leave out only this one and its dependents,"
                     + " bind the goal to a phase and add " + REMEDY + ".");
@@ -47,7 +47,10 @@ public record BuildCacheGuard(MavenSession session, MavenProject project, Log lo
                 .getProperty(name, session.getSystemProperties().getProperty(name, ""));
     }
 
-    /** However the extension is installed, it is what calls each goal. Empty if something else has called this one. */
+    /**
+     * The extension's version, found from the call stack: however it is installed, it is the caller of each goal. Empty
+     * if the extension is not in use.
+     */
     private static Optional<String> extensionVersion() {
         return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(frames -> frames.filter(frame -> frame.getClassName().startsWith("org.apache.maven.buildcache."))

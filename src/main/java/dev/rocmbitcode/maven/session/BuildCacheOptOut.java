@@ -8,9 +8,9 @@ import org.apache.maven.model.Plugin;
 import org.apache.maven.project.MavenProject;
 
 /**
- * Keeps the modules that run our goals out of maven-build-cache-extension. Its key knows nothing of the toolchain, of
- * properties or of the headers that a compile finds, and on a hit it runs no goal. Maven loads this class where a POM
- * declares the plugin as an extension; {@link BuildCacheGuard} covers the other builds.
+ * Keeps the modules that run our goals out of maven-build-cache-extension. The extension's cache key ignores the
+ * toolchain, properties and the headers that a compile finds, and on a hit it runs no goal. Maven loads this class
+ * where a POM declares the plugin as an extension; {@link BuildCacheGuard} covers the other builds.
  */
 public final class BuildCacheOptOut extends AbstractMavenLifecycleParticipant {
     /** The extension reads this from a module's properties, just before it builds the module. */
@@ -32,7 +32,10 @@ public final class BuildCacheOptOut extends AbstractMavenLifecycleParticipant {
                 || (plugin != null && !plugin.getExecutions().isEmpty());
     }
 
-    /** A dependent's key takes in the module's key and not its jar, so it would miss the same changes. */
+    /**
+     * Opts out a module's dependents too. Their cache keys use the module's key, not its jar, and miss the same
+     * changes.
+     */
     static void dependentsOf(MavenProject project, MavenSession session) {
         ProjectDependencyGraph graph = session.getProjectDependencyGraph();
         for (MavenProject dependent :

@@ -47,7 +47,7 @@ public final class ConfigurationCheck {
         for (Parameter parameter : execution.getMojoDescriptor().getParameters()) {
             Xpp3Dom element = configuration.getChild(parameter.getName());
             if (element != null && parameter.isEditable()) {
-                // Maven has put the parameter's own property where the POM has no text.
+                // Where the POM does not set a parameter, Maven fills in the parameter's own property expression.
                 String expression = requireNonNullElse(parameter.getExpression(), "");
                 boolean fromProperty = expression.equals(element.getValue());
                 if (!fromProperty
@@ -73,7 +73,7 @@ public final class ConfigurationCheck {
         warnOfUnknownProperties(ofAllGoals);
     }
 
-    /** CMake users type -DGPU_TARGETS, which counts only if the POM passes it on. */
+    /** Warns about -DGPU_TARGETS, which CMake users type but which has no effect unless the POM passes it on. */
     public void warnOfUnreadTargets(LibraryConfig library) {
         String typed = module.session().getUserProperties().getProperty("GPU_TARGETS", "");
         if (!typed.isBlank() && !Values.words(List.of(typed)).equals(library.words("gpuTargets"))) {
@@ -122,7 +122,9 @@ public final class ConfigurationCheck {
         }
     }
 
-    /** A project may have properties of its own under rocm, so only those that look like ours are reported. */
+    /**
+     * Warns of misspelt properties. A project may have rocm.* properties of its own, so only near misses are reported.
+     */
     private void warnOfUnknownProperties(List<Parameter> parameters) {
         Set<String> known = new HashSet<>();
         Set<String> elementsOnly = new HashSet<>();
@@ -148,7 +150,7 @@ public final class ConfigurationCheck {
         }
     }
 
-    /** Maven 3.8 drops what no goal knows, without a word. */
+    /** Warns of parameters that no goal has, which Maven 3.8 ignores silently. */
     private void warnOfUnknownParameters(List<Parameter> parameters) {
         if (execution.getPlugin() == null || !(execution.getPlugin().getConfiguration() instanceof Xpp3Dom written)) {
             return;

@@ -80,7 +80,8 @@ final class DependencyResolver {
         Optional<MavenProject> sibling = reactor.find(wanted.groupId, wanted.artifactId, wanted.version);
         Path location = sibling.flatMap(reactor::outputOf).orElseGet(() -> fetch(wanted));
         found.put(key, new Upstream(new Bundle(key + ":" + wanted.version, location), wanted.scope));
-        // Maven 3 looks for the POM of a module that -pl or -rf leaves out in the repository, and may find none.
+        // Follow the dependencies of a module that -pl or -rf leaves out here, because Maven 3 looks for its POM in the
+        // repository and may find none.
         for (Dependency next : sibling.filter(project -> !reactor.builds(project))
                 .map(MavenProject::getDependencies)
                 .orElse(List.of())) {

@@ -26,7 +26,7 @@ public final class Expressions {
         return evaluator;
     }
 
-    /** The first reference in a text that has no value. */
+    /** The first {@code ${...}} reference in a text whose property is not set. */
     Optional<String> unresolved(String text) {
         if (!text.contains("${")) {
             return Optional.empty();

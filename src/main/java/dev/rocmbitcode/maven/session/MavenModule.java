@@ -68,7 +68,7 @@ public record MavenModule(
                 Instant.now());
     }
 
-    /** What the readers of configuration need to know of it. */
+    /** The facts about this module that the configuration readers need. */
     public ModuleInfo info() {
         return new ModuleInfo(project.getArtifactId(), paths, buildDirectory(), environment, this, inputs);
     }
@@ -77,7 +77,7 @@ public record MavenModule(
         return project.getBasedir() != null;
     }
 
-    /** Without a POM, Maven leaves ${project.basedir} in its name for this folder. */
+    /** The build directory. Without a POM, Maven's value has an unresolved ${project.basedir}, so "target" is used. */
     public Path buildDirectory() {
         return paths.resolve(hasPom() ? project.getBuild().getDirectory() : "target");
     }
@@ -122,7 +122,7 @@ public record MavenModule(
         }
     }
 
-    /** The time that reproducible builds fix, if this one does. */
+    /** The fixed timestamp for a reproducible build, if one is set. */
     public Optional<Instant> timestamp() {
         // Maven's convention is that a single character switches an inherited value off.
         return Values.text(expressions.evaluate("${project.build.outputTimestamp}"))

@@ -124,7 +124,7 @@ public final class MavenTransport implements Transport {
         };
     }
 
-    /** Not before the first request: an unchanged build should not pay for an HTTP client. */
+    /** Creates the transporter on the first request, so that an unchanged build does not pay for an HTTP client. */
     private synchronized Transporter open() throws IOException {
         if (transporter == null) {
             try {
@@ -137,8 +137,8 @@ public final class MavenTransport implements Transport {
     }
 
     /**
-     * Maven asks a server's leave before each upload, with Expect: 100-continue, and waits three seconds for one that
-     * does not know the header, as no HTTP/1.0 server does. Each of Maven's HTTP clients has its own switch for that.
+     * Turns off Expect: 100-continue. Maven sends it before each upload and waits three seconds if the server ignores
+     * it, as HTTP/1.0 servers do. Each of Maven's HTTP clients has its own switch for it.
      */
     private RepositorySystemSession withoutExpectContinue() {
         DefaultRepositorySystemSession copy = new DefaultRepositorySystemSession(session.getRepositorySession());
@@ -149,7 +149,10 @@ public final class MavenTransport implements Transport {
         return copy;
     }
 
-    /** The switch for Maven 3.8's client, along with what the user's {@code <server>} configures, such as headers. */
+    /**
+     * The configuration that turns off Expect: 100-continue in Maven 3.8's client. It keeps what the user's
+     * {@code <server>} sets, such as headers.
+     */
     private Xpp3Dom wagonConfiguration() {
         Xpp3Dom configuration = new Xpp3Dom("configuration");
         Server server = session.getSettings().getServer(repository.getId());

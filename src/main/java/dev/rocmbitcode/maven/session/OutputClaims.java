@@ -20,14 +20,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.maven.project.MavenProject;
 
 /**
- * Keeps modules out of each other's output folders and files. Within a Maven run they tell each other what they write.
- * Between runs, a file in the output folder says whose it is.
+ * Keeps modules out of each other's output folders and files. Within a Maven run, each module registers what it writes.
+ * Between runs, a file in the output folder names its owner.
  */
 public record OutputClaims(MavenModule module, Path output) implements UserFiles.Neighbours {
     private static final List<String> CONVENTIONAL =
             List.of("src/main/hip", "src/main/include", "src/main/host", "src/test/hip");
 
-    /** A module that comes later in the run has not said yet what it reads, so its conventional folders stand for that. */
+    /**
+     * The conventional source folders of the other modules. A module that runs later has not declared its real inputs
+     * yet.
+     */
     @Override
     public List<UserFiles.Selection> inputs() {
         List<UserFiles.Selection> all = new ArrayList<>();
@@ -64,7 +67,10 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
         return earlierOwner().isPresent();
     }
 
-    /** A module that was renamed or moved, or another checkout of it, is still the same module. */
+    /**
+     * The other module that last built in the output folder, if any. A module that was renamed or moved, or another
+     * checkout of it, counts as the same module.
+     */
     private Optional<String> earlierOwner() {
         List<String> owner = owner();
         boolean other = owner.size() == 3
@@ -104,11 +110,14 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
                 AtomicFiles.write(ownerFile(), String.join("\n", identity()).getBytes(UTF_8));
             }
         } catch (IOException unwritable) {
-            // The build meets the same fault, and has to get as far as withdrawing its libraries.
+            // The build will hit the same error itself, and must get far enough to remove its outdated libraries.
         }
     }
 
-    /** Several modules may copy the same bytes to one place, as they do with a licence or a common header. */
+    /**
+     * Fails if another module writes the same file, unless both copy the same bytes, as with a licence or a common
+     * header.
+     */
     private void claimFiles(List<Action> actions) throws IOException {
         String id = module.project().getId();
         Locations locations = new Locations();

@@ -13,20 +13,23 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 
-/** Tells builds of this plugin apart. Its code decides results too, and a snapshot keeps its version as that changes. */
+/**
+ * Identifies a build of this plugin, for cache keys. Its code affects results, and a snapshot's version stays the same
+ * when that code changes.
+ */
 public final class PluginDigest {
     private PluginDigest() {}
 
-    /** That of the running plugin, which is worked out once in a Maven run. */
+    /** The digest of the running plugin, computed once per Maven run. */
     public static String of(MavenModule module) {
         PluginDescriptor plugin = module.execution().getMojoDescriptor().getPluginDescriptor();
         return module.<Map<Path, String>>shared("plugin digests", ConcurrentHashMap::new)
                 .computeIfAbsent(plugin.getPluginArtifact().getFile().toPath(), code -> of(plugin.getVersion(), code));
     }
 
-    /** The code is a jar, or a folder of classes where the plugin comes from the same reactor or from an IDE. */
+    /** The digest of a jar, or of a folder of classes if the plugin comes from the same reactor or from an IDE. */
     static String of(String version, Path code) {
-        // It only tells snapshots apart, and SHA-256 would take a new JVM much longer.
+        // CRC32 is enough to tell snapshots apart, and SHA-256 would be much slower in a cold JVM.
         CRC32 checksum = new CRC32();
         long size = 0;
         try {

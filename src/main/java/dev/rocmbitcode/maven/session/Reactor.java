@@ -66,7 +66,9 @@ public record Reactor(MavenModule module) {
         return Optional.empty();
     }
 
-    /** Another module's output folder, for which Maven has configured no goal in this run. */
+    /**
+     * The output folder of another module, read from its POM because Maven has configured no goal for it in this run.
+     */
     public Path configuredOutput(MavenProject project) {
         MojoExecution execution = module.execution();
         Xpp3Dom configuration =

@@ -28,7 +28,10 @@ import java.util.stream.Stream;
  * loaders, even in one module, so it is kept in the JDK's types.
  */
 record RunHistory(MavenModule module, Path output) {
-    /** A goal redoes the earlier stages with its own configuration, which must not undo another execution's work. */
+    /**
+     * Fails if this goal would undo an earlier execution's work. Each goal redoes the earlier stages with its own
+     * configuration, which may differ.
+     */
     void claim(Graph graph, Collection<Path> files, Roots roots) {
 
         String execution =
@@ -53,7 +56,8 @@ record RunHistory(MavenModule module, Path output) {
         shared.set(bytes);
         Trace.write(output.resolve(Trace.FILE_NAME), timeline);
 
-        // The report shows the kept timeline, so its own measuring does not count as work.
+        // Replace the saved timeline only if this run worked on the libraries. The report shows that timeline, so the
+        // report's own measuring must not replace it.
         Set<Path> worked = timeline.workedOn();
         boolean onLibraries = !worked.isEmpty()
                 && Stream.of(Milestone.values())

@@ -12,7 +12,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 public final class ToolchainsXml {
     private ToolchainsXml() {}
 
-    /** The root of the first entry whose version will do, or else of the first entry, as it is written. */
+    /** The unresolved root path of the first entry whose version meets the requirement, or else of the first entry. */
     public static Optional<String> root(MavenModule module, Requirement rocm) {
         List<ToolchainModel> entries =
                 module.session().getRequest().getToolchains().getOrDefault("rocm", List.of());

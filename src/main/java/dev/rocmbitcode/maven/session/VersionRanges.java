@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class VersionRanges {
     private VersionRanges() {}
 
-    /** A bare version is the least that will do, as it is for the Enforcer plugin. */
+    /** Parses a range. A bare version means that version or later, as in the Enforcer plugin. */
     public static Requirement parse(String parameter, @Nullable String value) {
         Optional<String> text = Values.text(value);
         if (text.isEmpty()) {

@@ -1,4 +1,7 @@
-/** All else that touches Maven: the module, the reactor, dependencies, and what the goals of one run share. */
+/**
+ * The Maven integration other than the goals: the module, the reactor, dependencies, and what the goals of one run
+ * share.
+ */
 @NullMarked
 package dev.rocmbitcode.maven.session;
 
