@@ -18,10 +18,10 @@ import java.util.function.Function;
  */
 public record Findings(Manifest manifest, Map<String, String> demangled, Map<String, Map<String, Cost>> costs) {
 
-    /** What a function takes once it is machine code. */
+    /** The code size, registers and scratch memory of a function, as machine code. */
     public record Cost(long codeBytes, int vgprs, int sgprs, long scratchBytes) {}
 
-    /** The files that export functions and have no figure for any of them. */
+    /** The files that export functions and have no measurements for any of them. */
     public List<String> unmeasured() {
         return manifest.libraries().stream()
                 .flatMap(library -> library.files().stream())
@@ -48,7 +48,7 @@ public record Findings(Manifest manifest, Map<String, String> demangled, Map<Str
                 .toList();
     }
 
-    /** Tells a file from the others of its library: {@code cdna3=gfx942:xnack- v5}. */
+    /** A label that tells a library's files apart, such as {@code cdna3=gfx942:xnack- v5}. */
     static String label(Manifest.Bitcode file) {
         boolean alias = !file.name().equals(GpuTarget.parse(file.target()).processor());
         boolean versioned = !file.codeObjectVersion().equals(CodeObjectVersion.NONE.toString());

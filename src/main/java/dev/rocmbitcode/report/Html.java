@@ -49,7 +49,7 @@ final class Html {
         return ESCAPE.translate(text.toString());
     }
 
-    /** A count with its digits in groups, alike in every locale. */
+    /** A number with thousands separators, the same in every locale. */
     static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }

@@ -17,7 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers what the report shows. The page is no action, because it shows the build that would be running it. */
+/**
+ * Gathers what the report shows. The page is not written by an action, because it shows the timeline of the build that
+ * would run that action.
+ */
 public final class Report implements GraphExtension {
     private final Pipeline pipeline;
     private final Path output;
@@ -43,7 +46,7 @@ public final class Report implements GraphExtension {
         return List.of(passes.scope(), new Scope("report", List.of(demangle)));
     }
 
-    /** Reads the planned files, once they are made. A function with a figure that is unknown gets no cost. */
+    /** Reads the report's data, after the build. A function gets no cost if any of its measurements is unknown. */
     public Findings findings() throws IOException {
         Map<String, Map<String, Findings.Cost>> costs = new HashMap<>();
         for (PublishedFile file : pipeline.published()) {

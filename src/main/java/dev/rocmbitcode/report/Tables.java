@@ -147,7 +147,7 @@ record Tables(Findings findings) {
         return row;
     }
 
-    /** A frame scrolls by itself, under the table's headings. */
+    /** Wraps a table in a frame that scrolls on its own, with the headings fixed at the top. */
     static Html framed(Html table) {
         return Html.of("div", "frame").with("tabindex", 0).add(table);
     }

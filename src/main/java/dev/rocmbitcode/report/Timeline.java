@@ -20,13 +20,13 @@ public record Timeline(List<Step> steps) {
     /**
      * One action.
      *
-     * @param output its first output, by which it is known in a later goal
+     * @param output its first output, which identifies it in a later goal
      * @param start in microseconds since 1970
-     * @param lane the worker that dealt with it
+     * @param lane the number of the worker thread that handled it
      */
     public record Step(String output, String name, Event.Outcome outcome, long start, long micros, int lane) {}
 
-    /** Adds what a later goal has done. An action that it only found up to date stays where it was worked on. */
+    /** Adds a later goal's events. An action that the goal only found up to date keeps its earlier step. */
     public Timeline plus(List<Event> events) {
         Map<String, Step> all = new LinkedHashMap<>();
         for (Step step : steps) {

@@ -44,7 +44,7 @@ final class TimelineChart {
 
     private Html chart() {
         Map<Integer, Html> lanes = new TreeMap<>();
-        // The shortest come last, so that they are drawn on top: a cache hit is wider on the page than it was long.
+        // The shortest come last, so that they are drawn on top: a bar has a minimum width, so they can overlap.
         for (Timeline.Step step : longestFirst()) {
             lanes.computeIfAbsent(step.lane(), lane -> Html.of("div", "lane"))
                     .add(Html.of("div", "step " + step.outcome().name().toLowerCase(Locale.ROOT))

@@ -15,7 +15,7 @@ public final class Trace {
 
     private Trace() {}
 
-    /** Each step's category is its outcome, and its thread is its lane. */
+    /** Writes the trace. Each step's category is its outcome, and its thread is the worker that handled it. */
     public static void write(Path file, Timeline timeline) throws IOException {
         long origin = timeline.origin();
         StringWriter text = new StringWriter();

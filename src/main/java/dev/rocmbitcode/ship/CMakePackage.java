@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /**
  * The files by which {@code find_package} finds an install tree, wherever that has been moved.
  *
- * @param hostLibraries the file of each library that has a host side, by the library's name
+ * @param hostLibraries the file name of each host library, by library name
  */
 public record CMakePackage(
         String name, String version, Manifest manifest, Destinations destinations, Map<String, String> hostLibraries) {
@@ -46,7 +46,7 @@ public record CMakePackage(
             text.append(property(headers, "INTERFACE_INCLUDE_DIRECTORIES", "\"${" + name + "_INCLUDE_DIR}\""));
         }
         for (String define : commonDefines()) {
-            // A property is a list, and is read for generator expressions.
+            // CMake splits a property at semicolons and expands generator expressions in it, so escape both.
             String literal = define.replace(";", "\\;").replace("$<", "$<1:$><");
             text.append(property(headers, "INTERFACE_COMPILE_DEFINITIONS", quote(literal)));
         }
@@ -105,7 +105,10 @@ public record CMakePackage(
         return all;
     }
 
-    /** A range is taken as it is written. For a single version, any later one with the same major number will do. */
+    /**
+     * The text of the package's version file. A requested range is applied as written. A single requested version
+     * accepts any later one with the same major number.
+     */
     public String versionCheck() {
         Matcher numbers = Pattern.compile("(\\d+)(\\.\\d+){0,3}").matcher(version);
         boolean numbered = numbers.lookingAt();

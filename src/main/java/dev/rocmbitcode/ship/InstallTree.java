@@ -30,7 +30,7 @@ public final class InstallTree {
     private final Map<Component, SortedMap<String, Path>> files = new EnumMap<>(Component.class);
 
     /**
-     * Plans the CMake package too.
+     * Lists the tree's files and plans its CMake package.
      *
      * @param extras the files that no stage writes, each by its name within its component's folder
      */
@@ -75,7 +75,9 @@ public final class InstallTree {
                 found.forEach((file, source) -> add(component, requireNonNull(folders.get(component)), file, source)));
     }
 
-    /** Each set of destinations has a folder of its own, since one build may stage with several. */
+    /**
+     * Plans the CMake package. Each set of destinations gets its own folder, since one build may stage with several.
+     */
     private Scope planCMakePackage(String version, SortedMap<String, String> hostFiles) {
         List<String> settings = List.of(name, version, destinations.toString(), hostFiles.toString());
         Path folder = context.roots()
@@ -94,7 +96,7 @@ public final class InstallTree {
         return new Scope("cmake " + folder.getFileName(), List.of(action));
     }
 
-    /** The action that some of the tree's files come from. */
+    /** The scope of the action that writes the CMake package's files. */
     Scope cmakePackage() {
         return cmakePackage;
     }
@@ -124,7 +126,7 @@ public final class InstallTree {
             files(component)
                     .forEach(
                             (file, source) -> copies.add(Action.copy("install " + file, source, prefix.resolve(file))));
-            // A scope of its own: staging elsewhere, or another component, must not take this one away.
+            // Each component and prefix has its own scope, so that staging another one does not delete these files.
             Scope scope = new Scope("stage " + component + " " + context.roots().name(prefix), copies);
             scopes.add(scope);
             staged.addAll(scope.outputs());

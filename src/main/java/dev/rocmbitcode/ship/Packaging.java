@@ -35,7 +35,10 @@ public final class Packaging implements GraphExtension {
         return jars.stream().map(jar -> jar.outputs().get(0)).toList();
     }
 
-    /** All variants of all libraries, with their parts, the public headers, the host libraries and the manifest. */
+    /**
+     * Plans the bundle jar: all variants of all libraries, their parts, the public headers, the host libraries and the
+     * manifest.
+     */
     public void bundle(Path jar) {
         Layout layout = pipeline.context().layout();
         List<Path> files = new ArrayList<>(List.of(layout.manifest()));
@@ -47,7 +50,7 @@ public final class Packaging implements GraphExtension {
         plan(jar, entries);
     }
 
-    /** A component as it would be staged. Tells whether it has any content, without which no jar is planned. */
+    /** Plans a jar of a component, laid out as it would be staged. Returns false and plans none if it has no files. */
     public boolean component(Path jar, Component component) {
         SortedMap<String, Path> entries = tree.files(component);
         if (!entries.isEmpty()) {

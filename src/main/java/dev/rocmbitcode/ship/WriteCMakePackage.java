@@ -14,7 +14,7 @@ import java.util.SortedMap;
 /**
  * Writes the two files of a {@link CMakePackage}.
  *
- * @param hostLibraries the file of each library that has a host side, by the library's name
+ * @param hostLibraries the file name of each host library, by library name
  */
 record WriteCMakePackage(
         String name,

@@ -28,7 +28,7 @@ final class ApiBreaks {
         files.put("The library " + name + " was removed", List.of());
     }
 
-    /** Compares signatures by symbol. What is new breaks no one. */
+    /** Compares signatures by symbol. Added symbols are not breaking changes. */
     void compare(String file, Map<String, String> before, Map<String, String> now) throws IOException {
         List<String> broken = before.keySet().stream()
                 .filter(name -> !Objects.equals(before.get(name), now.get(name)))

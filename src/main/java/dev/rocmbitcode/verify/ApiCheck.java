@@ -80,7 +80,10 @@ record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) 
         }
     }
 
-    /** The file with the baseline's name; else those of its library, for its processor if that is still built. */
+    /**
+     * The files to compare with a bitcode baseline: the file of the same name, or else its library's files, narrowed to
+     * the baseline's processor if that is still built.
+     */
     private List<LibraryFile> successors(Set<String> processors) {
         String name = String.valueOf(baseline.getFileName());
         List<LibraryFile> namesakes = published.stream()
@@ -107,7 +110,10 @@ record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) 
         return published.stream().filter(file -> file.library().equals(library)).toList();
     }
 
-    /** A library that another build made may also hold inline functions and the toolchain's own, which are no API. */
+    /**
+     * The signatures of a module's API. A library from another build system may also expose inline functions and the
+     * toolchain's symbols, which are left out.
+     */
     private static Map<String, String> visible(IrModule module) {
         return module.symbols().values().stream()
                 .filter(symbol -> symbol.isVisible() && symbol.linkage() != Linkage.LINKONCE_ODR)

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the figures that the AMDGPU back end writes in comments after each function of its assembly. */
+/** Reads the resource usage figures that the AMDGPU back end writes in comments after each function of its assembly. */
 public final class AssemblyListing {
     private static final Pattern FUNCTION = Pattern.compile(".*; -- Begin function (.*)");
     private static final Pattern FIGURE = Pattern.compile("; (\\w+)(?::| =) (.+?)(?: bytes/workgroup.*)?");
@@ -34,7 +34,7 @@ public final class AssemblyListing {
         expressions = new FigureExpressions(target, assignments);
     }
 
-    /** The imports are the symbols that the module uses and does not define. */
+    /** Reads an assembly file. {@code imports} are the symbols that the module uses and does not define. */
     public static AssemblyListing read(Path assembly, GpuTarget target, Collection<String> imports) throws IOException {
         AssemblyListing listing = new AssemblyListing(target);
         try (BufferedReader in = new BufferedReader(new InputStreamReader(Files.newInputStream(assembly), UTF_8))) {
@@ -80,7 +80,10 @@ public final class AssemblyListing {
                         !bounded.contains(name) || expressions.evaluate('"' + name + ".has_dyn_sized_stack\"") > 0));
     }
 
-    /** A total is given where there are more registers than those that the code names. */
+    /**
+     * A register count. The Total figure is preferred where there is one, as it includes registers that the code does
+     * not name.
+     */
     private int registers(Map<String, String> figures, String name) {
         return (int) figure(figures, figures.containsKey("Total" + name) ? "Total" + name : name);
     }

@@ -63,7 +63,10 @@ public final class Baseline {
         return manifest.libraries().stream().map(Manifest.Entry::name).toList();
     }
 
-    /** The signature of each export of a library. For a processor that is new, those that all the others agreed on. */
+    /**
+     * The signature of each export of a library. For a processor that the baseline lacks, only the exports that are the
+     * same on all of its processors.
+     */
     public Map<String, String> exports(String library, GpuTarget target) {
         List<Manifest.Bitcode> files = files(library, target);
         Map<String, String> exports = new TreeMap<>();

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The most that some kernels and exports may use.
+ * Limits on the registers and memory that kernels and exports may use.
  *
- * @param symbols empty for all
- * @param targets empty for all
+ * @param symbols the symbols that it applies to; empty for all
+ * @param targets the GPU targets that it applies to; empty for all
  */
 public record Budget(List<SymbolPattern> symbols, List<GpuTarget> targets, Map<Resource, Long> limits) {
     public Budget {

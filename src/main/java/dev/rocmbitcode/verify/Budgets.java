@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds tests to their budgets. It works on the figures that they kept, so a new budget compiles nothing. */
+/**
+ * Checks test results against the budgets. It uses their stored measurements, so changing a budget compiles nothing.
+ */
 public record Budgets(List<Budget> all) {
 
     /** The same result, failed if it exceeds a limit or has no figure for one. */
@@ -25,11 +27,12 @@ public record Budgets(List<Budget> all) {
     }
 
     /**
-     * A result for each target and each pattern of a budget that measures nothing, and would pass unseen.
+     * A failed or skipped result for each target or pattern of a budget that matches nothing, and so would pass
+     * unnoticed.
      *
-     * @param complete whether all tests gave their figures. One that was left out, or that failed, may hold the kernel
-     *     that a budget is for
-     * @param processors those that the toolchain knows. A GPU that is too new for it is real all the same
+     * @param complete whether every test ran and gave its measurements. If not, a missing one may hold the budget's
+     *     kernel
+     * @param processors the processors that the toolchain knows. Newer ones in the plugin's own table count as real too
      */
     public List<TestResult> idle(List<TestResult> results, boolean complete, Collection<String> processors) {
         List<GpuTarget> built =

@@ -14,14 +14,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells from assembly which functions have a stack of known size. The back end gives a figure for each, but where it
- * cannot see the end of the calls, that is only the part that it sees.
+ * Works out from assembly which functions have a stack of known size. The back end gives a size for every function, but
+ * it is only a lower bound if there is recursion, or an indirect or external call.
  */
 final class CallGraph {
     private static final Pattern ADDRESS = Pattern.compile("(\"[^\"]*\"|[\\w.$]+)@(?:gotpc)?rel");
     private static final Pattern CALL = Pattern.compile("\\s*s_swap_?pc_.*");
 
-    /** A jump to any address but the one to return to. */
+    /** A jump to any address except the return address, which is in s[30:31]. */
     private static final Pattern TAIL_CALL = Pattern.compile("\\s*s_set_?pc_\\w+ s\\[(?!30:).*");
 
     private final Map<String, Body> bodies = new HashMap<>();
@@ -49,7 +49,7 @@ final class CallGraph {
         }
     }
 
-    /** The functions that lead to no recursion, no import, and no call without a function to go to. */
+    /** The functions whose calls never reach recursion, an import, or a call to an unknown function. */
     Set<String> bounded(Collection<String> imports, UnaryOperator<String> aliasee) {
         Set<String> imported = new HashSet<>(imports);
         Map<String, List<String>> callers = new HashMap<>();

@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What an HSACO says of itself, and so what the runtime goes by when it loads one.
+ * The metadata of a code object (HSACO), which the runtime relies on when it loads one.
  *
- * @param targetId that of {@code amdhsa.target}
+ * @param targetId the target ID in {@code amdhsa.target}
  * @param kernels the scalar metadata of each kernel, by key
  */
 public record CodeObjectNotes(String targetId, int version, List<Map<String, String>> kernels) {
@@ -31,7 +31,7 @@ public record CodeObjectNotes(String targetId, int version, List<Map<String, Str
             if (parts.matches()) {
                 targetId = parts.group(1);
             } else if (parts.usePattern(ABI).matches()) {
-                // The ELF header counts from code object version 2.
+                // ABI version 0 in the ELF header means code object version 2.
                 version = Integer.parseInt(parts.group(1)) + 2;
             } else if (parts.usePattern(KERNEL_ENTRY).matches()) {
                 if (parts.group(1).equals("-")) {

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /**
  * Checks that a consumer can link a library on one target.
  *
- * @param reader the program of the consumer's LLVM that reads them, if that LLVM is at hand
+ * @param reader the program of the consumer's LLVM to read the files with, if that LLVM's path is configured
  * @param files the library's files for that target, one for each code object version
  */
 record ConsumerCheck(
@@ -91,7 +91,7 @@ record ConsumerCheck(
         return consumer.triton() ? new TritonRules(tools, job).check(usable) : Verdict.passed(List.of());
     }
 
-    /** The other versions' files are for other consumers. */
+    /** The files that suit the consumer's code object version. Fails if there is none. */
     private List<LibraryFile> usable() {
         if (consumer.version().isEmpty()) {
             return files;

@@ -56,8 +56,9 @@ record ExportPass(
         Path assembly = job.scratch("exports.s");
         try {
             job.run(generate(module).args("-S", "-fverbose-asm", "-o").output(assembly));
-            // Inline assembly is copied into a listing unread. The listing is quick to assemble, but not all that
-            // LLVM prints can be read back, so only the direct way may reject a library.
+            // Inline assembly is not checked when a listing is written, so assemble the listing, which is quick. LLVM
+            // cannot read back everything that it prints, so on failure compile straight to an object, and let that
+            // decide.
             Command assemble = backend.args("-c").input(assembly).args("-o").output(job.scratch("exports.o"));
             if (!job.attempt(assemble).succeeded()) {
                 job.run(toObject(job, module));
@@ -72,7 +73,7 @@ record ExportPass(
         List<Usage> usages = new ArrayList<>();
         contents.exports().forEach((name, type) -> {
             Optional<Usage> usage = listing.usage(name, demangler.apply(name));
-            // A function that the listing seems to lack must not slip past its budget.
+            // A function missing from the listing gets unknown figures, so that it cannot slip past its budget.
             if (usage.isPresent() || ModuleSymbols.isFunction(type)) {
                 usages.add(usage.orElseGet(() -> Usage.unknown(name, demangler.apply(name))));
             }
@@ -88,7 +89,7 @@ record ExportPass(
         return generate(optimized).args("-c", "-o").output(job.scratch("exports.o"));
     }
 
-    /** The back end seldom says which function it is in, so the exports are halved until one is left. */
+    /** Builds the error for a back end failure. The back end seldom names the function, so the exports are bisected. */
     private BuildException rejection(Job job, List<String> exports, Demangler demangler, ToolFailure failure)
             throws IOException {
         if (!failure.output().contains("error")) {

@@ -12,9 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The back end's passes over all finished files, which both the tests and the report take their figures from. */
+/** Plans an {@link ExportPass} for each finished module. Both the tests and the report use its measurements. */
 public final class ExportPasses {
-    /** By the finished module: aliases have the same bytes, and share a pass. */
+    /** Keyed by finished module, because aliases have the same bytes and share a pass. */
     private final Map<Path, PlannedCheck> passes = new LinkedHashMap<>();
 
     public ExportPasses(Pipeline pipeline) {
@@ -32,7 +32,10 @@ public final class ExportPasses {
                 "export-costs", tests().stream().map(PlannedCheck::action).toList());
     }
 
-    /** What each exported function of a file takes, once the passes have run. A file that the back end rejects has none. */
+    /**
+     * The resource usage of each exported function of a file, once the passes have run. A file that the back end
+     * rejects has none.
+     */
     public List<Usage> usages(PublishedFile file) throws IOException {
         return RunCheck.read(requireNonNull(passes.get(file.finished())).verdict())
                 .usages();

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Works out the expressions that newer LLVMs leave in place of a figure, where a function calls one that is not
- * compiled yet. An expression with anything else in it than what is known here has no value.
+ * Evaluates the expressions that newer LLVMs print instead of a resource count, when a function calls one that is not
+ * compiled yet. An expression with unknown syntax has no value.
  */
 final class FigureExpressions {
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[\\w.$]+|\\S");
@@ -21,7 +21,7 @@ final class FigureExpressions {
     private final Map<String, String> assignments;
     private final Map<String, Long> values = new HashMap<>();
 
-    /** The assignments are the expression for each symbol, by its name without quotes. */
+    /** {@code assignments} has the expression for each symbol, by its name without quotes. */
     FigureExpressions(GpuTarget target, Map<String, String> assignments) {
         this.target = target;
         this.assignments = assignments;
@@ -56,16 +56,17 @@ final class FigureExpressions {
         return take(")", tokens) && !operands.contains((long) Usage.UNKNOWN) ? call(name, operands) : Usage.UNKNOWN;
     }
 
-    /** These are the functions of LLVM's AMDGPUMCExpr. One without a name is a pair of brackets. */
+    /** Evaluates a function of LLVM's AMDGPUMCExpr. An empty name stands for plain parentheses. */
     private long call(String name, List<Long> operands) {
         long first = operands.get(0);
         long last = operands.get(operands.size() - 1);
         return switch (name) {
             case "", "max", "or" -> Collections.max(operands);
-            // Only on gfx908 are the accumulation registers a file of their own. Later they follow the others.
+            // Only on gfx908 are the accumulation registers a separate register file. On later GPUs they follow the
+            // VGPRs.
             case "totalnumvgprs" ->
                 first == 0 || target.processor().equals("gfx908") ? Math.max(first, last) : (last + 3) / 4 * 4 + first;
-            // VCC takes two. Before gfx10, XNACK and flat scratch may take up to four more.
+            // VCC takes two SGPRs. Before gfx10, XNACK and flat scratch may take up to four more.
             case "extrasgprs" -> target.generation() >= 10 ? 2 * first : 6;
             default -> Usage.UNKNOWN;
         };
@@ -76,7 +77,7 @@ final class FigureExpressions {
         if (expression == null) {
             return Usage.UNKNOWN;
         }
-        // The zero ends the descent where functions call each other.
+        // A provisional zero stops the recursion when functions call each other.
         Long value = values.putIfAbsent(name, 0L);
         if (value == null) {
             value = evaluate(expression);

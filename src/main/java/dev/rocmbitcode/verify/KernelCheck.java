@@ -15,10 +15,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Links a test source with the libraries into a code object, and checks that.
+ * Links a test source with the libraries into a code object, and checks the code object.
  *
  * @param label the target ID and the version, as the log shows them
- * @param codeObject empty unless the test passed
+ * @param codeObject the output, which is an empty file unless the test passed
  */
 record KernelCheck(
         Tools tools,

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * All that test kernels are given: what they are compiled with, and what they may be linked with.
+ * The settings that test kernels are compiled with, and the libraries that they may be linked with.
  *
  * @param owner the library that they are written for, unless they are for the whole module
  */
@@ -74,8 +74,8 @@ record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies,
     }
 
     /**
-     * One file of each library, and the dependencies that the libraries have not linked. Those that they have are not
-     * offered again, which would give the kernel a second copy of their state.
+     * What a kernel may link: one file of each library, and the dependencies that the libraries have not linked. Linked
+     * dependencies are left out, because the kernel would get a second copy of their variables.
      */
     List<Linkable> linkables(KernelTarget target) {
         Map<String, Linkable> linkables = new LinkedHashMap<>();

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Joins a kernel's bitcode with what it needs of the libraries, as a consumer does. It serves one run of one test. */
+/** Links a kernel's bitcode with what it needs of the libraries, as a consumer does. Create one for each test run. */
 final class KernelLink {
     private final Tools tools;
     private final Job job;
@@ -61,19 +61,21 @@ final class KernelLink {
         this.module = unit;
     }
 
-    /** The module, as far as it is linked. */
+    /** The kernel's module, with everything that has been linked so far. */
     Path module() {
         return module;
     }
 
     /**
-     * Links until no library defines what is missing, since one may import from another in any order.
+     * Links libraries repeatedly until none defines a missing symbol, since they may import from each other in any
+     * order.
      *
-     * @return a library that the kernel calls and that does not fit its target, which ends the linking
+     * @return a library that the kernel calls but that is not built for its target, in which case linking stops
      */
     Optional<Linkable> link(Path source) throws IOException {
         for (Linkable library : settings.linkables) {
-            // Without llvm-dis an outline costs as much as the whole text, and each test would pay for it.
+            // Read the bitcode directly. Without llvm-dis, Tools.outline disassembles everything, and would for each
+            // test.
             libraries.put(library, SymbolTable.read(library.bitcode()));
         }
         if (settings.version != settings.compiledVersion) {
@@ -133,7 +135,9 @@ final class KernelLink {
                 .filter(SymbolTable.Entry::isVisible);
     }
 
-    /** LLVM links both of these faults without a word, into code that goes wrong on the GPU. */
+    /**
+     * Fails on a mismatched signature or wave size. LLVM links either silently, into code that goes wrong on the GPU.
+     */
     private void requireAgreement(Symbol wanted, Shape expected, Linkable library) throws IOException {
         if (!expected.agreesWith(definition(library, wanted).orElseThrow().shape())) {
             requireSameSignature(wanted, library);
@@ -160,7 +164,10 @@ final class KernelLink {
         return new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name());
     }
 
-    /** Versions 5 and 6 differ in a flag and a constant, which is less work than compiling again. */
+    /**
+     * Raises the kernel's code object version. Versions 5 and 6 differ only in a flag and a constant, so editing those
+     * is cheaper than compiling again.
+     */
     private void raiseVersion() throws IOException {
         String flag = tools.versionFlag();
         Path raised = job.scratch("raised.ll");
@@ -171,7 +178,10 @@ final class KernelLink {
                 Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, settings.version))));
     }
 
-    /** Those that clang would link into this kernel. It links them only into a source that it compiles, so it is asked. */
+    /**
+     * The device libraries that clang would link into this kernel. It links them only into a source that it compiles,
+     * so they are read from the driver's plan.
+     */
     private List<Path> deviceLibraries(Path source) throws IOException {
         Exit plan = job.attempt(settings.frontend
                 .args("-mcode-object-version=" + settings.version, "-###")

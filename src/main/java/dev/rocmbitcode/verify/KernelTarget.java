@@ -23,7 +23,10 @@ import java.util.function.Predicate;
  */
 record KernelTarget(GpuTarget id, int version, List<PublishedFile> files, boolean unmarked) {
 
-    /** Every way that puts a file of the tested libraries to use. Aliases have the same bytes, and count once. */
+    /**
+     * All the kernel targets needed to exercise each file of the tested libraries. Aliases count once, as they have the
+     * same bytes.
+     */
     static List<KernelTarget> all(Toolchain toolchain, List<PublishedFile> published, Predicate<Library> tested) {
         List<PublishedFile> own =
                 published.stream().filter(file -> tested.test(file.library())).toList();
@@ -69,9 +72,9 @@ record KernelTarget(GpuTarget id, int version, List<PublishedFile> files, boolea
     }
 
     /**
-     * What the kernel's source is compiled for, which versions 5 and 6 share. It has the full ID, as a consumer's
-     * kernel has: after LLVM 23 the front end records xnack and sramecc in the module, and the back end takes them from
-     * nowhere else.
+     * The platform that the kernel is compiled for, which versions 5 and 6 share. It has the full target ID, as a
+     * consumer's kernel does: after LLVM 23 the front end records xnack and sramecc in the module, and the back end
+     * takes them from nowhere else.
      */
     Platform platform() {
         return new Platform(id, files.get(0).variant().platform().abi());

@@ -11,8 +11,8 @@ import java.util.List;
 /**
  * A test source, compiled for one platform.
  *
- * @param bitcode empty if the source did not compile
- * @param verdict says whether it did
+ * @param bitcode an empty file if the source did not compile
+ * @param verdict the file that says whether it compiled
  */
 record KernelUnit(
         @NameOnly TestSource source,

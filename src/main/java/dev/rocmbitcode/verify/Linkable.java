@@ -6,6 +6,7 @@ import java.nio.file.Path;
 /**
  * A library that a test kernel may call.
  *
- * @param fits whether it is built for the kernel's target and version; otherwise it only tells what the kernel lacks
+ * @param fits whether it is built for the kernel's target and version; if not, it is listed only to explain why the
+ *     test is skipped
  */
 record Linkable(String library, @Input Path bitcode, int waveSize, boolean fits) {}

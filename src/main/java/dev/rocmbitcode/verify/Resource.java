@@ -24,7 +24,7 @@ public enum Resource {
         };
     }
 
-    /** Such as {@code 12 VGPRs}. */
+    /** The amount used, as text such as {@code 12 VGPRs}. */
     String amount(Usage usage) {
         if (this == SCRATCH && usage.dynamicStack()) {
             return "a stack of unknown size (recursion, alloca, or a call to a pointer or an import)";
@@ -32,7 +32,7 @@ public enum Resource {
         return (figure(usage) == Usage.UNKNOWN ? "an unknown number of" : figure(usage)) + " " + unit;
     }
 
-    /** A sentence on how a limit is exceeded, or may be. */
+    /** A message if the usage exceeds the limit, or is unknown and so might. */
     Optional<String> excess(Usage usage, long limit) {
         boolean unknown = figure(usage) == Usage.UNKNOWN || (this == SCRATCH && usage.dynamicStack());
         return unknown || figure(usage) > limit

@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Runs a test and keeps its verdict in a file. To the engine a test that fails has succeeded, so the others still run. */
+/**
+ * Runs a test and writes its verdict to a file. The action succeeds even if the test fails, so that the others still
+ * run.
+ */
 record RunCheck(Check check, @Output Path verdict) implements Task {
     @Override
     public void run(Job job) throws IOException {
@@ -31,7 +34,9 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
         return Json.read(file, Verdict.class);
     }
 
-    /** A failure in the tool's own words. The back end reports what a GPU lacks as a crash, whose dump is left out. */
+    /**
+     * Describes a failure with the tool's output. The back end crashes on what a GPU lacks; the crash dump is left out.
+     */
     static String describe(BuildException failure) {
         return failure instanceof ToolFailure tool
                 ? (tool.getMessage() + "\n" + tool.output().replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", ""))

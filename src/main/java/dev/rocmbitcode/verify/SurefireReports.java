@@ -19,19 +19,19 @@ import javax.xml.stream.XMLStreamWriter;
 /**
  * The results as Surefire's XML, which CI servers read: one file for each suite.
  *
- * @param module sets them apart from those of other modules
+ * @param module the module's name, which keeps its reports apart from other modules'
  */
 public record SurefireReports(Path directory, String module) {
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}&&[^\\t\\n]]");
 
-    /** Removes those of an earlier run, and leaves Surefire's own alone. */
+    /** Deletes this plugin's reports from an earlier run, and leaves Surefire's own alone. */
     public void delete() throws IOException {
         for (Suite suite : Suite.values()) {
             Files.deleteIfExists(file(suite));
         }
     }
 
-    /** Gives the files that it wrote. */
+    /** Writes the reports, and returns their files. */
     public List<Path> write(List<TestResult> results) throws IOException {
         List<Path> files = new ArrayList<>();
         for (Suite suite : Suite.values()) {

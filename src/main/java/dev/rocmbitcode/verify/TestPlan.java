@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * What a module asks to have tested.
  *
- * @param sources those of all tiers
+ * @param sources the test sources of all tiers
  */
 public record TestPlan(
         List<TestSource> sources,

@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public record TestResult(Suite suite, String name, Optional<GpuTarget> target, Verdict verdict, Duration time) {
 
-    /** A result that took no work. */
+    /** A result for which no action ran, so that it has no target and no duration. */
     public static TestResult of(Suite suite, String name, Verdict verdict) {
         return new TestResult(suite, name, Optional.empty(), verdict, Duration.ZERO);
     }

@@ -45,17 +45,19 @@ public record TestSource(Path directory, String name) {
         return name.substring(0, name.lastIndexOf('.'));
     }
 
-    /** The tier that a folder is named for, or else the standard one. */
+    /** The tier that one of the source's folders is named after, or else the standard tier. */
     public Tier tier() {
         return namedByFolder(List.of(Tier.values()), Tier::toString).orElse(Tier.STANDARD);
     }
 
-    /** The library that a folder is named for, if it is in such a folder. */
+    /** The library that one of the source's folders is named after, if any. */
     public Optional<Library> owner(List<Library> libraries) {
         return namedByFolder(libraries, Library::name);
     }
 
-    /** The innermost folder decides. */
+    /**
+     * The candidate that one of the source's folders is named after. If there are several, the innermost folder wins.
+     */
     private <T> Optional<T> namedByFolder(List<T> candidates, Function<T, String> naming) {
         List<String> parts = List.of(name.split("/", -1));
         return parts.subList(0, parts.size() - 1).stream()

@@ -25,7 +25,7 @@ record TritonRules(Tools tools, Job job) {
                     .filter(symbol -> symbol.isFunction() && contents.exports().containsKey(symbol.name()))
                     .forEach(symbol -> functions.add(symbol.name()));
         }
-        // In a sorted set, what the first and the last start with is what all do.
+        // The set is sorted, so all names share a prefix only if the first and the last do.
         if (!functions.isEmpty()
                 && functions.first().charAt(0) != functions.last().charAt(0)) {
             return Verdict.warned("The exports of " + files.get(0).library() + " share no prefix ('" + functions.first()
@@ -36,7 +36,10 @@ record TritonRules(Tools tools, Job job) {
         return Verdict.passed(List.of());
     }
 
-    /** Triton chooses its libraries by what the kernel calls, before it links any, so ocml is not added for ours. */
+    /**
+     * Fails if a file has imports. Triton picks its libraries by what the kernel calls before it links any, so it does
+     * not add ocml for this library's calls.
+     */
     private void requireSelfContained(LibraryFile file, List<String> imports) throws IOException {
         if (!imports.isEmpty()) {
             Demangler demangler = new Demangler(tools, job, imports);

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.verify;
 
 /**
- * What a kernel or a function takes of the GPU, according to the back end. Any figure may be {@link #UNKNOWN}.
+ * The GPU resources that a kernel or a function uses, according to the back end. Any figure may be {@link #UNKNOWN}.
  *
  * @param shown the symbol, demangled
  * @param codeBytes known for an export only

@@ -8,7 +8,7 @@ import java.util.List;
  * @param message why it failed or was skipped; for one that passed, a warning or nothing
  */
 public record Verdict(Status status, String message, List<Usage> usages) {
-    /** The ways to end. */
+    /** Whether the test passed, failed or was skipped. */
     public enum Status {
         PASSED,
         FAILED,

@@ -34,7 +34,7 @@ public final class Verification implements GraphExtension {
         ExportPasses passes = new ExportPasses(pipeline);
         tests.addAll(passes.tests());
 
-        // The kernels of all tiers are planned, so that a quick run does not take the others' work for dead.
+        // Plan the kernels of all tiers, so that a quick run does not delete the other tiers' outputs as obsolete.
         kernels = new KernelChecks(pipeline, plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
         List<PlannedCheck> others = new ArrayList<>();
@@ -66,7 +66,7 @@ public final class Verification implements GraphExtension {
         return tests.stream().map(PlannedCheck::verdict).toList();
     }
 
-    /** The results, given what happened while the files were made. */
+    /** The test results, with durations taken from the build's events. */
     public List<TestResult> results(List<Event> events) throws IOException {
         Map<Path, Duration> times = new HashMap<>();
         events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));

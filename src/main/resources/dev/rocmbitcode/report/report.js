@@ -1,6 +1,6 @@
 'use strict';
 
-// Laying out thousands of rows at each key would make typing lag.
+// Only this many rows are shown at first: laying out thousands on each keystroke would make typing lag.
 const FIRST_ROWS = 200;
 
 const search = document.getElementById('search');
@@ -36,7 +36,7 @@ function filter() {
   showAll.hidden = shown === found;
 }
 
-// A cell that spans a file's columns has no number, and sorts below all that have.
+// The number in a column. A cell that spans several columns has none, and sorts below every number.
 function numberAt(row, column) {
   let end = 0;
   const cell = [...row.cells].find(each => (end += each.colSpan) > column);
