@@ -17,7 +17,7 @@ public final class Trace {
 
     private Trace() {}
 
-/** One step a line. Its category is its outcome, and its thread is its lane. */
+/** Writes one step a line. A step's category is its outcome, and its thread is the worker that handled it. */
     public static void write(Path file, Timeline timeline) throws IOException {
         long origin = timeline.origin();
         StringJoiner text = new StringJoiner(",\n", "{\"traceEvents\":[\n", "\n]}\n");

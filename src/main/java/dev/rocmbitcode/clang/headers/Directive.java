@@ -2,7 +2,7 @@ package dev.rocmbitcode.clang.headers;
 
 import java.util.Set;
 /**
- * A line for the preprocessor.
+ * A preprocessor directive.
  *
  * @param keyword such as {@code include}; empty where none follows the #
  * @param rest what follows the keyword
@@ -18,7 +18,7 @@ record Directive(String keyword, String rest) {
         return new Directive(keyword, text.substring(keyword.length()).strip());
     }
 
-    /** The identifier that the rest starts with: for a define, the macro. */
+    /** The first identifier after the keyword. For a {@code #define}, that is the macro's name. */
     String subject() {
         return wordAt(rest, 0);
     }
