@@ -55,7 +55,7 @@ public record BuildEnvironment(
         if (!discovered.surprises().isEmpty()) {
             notices.warnOnce("Using " + discovered.toolchain() + ", after passing over:\n  - "
                     + String.join("\n  - ", discovered.surprises())
-                    + "\nMend that and run 'mvn rocm-bitcode:toolchain', or keep this toolchain with -Drocm.path="
+                    + "\nCorrect that and run 'mvn rocm-bitcode:toolchain', or keep this toolchain with -Drocm.path="
                     + discovered.toolchain().root() + ".");
         }
     }

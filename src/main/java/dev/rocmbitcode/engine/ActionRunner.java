@@ -14,6 +14,7 @@ import dev.rocmbitcode.engine.state.Staleness;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,7 +144,7 @@ final class ActionRunner implements Worker {
         for (Path file : files) {
             blobs.add(new Blob(Sha256.of(file), Files.size(file)));
         }
-        CacheEntry product = new CacheEntry(discovered, blobs, job.messages(), job.summary(), millis);
+        CacheEntry result = new CacheEntry(discovered, blobs, job.messages(), job.summary(), millis);
 
         Optional<String> changed =
                 new ConcurrentEdits(graph, roots, fingerprints, settings.start()).among(action.inputs(), discovered);
@@ -154,23 +155,23 @@ final class ActionRunner implements Worker {
                                         + "' or just before. What is made from it is not cached, and the next build makes that again."));
         for (Action helper : action.helpers()) {
             if (requireNonNull(journal.result(helper.id(roots))).recipe().equals(JournalEntry.UNSOUND)) {
-                job.retryNextTime("that of '" + helper.name() + "' is not");
+                job.retryNextTime("the result of '" + helper.name() + "' is not kept either");
             }
         }
         boolean sound = changed.isEmpty() && !job.isProvisional();
-        Settled settled = commit(keyed, sound ? keyed.recipe : JournalEntry.UNSOUND, product, files, Event.Outcome.RAN);
+        Settled settled = commit(keyed, sound ? keyed.recipe : JournalEntry.UNSOUND, result, files, Event.Outcome.RAN);
         Workspace.discard(scratch);
         return settled;
     }
 
-    private Settled commit(Keyed keyed, String recipe, CacheEntry product, List<Path> files, Event.Outcome outcome)
+    private Settled commit(Keyed keyed, String recipe, CacheEntry result, List<Path> files, Event.Outcome outcome)
             throws IOException {
         Action action = keyed.action;
         pending.remove(action);
         Map<String, String> written = new LinkedHashMap<>();
         for (int i = 0; i < files.size(); i++) {
             written.put(
-                    roots.name(action.outputs().get(i)), product.blobs().get(i).digest());
+                    roots.name(action.outputs().get(i)), result.blobs().get(i).digest());
         }
         journal.record(
                 new JournalEntry(
@@ -179,21 +180,19 @@ final class ActionRunner implements Worker {
                         action.has(Action.Trait.PUBLISHED),
                         recipe,
                         keyed.inputs,
-                        product.discovered().stream().map(InputSet::id).toList(),
+                        result.discovered().stream().map(InputSet::id).toList(),
                         written,
-                        product.millis(),
-                        product.summary()),
-                product.discovered());
+                        result.millis(),
+                        result.summary()),
+                result.discovered());
         Iterator<Path> file = files.iterator();
         for (Map.Entry<String, String> output : written.entrySet()) {
             outputs.install(file.next(), output.getKey(), output.getValue());
         }
-        if (!recipe.equals(JournalEntry.UNSOUND)
-                && !action.has(Action.Trait.UNCACHED)
-                && !product.readsRunningClock()) {
-            cache.save(keyed.key(), product, action.outputs());
+        if (!recipe.equals(JournalEntry.UNSOUND) && !action.has(Action.Trait.UNCACHED) && !result.readsRunningClock()) {
+            cache.save(keyed.key(), result, action.outputs());
         }
-        return new Settled(outcome, product.messages(), product.summary());
+        return new Settled(outcome, result.messages(), result.summary());
     }
 
     private Keyed keyed(Action action) throws IOException {

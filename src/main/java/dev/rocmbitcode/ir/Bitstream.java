@@ -22,7 +22,7 @@ final class Bitstream {
     private static final int CHAR6 = 4;
     private static final int BLOB = 5;
 
- private static final String SIX_BIT_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    private static final String SIX_BIT_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
     private final InputStream in;
     private long pending;
@@ -123,7 +123,6 @@ final class Bitstream {
         align();
         return bytes;
     }
-
 
     private long scalar(Operand operand) throws IOException {
         return switch (operand.encoding) {

@@ -1,25 +1,24 @@
 package dev.rocmbitcode.ir;
 
-import java.util.stream.LongStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads which LLVM wrote a bitcode file, from its identification block. It works where no tool can read the rest. */
 public final class Producer {
-    
+
     private static final long MAGIC = 0xDEC04342L;
     private static final int IDENTIFICATION_BLOCK = 13;
     private static final int PRODUCER_RECORD = 1;
 
-private Producer() {}
+    private Producer() {}
 
     /**
      * The producer, such as {@code LLVM19.1.7}, or empty if the file does not start with LLVM's identification block.
@@ -60,10 +59,4 @@ private Producer() {}
         Matcher number = Pattern.compile("\\d{1,6}").matcher(version);
         return number.find() ? Integer.parseInt(number.group()) : 0;
     }
-
-
-
-
-
-
 }

@@ -1,15 +1,13 @@
 package dev.rocmbitcode.report;
 
-import dev.rocmbitcode.io.Json;
-import java.util.StringJoiner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.stream.JsonWriter;
 import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.io.Json;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.StringJoiner;
 
 /** Exports a {@link Timeline} in the Trace Event Format, which Perfetto opens. The plugin never reads it back. */
 public final class Trace {
@@ -17,13 +15,14 @@ public final class Trace {
 
     private Trace() {}
 
-/** Writes one step a line. A step's category is its outcome, and its thread is the worker that handled it. */
+    /** Writes one step a line. A step's category is its outcome, and its thread is the worker that handled it. */
     public static void write(Path file, Timeline timeline) throws IOException {
         long origin = timeline.origin();
         StringJoiner text = new StringJoiner(",\n", "{\"traceEvents\":[\n", "\n]}\n");
         for (Timeline.Step step : timeline.steps()) {
             String outcome = step.outcome().name().toLowerCase(Locale.ROOT);
-            text.add(Json.line(new Complete(step.name(), outcome, "X", step.start() - origin, step.micros(), 1, step.lane() + 1)));
+            text.add(Json.line(
+                    new Complete(step.name(), outcome, "X", step.start() - origin, step.micros(), 1, step.lane() + 1)));
         }
         AtomicFiles.write(file, text.toString().getBytes(UTF_8));
     }

@@ -12,13 +12,13 @@ final class ConfigurationFiles {
     private static final Pattern FOLDER = Pattern.compile("(?m)^(?:System|User) configuration file directory: (.+)$");
     private static final Pattern FILE = Pattern.compile("(?m)^Configuration file: (.+)$");
 
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final List<Path> folders = new ArrayList<>();
     private final Set<Path> found = new LinkedHashSet<>();
     private final Set<Path> read = new LinkedHashSet<>();
 
-    private ConfigurationFiles(RecordingFileSystem disk) {
-        this.disk = disk;
+    private ConfigurationFiles(RecordingFileSystem fileSystem) {
+        this.fileSystem = fileSystem;
     }
 
     /**
@@ -28,8 +28,8 @@ final class ConfigurationFiles {
      *
      * @param log what {@code clang -v} has printed
      */
-    static Set<Path> of(RecordingFileSystem disk, String log) {
-        ConfigurationFiles files = new ConfigurationFiles(disk);
+    static Set<Path> of(RecordingFileSystem fileSystem, String log) {
+        ConfigurationFiles files = new ConfigurationFiles(fileSystem);
         FOLDER.matcher(log)
                 .results()
                 .forEach(match -> files.folders.add(Path.of(match.group(1).strip())));
@@ -37,18 +37,20 @@ final class ConfigurationFiles {
         FILE.matcher(log)
                 .results()
                 .forEach(match -> files.add(Path.of(match.group(1).strip())));
-        files.folders.forEach(folder -> disk.list(folder, ".*\\.cfg").forEach(files::add));
+        files.folders.forEach(folder -> fileSystem.list(folder, ".*\\.cfg").forEach(files::add));
         return files.found;
     }
 
     private void add(Path file) {
         // Paths in a file are relative to the folder that it was found in, even if the file is a symbolic link.
         Path folder = file.resolveSibling("");
-        if (!disk.isFile(file) || !read.add(RecordingFileSystem.real(folder).resolve(file.getFileName()))) {
+        if (!fileSystem.isFile(file)
+                || !read.add(RecordingFileSystem.real(folder).resolve(file.getFileName()))) {
             return;
         }
         found.add(file);
-        String text = disk.read(file)
+        String text = fileSystem
+                .read(file)
                 .replace("\uFEFF", "")
                 .replaceAll("(?m)^\\s*#.*", "")
                 .replaceAll("\\\\\\r?\\n", "");

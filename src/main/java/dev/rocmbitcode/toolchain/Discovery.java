@@ -23,7 +23,7 @@ public final class Discovery {
 
     private final ToolchainRequest request;
     private final Processes processes;
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final List<Rejection> rejections = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
 
@@ -37,7 +37,7 @@ public final class Discovery {
     private Discovery(ToolchainRequest request, Processes processes) {
         this.request = request;
         this.processes = processes;
-        this.disk = new RecordingFileSystem(request);
+        this.fileSystem = new RecordingFileSystem(request);
     }
 
     /**
@@ -57,7 +57,7 @@ public final class Discovery {
             throws IOException {
         Discovery discovery = new Discovery(request, processes);
         Discovered discovered = discovery.outcome(discovery.search());
-        cache(request, cacheFolders).keep(discovered, discovery.disk.queries());
+        cache(request, cacheFolders).keep(discovered, discovery.fileSystem.queries());
         return discovered;
     }
 
@@ -66,9 +66,9 @@ public final class Discovery {
     }
 
     private Toolchain search() throws IOException {
-        for (Supplier<List<InstallCandidate>> group : new InstallCandidates(request, disk, processes).inOrder()) {
-            for (InstallCandidate place : group.get()) {
-                Optional<Toolchain> found = search(place);
+        for (Supplier<List<InstallCandidate>> group : new InstallCandidates(request, fileSystem, processes).inOrder()) {
+            for (InstallCandidate candidate : group.get()) {
+                Optional<Toolchain> found = search(candidate);
                 if (found.isPresent()) {
                     return found.get();
                 }
@@ -77,34 +77,34 @@ public final class Discovery {
         throw new MissingToolchainException(report("No usable ROCm toolchain was found."));
     }
 
-    private Optional<Toolchain> search(InstallCandidate place) throws IOException {
-        for (Path root : roots(place)) {
+    private Optional<Toolchain> search(InstallCandidate candidate) throws IOException {
+        for (Path root : roots(candidate)) {
             Optional<Toolchain> found =
-                    visited.add(RecordingFileSystem.real(root)) ? examine(place, root) : Optional.empty();
+                    visited.add(RecordingFileSystem.real(root)) ? examine(candidate, root) : Optional.empty();
             if (found.isPresent()) {
                 return found;
             }
         }
-        if (place.named()) {
-            throw new BuildException(report(place.origin() + " names " + place.written()
+        if (candidate.named()) {
+            throw new BuildException(report(candidate.origin() + " names " + candidate.written()
                     + ", which is not a usable ROCm install. Correct it, or unset it to have one found."));
         }
         return Optional.empty();
     }
 
-    private List<Path> roots(InstallCandidate place) {
-        Path written = place.written();
+    private List<Path> roots(InstallCandidate candidate) {
+        Path written = candidate.written();
         try {
-            List<Path> roots = place.roots().get();
+            List<Path> roots = candidate.roots().get();
             if (roots.isEmpty()) {
                 String reason = Files.exists(written) ? InstallRoots.NO_HEADERS : "it does not exist";
-                reject(written, place.origin(), reason, chosen -> false);
+                reject(written, candidate.origin(), reason, chosen -> false);
             }
             return roots;
         } catch (UnusableInstallException e) {
             // No warning if this program sits beside the chosen compiler. Where each package has its own prefix, a
             // compiler may lead to no headers and still be the one that is used.
-            reject(written, place.origin(), e.reason(), chosen -> !areBeside(written, chosen.path(Tool.CLANG)));
+            reject(written, candidate.origin(), e.reason(), chosen -> !areBeside(written, chosen.path(Tool.CLANG)));
             return List.of();
         }
     }
@@ -115,14 +115,14 @@ public final class Discovery {
                 RecordingFileSystem.real(other).getParent());
     }
 
-    private Optional<Toolchain> examine(InstallCandidate place, Path root) throws IOException {
+    private Optional<Toolchain> examine(InstallCandidate candidate, Path root) throws IOException {
         Predicate<Toolchain> isAnotherInstall = chosen -> !chosen.root().equals(root);
-        Install install = new Install(root, request, disk);
+        Install install = new Install(root, request, fileSystem);
         List<Install.Compiler> compilers = install.compilers();
         if (compilers.stream().allMatch(compiler -> compiler.origin() == Install.Origin.CXX)) {
             reject(
                     root,
-                    place.origin(),
+                    candidate.origin(),
                     "it has no amdclang++ or clang++ in bin, llvm/bin or lib/llvm/bin; install one (AMD's package is"
                             + " rocm-llvm), or set <llvmPath> or HIP_CLANG_PATH",
                     isAnotherInstall);
@@ -131,8 +131,8 @@ public final class Discovery {
         for (Install.Compiler compiler : compilers) {
             try {
                 if (probed.add(RecordingFileSystem.real(compiler.path()))) {
-                    return Optional.of(
-                            new ToolchainProbe(request, disk, processes, install, compiler).run(place.origin()));
+                    return Optional.of(new ToolchainProbe(request, fileSystem, processes, install, compiler)
+                            .run(candidate.origin()));
                 }
             } catch (UnusableInstallException e) {
                 boolean broken = e.kind() == UnusableInstallException.Kind.BROKEN;
@@ -141,7 +141,7 @@ public final class Discovery {
                     // $CXX is mostly the host's compiler, and not meant for HIP.
                     case CXX -> reject(compiler.path(), "$CXX", e.reason(), chosen -> false);
                     default ->
-                        reject(compiler.path(), place.origin(), e.reason(), isAnotherInstall.and(chosen -> broken));
+                        reject(compiler.path(), candidate.origin(), e.reason(), isAnotherInstall.and(chosen -> broken));
                 }
                 if (e.kind() == UnusableInstallException.Kind.NAMED) {
                     throw new BuildException(report("A toolchain parameter is wrong. Correct it, or remove it."), e);

@@ -28,7 +28,7 @@ final class Install {
 
     private final Path root;
     private final ToolchainRequest request;
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
 
     /** A compiler to try. */
     record Compiler(Path path, Origin origin) {}
@@ -56,10 +56,10 @@ final class Install {
         }
     }
 
-    Install(Path root, ToolchainRequest request, RecordingFileSystem disk) {
+    Install(Path root, ToolchainRequest request, RecordingFileSystem fileSystem) {
         this.root = root;
         this.request = request;
-        this.disk = disk;
+        this.fileSystem = fileSystem;
     }
 
     Path root() {
@@ -70,7 +70,7 @@ final class Install {
     List<Compiler> compilers() {
         Path given = request.overrides().get(Tool.CLANG);
         if (given != null) {
-            return List.of(new Compiler(disk.locate(given).orElse(given), Origin.CLANG_PARAMETER));
+            return List.of(new Compiler(fileSystem.locate(given).orElse(given), Origin.CLANG_PARAMETER));
         }
         if (request.llvmPath() != null) {
             return List.of(new Compiler(compilerOf(request.llvmPath()), Origin.LLVM_PATH));
@@ -82,17 +82,18 @@ final class Install {
                         request.followsEnvironment() ? 0 : compilers.size(),
                         new Compiler(compilerOf(llvm), Origin.HIP_CLANG_PATH)));
         request.variable("CXX")
-                .flatMap(cxx -> disk.locate(Path.of(cxx)))
+                .flatMap(cxx -> fileSystem.locate(Path.of(cxx)))
                 .ifPresent(cxx -> compilers.add(0, new Compiler(cxx, Origin.CXX)));
         return compilers;
     }
 
     /** The compiler of an LLVM that is given by its prefix or its bin folder. */
     private Path compilerOf(Path llvm) {
-        Path bin = disk.isDirectory(llvm.resolve("bin")) ? llvm.resolve("bin") : llvm;
-        return disk.program(bin, "clang++")
-                .or(() -> disk.program(bin, "amdclang++"))
-                .or(() -> disk.newestFirst(bin, NUMBERED_CLANG).stream().findFirst())
+        Path bin = fileSystem.isDirectory(llvm.resolve("bin")) ? llvm.resolve("bin") : llvm;
+        return fileSystem
+                .program(bin, "clang++")
+                .or(() -> fileSystem.program(bin, "amdclang++"))
+                .or(() -> fileSystem.newestFirst(bin, NUMBERED_CLANG).stream().findFirst())
                 .orElse(bin.resolve("clang++"));
     }
 
@@ -101,9 +102,9 @@ final class Install {
         distributionLlvms().forEach(folder -> names.add("lib/" + folder.getFileName() + "/bin/clang++"));
         names.add("bin/clang++");
         List<Path> compilers = new ArrayList<>();
-        names.forEach(name -> disk.program(root, name).ifPresent(compilers::add));
+        names.forEach(name -> fileSystem.program(root, name).ifPresent(compilers::add));
         for (String bin : List.of("llvm/bin", "lib/llvm/bin", "bin")) {
-            compilers.addAll(disk.newestFirst(root.resolve(bin), NUMBERED_CLANG));
+            compilers.addAll(fileSystem.newestFirst(root.resolve(bin), NUMBERED_CLANG));
         }
         compilers.removeIf(this::isGuest);
         return compilers;
@@ -114,7 +115,7 @@ final class Install {
      * /usr/bin, and it does not work with the distribution's headers.
      */
     private boolean isGuest(Path compiler) {
-        InstallRoots roots = new InstallRoots(request, disk);
+        InstallRoots roots = new InstallRoots(request, fileSystem);
         if (!roots.isDistribution(root) || !compiler.startsWith(root.resolve("bin"))) {
             return false;
         }
@@ -125,7 +126,7 @@ final class Install {
 
     /** A distribution may have many LLVMs. The one that its device libraries were built for comes first. */
     private List<Path> distributionLlvms() {
-        List<Path> llvms = new ArrayList<>(disk.newestFirst(root.resolve("lib"), "llvm-\\d+"));
+        List<Path> llvms = new ArrayList<>(fileSystem.newestFirst(root.resolve("lib"), "llvm-\\d+"));
         llvms.sort(Comparator.comparing(llvm -> !deviceLibraries(llvm.resolve("bin"))
                 .map(folder -> producerMajor(folder) == Producer.major(String.valueOf(llvm.getFileName())))
                 .orElse(false)));
@@ -152,25 +153,26 @@ final class Install {
             // Clang's own order: those that come with the compiler, and then the root's.
             for (Path home : List.of(llvm, root.resolve("lib/llvm"), root.resolve("llvm"))) {
                 folders.add(home.resolve("amdgcn/bitcode"));
-                for (Path resources : disk.newestFirst(home.resolve("lib/clang"), "\\d.*")) {
+                for (Path resources : fileSystem.newestFirst(home.resolve("lib/clang"), "\\d.*")) {
                     folders.addAll(
                             List.of(resources.resolve("lib/amdgcn/bitcode"), resources.resolve("amdgcn/bitcode")));
                 }
             }
             folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
-            disk.list(root.resolve("lib"), ".*-linux-gnu")
+            fileSystem
+                    .list(root.resolve("lib"), ".*-linux-gnu")
                     .forEach(multiarch -> folders.add(multiarch.resolve("amdgcn/bitcode")));
             folders.addAll(request.followsEnvironment() ? 0 : folders.size(), request.deviceLibraryVariable());
         }
         return folders.stream()
-                .filter(folder -> disk.isFile(folder.resolve("ocml.bc")))
+                .filter(folder -> fileSystem.isFile(folder.resolve("ocml.bc")))
                 .findFirst();
     }
 
     /** ROCm's version: from its file, else as the user states it, else HIP's, which is numbered alike. */
     Optional<String> rocmVersion() {
         return Stream.of(".info/version", "core/.info/version")
-                .flatMap(file -> find("(\\d+(?:\\.\\d+)+)", disk.read(root.resolve(file))).stream())
+                .flatMap(file -> find("(\\d+(?:\\.\\d+)+)", fileSystem.read(root.resolve(file))).stream())
                 .findFirst()
                 .or(() -> Optional.ofNullable(request.rocmVersion()))
                 .or(() -> statedHipVersion().map(hip -> hip.substring(0, hip.lastIndexOf('.'))));
@@ -184,7 +186,7 @@ final class Install {
 
     private Optional<String> statedHipVersion() {
         for (String file : List.of("share/hip/version", "bin/.hipVersion", "include/hip/hip_version.h")) {
-            String text = disk.read(root.resolve(file));
+            String text = fileSystem.read(root.resolve(file));
             List<String> parts = Stream.of("MAJOR", "MINOR", "PATCH")
                     .flatMap(part -> find("\\bHIP_VERSION_" + part + "[\\s=]+(\\d+)", text).stream())
                     .toList();

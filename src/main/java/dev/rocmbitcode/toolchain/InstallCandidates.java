@@ -12,15 +12,15 @@ final class InstallCandidates {
     private static final String NO_HIP = InstallRoots.NO_HEADERS + "; install HIP's headers (AMD's package is hip-dev)";
 
     private final ToolchainRequest request;
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final InstallRoots roots;
-    private final ProgramQueries questions;
+    private final ProgramQueries programQueries;
 
-    InstallCandidates(ToolchainRequest request, RecordingFileSystem disk, Processes processes) {
+    InstallCandidates(ToolchainRequest request, RecordingFileSystem fileSystem, Processes processes) {
         this.request = request;
-        this.disk = disk;
-        this.roots = new InstallRoots(request, disk);
-        this.questions = new ProgramQueries(disk, processes);
+        this.fileSystem = fileSystem;
+        this.roots = new InstallRoots(request, fileSystem);
+        this.programQueries = new ProgramQueries(fileSystem, processes);
     }
 
     /**
@@ -52,61 +52,64 @@ final class InstallCandidates {
     }
 
     /** Falls back to HIP_PATH. Where each package has its own prefix, ROCM_PATH may name one without HIP's headers. */
-    private InstallCandidate orHipPath(InstallCandidate place) {
-        boolean otherPackage =
-                disk.isDirectory(place.written()) && place.roots().get().isEmpty();
+    private InstallCandidate orHipPath(InstallCandidate candidate) {
+        boolean otherPackage = fileSystem.isDirectory(candidate.written())
+                && candidate.roots().get().isEmpty();
         return variable("HIP_PATH")
                 .filter(hip -> otherPackage && !hip.roots().get().isEmpty())
-                .orElse(place);
+                .orElse(candidate);
     }
 
     private List<InstallCandidate> aboveChosenCompilers() {
-        List<InstallCandidate> places = new ArrayList<>();
+        List<InstallCandidate> candidates = new ArrayList<>();
         Optional.ofNullable(request.overrides().get(Tool.CLANG))
-                .flatMap(disk::locate)
-                .ifPresent(clang -> places.add(above("the clang parameter", clang)));
+                .flatMap(fileSystem::locate)
+                .ifPresent(clang -> candidates.add(above("the clang parameter", clang)));
         if (request.llvmPath() != null) {
-            places.add(above("llvmPath", request.llvmPath()));
+            candidates.add(above("llvmPath", request.llvmPath()));
         }
         request.variable("CXX")
-                .flatMap(cxx -> disk.locate(Path.of(cxx)))
+                .flatMap(cxx -> fileSystem.locate(Path.of(cxx)))
                 .filter(cxx -> String.valueOf(cxx.getFileName()).contains("clang") && roots.isAddOn(cxx))
-                .ifPresent(cxx -> places.add(above("$CXX", cxx)));
+                .ifPresent(cxx -> candidates.add(above("$CXX", cxx)));
         request.folderVariable("HIP_CLANG_PATH")
                 .filter(roots::isAddOn)
-                .ifPresent(bin -> places.add(above("HIP_CLANG_PATH", bin)));
-        return places;
+                .ifPresent(bin -> candidates.add(above("HIP_CLANG_PATH", bin)));
+        return candidates;
     }
 
     private List<InstallCandidate> onPath() {
-        List<InstallCandidate> places = new ArrayList<>();
-        for (Path compiler : disk.onPath("amdclang++")) {
-            places.add(new InstallCandidate("amdclang++ on PATH", false, compiler, () -> behind(compiler)));
+        List<InstallCandidate> candidates = new ArrayList<>();
+        for (Path compiler : fileSystem.onPath("amdclang++")) {
+            candidates.add(new InstallCandidate("amdclang++ on PATH", false, compiler, () -> behind(compiler)));
         }
         for (String name : List.of("clang++", "hipcc")) {
-            disk.onPath(name).forEach(program -> places.add(above(name + " on PATH", program)));
+            fileSystem.onPath(name).forEach(program -> candidates.add(above(name + " on PATH", program)));
         }
-        disk.onPath("rocm-sdk")
-                .forEach(sdk -> places.add(new InstallCandidate("rocm-sdk on PATH", false, sdk, () -> ask(sdk))));
-        return places;
+        fileSystem
+                .onPath("rocm-sdk")
+                .forEach(sdk -> candidates.add(new InstallCandidate("rocm-sdk on PATH", false, sdk, () -> ask(sdk))));
+        return candidates;
     }
 
     private List<InstallCandidate> inOpt() {
         Path opt = request.system().resolve("opt");
-        List<InstallCandidate> places =
+        List<InstallCandidate> candidates =
                 new ArrayList<>(List.of(amdFolder("the default location", opt.resolve("rocm"))));
-        disk.newestFirst(opt, "rocm-.*").forEach(root -> places.add(amdFolder("the newest in " + opt, root)));
-        return places;
+        fileSystem.newestFirst(opt, "rocm-.*").forEach(root -> candidates.add(amdFolder("the newest in " + opt, root)));
+        return candidates;
     }
 
     private List<InstallCandidate> lastResorts() {
-        List<InstallCandidate> places = new ArrayList<>();
-        request.folderVariable("CONDA_PREFIX").ifPresent(prefix -> places.add(folder("CONDA_PREFIX", false, prefix)));
-        disk.matchingOnPath(Install.NUMBERED_CLANG).stream()
+        List<InstallCandidate> candidates = new ArrayList<>();
+        request.folderVariable("CONDA_PREFIX")
+                .ifPresent(prefix -> candidates.add(folder("CONDA_PREFIX", false, prefix)));
+        fileSystem.matchingOnPath(Install.NUMBERED_CLANG).stream()
                 .filter(roots::isAddOn)
-                .forEach(clang -> places.add(above(clang.getFileName() + " on PATH", clang)));
-        places.add(folder("the distribution's packages", false, request.system().resolve("usr")));
-        return places;
+                .forEach(clang -> candidates.add(above(clang.getFileName() + " on PATH", clang)));
+        candidates.add(
+                folder("the distribution's packages", false, request.system().resolve("usr")));
+        return candidates;
     }
 
     private InstallCandidate folder(String origin, boolean named, Path folder) {
@@ -121,7 +124,7 @@ final class InstallCandidates {
         return new InstallCandidate(origin, false, folder, () -> {
             List<Path> found = roots.within(folder);
             if (found.isEmpty()
-                    && !new Install(folder, request, disk).ownCompilers().isEmpty()) {
+                    && !new Install(folder, request, fileSystem).ownCompilers().isEmpty()) {
                 throw new UnusableInstallException(NO_HIP);
             }
             return found;
@@ -143,14 +146,14 @@ final class InstallCandidates {
         Optional<UnusableInstallException> sdkFault = Optional.empty();
         try {
             // The root that rocm-sdk names has more headers than the one that holds the compiler.
-            Optional<Path> sdk = disk.program(compiler.resolveSibling(""), "rocm-sdk");
+            Optional<Path> sdk = fileSystem.program(compiler.resolveSibling(""), "rocm-sdk");
             if (sdk.isPresent()) {
                 return ask(sdk.get());
             }
         } catch (UnusableInstallException e) {
             sdkFault = Optional.of(e);
         }
-        List<Path> found = ToolchainProbe.installedDirectory(questions.ask(compiler, false, "--version"))
+        List<Path> found = ToolchainProbe.installedDirectory(programQueries.ask(compiler, false, "--version"))
                 .map(roots::above)
                 .orElse(List.of());
         if (found.isEmpty()) {
@@ -162,10 +165,11 @@ final class InstallCandidates {
     private List<Path> ask(Path sdk) {
         // Watch site-packages, because installing rocm[devel] changes rocm-sdk's answer without changing the program.
         Path prefix = sdk.resolveSibling("").resolveSibling("");
-        disk.newestFirst(prefix.resolve("lib"), "python.*")
-                .forEach(python -> disk.watch(python.resolve("site-packages")));
+        fileSystem
+                .newestFirst(prefix.resolve("lib"), "python.*")
+                .forEach(python -> fileSystem.watch(python.resolve("site-packages")));
         String answer =
-                questions.ask(sdk, false, "path", "--root").strip().lines().reduce("", (first, last) -> last);
+                programQueries.ask(sdk, false, "path", "--root").strip().lines().reduce("", (first, last) -> last);
         List<Path> found = answer.isEmpty() ? List.of() : roots.within(Path.of(answer));
         if (found.isEmpty()) {
             throw new UnusableInstallException(

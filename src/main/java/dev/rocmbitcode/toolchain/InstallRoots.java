@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the roots of installs, which are the folders that hold HIP's headers, from a path in or near one. */
-record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
+record InstallRoots(ToolchainRequest request, RecordingFileSystem fileSystem) {
     static final String NO_HEADERS = "it leads to no include/hip/hip_runtime.h";
 
     /** As many symbolic links as Linux follows. */
@@ -28,7 +28,7 @@ record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
             roots.add(folder.getParent());
         }
         roots.addAll(List.of(folder, folder.resolve("core")));
-        roots.addAll(disk.newestFirst(folder, "core-.*"));
+        roots.addAll(fileSystem.newestFirst(folder, "core-.*"));
         return roots.stream().filter(this::isRoot).toList();
     }
 
@@ -88,6 +88,6 @@ record InstallRoots(ToolchainRequest request, RecordingFileSystem disk) {
     }
 
     private boolean isRoot(Path folder) {
-        return disk.isFile(folder.resolve("include/hip/hip_runtime.h"));
+        return fileSystem.isFile(folder.resolve("include/hip/hip_runtime.h"));
     }
 }

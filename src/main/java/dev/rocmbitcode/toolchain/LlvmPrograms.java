@@ -17,8 +17,8 @@ final class LlvmPrograms {
             List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "amdgpu-arch", "offload-arch");
 
     private final ToolchainRequest request;
-    private final RecordingFileSystem disk;
-    private final ProgramQueries questions;
+    private final RecordingFileSystem fileSystem;
+    private final ProgramQueries programQueries;
     private final Path root;
     private final Program compiler;
     private final Path bin;
@@ -26,14 +26,14 @@ final class LlvmPrograms {
     /** {@code installed} is the folder that the compiler says it is in. */
     LlvmPrograms(
             ToolchainRequest request,
-            RecordingFileSystem disk,
-            ProgramQueries questions,
+            RecordingFileSystem fileSystem,
+            ProgramQueries programQueries,
             Path root,
             Program compiler,
             Optional<Path> installed) {
         this.request = request;
-        this.disk = disk;
-        this.questions = questions;
+        this.fileSystem = fileSystem;
+        this.programQueries = programQueries;
         this.root = root;
         this.compiler = compiler;
         this.bin = asTheInstallSpellsIt(findFolder(installed));
@@ -67,7 +67,7 @@ final class LlvmPrograms {
 
     /** Finds a program, preferring name-N: where LLVMs share a folder, the plain name is the default LLVM's. */
     private Optional<Path> in(Path folder, String name) {
-        return disk.program(folder, name + "-" + major()).or(() -> disk.program(folder, name));
+        return fileSystem.program(folder, name + "-" + major()).or(() -> fileSystem.program(folder, name));
     }
 
     private int major() {
@@ -80,7 +80,7 @@ final class LlvmPrograms {
             Path given = request.overrides().get(tool);
             if (given != null) {
                 String origin = "the " + tool.parameter() + " parameter";
-                programs.put(tool, checked(disk.locate(given).orElse(given), origin, true));
+                programs.put(tool, checked(fileSystem.locate(given).orElse(given), origin, true));
             } else {
                 own(tool).ifPresent(program -> programs.put(tool, program));
             }
@@ -103,7 +103,7 @@ final class LlvmPrograms {
     }
 
     private Program checked(Path path, String origin, boolean named) {
-        String version = Install.find("LLVM version (\\d+(?:\\.\\d+)*)", questions.ask(path, named, "--version"))
+        String version = Install.find("LLVM version (\\d+(?:\\.\\d+)*)", programQueries.ask(path, named, "--version"))
                 .orElseThrow(() -> new UnusableInstallException(path + " is not an LLVM tool", named));
         if (Producer.major(version) != major()) {
             throw new UnusableInstallException(path + " is LLVM " + version + " and the compiler is LLVM "
@@ -116,7 +116,7 @@ final class LlvmPrograms {
         Map<String, Path> found = new TreeMap<>();
         for (String name : COMPANIONS) {
             in(bin, name)
-                    .or(() -> disk.program(root.resolve("bin"), name).filter(path -> name.endsWith("-arch")))
+                    .or(() -> fileSystem.program(root.resolve("bin"), name).filter(path -> name.endsWith("-arch")))
                     .ifPresent(path -> found.put(name, path));
         }
         demangler().ifPresent(path -> found.put(Toolchain.DEMANGLER, path));
@@ -128,14 +128,14 @@ final class LlvmPrograms {
         return in(bin, "llvm-cxxfilt")
                 .filter(this::demangles)
                 .or(() -> Stream.of("c++filt", "llvm-cxxfilt")
-                        .flatMap(name -> disk.onPath(name).stream())
+                        .flatMap(name -> fileSystem.onPath(name).stream())
                         .filter(this::demangles)
                         .findFirst());
     }
 
     private boolean demangles(Path program) {
         try {
-            return questions.ask(program, false, "-n", "_Z1fi").strip().equals("f(int)");
+            return programQueries.ask(program, false, "-n", "_Z1fi").strip().equals("f(int)");
         } catch (UnusableInstallException broken) {
             return false;
         }

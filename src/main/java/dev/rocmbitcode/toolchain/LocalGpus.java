@@ -19,8 +19,8 @@ public final class LocalGpus {
      */
     public static List<String> find(
             Toolchain toolchain, ToolchainRequest request, Processes processes, List<Path> cacheFolders) {
-        RecordingFileSystem disk = new RecordingFileSystem(request);
-        List<String> listed = fromKernel(request.system(), disk);
+        RecordingFileSystem fileSystem = new RecordingFileSystem(request);
+        List<String> listed = fromKernel(request.system(), fileSystem);
         DiscoveryCache<String> cache = new DiscoveryCache<>(
                 listed.isEmpty() ? List.of() : cacheFolders,
                 "gpus-" + Sha256.of(List.of(request.plugin(), toolchain.fingerprint(), listed.toString())),
@@ -55,10 +55,11 @@ public final class LocalGpus {
      * The GPUs that the kernel's KFD driver lists. It writes gfx90a as 90010: the major, minor and stepping in decimal,
      * two digits each. A CPU is 0.
      */
-    private static List<String> fromKernel(Path system, RecordingFileSystem disk) {
-        return disk.list(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
+    private static List<String> fromKernel(Path system, RecordingFileSystem fileSystem) {
+        return fileSystem.list(system.resolve("sys/class/kfd/kfd/topology/nodes"), "\\d+").stream()
                 .flatMap(node ->
-                        Install.find("gfx_target_version (\\d{1,8})", disk.read(node.resolve("properties"))).stream())
+                        Install.find("gfx_target_version (\\d{1,8})", fileSystem.read(node.resolve("properties")))
+                                .stream())
                 .map(Integer::parseInt)
                 .filter(version -> version != 0)
                 .map(version -> "gfx" + version / 10000 + Integer.toHexString(version / 100 % 100)

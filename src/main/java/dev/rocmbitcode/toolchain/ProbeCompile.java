@@ -23,7 +23,7 @@ final class ProbeCompile implements Closeable {
     private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
 
     private final Processes processes;
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final Path folder;
     private final List<String> compile;
     private final CompletableFuture<Exit> compiled;
@@ -43,9 +43,9 @@ final class ProbeCompile implements Closeable {
             int defaultCodeObjectVersion,
             String versionFlag) {}
 
-    private ProbeCompile(Processes processes, RecordingFileSystem disk, Path folder, List<String> compile) {
+    private ProbeCompile(Processes processes, RecordingFileSystem fileSystem, Path folder, List<String> compile) {
         this.processes = processes;
-        this.disk = disk;
+        this.fileSystem = fileSystem;
         this.folder = folder;
         this.compile = compile;
         compiled = CompletableFuture.supplyAsync(() -> run(with(compile, "-v")));
@@ -54,13 +54,14 @@ final class ProbeCompile implements Closeable {
     }
 
     /** Starts to compile in the background. */
-    static ProbeCompile start(Processes processes, RecordingFileSystem disk, List<String> clang) throws IOException {
+    static ProbeCompile start(Processes processes, RecordingFileSystem fileSystem, List<String> clang)
+            throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
         String output = folder.resolve(Tool.CLANG.name()).toString();
         return new ProbeCompile(
                 processes,
-                disk,
+                fileSystem,
                 folder,
                 with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
     }
@@ -75,10 +76,10 @@ final class ProbeCompile implements Closeable {
         Exit verbose = compiled.join();
         String log = verbose.output();
         // Record these files even if the compile failed, so that discovery runs again once they are fixed.
-        Set<Path> configuration = ConfigurationFiles.of(disk, log);
+        Set<Path> configuration = ConfigurationFiles.of(fileSystem, log);
         for (Path gcc : paths("Selected GCC installation: (.+)", log)) {
-            disk.watch(gcc);
-            disk.watch(gcc.resolveSibling(""));
+            fileSystem.watch(gcc);
+            fileSystem.watch(gcc.resolveSibling(""));
         }
         if (!verbose.succeeded()) {
             // Compile again without -v, to get the diagnostics alone.

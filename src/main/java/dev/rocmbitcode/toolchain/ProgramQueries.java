@@ -21,12 +21,12 @@ final class ProgramQueries {
     private static final Pattern STARTED = Pattern.compile("\\ttransferring control: (.+)");
     private static final Pattern LOADED = Pattern.compile("\\tcalling init: (.*/lib(?:LLVM|clang|lld|bfd)[^/\\n]*)\\n");
 
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final Processes processes;
     private final Set<Path> code = new LinkedHashSet<>();
 
-    ProgramQueries(RecordingFileSystem disk, Processes processes) {
-        this.disk = disk;
+    ProgramQueries(RecordingFileSystem fileSystem, Processes processes) {
+        this.fileSystem = fileSystem;
         this.processes = processes;
     }
 
@@ -35,7 +35,7 @@ final class ProgramQueries {
      * that a parameter named the program, which makes the failure that parameter's fault.
      */
     String ask(Path program, boolean named, String... arguments) {
-        if (!disk.isFile(program)) {
+        if (!fileSystem.isFile(program)) {
             throw new UnusableInstallException(program + " does not exist", named);
         }
         List<String> command = new ArrayList<>(List.of(program.toString()));
@@ -58,7 +58,7 @@ final class ProgramQueries {
     private void noteCode(String output) {
         List<Path> started = STARTED.matcher(output)
                 .results()
-                .flatMap(match -> disk.locate(Path.of(match.group(1))).stream())
+                .flatMap(match -> fileSystem.locate(Path.of(match.group(1))).stream())
                 .toList();
         for (int i = 0; i < started.size(); i++) {
             // Leave out a wrapper script's shell and utilities, which would only stop two machines from sharing a

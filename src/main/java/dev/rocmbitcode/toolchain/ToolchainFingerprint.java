@@ -11,13 +11,13 @@ import java.util.Set;
 
 /** Computes a digest of everything that affects a toolchain's output, since its version text is not enough. */
 final class ToolchainFingerprint {
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final Path root;
     private final Sha256 digest = new Sha256();
     private final Set<Path> hashed = new HashSet<>();
 
-    ToolchainFingerprint(RecordingFileSystem disk, Path root) {
-        this.disk = disk;
+    ToolchainFingerprint(RecordingFileSystem fileSystem, Path root) {
+        this.fileSystem = fileSystem;
         this.root = root;
     }
 
@@ -29,7 +29,7 @@ final class ToolchainFingerprint {
     /** Adds the name and the content of each file that exists. */
     void addFiles(Collection<Path> files) throws IOException {
         for (Path file : files) {
-            if (disk.isFile(file) && hashed.add(RecordingFileSystem.real(file))) {
+            if (fileSystem.isFile(file) && hashed.add(RecordingFileSystem.real(file))) {
                 digest.add(String.valueOf(file.getFileName())).add(Sha256.of(file));
             }
         }

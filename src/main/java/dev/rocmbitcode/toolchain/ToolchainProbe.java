@@ -14,24 +14,24 @@ import java.util.stream.Stream;
 /** Runs a candidate install's programs, to learn what it offers and to prove that they work together. */
 final class ToolchainProbe {
     private final ToolchainRequest request;
-    private final RecordingFileSystem disk;
+    private final RecordingFileSystem fileSystem;
     private final Processes processes;
     private final Install install;
     private final Install.Compiler compiler;
-    private final ProgramQueries questions;
+    private final ProgramQueries programQueries;
 
     ToolchainProbe(
             ToolchainRequest request,
-            RecordingFileSystem disk,
+            RecordingFileSystem fileSystem,
             Processes processes,
             Install install,
             Install.Compiler compiler) {
         this.request = request;
-        this.disk = disk;
+        this.fileSystem = fileSystem;
         this.processes = processes;
         this.install = install;
         this.compiler = compiler;
-        this.questions = new ProgramQueries(disk, processes);
+        this.programQueries = new ProgramQueries(fileSystem, processes);
     }
 
     /** The folder of clang's own file, from what it prints for --version or -v. */
@@ -41,7 +41,7 @@ final class ToolchainProbe {
 
     /** Probes the candidate. Throws {@link UnusableInstallException} if it cannot be used. */
     Toolchain run(String origin) throws IOException {
-        String banner = questions.ask(compiler.path(), compiler.origin().isParameter(), "--version");
+        String banner = programQueries.ask(compiler.path(), compiler.origin().isParameter(), "--version");
         String version = Install.find("clang version (\\d+(?:\\.\\d+)*)", banner)
                 .orElseThrow(() -> new UnusableInstallException(
                         "it is not a clang", compiler.origin().isParameter()));
@@ -53,8 +53,8 @@ final class ToolchainProbe {
         require(request.rocm(), "ROCm", rocm, "requireRocm");
         Program program =
                 new Program(compiler.path(), version, compiler.origin().text());
-        LlvmPrograms llvm =
-                new LlvmPrograms(request, disk, questions, install.root(), program, installedDirectory(banner));
+        LlvmPrograms llvm = new LlvmPrograms(
+                request, fileSystem, programQueries, install.root(), program, installedDirectory(banner));
         Path libraries = deviceLibraries(llvm.bin(), version);
         List<String> known = compilerProcessors();
         List<String> processors = served(known, libraries);
@@ -64,18 +64,18 @@ final class ToolchainProbe {
         clang.add("--offload-arch=" + (processors.contains("gfx90a") ? "gfx90a" : processors.get(0)));
 
         // The test compile takes about as long as all the rest, so the two run side by side.
-        try (ProbeCompile running = ProbeCompile.start(processes, disk, clang)) {
+        try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang)) {
             Map<Tool, Program> programs = llvm.tools();
             Map<String, Path> companions = llvm.companions();
-            ToolchainFingerprint fingerprint = new ToolchainFingerprint(disk, install.root());
+            ToolchainFingerprint fingerprint = new ToolchainFingerprint(fileSystem, install.root());
             fingerprint.addText(producer);
-            fingerprint.addFiles(questions.code());
+            fingerprint.addFiles(programQueries.code());
             fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));
-            fingerprint.addFiles(disk.list(libraries, ".*\\.bc"));
-            ProbeCompile.Findings trial = running.finish(programs);
-            fingerprint.addCommand(trial.frontEnd());
-            fingerprint.addFiles(trial.configurationFiles());
-            trial.systemIncludes().forEach(folder -> fingerprint.addText(folder.toString()));
+            fingerprint.addFiles(fileSystem.list(libraries, ".*\\.bc"));
+            ProbeCompile.Findings compiled = running.finish(programs);
+            fingerprint.addCommand(compiled.frontEnd());
+            fingerprint.addFiles(compiled.configurationFiles());
+            compiled.systemIncludes().forEach(folder -> fingerprint.addText(folder.toString()));
             return new Toolchain(
                     install.root(),
                     origin,
@@ -85,12 +85,12 @@ final class ToolchainProbe {
                     programs,
                     companions,
                     libraries,
-                    trial.systemIncludes(),
+                    compiled.systemIncludes(),
                     processors,
                     known,
-                    trial.codeObjectVersions(),
-                    trial.defaultCodeObjectVersion(),
-                    trial.versionFlag(),
+                    compiled.codeObjectVersions(),
+                    compiled.defaultCodeObjectVersion(),
+                    compiled.versionFlag(),
                     fingerprint.hex());
         }
     }
@@ -102,7 +102,7 @@ final class ToolchainProbe {
     private List<Path> behindLaunchers(Path bin, Map<String, Path> companions) {
         return Stream.concat(
                         Stream.ofNullable(companions.get("ld.lld")),
-                        Stream.of("lld", "llvm-readobj").flatMap(name -> disk.program(bin, name).stream()))
+                        Stream.of("lld", "llvm-readobj").flatMap(name -> fileSystem.program(bin, name).stream()))
                 .toList();
     }
 
@@ -130,7 +130,7 @@ final class ToolchainProbe {
     }
 
     private List<String> compilerProcessors() {
-        return questions
+        return programQueries
                 .ask(compiler.path(), false, "--target=amdgcn-amd-amdhsa", "-nogpulib", "--print-supported-cpus")
                 .lines()
                 .map(String::strip)
@@ -140,7 +140,8 @@ final class ToolchainProbe {
 
     /** The processors that the device libraries support, which is all of them if there are no per-ISA files. */
     private List<String> served(List<String> known, Path libraries) {
-        boolean perProcessor = !disk.list(libraries, "oclc_isa_version_.*").isEmpty();
+        boolean perProcessor =
+                !fileSystem.list(libraries, "oclc_isa_version_.*").isEmpty();
         List<String> processors = known.stream()
                 .filter(name -> !perProcessor
                         || Files.exists(libraries.resolve("oclc_isa_version_" + name.substring(3) + ".bc")))

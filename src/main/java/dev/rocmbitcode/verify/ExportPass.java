@@ -50,8 +50,8 @@ record ExportPass(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        ModuleSymbols contents = Json.read(symbolsFile, ModuleSymbols.class);
-        List<String> exports = List.copyOf(contents.exports().keySet());
+        ModuleSymbols symbols = Json.read(symbolsFile, ModuleSymbols.class);
+        List<String> exports = List.copyOf(symbols.exports().keySet());
         Demangler demangler = new Demangler(tools, job, exports);
         Path assembly = job.scratch("exports.s");
         try {
@@ -69,9 +69,9 @@ record ExportPass(
         try (Stream<String> lines = Files.lines(assembly, ISO_8859_1)) {
             Backend.watchAssembly(job, lines);
         }
-        AssemblyListing listing = AssemblyListing.read(assembly, target, contents.imports());
+        AssemblyListing listing = AssemblyListing.read(assembly, target, symbols.imports());
         List<Usage> usages = new ArrayList<>();
-        contents.exports().forEach((name, type) -> {
+        symbols.exports().forEach((name, type) -> {
             Optional<Usage> usage = listing.usage(name, demangler.apply(name));
             // A function missing from the listing gets unknown figures, so that it cannot slip past its budget.
             if (usage.isPresent() || ModuleSymbols.isFunction(type)) {

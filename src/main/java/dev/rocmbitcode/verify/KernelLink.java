@@ -13,10 +13,10 @@ import dev.rocmbitcode.ir.AbiVersion;
 import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Rewriter;
-import dev.rocmbitcode.ir.Shape;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.symbols.SymbolAgreement;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -126,7 +126,7 @@ final class KernelLink {
             throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
                     + ". Move the kernel into a folder that is named for the library that it tests.");
         }
-        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())).shape(), chosen);
+        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())), chosen);
         return Optional.of(chosen);
     }
 
@@ -138,9 +138,10 @@ final class KernelLink {
     /**
      * Fails on a mismatched signature or wave size. LLVM links either silently, into code that goes wrong on the GPU.
      */
-    private void requireAgreement(Symbol wanted, Shape expected, Linkable library) throws IOException {
-        if (!expected.agreesWith(definition(library, wanted).orElseThrow().shape())) {
-            requireSameSignature(wanted, library);
+    private void requireAgreement(Symbol wanted, SymbolTable.Entry declared, Linkable library) throws IOException {
+        SymbolTable.Entry defined = definition(library, wanted).orElseThrow();
+        if (!declared.shape().agreesWith(defined.shape())) {
+            requireSameType(wanted, declared, defined, library);
         }
         int waveSize = settings.waveSize;
         if (waveSize != library.waveSize()) {
@@ -150,12 +151,18 @@ final class KernelLink {
         }
     }
 
-    private void requireSameSignature(Symbol wanted, Linkable library) throws IOException {
-        Symbol defined =
+    private void requireSameType(Symbol wanted, SymbolTable.Entry declared, SymbolTable.Entry defined, Linkable library)
+            throws IOException {
+        Symbol definition =
                 requireNonNull(tools.outline(job, library.bitcode()).symbols().get(wanted.name()));
-        if (wanted.isFunction() && defined.isFunction() && !wanted.signature().equals(defined.signature())) {
+        if (!wanted.isFunction() || !definition.isFunction()) {
+            SymbolAgreement agreement = new SymbolAgreement();
+            agreement.add("the kernel", List.of(declared));
+            agreement.add(library.library(), List.of(defined));
+            agreement.require(tools, job, "the kernel's link", "");
+        } else if (!wanted.signature().equals(definition.signature())) {
             throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
-                    + library.library() + " defines it as " + defined.signature()
+                    + library.library() + " defines it as " + definition.signature()
                     + ". Make the declaration and the definition agree.");
         }
     }

@@ -19,10 +19,10 @@ record TritonRules(Tools tools, Job job) {
     Verdict check(List<LibraryFile> files) throws IOException {
         SortedSet<String> functions = new TreeSet<>();
         for (LibraryFile file : files) {
-            ModuleSymbols contents = file.symbols();
-            requireSelfContained(file, contents.imports());
+            ModuleSymbols symbols = file.symbols();
+            requireSelfContained(file, symbols.imports());
             tools.outline(job, file.file()).symbols().values().stream()
-                    .filter(symbol -> symbol.isFunction() && contents.exports().containsKey(symbol.name()))
+                    .filter(symbol -> symbol.isFunction() && symbols.exports().containsKey(symbol.name()))
                     .forEach(symbol -> functions.add(symbol.name()));
         }
         // The set is sorted, so all names share a prefix only if the first and the last do.

@@ -1,32 +1,33 @@
 package dev.rocmbitcode.build;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rocmbitcode.bundle.Bundle;
-import dev.rocmbitcode.ship.Destinations;
-import java.time.Duration;
-import dev.rocmbitcode.engine.Event;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.rocmbitcode.config.InputFolders;
-import dev.rocmbitcode.ship.InstallTree;
-import java.time.Instant;
 import dev.rocmbitcode.config.LibraryConfig;
-import java.util.List;
-import dev.rocmbitcode.testing.Llvm;
-import java.util.Map;
-import dev.rocmbitcode.plan.Milestone;
 import dev.rocmbitcode.config.ModuleInfo;
-import java.util.Optional;
-import dev.rocmbitcode.ship.Packaging;
-import java.nio.file.Path;
-import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.config.ProjectPaths;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.plan.Milestone;
+import dev.rocmbitcode.ship.Destinations;
+import dev.rocmbitcode.ship.InstallTree;
+import dev.rocmbitcode.ship.Packaging;
+import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.RecordingListener;
 import dev.rocmbitcode.toolchain.Requirement;
-import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.rocmbitcode.toolchain.ToolchainRequest;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A whole build, from parameters as text to a bundle, through {@code config} and {@code build} alone. */
 class BuildWithoutMavenTest {
@@ -45,26 +46,55 @@ class BuildWithoutMavenTest {
         assertThat(Llvm.any().ir(library).body("answer")).contains("ret i32 41");
 
         Build build = plan("ANSWER=42");
-        InstallTree tree = new InstallTree(build.pipeline(), "demo", "1", new Destinations("lib", "include", "lib"), Map.of());
+        InstallTree tree =
+                new InstallTree(build.pipeline(), "demo", "1", new Destinations("lib", "include", "lib"), Map.of());
         Packaging packaging = new Packaging(build.pipeline(), tree);
         packaging.bundle(folder.resolve("target/demo.jar"));
         build.finish(packaging);
 
         assertThat(log.lines()).contains("compile answer.hip gfx90a (the configuration changed)");
         assertThat(Llvm.any().ir(library).body("answer")).contains("ret i32 42");
-        assertThat(new Bundle("test:demo:1", folder.resolve("target/demo.jar")).read("lib/libdemo_gfx90a.bc")).isEqualTo(Files.readAllBytes(library));
-        assertThat(plan("ANSWER=42").reach(Milestone.FINISHED)).isNotEmpty().allMatch(event -> event.outcome() == Event.Outcome.CURRENT);
+        assertThat(new Bundle("test:demo:1", folder.resolve("target/demo.jar")).read("lib/libdemo_gfx90a.bc"))
+                .isEqualTo(Files.readAllBytes(library));
+        assertThat(plan("ANSWER=42").reach(Milestone.FINISHED))
+                .isNotEmpty()
+                .allMatch(event -> event.outcome() == Event.Outcome.CURRENT);
     }
 
     private Build plan(String define) throws IOException {
         Map<String, String> variables = Map.of("PATH", "/usr/bin:/bin");
-        ModuleInfo module = new ModuleInfo("demo", ProjectPaths.of(folder, folder), folder.resolve("target"), variables, log, new InputFolders());
+        ModuleInfo module = new ModuleInfo(
+                "demo", ProjectPaths.of(folder, folder), folder.resolve("target"), variables, log, new InputFolders());
         LibraryConfig library = LibraryConfig.of(Map.of("gpuTargets", List.of("gfx90a"), "defines", List.of(define)));
-        BuildRequest request = new BuildRequest(module, folder.resolve("target/out"), List.of(library), false, List.of(), Optional.empty(),
-                new Caches(1 << 30, Optional.empty()), Instant.now());
-        ToolchainRequest toolchain = new ToolchainRequest(Llvm.any().root(), null, null, null, Map.of(), null, Requirement.ANY, Requirement.ANY, variables, Path.of("/"), "test");
-        BuildEnvironment environment = new BuildEnvironment(log, toolchain, new Processes(variables, Duration.ofMinutes(5), new Semaphore(2)), 2,
-                Optional.of(folder.resolve("cache")), List.of(folder.resolve("discovery")), new Object());
+        BuildRequest request = new BuildRequest(
+                module,
+                folder.resolve("target/out"),
+                List.of(library),
+                false,
+                List.of(),
+                Optional.empty(),
+                new Caches(1 << 30, Optional.empty()),
+                Instant.now());
+        ToolchainRequest toolchain = new ToolchainRequest(
+                Llvm.any().root(),
+                null,
+                null,
+                null,
+                Map.of(),
+                null,
+                Requirement.ANY,
+                Requirement.ANY,
+                variables,
+                Path.of("/"),
+                "test");
+        BuildEnvironment environment = new BuildEnvironment(
+                log,
+                toolchain,
+                new Processes(variables, Duration.ofMinutes(5), new Semaphore(2)),
+                2,
+                Optional.of(folder.resolve("cache")),
+                List.of(folder.resolve("discovery")),
+                new Object());
         return new Planner(request, environment, () -> log).plan().orElseThrow();
     }
 }

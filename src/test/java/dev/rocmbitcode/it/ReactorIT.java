@@ -22,10 +22,10 @@ class ReactorIT {
     private static final String ONE_TARGET = "-Drocm.gpuTargets=gfx90a";
 
     @TempDir
- static Path shared;
+    static Path shared;
 
- @TempDir
- Path temporary;
+    @TempDir
+    Path temporary;
 
     @ParameterizedTest
     @ValueSource(strings = {"current", "3", "4"})

@@ -84,7 +84,9 @@ class InstallTreeTest {
     }
 
     private static String mode(Path jar, String entry) throws IOException {
-        try (var zip = org.apache.commons.compress.archivers.zip.ZipFile.builder().setPath(jar).get()) {
+        try (var zip = org.apache.commons.compress.archivers.zip.ZipFile.builder()
+                .setPath(jar)
+                .get()) {
             return Integer.toOctalString(zip.getEntry(entry).getUnixMode() & 0777);
         }
     }

@@ -24,11 +24,11 @@ public final class Maven {
     private Path repository = CHECKOUT.resolve("target/it-repository");
     private Llvm llvm = Llvm.any();
     private String settings = "";
- private Path cacheParent;
+    private Path cacheParent;
 
     public Maven(Path temporary) {
         this.temporary = temporary;
- this.cacheParent = temporary;
+        this.cacheParent = temporary;
     }
 
     /** "current" is the Maven that runs the tests. "3" is 3.9, and "4" also runs on the newest JDK. */

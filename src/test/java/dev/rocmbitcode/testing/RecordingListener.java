@@ -1,11 +1,11 @@
 package dev.rocmbitcode.testing;
 
-import dev.rocmbitcode.engine.Action;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.rocmbitcode.engine.Event;
-import java.util.List;
-import dev.rocmbitcode.engine.Listener;
 import dev.rocmbitcode.config.Notices;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Listener;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Keeps what a build without Maven would show. */
 public final class RecordingListener implements Listener, Notices {
@@ -23,18 +23,25 @@ public final class RecordingListener implements Listener, Notices {
     @Override
     public void finished(Event event) {}
 
-@Override
- public void note(String message) { lines.add(message); }
+    @Override
+    public void note(String message) {
+        lines.add(message);
+    }
 
-@Override
- public void warn(String message) { lines.add(message); }
+    @Override
+    public void warn(String message) {
+        lines.add(message);
+    }
 
-@Override
- public void infoOnce(String message) { lines.add(message); }
+    @Override
+    public void infoOnce(String message) {
+        lines.add(message);
+    }
 
-@Override
- public void warnOnce(String message) { lines.add(message); }
-
+    @Override
+    public void warnOnce(String message) {
+        lines.add(message);
+    }
 
     @Override
     public void debug(String message) {}

@@ -287,4 +287,17 @@ class TestKernelsTest {
         assertThat(project.write("src/test/hip/k.hip", calling("answer")).failure("test"))
                 .contains("need ld.lld", "lld-N");
     }
+
+    @Test
+    void aKernelThatDeclaresALibrarysVariableWithAnotherTypeFails() {
+        Project project = new Project(temporary, Llvm.any())
+                .source("a.hip", "__device__ int counter = 1;\n")
+                .write("src/test/hip/wide.hip", """
+                        extern __device__ double counter;
+                        extern "C" __attribute__((global)) void run(double* out) { *out = counter; }
+                        """);
+
+        assertThat(project.failure("test"))
+                .contains("1 of 2 tests failed", "counter", "the kernel declares it as", "demo defines it as");
+    }
 }

@@ -38,7 +38,7 @@ public record Arguments(List<String> words, DriverPlan plan) {
             throws IOException {
         Arguments arguments = new Arguments(theirs, driver.plan(ours, theirs));
         List<String> errors = arguments.plan.errors();
-        if (!errors.isEmpty() && errors.stream().allMatch(Arguments::canBeMended)) {
+        if (!errors.isEmpty() && errors.stream().allMatch(Arguments::isPromotedWarning)) {
 
             List<String> lenient = Stream.concat(theirs.stream(), ERRORS_IN_COMPILER_ONLY.stream())
                     .toList();
@@ -59,7 +59,7 @@ public record Arguments(List<String> words, DriverPlan plan) {
     }
 
     /** Whether an error is only a warning that -Werror has promoted. */
-    static boolean canBeMended(String error) {
+    static boolean isPromotedWarning(String error) {
         return error.contains("[-Werror");
     }
 

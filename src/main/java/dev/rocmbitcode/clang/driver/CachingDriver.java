@@ -53,7 +53,7 @@ public record CachingDriver(Toolchain toolchain, Processes processes, Path proje
         }
         // A plan with only -Werror errors is cached too. The build retries those with other arguments and goes on, so
         // it would otherwise run the driver every time.
-        if (plan.errors().stream().allMatch(Arguments::canBeMended)) {
+        if (plan.errors().stream().allMatch(Arguments::isPromotedWarning)) {
             cache.keep(exit.output(), Map.of());
             folders.forEach(CachingDriver::forgetOldest);
         }

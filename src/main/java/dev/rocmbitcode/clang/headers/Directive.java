@@ -1,6 +1,7 @@
 package dev.rocmbitcode.clang.headers;
 
 import java.util.Set;
+
 /**
  * A preprocessor directive.
  *
@@ -9,7 +10,20 @@ import java.util.Set;
  */
 record Directive(String keyword, String rest) {
     /** The directives that only steer the preprocessor, and read no file. */
-    private static final Set<String> PLAIN = Set.of("define", "undef", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif", "pragma", "error", "warning");
+    private static final Set<String> PLAIN = Set.of(
+            "define",
+            "undef",
+            "if",
+            "ifdef",
+            "ifndef",
+            "elif",
+            "elifdef",
+            "elifndef",
+            "else",
+            "endif",
+            "pragma",
+            "error",
+            "warning");
 
     /** Reads a logical line that starts with #. */
     static Directive of(String line) {
@@ -23,9 +37,11 @@ record Directive(String keyword, String rest) {
         return wordAt(rest, 0);
     }
 
-    boolean isPlain() { return PLAIN.contains(keyword); }
+    boolean isPlain() {
+        return PLAIN.contains(keyword);
+    }
 
- boolean isCondition() {
+    boolean isCondition() {
         return keyword.equals("if") || keyword.equals("elif");
     }
 

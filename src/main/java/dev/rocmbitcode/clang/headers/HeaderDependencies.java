@@ -54,9 +54,9 @@ public final class HeaderDependencies {
         HeaderLookups lookups = new HeaderLookups(searchPath, files);
         for (Path file : own) {
             addFile(lookups, file);
-            IncludeScan mentions = files.mentions(file);
-            mentions.doubt().ifPresent(doubt -> job.retryNextTime(file + " " + doubt));
-            if (mentions.computedInclude()) {
+            IncludeScan scan = files.scan(file);
+            scan.doubt().ifPresent(doubt -> job.retryNextTime(file + " " + doubt));
+            if (scan.computedInclude()) {
                 addAllNames(lookups, searchPath, read, file.getParent());
             }
         }
@@ -87,13 +87,13 @@ public final class HeaderDependencies {
 
     private void addFile(HeaderLookups lookups, Path file) {
         lookups.note(DiscoveredInput.Kind.CONTENT, file);
-        IncludeScan mentions = files.mentions(file);
-        mentions.includes().forEach(include -> lookups.header(include, file.getParent()));
-        for (Include embed : mentions.embeds()) {
+        IncludeScan scan = files.scan(file);
+        scan.includes().forEach(include -> lookups.header(include, file.getParent()));
+        for (Include embed : scan.embeds()) {
             lookups.embed(embed, List.of(requireNonNull(file.getParent()), commandLine.directory()));
             lookups.embed(embed, commandLine.embedFolders());
         }
-        if (mentions.clock()) {
+        if (scan.clock()) {
             lookups.note(DiscoveredInput.Kind.CLOCK, file);
         }
     }
@@ -119,7 +119,7 @@ public final class HeaderDependencies {
 
     private void addProbes(Job job, HeaderLookups lookups, Set<Path> own, List<Path> system) {
         List<Path> all = Stream.concat(own.stream(), system.stream()).toList();
-        if (all.stream().noneMatch(file -> files.mentions(file).computedProbe())
+        if (all.stream().noneMatch(file -> files.scan(file).computedProbe())
                 && commandLine.macros().stream().noneMatch(macro -> macro.contains("__has_"))) {
             return;
         }

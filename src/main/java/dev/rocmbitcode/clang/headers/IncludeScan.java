@@ -25,7 +25,6 @@ public record IncludeScan(
         Optional<String> doubt) {
     private static final Set<String> INCLUDING = Set.of("include", "include_next", "import");
 
-
     static IncludeScan in(String text) {
         List<Include> includes = new ArrayList<>();
         List<Include> embeds = new ArrayList<>();

@@ -1,7 +1,6 @@
 package dev.rocmbitcode.clang.headers;
 
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -25,8 +24,7 @@ public final class PrecompileHazards {
     public static Optional<String> in(String text) {
         LogicalLines lines = new LogicalLines(text);
         for (String line = lines.next(); !line.isEmpty(); line = lines.next()) {
-            if ((line.startsWith("#")
-                            && !isSafe(Directive.of(line)))
+            if ((line.startsWith("#") && !isSafe(Directive.of(line)))
                     || UNSAFE.matcher(line).find()) {
                 return Optional.of(line);
             }
@@ -34,5 +32,7 @@ public final class PrecompileHazards {
         return Optional.empty();
     }
 
-private static boolean isSafe(Directive directive) { return directive.isPlain() || directive.keyword().equals("include"); }
+    private static boolean isSafe(Directive directive) {
+        return directive.isPlain() || directive.keyword().equals("include");
+    }
 }

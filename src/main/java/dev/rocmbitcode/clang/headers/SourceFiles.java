@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * into place are read from their originals, so that planning sees the same whether or not the copies exist yet.
  */
 public final class SourceFiles {
-    private final Map<Path, IncludeScan> mentions = new ConcurrentHashMap<>();
+    private final Map<Path, IncludeScan> scan = new ConcurrentHashMap<>();
     private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
     private final Map<Path, List<Directive>> directives = new ConcurrentHashMap<>();
     private final Map<Path, Optional<String>> hazards = new ConcurrentHashMap<>();
@@ -48,8 +48,8 @@ public final class SourceFiles {
     }
 
     /** The headers and other files that a file's directives refer to. */
-    public IncludeScan mentions(Path file) {
-        return mentions.computeIfAbsent(file, key -> IncludeScan.in(read(key)));
+    public IncludeScan scan(Path file) {
+        return scan.computeIfAbsent(file, key -> IncludeScan.in(read(key)));
     }
 
     public Preamble preamble(Path file) {

@@ -27,13 +27,14 @@ import java.util.stream.Stream;
 public final class HeaderPrefix {
     private static final Pattern CHANGES_ASSERT = Pattern.compile("#\\s*(define|undef)\\s+(NDEBUG|assert)\\b");
 
-    private final List<LeadingInclude> leads;
+    private final List<LeadingInclude> leadingIncludes;
     private final SearchPath searchPath;
     private final CommandLine commandLine;
     private final SourceFiles files;
 
-    HeaderPrefix(List<LeadingInclude> leads, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
-        this.leads = leads;
+    HeaderPrefix(
+            List<LeadingInclude> leadingIncludes, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+        this.leadingIncludes = leadingIncludes;
         this.searchPath = searchPath;
         this.commandLine = commandLine;
         this.files = files;
@@ -42,8 +43,8 @@ public final class HeaderPrefix {
     /** The shorter prefix of ROCm's and the standard library's headers that come before any of the project's. */
     public HeaderPrefix system() {
         return new HeaderPrefix(
-                leads.stream()
-                        .takeWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT)
+                leadingIncludes.stream()
+                        .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT)
                         .toList(),
                 searchPath,
                 commandLine,
@@ -52,7 +53,7 @@ public final class HeaderPrefix {
 
     /** The text of a header that includes the headers of {@link #system}. */
     public String systemText() {
-        return text(system().leads.stream());
+        return text(system().leadingIncludes.stream());
     }
 
     /** Like {@link #systemText}, for any file. The text includes HIP's runtime header even if the file does not. */
@@ -67,11 +68,11 @@ public final class HeaderPrefix {
 
     /** The text of a header that includes the rest of the prefix, from the first project header on. It may be empty. */
     public String projectText() {
-        return text(leads.stream().dropWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT));
+        return text(leadingIncludes.stream().dropWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT));
     }
 
     private static String text(Stream<LeadingInclude> headers) {
-        return headers.map(lead -> "#include <" + lead.name() + ">\n").collect(joining());
+        return headers.map(leading -> "#include <" + leading.name() + ">\n").collect(joining());
     }
 
     /**
@@ -105,14 +106,14 @@ public final class HeaderPrefix {
     private Optional<String> dependenceOnOrder(List<Path> read, List<Path> own) {
         Map<String, Path> guards = new HashMap<>();
         Set<String> macros = new HashSet<>();
-        for (LeadingInclude lead : leads) {
-            guards.putAll(lead.guards());
-            macros.addAll(lead.macros());
-            if (lead.file() != null && reachesAny(lead.file(), lead.open(), own)) {
-                return Optional.of(lead.name() + " may include a file that includes it");
+        for (LeadingInclude leading : leadingIncludes) {
+            guards.putAll(leading.guards());
+            macros.addAll(leading.macros());
+            if (leading.file() != null && reachesAny(leading.file(), leading.open(), own)) {
+                return Optional.of(leading.name() + " may include a file that includes it");
             }
             // assert.h has no include guard, so including it again would pick up changes that project headers made.
-            if (lead.name().matches("cassert|assert\\.h")
+            if (leading.name().matches("cassert|assert\\.h")
                     && own.stream()
                             .anyMatch(file ->
                                     CHANGES_ASSERT.matcher(files.text(file)).find())) {
@@ -144,11 +145,11 @@ public final class HeaderPrefix {
         Set<String> reached = new HashSet<>();
         Deque<Path> pending = new ArrayDeque<>(List.of(header));
         while (!pending.isEmpty()) {
-            IncludeScan mentions = files.mentions(pending.pop());
-            if (mentions.computedInclude() && includers.size() > 1) {
+            IncludeScan scan = files.scan(pending.pop());
+            if (scan.computedInclude() && includers.size() > 1) {
                 return true;
             }
-            for (Include include : mentions.includes()) {
+            for (Include include : scan.includes()) {
                 if (reached.add(include.fileName())) {
                     own.stream()
                             .filter(file -> isNamed(file, include.fileName()))

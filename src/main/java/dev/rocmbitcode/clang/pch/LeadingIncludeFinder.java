@@ -30,7 +30,7 @@ final class LeadingIncludeFinder {
 
     private final SearchPath searchPath;
     private final SourceFiles files;
-    private final List<LeadingInclude> leads = new ArrayList<>();
+    private final List<LeadingInclude> leadingIncludes = new ArrayList<>();
     private final Deque<Path> open = new ArrayDeque<>();
     private final Map<String, Path> guards = new HashMap<>();
     private final List<String> macros = new ArrayList<>();
@@ -48,13 +48,14 @@ final class LeadingIncludeFinder {
     static List<LeadingInclude> of(Path unit, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         LeadingIncludeFinder walk = new LeadingIncludeFinder(searchPath, files);
         walk.enter(unit);
-        int free = (int) walk.leads.stream()
-                .takeWhile(lead -> lead.kind() != LeadingInclude.Kind.PROJECT && !commandLine.forcesOwnHeader())
+        int free = (int) walk.leadingIncludes.stream()
+                .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT && !commandLine.forcesOwnHeader())
                 .count();
-        walk.leads
+        walk.leadingIncludes
                 .subList(0, free)
-                .sort(Comparator.comparing(lead -> lead.kind() == LeadingInclude.Kind.STANDARD ? lead.name() : ""));
-        return walk.leads;
+                .sort(Comparator.comparing(
+                        leading -> leading.kind() == LeadingInclude.Kind.STANDARD ? leading.name() : ""));
+        return walk.leadingIncludes;
     }
 
     /**
@@ -93,7 +94,7 @@ final class LeadingIncludeFinder {
             }
             return known;
         }
-        if (leads.stream().anyMatch(lead -> header.equals(lead.file()))) {
+        if (leadingIncludes.stream().anyMatch(leading -> header.equals(leading.file()))) {
             return true;
         }
         if (open.contains(header) || open.size() > 50) {
@@ -117,8 +118,8 @@ final class LeadingIncludeFinder {
     }
 
     private void add(String name, LeadingInclude.Kind kind, @Nullable Path file, int cost) {
-        if (leads.stream().noneMatch(lead -> lead.name().equals(name))) {
-            leads.add(new LeadingInclude(
+        if (leadingIncludes.stream().noneMatch(leading -> leading.name().equals(name))) {
+            leadingIncludes.add(new LeadingInclude(
                     name, kind, file, cost, List.copyOf(open), Map.copyOf(guards), List.copyOf(macros)));
         }
     }

@@ -24,7 +24,7 @@ public final class PrefixChoice {
     /** Two units compile side by side in less time than it takes to precompile for them. */
     private static final int FEWEST_UNITS = 3;
 
-    private final Map<Path, List<LeadingInclude>> leads = new HashMap<>();
+    private final Map<Path, List<LeadingInclude>> leadingIncludes = new HashMap<>();
     private final Map<Path, Integer> lengths = new HashMap<>();
 
     private PrefixChoice() {}
@@ -36,11 +36,13 @@ public final class PrefixChoice {
             return Map.of();
         }
         PrefixChoice choice = new PrefixChoice();
-        units.forEach(unit -> choice.leads.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files)));
+        units.forEach(unit ->
+                choice.leadingIncludes.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files)));
         choice.choose(List.copyOf(units), 0, BUILT_IN_COST, 0);
         Map<Path, HeaderPrefix> prefixes = new HashMap<>();
         choice.lengths.forEach((unit, length) -> prefixes.put(
-                unit, new HeaderPrefix(choice.leads(unit).subList(0, length), searchPath, commandLine, files)));
+                unit,
+                new HeaderPrefix(choice.leadingIncludes(unit).subList(0, length), searchPath, commandLine, files)));
         return prefixes;
     }
 
@@ -55,15 +57,15 @@ public final class PrefixChoice {
         Map<String, List<Path>> branches = new LinkedHashMap<>();
         List<Path> left = new ArrayList<>();
         for (Path unit : units) {
-            if (leads(unit).size() == length) {
+            if (leadingIncludes(unit).size() == length) {
                 left.add(unit);
             } else {
-                branches.computeIfAbsent(leads(unit).get(length).name(), name -> new ArrayList<>())
+                branches.computeIfAbsent(leadingIncludes(unit).get(length).name(), name -> new ArrayList<>())
                         .add(unit);
             }
         }
         for (List<Path> branch : branches.values()) {
-            int longer = cost + leads(branch.get(0)).get(length).cost();
+            int longer = cost + leadingIncludes(branch.get(0)).get(length).cost();
             if (branch.size() < FEWEST_UNITS) {
                 left.addAll(branch);
             } else {
@@ -80,7 +82,7 @@ public final class PrefixChoice {
         return left;
     }
 
-    private List<LeadingInclude> leads(Path unit) {
-        return requireNonNull(leads.get(unit));
+    private List<LeadingInclude> leadingIncludes(Path unit) {
+        return requireNonNull(leadingIncludes.get(unit));
     }
 }

@@ -58,10 +58,10 @@ public final class ActionCache implements Closeable {
             // An action that discovers nothing has no list of candidates, and its key leads straight to its entry.
             for (String candidate : candidates.isEmpty() ? List.of("") : candidates) {
                 List<InputSet> sets = evaluate(store, candidate);
-                CacheEntry product = sets == null ? null : product(store, key, sets);
-                if (product != null && product.blobs().size() == files.size() && fetch(store, product, files)) {
+                CacheEntry result = sets == null ? null : result(store, key, sets);
+                if (result != null && result.blobs().size() == files.size() && fetch(store, result, files)) {
                     origins.put(key, store);
-                    return Optional.of(product);
+                    return Optional.of(result);
                 }
             }
         }
@@ -91,8 +91,8 @@ public final class ActionCache implements Closeable {
         return sets;
     }
 
-    private @Nullable CacheEntry product(Store store, String key, List<InputSet> sets) {
-        ChecksummedRecords.In entry = read(store, productName(key, sets));
+    private @Nullable CacheEntry result(Store store, String key, List<InputSet> sets) {
+        ChecksummedRecords.In entry = read(store, resultName(key, sets));
         if (entry == null) {
             return null;
         }
@@ -103,9 +103,9 @@ public final class ActionCache implements Closeable {
         return new CacheEntry(sets, blobs, entry.text(), entry.text(), entry.number());
     }
 
-    private static boolean fetch(Store store, CacheEntry product, List<Path> files) throws IOException {
+    private static boolean fetch(Store store, CacheEntry result, List<Path> files) throws IOException {
         for (int i = 0; i < files.size(); i++) {
-            Blob blob = product.blobs().get(i);
+            Blob blob = result.blobs().get(i);
             String name = name("files", blob.digest());
             try (InputStream in = store.open(name, blob.size());
                     OutputStream out = Files.newOutputStream(files.get(i))) {
@@ -122,26 +122,26 @@ public final class ActionCache implements Closeable {
     }
 
     /** Saves a cache entry to each writable store, except the one that it was restored from. */
-    public void save(String key, CacheEntry product, List<Path> files) {
+    public void save(String key, CacheEntry result, List<Path> files) {
         Store origin = origins.remove(key);
         for (Store store : stores) {
             if (!store.isWritable() || store.equals(origin)) {
                 continue;
             }
             if (store.isSlow()) {
-                uploads().execute(() -> save(store, key, product, files));
+                uploads().execute(() -> save(store, key, result, files));
             } else {
-                save(store, key, product, files);
+                save(store, key, result, files);
             }
         }
     }
 
     /** Writes the files before the entry that refers to them, so that a reader never finds an incomplete entry. */
-    private void save(Store store, String key, CacheEntry product, List<Path> files) {
+    private void save(Store store, String key, CacheEntry result, List<Path> files) {
         ChecksummedRecords.Out entry =
-                entry(productName(key, product.discovered())).number(files.size());
+                entry(resultName(key, result.discovered())).number(files.size());
         for (int i = 0; i < files.size(); i++) {
-            Blob blob = product.blobs().get(i);
+            Blob blob = result.blobs().get(i);
             Path file = files.get(i);
             if (!putOnce(store, name("files", blob.digest()), out -> Files.copy(file, out))) {
                 return;
@@ -149,7 +149,7 @@ public final class ActionCache implements Closeable {
             entry.text(blob.digest()).text(String.valueOf(blob.size()));
         }
         StringJoiner candidate = new StringJoiner(" ");
-        for (InputSet set : product.discovered()) {
+        for (InputSet set : result.discovered()) {
             String list = Sha256.of(set.values().keySet());
             String name = name("lists", list);
             putOnce(
@@ -158,12 +158,12 @@ public final class ActionCache implements Closeable {
                     out -> out.write(entry(name).texts(set.values().keySet()).frame()));
             candidate.add(list);
         }
-        byte[] bytes = entry.text(product.messages())
-                .text(product.summary())
-                .number((int) product.millis())
+        byte[] bytes = entry.text(result.messages())
+                .text(result.summary())
+                .number((int) result.millis())
                 .frame();
-        store.put(productName(key, product.discovered()), out -> out.write(bytes));
-        if (!product.discovered().isEmpty()) {
+        store.put(resultName(key, result.discovered()), out -> out.write(bytes));
+        if (!result.discovered().isEmpty()) {
             addCandidate(store, key, candidate.toString());
         }
     }
@@ -210,7 +210,7 @@ public final class ActionCache implements Closeable {
         return null;
     }
 
-    private static String productName(String key, List<InputSet> sets) {
+    private static String resultName(String key, List<InputSet> sets) {
         Sha256 digest = new Sha256().add(key);
         sets.forEach(set -> digest.add(set.id()));
         return name("results", digest.hex());

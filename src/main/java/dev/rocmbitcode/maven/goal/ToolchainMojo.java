@@ -31,11 +31,11 @@ public final class ToolchainMojo extends RocmMojo {
     @Override
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
-        BuildEnvironment machine = environment(module);
+        BuildEnvironment buildEnvironment = environment(module);
         // A user who runs this goal by hand is troubleshooting, so probe again. In a build, use the cached result.
         Discovered discovered = module.isFromCommandLine()
-                ? machine.discoverAnew()
-                : new Discovered(machine.toolchain(), List.of(), List.of());
+                ? buildEnvironment.discoverAnew()
+                : new Discovered(buildEnvironment.toolchain(), List.of(), List.of());
         Toolchain toolchain = discovered.toolchain();
         Log log = module.log();
         module.infoOnce(toolchain.toString());
@@ -62,7 +62,7 @@ public final class ToolchainMojo extends RocmMojo {
                                 .map(version -> version + " ")
                                 .collect(joining()) + "none  (the compiler's default is "
                         + toolchain.defaultCodeObjectVersion() + ")");
-        List<String> gpus = machine.localGpus(toolchain);
+        List<String> gpus = buildEnvironment.localGpus(toolchain);
         row(log, "local GPUs", gpus.isEmpty() ? "none, and none is needed to build" : String.join(" ", gpus));
         row(log, "test compile", "passed through each tool");
         discovered.passedOver().forEach(reason -> row(log, "passed over", reason));

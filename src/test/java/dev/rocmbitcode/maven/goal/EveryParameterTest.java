@@ -1,25 +1,26 @@
 package dev.rocmbitcode.maven.goal;
+
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.rocmbitcode.testing.Llvm;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
-import dev.rocmbitcode.testing.Project;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.testing.Run;
-import dev.rocmbitcode.io.Sha256;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static java.util.Map.entry;
-
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Changes each library parameter in turn. A stage whose key missed the parameter would keep its old result. */
 class EveryParameterTest {
@@ -76,7 +77,9 @@ class EveryParameterTest {
     @ParameterizedTest
     @MethodSource("parameters")
     void theIncrementalResultEqualsACleanOne(String parameter, @TempDir Path fresh) throws IOException {
-        assertThat(CHANGED).as("Give the new parameter a value here that changes the result").containsKey(parameter);
+        assertThat(CHANGED)
+                .as("Give the new parameter a value here that changes the result")
+                .containsKey(parameter);
         Map<String, String> changed = new HashMap<>(BASE);
         changed.put(parameter, CHANGED.get(parameter));
         String goal = parameter.startsWith("host") ? "host-library" : "build";
@@ -93,7 +96,8 @@ class EveryParameterTest {
         assertThat(incremental).isEqualTo(clean).isNotEqualTo(before);
     }
 
-    private static Project project(Path temporary, Llvm llvm) { Project project = new Project(temporary, llvm).bare();
+    private static Project project(Path temporary, Llvm llvm) {
+        Project project = new Project(temporary, llvm).bare();
         if (Files.exists(project.path("src"))) {
             return project;
         }
@@ -114,12 +118,15 @@ class EveryParameterTest {
                 .write("src/main/include/api.h", "extern \"C\" __device__ int b();\n")
                 .write("tuning/tuning.h", "#define SCALE 5\n")
                 .write("extra.ll", "define i32 @extra() {\n  ret i32 1\n}\n")
-                .write("src/main/host/host.cpp", "#ifndef ANSWER\n#define ANSWER 1\n#endif\nint host() { return ANSWER; }\n")
+                .write(
+                        "src/main/host/host.cpp",
+                        "#ifndef ANSWER\n#define ANSWER 1\n#endif\nint host() { return ANSWER; }\n")
                 .write("other-host/host.cpp", "int host() { return 3; }\n");
     }
 
     /** The digest of each file that the goal leaves, or its error. */
-    private static Map<String, String> outcome(Project project, Map<String, String> parameters, String goal) throws IOException {
+    private static Map<String, String> outcome(Project project, Map<String, String> parameters, String goal)
+            throws IOException {
         Run run = project.configure(parameters.entrySet().stream()
                         .map(parameter -> "<%1$s>%2$s</%1$s>".formatted(parameter.getKey(), parameter.getValue()))
                         .collect(joining()))
@@ -129,9 +136,10 @@ class EveryParameterTest {
         }
         Path output = project.output("");
         // Precompiled headers and the other files that are left out hold the project's absolute path.
-        Pattern compared = Pattern.compile(goal.equals("build")
-                ? "manifest.json|(lib|include)/.*|obj/[^/]+/gfx.*(?<!\\.pch|\\.log|\\.files)"
-                : "host/.*");
+        Pattern compared = Pattern.compile(
+                goal.equals("build")
+                        ? "manifest.json|(lib|include)/.*|obj/[^/]+/gfx.*(?<!\\.pch|\\.log|\\.files)"
+                        : "host/.*");
         Map<String, String> digests = new TreeMap<>();
         try (Stream<Path> files = Files.walk(output)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
