@@ -298,6 +298,6 @@ class TestKernelsTest {
                         """);
 
         assertThat(project.failure("test"))
-                .contains("1 of 2 tests failed", "counter", "the kernel declares it as", "demo defines it as");
+                .contains("wide.hip gfx90a v5", "counter", "the kernel declares it as the __device__ variable double", "demo defines it as the __device__ variable i32");
     }
 }

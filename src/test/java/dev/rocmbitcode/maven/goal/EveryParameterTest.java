@@ -63,7 +63,7 @@ class EveryParameterTest {
             entry("precompiledHeaders", "false"),
             entry("hostSourceDirectory", "other-host"),
             entry("hostCompilerArguments", "-DANSWER=2"),
-            entry("hostLinkerArguments", "-Wl,-soname=libother.so"));
+            entry("hostLinkerArguments", "<arg>-Wl,-soname=libother.so</arg>"));
 
     @TempDir
     static Path shared;
