@@ -263,6 +263,7 @@
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>benchmark/java/**/*.java</include>
                   <include>examples/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
@@ -326,6 +327,11 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.testSourceDirectory}</root>
+                    <!-- Only so that it is checked. scripts/benchmark compiles it by itself. -->
+                    <root>${project.basedir}/benchmark/java</root>
+                  </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
