@@ -37,6 +37,9 @@
     <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>
     <!-- scripts/test sets this to a JDK 25. -->
     <test.newestJdk>${java.home}</test.newestJdk>
+    <!-- The recipes run on the three test toolchains, or else on the ROCm that $TEST_ROCM names. -->
+    <recipes.usualPhase>integration-test</recipes.usualPhase>
+    <recipes.ownPhase>none</recipes.ownPhase>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -111,6 +114,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -448,6 +456,7 @@
               <!-- Each toolchain once, and with it each Maven once. -->
               <execution>
                 <id>llvm-15</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -460,6 +469,7 @@
               </execution>
               <execution>
                 <id>llvm-19</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -473,6 +483,7 @@
               </execution>
               <execution>
                 <id>llvm-22</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -483,6 +494,19 @@
                   <scriptVariables><rocm>${test.toolchains}/therock</rocm></scriptVariables>
                   <mavenHome>${project.build.directory}/maven/apache-maven-${maven4.version}</mavenHome>
                   <javaHome>${test.newestJdk}</javaHome>
+                </configuration>
+              </execution>
+              <execution>
+                <id>own-rocm</id>
+                <phase>${recipes.ownPhase}</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/own-rocm</cloneProjectsTo>
+                  <reportsDirectory>${project.build.directory}/invoker-reports/own-rocm</reportsDirectory>
+                  <properties><rocm.path>${env.TEST_ROCM}</rocm.path></properties>
+                  <scriptVariables><rocm>${env.TEST_ROCM}</rocm></scriptVariables>
                 </configuration>
               </execution>
             </executions>
@@ -511,6 +535,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>own-rocm</id>
+      <activation>
+        <property>
+          <name>env.TEST_ROCM</name>
+        </property>
+      </activation>
+      <properties>
+        <recipes.usualPhase>none</recipes.usualPhase>
+        <recipes.ownPhase>integration-test</recipes.ownPhase>
+      </properties>
     </profile>
     <profile>
       <id>xdg-cache</id>

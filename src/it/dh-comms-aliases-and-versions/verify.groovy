@@ -1,7 +1,8 @@
 import dev.rocmbitcode.testing.Built
 
 def built = new Built(basedir, rocm)
-def old = built.llvm().major() == 15
+// As the POM's profile has it.
+def old = rocm == '/usr'
 def names = old ? ['cdna2', 'gfx1030', 'gfx90a'] : ['cdna2', 'cdna3', 'gfx1030', 'gfx90a', 'gfx942']
 def versions = old ? [5] : [5, 6]
 

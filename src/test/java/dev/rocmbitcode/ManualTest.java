@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.xml.Xpp3DomBuilder;
@@ -51,11 +52,11 @@ class ManualTest {
     @MethodSource("configurations")
     void aConfigurationWorksForTheWaveExample(String block) throws Exception {
         Xpp3DomBuilder.build(new StringReader(block));
+        Matcher otherLlvm = Pattern.compile("/opt/rocm[^<]*/llvm").matcher(block.replaceAll("</?configuration>", ""));
         Project project = new Project(temporary, Llvm.any())
                 .named("wave")
                 .define("USE_ROWS", "ON")
-                .configure(block.replaceAll("</?configuration>", "")
-                        .replaceAll("/opt/rocm[^<]*/llvm", Llvm.V22.bin().toString()));
+                .configure(otherLlvm.replaceAll(path -> Llvm.V22.bin().toString()));
         Programs.run(Path.of("examples/wave"), "cp", "-r", "src", project.path(""));
 
         Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");

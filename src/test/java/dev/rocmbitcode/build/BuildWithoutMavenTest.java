@@ -26,10 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A whole build, from parameters as text to a bundle, through {@code config} and {@code build} alone. */
+@Tag("quick")
 class BuildWithoutMavenTest {
     private final RecordingListener log = new RecordingListener();
 

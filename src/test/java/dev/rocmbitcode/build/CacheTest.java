@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -14,10 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CacheTest {
@@ -33,6 +34,7 @@ class CacheTest {
     }
 
     @Test
+    @Tag("quick")
     void aCleanBuildAndASecondCheckoutRunNoToolAndRepeatTheWarnings() {
         Project first = checkout("first");
         first.build();
@@ -123,11 +125,12 @@ class CacheTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void ccacheAsLauncherHitsAndStillSeesHeaders(Llvm llvm) {
         Project project = checkout("demo")
                 .property("rocm.path", llvm.root())
                 .property("rocm.compilerLauncher", "ccache")
+                .environment("PATH", Programs.require("ccache").getParent() + ":/usr/bin:/bin")
                 .configure("<includeDirectories><dir>late</dir></includeDirectories>")
                 .delete("src/main/hip/value.h")
                 .write("late/value.h", "#define VALUE 1")

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ class FailureTest {
     }
 
     @Test
+    @Tag("quick")
     void anErrorIsShownOnceAndWholeWithACommandThatRepeatsIt() {
         String failure = project.source("a.hip", function("a", "missing")).failure();
 

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -16,7 +17,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IncrementalTest {
@@ -56,7 +56,7 @@ class IncrementalTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aDeepHeaderRebuildsExactlyItsUsersAndSaysSo(Llvm llvm) {
         project.property("rocm.path", llvm.root()).build();
 

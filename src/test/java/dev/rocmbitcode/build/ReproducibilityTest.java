@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -13,14 +14,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ReproducibilityTest {
     @TempDir
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void twoCheckoutsGiveTheSameBytesWithDebugInformationAndAsserts(Llvm llvm) {
         Project first = checkout("one", llvm);
         Project second = checkout("deeper/with space #1 $HOME é", llvm);
@@ -59,7 +59,7 @@ class ReproducibilityTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void twoFinishedLibrariesLinkTogether(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .configure("""

@@ -5,6 +5,7 @@ import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -16,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DependenciesTest {
@@ -51,7 +51,7 @@ class DependenciesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aDiamondHasOneCopyOfTheSharedStateAndOnlyWhatIsNeeded(Llvm llvm) {
         Project base = base(llvm);
         base.build();

@@ -46,8 +46,7 @@ class PublicInterfaceTest {
         app.build();
 
         assertThat(app.ir().text()).contains("c\"" + base.path("data") + "\\00\"");
-        assertThat(Programs.run(
-                        app.path(""), "cmake", "-GNinja", "-Bout", "-DCMAKE_PREFIX_PATH=" + base.path("target/stage")))
+        assertThat(Programs.cmake(app.path(""), base.path("target/stage")))
                 .contains("DATA=\"" + base.path("data") + "\"");
     }
 

@@ -3,6 +3,7 @@ package dev.rocmbitcode.clang;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
@@ -17,7 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -81,7 +81,7 @@ class ArgumentsTest {
     static Stream<Arguments> table() {
         List<String> rows = TABLE.lines().toList();
         // Every row runs on one toolchain, and every fourth on each of the others.
-        return Stream.of(Llvm.values())
+        return Llvm.each().stream()
                 .flatMap(llvm -> IntStream.range(0, rows.size())
                         .filter(row -> llvm == Llvm.any() || row % 4 == llvm.major() % 4)
                         .mapToObj(row -> rows.get(row).split(" \\| ", -1))
@@ -105,7 +105,7 @@ class ArgumentsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void optionsForLlvmReachTheOptimizer(Llvm llvm) {
         String large =
                 IntStream.range(0, 1500).mapToObj(i -> "*a = *a * " + i + ";").collect(joining());
@@ -146,7 +146,7 @@ class ArgumentsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aDistributionsHardeningIsLeftOutOfTheDeviceCode(Llvm llvm) {
         String hardening =
                 "-fstack-protector-strong -fstack-clash-protection -fcf-protection -Wp,-D_GLIBCXX_ASSERTIONS";

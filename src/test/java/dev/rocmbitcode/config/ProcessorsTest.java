@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Processors;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -15,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the plugin says of GPU targets, held against what clang says. */
 class ProcessorsTest {
@@ -42,9 +42,9 @@ class ProcessorsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aFeatureThatTheProcessorLacksIsRefused(Llvm llvm) {
-        String gpu = llvm == Llvm.V15 ? "gfx1030" : "gfx1100";
+        String gpu = llvm.major() == 15 ? "gfx1030" : "gfx1100";
         for (int build = 0; build < 2; build++) {
             Run run = project(llvm, "gfx90a:xnack-, " + gpu + ":xnack-").attempt("build");
             assertThat(run.failure()).contains("'" + gpu + ":xnack-'", gpu + " lacks the feature xnack");

@@ -3,6 +3,7 @@ package dev.rocmbitcode.config;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -13,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class VariantsTest {
     private static final String USES_THE_ABI = """
@@ -26,9 +26,9 @@ class VariantsTest {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void sharedWorkGivesTheCodeOfAPlainBuildOfEachVersion(Llvm llvm) {
-        List<String> versions = llvm == Llvm.V15 ? List.of("4", "5") : List.of("4", "5", "6");
+        List<String> versions = llvm.major() < 19 ? List.of("4", "5") : List.of("4", "5", "6");
         Project project = new Project(temporary, llvm)
                 .property("rocm.gpuTargets", "cdna2=gfx90a")
                 .property("rocm.codeObjectVersions", String.join(";", versions) + ";none")
@@ -84,7 +84,7 @@ class VariantsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void codeThatAsksForItsVersionIsOptimizedForEach(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .property("rocm.codeObjectVersions", "5, 6")
@@ -102,7 +102,7 @@ class VariantsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void externalDeviceLibrariesAreLeftToTheConsumer(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .property("rocm.deviceLibraries", "External")
@@ -115,7 +115,7 @@ class VariantsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void deviceLibrariesAreInlinedIntoWave64CodeForAWave32Processor(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .property("rocm.gpuTargets", "gfx1030")
@@ -152,7 +152,7 @@ class VariantsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void aGenericTargetGetsTheVersion6AbiUnderNone(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .property("rocm.gpuTargets", "gfx11-generic")

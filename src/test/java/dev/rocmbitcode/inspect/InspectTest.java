@@ -2,6 +2,7 @@ package dev.rocmbitcode.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Goals;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -15,7 +16,6 @@ import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class InspectTest {
     private static final String SOURCE = """
@@ -53,7 +53,7 @@ class InspectTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void itSaysWhatIsInALibrary(Llvm llvm) throws IOException {
         Project project = project(llvm).property("rocm.gpuTargets", "gfx1030").property("rocm.codeObjectVersions", "5");
         project.build();
@@ -79,7 +79,7 @@ class InspectTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void itReadsADeviceLibraryAndLeavesNothingBehind(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .define("rocm.file", llvm.deviceLibraries().resolve("ocml.bc"));

@@ -2,6 +2,7 @@ package dev.rocmbitcode.ir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,14 +12,13 @@ import java.util.HexFormat;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class FileFormatTest {
     @TempDir
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void bitcodeIsCutShortWhereverLlvmNeedsTheRest(Llvm llvm) throws IOException {
         Files.writeString(temporary.resolve("a.ll"), "define i32 @f() { ret i32 1 }");
         llvm.run(temporary, "llvm-as", "a.ll", "-o", "a.bc");

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ class ReplacerTest {
     }
 
     @Test
+    @Tag("slow")
     void aLineThatIsLargerThanTheHeapIsRewritten(@TempDir Path folder) throws IOException {
         String table = "@table = global [50000004 x i8] c\"" + "a".repeat(50_000_000);
         Files.writeString(folder.resolve("in.ll"), table + "tail\", align 1, !dbg !0\n@next = global i8 0\n");

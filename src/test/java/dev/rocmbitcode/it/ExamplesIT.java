@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Built;
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.LeftOut;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Manual;
 import dev.rocmbitcode.testing.Maven;
@@ -62,6 +63,7 @@ class ExamplesIT {
 
     @Test
     void rocPrimsHeadersArePrecompiledOnceForAllUnits() {
+        LeftOut.unless(Files.exists(Llvm.any().root().resolve("include/rocprim")), "needs rocPRIM");
         Maven maven = new Maven(temporary);
         Built sort = new Built(maven.copyOf("examples/rocprim-sort"), Llvm.any());
 

@@ -2,6 +2,8 @@ package dev.rocmbitcode.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.LeftOut;
+import dev.rocmbitcode.testing.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -38,7 +40,11 @@ final class Nginx implements AutoCloseable {
                   }
                 }
                 """.formatted(port));
-        String program = Files.exists(Path.of("/usr/sbin/nginx")) ? "/usr/sbin/nginx" : "nginx";
+        String program = Programs.require(Files.exists(Path.of("/usr/sbin/nginx")) ? "/usr/sbin/nginx" : "nginx")
+                .toString();
+        LeftOut.unless(
+                Programs.run(root, program, "-V").contains("--with-http_dav_module"),
+                "needs an nginx with the WebDAV module");
         process = new ProcessBuilder(
                         program,
                         "-p",

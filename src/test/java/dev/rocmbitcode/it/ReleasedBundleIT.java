@@ -3,6 +3,7 @@ package dev.rocmbitcode.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Built;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Maven;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Depends on a bundle that the first release wrote. */
 class ReleasedBundleIT {
@@ -21,7 +21,7 @@ class ReleasedBundleIT {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void itServesAsADependency(Llvm llvm) throws IOException {
         Path app = dependent("", """
                 extern "C" __device__ int step() { return released_step(13 * RELEASED_STEP); }

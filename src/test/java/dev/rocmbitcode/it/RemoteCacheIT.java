@@ -46,7 +46,9 @@ class RemoteCacheIT {
 
     @AfterEach
     void stop() {
-        nginx.close();
+        if (nginx != null) {
+            nginx.close();
+        }
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.rocmbitcode.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ReportTest {
     private static final String PAGE = "target/rocm-bitcode/report.html";
@@ -35,7 +35,7 @@ class ReportTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void itBuildsWhatItNeedsAndShowsEachTarget(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

@@ -58,7 +58,7 @@ class CMakeVersionTest {
                 """.formatted(request, request)));
         Files.writeString(folder.resolve("CMakeLists.txt"), lists);
 
-        String log = Programs.run(folder, "cmake", "-GNinja", "-Bout", "-DCMAKE_PREFIX_PATH=" + folder);
+        String log = Programs.cmake(folder, folder);
 
         assertThat(log.lines()
                         .filter(line -> line.startsWith("-- Found:"))

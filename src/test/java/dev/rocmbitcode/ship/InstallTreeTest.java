@@ -109,8 +109,7 @@ class InstallTreeTest {
                         message(STATUS "Targets: ${demo_GPU_TARGETS} in ${demo_BITCODE_DIR}")
                         """);
 
-        String log =
-                Programs.run(project.path("consumer"), "cmake", "-GNinja", "-Bout", "-DCMAKE_PREFIX_PATH=" + moved);
+        String log = Programs.cmake(project.path("consumer"), moved);
         Programs.run(project.path("consumer/out"), "ninja");
 
         assertThat(log).contains("Targets: gfx90a in " + moved + "/omniprobe/lib/bitcode");
@@ -203,7 +202,7 @@ class InstallTreeTest {
 
         app.run("stage");
 
-        Programs.run(app.path("consumer"), "cmake", "-GNinja", "-Bout", "-DCMAKE_PREFIX_PATH=" + prefix);
+        Programs.cmake(app.path("consumer"), prefix);
         Programs.run(app.path("consumer/out"), "ninja");
         assertThat(Programs.run(temporary, app.path("consumer/out/main"))).isEqualTo("82");
         assertThat(Llvm.V15.run(prefix, "llvm-readelf", "-dlW", "lib/libapp.so"))

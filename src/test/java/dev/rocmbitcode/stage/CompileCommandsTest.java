@@ -2,20 +2,20 @@ package dev.rocmbitcode.stage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class CompileCommandsTest {
     @TempDir
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void clangdOpensASourceWithoutErrorsEvenAfterAFailedBuild(Llvm llvm) {
         Project project = new Project(temporary, "with space", llvm)
                 .configure("<defines><define>SCALE=2</define></defines>")

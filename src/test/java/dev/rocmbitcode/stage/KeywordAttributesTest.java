@@ -2,6 +2,7 @@ package dev.rocmbitcode.stage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -11,7 +12,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class KeywordAttributesTest {
     private static final String TEXT = "target/rocm-bitcode/obj/demo/gfx90a/final/libdemo_gfx90a.ll";
@@ -38,7 +38,7 @@ class KeywordAttributesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void theyLeaveParametersResultsAndCallsButNotStringsOrNames(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

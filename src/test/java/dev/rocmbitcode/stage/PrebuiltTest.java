@@ -3,6 +3,7 @@ package dev.rocmbitcode.stage;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
@@ -10,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class PrebuiltTest {
     private static final String PREBUILT = "<prebuilt><file>p.ll</file></prebuilt>";
@@ -19,7 +19,7 @@ class PrebuiltTest {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void itGetsTheDeviceLibrariesThatTheSourcesGet(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -15,7 +16,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class RewriteTest {
     private static final String LOOKALIKES = """
@@ -27,7 +27,7 @@ class RewriteTest {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void strippingChangesNothingButWhatIsStripped(Llvm llvm) {
         Project project = new Project(temporary, llvm).bare().source("a.hip", LOOKALIKES);
         project.build();

@@ -3,13 +3,13 @@ package dev.rocmbitcode.symbols;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ExportHeadersTest {
     private static final String HEADER = """
@@ -54,7 +54,7 @@ class ExportHeadersTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void whatThePublicHeadersDeclareIsExported(Llvm llvm) {
         Project project = project(llvm);
 

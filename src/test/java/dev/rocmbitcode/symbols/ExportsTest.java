@@ -4,21 +4,22 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ExportsTest {
     @TempDir
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void theDefaultExportsAreStrongWeakAndUsedDefinitions(Llvm llvm) {
         Project project = new Project(temporary, llvm).source("a.hip", """
                 #include <hip/hip_runtime.h>
@@ -45,7 +46,7 @@ class ExportsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void inlineExportsAndHostVariablesReachAKernelWithOrWithoutTheHeader(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .configure("<exports>used_inline, listed_inline, size</exports>")
@@ -129,6 +130,7 @@ class ExportsTest {
     }
 
     @Test
+    @Tag("quick")
     void anUndefinedSymbolIsNamedWithItsCallerAndItsLookalike() {
         Project project = bare().configure("<exports>entry</exports>")
                 .source("a.hip", """

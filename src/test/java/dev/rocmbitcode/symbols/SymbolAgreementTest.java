@@ -3,6 +3,7 @@ package dev.rocmbitcode.symbols;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -16,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class SymbolAgreementTest {
     private static final String MACROS = """
@@ -95,7 +95,7 @@ class SymbolAgreementTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void everyDisagreementIsNamedWithBothSources(Llvm llvm) {
         Project project = module("demo", llvm).source("a.hip", first(CONFLICTS)).source("b.hip", second(CONFLICTS));
 
@@ -113,7 +113,7 @@ class SymbolAgreementTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void whatTheLanguageAllowsBuildsWithNoProcessForAUnitButItsCompile(Llvm llvm) {
         Project project = module("demo", llvm).source("a.hip", first(LEGAL)).source("b.hip", second(LEGAL));
 
@@ -126,7 +126,7 @@ class SymbolAgreementTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void whatTheLanguageAllowsAlsoHoldsForADependencyFromAnOlderLlvm(Llvm llvm) {
         Project base = module("base", Llvm.V15).source("a.hip", first(LEGAL));
         base.build();
@@ -150,7 +150,7 @@ class SymbolAgreementTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void hostCodeMayReferToTheKernelOfAnotherSource(Llvm llvm) {
         String kernel = MACROS + "struct P { int* p; char c; }; KERNEL void start(int* out, P p, bool b)";
         Project project = module("demo", llvm)

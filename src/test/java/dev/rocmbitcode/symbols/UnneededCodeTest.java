@@ -3,6 +3,7 @@ package dev.rocmbitcode.symbols;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What clang puts into a unit for the host's sake, or for a printf that may not be there. */
 class UnneededCodeTest {
@@ -23,7 +23,7 @@ class UnneededCodeTest {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void whatOnlyHostCodeRefersToIsDropped(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()
@@ -46,7 +46,7 @@ class UnneededCodeTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void theKindOfPrintfBindsAConsumerOnlyIfTheLibraryPrints(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class WeakDefinitionsTest {
     private static final String DEFAULTS = """
@@ -56,7 +56,7 @@ class WeakDefinitionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void theUsersAreExportsAndTheToolchainsAreNot(Llvm llvm) {
         Project project =
                 new Project(temporary, llvm).source("a.hip", "#include <hip/hip_runtime.h>\n" + DEFAULTS + """
@@ -89,7 +89,7 @@ class WeakDefinitionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aDependencysDefaultIsReplacedByTheDependentOrElseLeftToTheKernel(Llvm llvm) {
         Project base = module("base", llvm).source("a.hip", DEFAULTS);
         base.build();

@@ -2,20 +2,16 @@ package dev.rocmbitcode.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Headless Chromium, which scripts/test installs. */
 public final class Browser {
@@ -25,11 +21,7 @@ public final class Browser {
 
     /** Opens a copy of a page, runs the body of a function after the page's own scripts, and gives what it returns. */
     public static JsonObject ask(Path page, Path temporary, String function, String... flags) throws IOException {
-        Optional<Path> chromium = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .map(folder -> Path.of(folder, "chromium"))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(chromium.isPresent() || "true".equals(System.getenv("CI")), "chromium is not on PATH");
+        Path chromium = Programs.require("chromium");
         Path folder = Files.createTempDirectory(temporary, "browser");
         Path copy = Files.writeString(folder.resolve("page.html"), Files.readString(page) + """
                 <script>
@@ -40,7 +32,7 @@ public final class Browser {
                 """.formatted(function));
         String dom = Programs.run(
                 folder,
-                chromium.orElseThrow(),
+                chromium,
                 List.of("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
                 List.of("--disable-background-networking", "--disable-component-update"),
                 // Chromium refuses to start as root with its sandbox on.

@@ -1,32 +1,41 @@
 package dev.rocmbitcode.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The real toolchains that scripts/toolchains installs. */
+/** The real toolchains: the three that scripts/toolchains installs, or else a contributor's own. See {@link EachLlvm}. */
 public enum Llvm {
     V15(15, Path.of("/usr"), "lib/llvm-15/bin", "lib/x86_64-linux-gnu/amdgcn/bitcode", "5.2.21153"),
     V19(19, home().resolve("rocm"), "llvm/bin", "amdgcn/bitcode", "6.4.43484"),
-    V22(22, home().resolve("therock"), "lib/llvm/bin", "lib/llvm/amdgcn/bitcode", "6.4.43484");
+    V22(22, home().resolve("therock"), "lib/llvm/bin", "lib/llvm/amdgcn/bitcode", "6.4.43484"),
+    /** The ROCm that $TEST_ROCM names. Where it names one, the others count as not installed. */
+    OWN(ownRoot().isEmpty() ? RocmTree.NONE : RocmTree.find(Path.of(ownRoot())));
 
-    private final int major;
-    private final String root;
-    private final String bin;
-    private final String deviceLibraries;
-    private final String hipVersion;
+    /** The start of a definition that other modules can link against, in a module's text. */
+    private static final Pattern VISIBLE =
+            Pattern.compile("(?m)^(?:define (?!LOCAL)[^@\\n]*@NAME\\(|@NAME = (?!LOCAL|external |extern_weak ))"
+                    .replace("LOCAL", "internal |private |available_externally ")
+                    .replace("NAME", "(\"[^\"]*\"|[-\\w$.]+)"));
+
+    // A RocmTree is never changed.
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final RocmTree tree;
 
     Llvm(int major, Path root, String bin, String deviceLibraries, String hipVersion) {
-        this.major = major;
-        this.root = root.toString();
-        this.bin = bin;
-        this.deviceLibraries = deviceLibraries;
-        this.hipVersion = hipVersion;
+        this(new RocmTree(major, root, root.resolve(bin), root.resolve(deviceLibraries), hipVersion));
+    }
+
+    Llvm(RocmTree tree) {
+        this.tree = tree;
+    }
+
+    private static String ownRoot() {
+        return requireNonNullElse(System.getenv("TEST_ROCM"), "");
     }
 
     private static Path home() {
@@ -35,60 +44,105 @@ public enum Llvm {
                 .resolve("rocm-bitcode-test-toolchains");
     }
 
-    /** The version of the clangd that goes with it. */
-    public String clangd() {
-        return "clangd-" + major;
-    }
-
     /** For tests in which the version plays no part. */
     public static Llvm any() {
-        return V19.isInstalled() ? V19 : V22;
+        return Stream.of(OWN, V19, V22, V15)
+                .filter(Llvm::isInstalled)
+                .findFirst()
+                .orElse(V19);
+    }
+
+    /** Those that a test for every toolchain runs on. */
+    public static List<Llvm> each() {
+        return OWN.isInstalled() || LeftOut.QUICK ? List.of(any()) : List.of(V15, V19, V22);
     }
 
     public static Llvm at(String root) {
-        return Stream.of(values())
-                .filter(llvm -> llvm.root.equals(root))
-                .findFirst()
-                .orElseThrow();
+        return root.equals(ownRoot())
+                ? OWN
+                : Stream.of(V15, V19, V22)
+                        .filter(llvm -> llvm.tree.root().equals(Path.of(root)))
+                        .findFirst()
+                        .orElseThrow();
+    }
+
+    /** Fails where every toolchain test would be left out. Only the quick run may do without a toolchain. */
+    static void requireOne() {
+        if (!LeftOut.QUICK && !any().isInstalled()) {
+            throw new IllegalStateException("No toolchain test can run: there is no test toolchain in /usr or " + home()
+                    + ". Run scripts/test, which installs them on Debian 12, or scripts/test --rocm FOLDER.");
+        }
     }
 
     public boolean isInstalled() {
-        return Files.exists(Path.of(root, deviceLibraries, "ocml.bc")) && Files.exists(Path.of(root, bin, "clang++"));
+        return this == OWN ? !ownRoot().isEmpty() : ownRoot().isEmpty() && tree.exists();
     }
 
     /** Whether tests on it run. In CI they always do, so that a missing toolchain fails. */
     public boolean isWanted() {
-        return isInstalled() || "true".equals(System.getenv("CI"));
+        requireOne();
+        return isInstalled() || LeftOut.CI;
     }
 
     public Path root() {
-        assumeTrue(isWanted(), "LLVM " + major + " is not installed; run scripts/toolchains");
-        assertThat(isInstalled()).as("LLVM %d is installed at %s", major, root).isTrue();
-        return Path.of(root);
+        requireOne();
+        LeftOut.asksForToolchain();
+        LeftOut.unless(isInstalled(), "needs " + description());
+        return tree.root();
+    }
+
+    private String description() {
+        return switch (this) {
+            case V15 -> "Debian's LLVM 15 toolchain";
+            case V19 -> any().isInstalled() ? "the LLVM 19 tree in AMD's layout" : "a toolchain, and none was found";
+            case V22 -> "the LLVM 22 tree in TheRock's layout";
+            case OWN -> "$TEST_ROCM. A test for every toolchain takes @EachLlvm, not @EnumSource";
+        };
     }
 
     public int major() {
-        return major;
+        return tree.major();
     }
 
     public Path bin() {
-        return root().resolve(bin);
+        return root().resolve(tree.bin());
+    }
+
+    /** The clangd that goes with it. */
+    public String clangd() {
+        return this == OWN && !lacks("clangd") ? tool("clangd").toString() : "clangd-" + major();
     }
 
     /** A program of the toolchain, or else Debian's: the tree in AMD's layout has no llvm-dis, llvm-as or llvm-nm. */
     public Path tool(String name) {
+        LeftOut.unless(!lacks(name), "needs " + name + ", which this ROCm lacks");
         Path own = bin().resolve(name);
-        return Files.exists(own) ? own : Path.of("/usr/lib/llvm-" + major, "bin", name);
+        return Files.exists(own) ? own : Path.of("/usr/lib/llvm-" + major(), "bin", name);
+    }
+
+    /** Debian has no programs to go with a contributor's own ROCm. */
+    private boolean lacks(String name) {
+        return this == OWN && !Files.exists(bin().resolve(name));
+    }
+
+    /** A program, or its stand-in. Binutils' nm reads code objects, though not bitcode. */
+    private List<Object> command(String name) {
+        return switch (lacks(name) ? name : "") {
+            case "llvm-dis" -> List.of(tool("opt"), "-S", "--disable-verify");
+            case "llvm-as" -> List.of(tool("opt"));
+            case "llvm-nm" -> List.of("nm");
+            default -> List.of(tool(name));
+        };
     }
 
     public Path deviceLibraries() {
-        return root().resolve(deviceLibraries);
+        return root().resolve(tree.deviceLibraries());
     }
 
     public String run(Path directory, String tool, Object... arguments) {
         return Programs.run(
                 directory,
-                tool(tool),
+                command(tool),
                 List.of(arguments).stream()
                         .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
                         .toList());
@@ -96,20 +150,7 @@ public enum Llvm {
 
     /** The arguments for a device-only HIP compile, as a user would write them. */
     public List<String> hip(String target) {
-        List<String> arguments = new ArrayList<>(List.of(
-                "-x",
-                "hip",
-                "--cuda-device-only",
-                "--offload-arch=" + target,
-                "--no-gpu-bundle-output",
-                "-std=c++17",
-                "--rocm-path=" + root(),
-                "--rocm-device-lib-path=" + deviceLibraries(),
-                "--hip-version=" + hipVersion));
-        if (this != V15) {
-            arguments.add("-isystem" + root().resolve("include"));
-        }
-        return arguments;
+        return tree.hip(target);
     }
 
     /** A bitcode file's text. */
@@ -119,9 +160,14 @@ public enum Llvm {
 
     /** The names that llvm-nm lists as defined and external. */
     public List<String> visibleSymbols(Path file) {
-        return run(file.getParent(), "llvm-nm", "--defined-only", "--extern-only", "-j", file)
-                .lines()
-                .filter(name -> !name.startsWith("llvm."))
-                .toList();
+        Stream<String> names = lacks("llvm-nm") && file.toString().endsWith(".bc")
+                ? VISIBLE.matcher(ir(file).text())
+                        .results()
+                        .map(match -> requireNonNullElse(match.group(1), match.group(2))
+                                .replace("\"", ""))
+                        .sorted()
+                : run(file.getParent(), "llvm-nm", "--defined-only", "--extern-only", "-j", file)
+                        .lines();
+        return names.filter(name -> !name.startsWith("llvm.")).toList();
     }
 }

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -17,7 +18,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Builds with no more than AMD's rocm-llvm package ships, and with that install changed between builds. */
 class StockRocmTest {
@@ -52,7 +52,7 @@ class StockRocmTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void optGivesTheBytesThatLlvmDisAndLlvmAsGive(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

@@ -8,6 +8,7 @@ import static dev.rocmbitcode.testing.Kernels.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 
@@ -38,7 +38,7 @@ class TestGoalTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void withNoKernelTheBackEndStillNamesAnExportThatTheGpuCannotRun(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()
@@ -142,7 +142,7 @@ class TestGoalTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aBudgetThatIsExceededFailsAndANewOneCompilesNothing(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

@@ -7,6 +7,7 @@ import static dev.rocmbitcode.testing.Kernels.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -18,7 +19,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class TestKernelsTest {
     @TempDir
@@ -33,7 +33,7 @@ class TestKernelsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void theExamplePasses(Llvm llvm) throws IOException {
         Project project = new Project(temporary, llvm)
                 .property("rocm.gpuTargets", "gfx90a:xnack-")
@@ -43,7 +43,7 @@ class TestKernelsTest {
         Run run = project.run("test");
 
         assertThat(run.warnings()).isEmpty();
-        assertThat(codeObjects(project)).hasSize(llvm == Llvm.V15 ? 2 : 4);
+        assertThat(codeObjects(project)).hasSize(llvm.major() < 19 ? 2 : 4);
         for (String name : List.of("classify", "statistics")) {
             CodeObject object = codeObject(project, llvm, "gfx90a_xnack-off_co5/" + name);
             assertThat(object.undefinedSymbols()).isEmpty();
@@ -53,7 +53,7 @@ class TestKernelsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void eachIdAndVersionGetsACodeObjectFromACompileForTheFullId(Llvm llvm) throws IOException {
         Project project = new Project(temporary, llvm)
                 .bare()
@@ -70,7 +70,7 @@ class TestKernelsTest {
                         "compile k.hip gfx90a:sramecc+:xnack- v4",
                         "compile k.hip gfx90a:xnack+",
                         "compile k.hip gfx90a:xnack+ v4");
-        List<Integer> versions = llvm == Llvm.V15 ? List.of(4, 5) : List.of(4, 5, 6);
+        List<Integer> versions = llvm.major() < 19 ? List.of(4, 5) : List.of(4, 5, 6);
         assertThat(codeObjects(project)).hasSize(2 * versions.size());
         for (int version : versions) {
             CodeObject both = codeObject(project, llvm, "gfx90a_sramecc-on_xnack-off_co" + version + "/k");
@@ -84,7 +84,7 @@ class TestKernelsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void genericTargetsAndMarkedVersionsAreTested(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()
@@ -101,7 +101,7 @@ class TestKernelsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void theKernelSuppliesImportsAndDeviceLibraries(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()
@@ -129,7 +129,7 @@ class TestKernelsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aCodeObjectForAnotherIdFails(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .bare()

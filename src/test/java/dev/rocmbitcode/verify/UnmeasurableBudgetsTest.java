@@ -4,13 +4,13 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Kernels.calling;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A budget never passes for want of something to measure. */
 class UnmeasurableBudgetsTest {
@@ -75,7 +75,7 @@ class UnmeasurableBudgetsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void anExportsFiguresAreWholeOrFailTheirBudget(Llvm llvm) {
         Project project = project(llvm).source("a.hip", """
                 #define X extern "C" __device__ __attribute__((noinline))

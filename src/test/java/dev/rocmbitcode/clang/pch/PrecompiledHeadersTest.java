@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -15,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class PrecompiledHeadersTest {
     private static final String HIP = "#include <hip/hip_runtime.h>\n";
@@ -24,7 +24,7 @@ class PrecompiledHeadersTest {
     Path temporary;
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void unitsThatReachHipInDifferentWaysShareOneHeaderAndGetTheSameCode(Llvm llvm) {
         Project project = new Project(temporary, llvm)
                 .source(
@@ -50,7 +50,7 @@ class PrecompiledHeadersTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EachLlvm
     void aTouchedHeaderAndAnEditedUnitReuseItAndAnEditedHeaderRemakesIt(Llvm llvm) {
         String header = "#pragma once\n#include <cstdint>\nconstexpr int shared = 1;\n";
         Project project =

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -13,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A unit means with a precompiled header what it means without, and keeps as much of that header as is safe. */
 class SharedHeaderMeaningTest {
@@ -67,7 +67,7 @@ class SharedHeaderMeaningTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V19", "V22"})
+    @EachLlvm(from = 19)
     void aFileThatASharedHeaderEmbedsIsAnInput(Llvm llvm) {
         Project project = units("", "data[0]")
                 .property("rocm.path", llvm.root())
