@@ -1,0 +1,54 @@
+package dev.rocmbitcode.clang.headers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class LogicalLinesTest {
+    static Stream<Arguments> texts() {
+        return Stream.of(
+                arguments("\n  a  \n\n\tb", List.of("a", "b")),
+                arguments("a\r\nb\rc", List.of("a", "b", "c")),
+                arguments("\uFEFF#pragma once", List.of("#pragma once")),
+                arguments("#inc\\\nlude \\ \t\r\n<a.h>", List.of("#include <a.h>")),
+                arguments("%:define A", List.of("#define A")),
+                arguments("a // b \\\n c\nd", List.of("a", "d")),
+                arguments("a/* b\nc */d", List.of("a d")),
+                arguments("a /* never closed\n#include <b.h>", List.of("a")),
+                arguments("s = \"\\\"/*\";\nb", List.of("s = \"\\\"/*\";", "b")),
+                arguments("c = '\"'; // \"", List.of("c = '\"';")),
+                arguments("n = 1'000; // it's", List.of("n = 1'000;")),
+                arguments("don't // stop\nb", List.of("don't", "b")),
+                arguments("R\"x(\n)\" // a\n)x\";\nb", List.of("R\"x(\n)\" // a\n)x\";", "b")),
+                arguments("#include <a//b.h> // c", List.of("#include <a//b.h>")),
+                arguments("#if __has_include(<a/*.h>)\nb", List.of("#if __has_include(<a/*.h>)", "b")),
+                arguments("#if a < b // c > d", List.of("#if a < b")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("texts")
+    void linesAreWhatThePreprocessorSees(String text, List<String> expected) {
+        LogicalLines lines = new LogicalLines(text);
+
+        assertThat(Stream.generate(lines::next).takeWhile(line -> !line.isEmpty()))
+                .containsExactlyElementsOf(expected);
+    }
+
+    @Test
+    void directivesCountUnderAnyConditionButNotInCommentsOrLiterals() {
+        String text = "#if 0\n/**/ #  include<a.h>\n#endif\n// #error a\nR\"(\n#error b\n)\"\n#";
+
+        assertThat(LogicalLines.directives(text))
+                .containsExactly(
+                        new Directive("if", "0"),
+                        new Directive("include", "<a.h>"),
+                        new Directive("endif", ""),
+                        new Directive("", ""));
+    }
+}
