@@ -182,7 +182,7 @@ class InspectTest {
                 target triple = "x86_64-pc-linux-gnu"
                 define void @"a\\1B[2J\\0Ab"() "target-cpu"="x86-64" { ret void }
                 """);
-        Llvm.any().run(project.path(""), "llvm-as", "host.ll");
+        Llvm.any().run(project.path(""), "llvm-as", "host.ll", "-o", "host.bc");
 
         assertThat(inspect(project)).contains("x86_64-pc-linux-gnu (not an AMD GPU)", " a?[2J?b void ()");
     }
