@@ -37,6 +37,9 @@
     <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>
     <!-- scripts/test sets this to a JDK 25. -->
     <test.newestJdk>${java.home}</test.newestJdk>
+    <!-- The recipes run on the three test toolchains, or else on the ROCm that $TEST_ROCM names. -->
+    <recipes.usualPhase>integration-test</recipes.usualPhase>
+    <recipes.ownPhase>none</recipes.ownPhase>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -111,6 +114,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -245,6 +253,53 @@
       <properties>
         <maven.test.skip>true</maven.test.skip>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- The compiler makes this folder before any class. It stays empty, and is the sign for the next profile. -->
+              <generatedSourcesDirectory>${project.build.directory}/unchecked</generatedSourcesDirectory>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Classes that -Dquick has left would count as up to date, and Error Prone would never see their sources. -->
+      <id>after-quick</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+        <file>
+          <exists>${basedir}/target/unchecked</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>unchecked-classes</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset><directory>${project.build.outputDirectory}</directory></fileset>
+                    <fileset><directory>${project.build.testOutputDirectory}</directory></fileset>
+                    <fileset><directory>${project.build.directory}/unchecked</directory></fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>checks</id>
@@ -263,6 +318,7 @@
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>benchmark/java/**/*.java</include>
                   <include>examples/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
@@ -326,6 +382,11 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.testSourceDirectory}</root>
+                    <!-- Only so that it is checked. scripts/benchmark compiles it by itself. -->
+                    <root>${project.basedir}/benchmark/java</root>
+                  </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
@@ -395,6 +456,7 @@
               <!-- Each toolchain once, and with it each Maven once. -->
               <execution>
                 <id>llvm-15</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -407,6 +469,7 @@
               </execution>
               <execution>
                 <id>llvm-19</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -420,6 +483,7 @@
               </execution>
               <execution>
                 <id>llvm-22</id>
+                <phase>${recipes.usualPhase}</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>
@@ -430,6 +494,19 @@
                   <scriptVariables><rocm>${test.toolchains}/therock</rocm></scriptVariables>
                   <mavenHome>${project.build.directory}/maven/apache-maven-${maven4.version}</mavenHome>
                   <javaHome>${test.newestJdk}</javaHome>
+                </configuration>
+              </execution>
+              <execution>
+                <id>own-rocm</id>
+                <phase>${recipes.ownPhase}</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <cloneProjectsTo>${project.build.directory}/it/own-rocm</cloneProjectsTo>
+                  <reportsDirectory>${project.build.directory}/invoker-reports/own-rocm</reportsDirectory>
+                  <properties><rocm.path>${env.TEST_ROCM}</rocm.path></properties>
+                  <scriptVariables><rocm>${env.TEST_ROCM}</rocm></scriptVariables>
                 </configuration>
               </execution>
             </executions>
@@ -458,6 +535,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>own-rocm</id>
+      <activation>
+        <property>
+          <name>env.TEST_ROCM</name>
+        </property>
+      </activation>
+      <properties>
+        <recipes.usualPhase>none</recipes.usualPhase>
+        <recipes.ownPhase>integration-test</recipes.ownPhase>
+      </properties>
     </profile>
     <profile>
       <id>xdg-cache</id>
