@@ -298,6 +298,10 @@ class TestKernelsTest {
                         """);
 
         assertThat(project.failure("test"))
-                .contains("wide.hip gfx90a v5", "counter", "the kernel declares it as the __device__ variable double", "demo defines it as the __device__ variable i32");
+                .contains(
+                        "wide.hip gfx90a v5",
+                        "counter",
+                        "the kernel declares it as the __device__ variable double",
+                        "demo defines it as the __device__ variable i32");
     }
 }
