@@ -169,7 +169,7 @@ class ReactorIT {
                 Path.of(System.getProperty("java.io.tmpdir")),
                 "org.apache.maven.plugins:maven-install-plugin:3.2.0:install-file",
                 "-Dfile=" + jar,
-                "-DpomFile=" + Path.of("pom.xml").toAbsolutePath());
+                "-DpomFile=" + Path.of("dependency-reduced-pom.xml").toAbsolutePath());
     }
 
     private static void setPeerCount(Path root, int count) throws IOException {
