@@ -109,6 +109,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- The archiver needs it. Through maven-core it would count as provided, which Maven 4 does not do. -->
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-interpolation</artifactId>
+      <version>1.29</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -259,6 +265,7 @@
                 <includes>
                   <include>org.apache.maven:maven-archiver</include>
                   <include>org.codehaus.plexus:plexus-archiver</include>
+                  <include>org.codehaus.plexus:plexus-interpolation</include>
                   <include>org.codehaus.plexus:plexus-io</include>
                   <include>org.apache.commons:commons-compress</include>
                   <include>commons-io:commons-io</include>

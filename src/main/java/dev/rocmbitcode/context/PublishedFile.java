@@ -9,13 +9,13 @@ import java.util.Optional;
  * One variant of a library, with the files that the build makes for it.
  *
  * @param file its path in {@code lib/}
- * @param finished the same bytes in {@code obj/}, which aliases share
+ * @param rewritten the same bytes in {@code obj/}, before they are published. Aliases share this file
  * @param symbolsFile holds its {@link ModuleSymbols}, as JSON
  * @param text its final IR, if that is kept
  * @param part the unoptimized bitcode, without dependencies, that dependent modules link instead of this file
  */
 public record PublishedFile(
-        Library library, Variant variant, Path file, Path finished, Path symbolsFile, Optional<Path> text, Path part) {
+        Library library, Variant variant, Path file, Path rewritten, Path symbolsFile, Optional<Path> text, Path part) {
     public LibraryFile asInput() {
         return new LibraryFile(library.name(), variant, file, symbolsFile);
     }

@@ -45,8 +45,8 @@ final class OutdatedOutputs {
     }
 
     private boolean isOutdated(JournalEntry result) throws IOException {
-        // This build's graph decides on its own published files. While such a library stays in place, the files that
-        // describe it are still right.
+        // A published file in one of this build's scopes is removed by the build itself when it goes stale. As long as
+        // it is still there, the reports and jars that were made from it are valid.
         if (result.published() && graph.plans(result.scope())) {
             return false;
         }

@@ -20,7 +20,7 @@ public record Publish(
     public static Action action(PublishedFile file) {
         return Action.of(
                         "publish " + file.variant().fileName(),
-                        new Publish(file.finished(), file.symbolsFile(), file.file()))
+                        new Publish(file.rewritten(), file.symbolsFile(), file.file()))
                 .is(Action.Trait.UNCACHED, Action.Trait.QUIET, Action.Trait.PUBLISHED);
     }
 

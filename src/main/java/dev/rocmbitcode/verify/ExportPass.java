@@ -40,7 +40,7 @@ record ExportPass(
                         context.tools(), file.library().options(), variant.target(), variant.toolVersion())
                 .command();
         ExportPass pass =
-                new ExportPass(context.tools(), backend, variant.target(), file.finished(), file.symbolsFile());
+                new ExportPass(context.tools(), backend, variant.target(), file.rewritten(), file.symbolsFile());
         Path verdict =
                 context.layout().object(file.library(), variant.platform(), "backend/" + variant.stem() + ".json");
         Action action = Action.of("generate code for " + variant.fileName(), new RunCheck(pass, verdict))

@@ -19,7 +19,7 @@ public final class ExportPasses {
 
     public ExportPasses(Pipeline pipeline) {
         for (PublishedFile file : pipeline.published()) {
-            passes.computeIfAbsent(file.finished(), module -> ExportPass.plan(pipeline.context(), file));
+            passes.computeIfAbsent(file.rewritten(), module -> ExportPass.plan(pipeline.context(), file));
         }
     }
 
@@ -37,7 +37,7 @@ public final class ExportPasses {
      * rejects has none.
      */
     public List<Usage> usages(PublishedFile file) throws IOException {
-        return RunCheck.read(requireNonNull(passes.get(file.finished())).verdict())
+        return RunCheck.read(requireNonNull(passes.get(file.rewritten())).verdict())
                 .usages();
     }
 }

@@ -217,7 +217,7 @@ public final class Project {
         } catch (MojoFailureException e) {
             failure = e.getMessage();
         } catch (Exception e) {
-            throw new AssertionError(String.join("\n", log.lines), e);
+            throw new AssertionError(e + "\n" + String.join("\n", log.lines), e);
         }
         return new Run(log.lines, log.commands, actions(), failure);
     }

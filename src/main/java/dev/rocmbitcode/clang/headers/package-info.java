@@ -1,4 +1,4 @@
-/** Which files a compile depends on, including the headers that it looked for and did not find. */
+/** Reads the directives in sources: which files a compile depends on, and what is unsafe to precompile. */
 @NullMarked
 package dev.rocmbitcode.clang.headers;
 

@@ -135,15 +135,13 @@ class EveryParameterTest {
             return Map.of("failure", run.failure());
         }
         Path output = project.output("");
-        // Precompiled headers and the other files that are left out hold the project's absolute path.
-        Pattern compared = Pattern.compile(
-                goal.equals("build")
-                        ? "manifest.json|(lib|include)/.*|obj/[^/]+/gfx.*(?<!\\.pch|\\.log|\\.files)"
-                        : "host/.*");
+        // These hold the time or the project's absolute path.
+        Pattern ignored =
+                Pattern.compile("\\.state/.*|trace.json|compile_commands.json|.*\\.(pch|log|files)|obj/[^/]+/host/.*");
         Map<String, String> digests = new TreeMap<>();
         try (Stream<Path> files = Files.walk(output)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                if (compared.matcher(Roots.below(output, file)).matches()) {
+                if (!ignored.matcher(Roots.below(output, file)).matches()) {
                     digests.put(Roots.below(output, file), Sha256.of(file));
                 }
             }
