@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -105,6 +106,7 @@ public final class Build {
                 new UserFiles(
                         module.inputs().selections(),
                         searched(module, pipeline.libraries(), request.output()),
+                        Optional.of(module.buildDirectory()),
                         session.neighbours()));
     }
 

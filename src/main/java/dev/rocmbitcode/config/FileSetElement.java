@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <fileSet>} of public headers. */
-public final class FileSetElement {
+public final class FileSetElement extends CompoundElement {
     @Nullable
     String directory;
 

@@ -3,7 +3,7 @@ package dev.rocmbitcode.config;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <replacement>} in text IR. */
-public final class ReplacementElement {
+public final class ReplacementElement extends CompoundElement {
     @Nullable
     String pattern;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <sourceSet>}: sources that are switched on and off together. */
-public final class SourceSetElement {
+public final class SourceSetElement extends CompoundElement {
     @Nullable
     Switch enabled;
 

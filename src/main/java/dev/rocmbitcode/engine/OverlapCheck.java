@@ -9,7 +9,9 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Locations;
 import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,6 +26,7 @@ final class OverlapCheck {
     private final Graph graph;
     private final Roots roots;
     private final UserFiles userFiles;
+    private final List<Path> searched = new ArrayList<>();
     private final Locations locations = new Locations();
     private final Map<Path, Action> writers = new LinkedHashMap<>();
     private final Set<Path> inputs = new HashSet<>();
@@ -32,6 +35,8 @@ final class OverlapCheck {
         this.graph = graph;
         this.roots = roots;
         this.userFiles = userFiles;
+        searched.addAll(userFiles.searched());
+        searched.addAll(userFiles.neighbours().searched());
     }
 
     /** Checks for the overlaps that the graph alone shows. It changes no file. */
@@ -85,6 +90,12 @@ final class OverlapCheck {
         for (Action action : wanted) {
             for (Path output : action.outputs()) {
                 leavesOutputFolder |= !output.startsWith(roots.output());
+                if (isStrangerInOutputFolder(output, journal) && !action.isCopyOf(output)) {
+                    throw refusal(
+                            action,
+                            output,
+                            "over a file that no build has written there. Delete that file if it is only an old copy");
+                }
                 if (isSearched(output) && replacesUsersFile(action, output, journal, fingerprints)) {
                     throw refusal(
                             action,
@@ -139,7 +150,7 @@ final class OverlapCheck {
     }
 
     private boolean isSearched(Path file) {
-        for (Path folder : userFiles.searched()) {
+        for (Path folder : searched) {
             if (locations.entry(file).startsWith(locations.folder(folder))) {
                 return true;
             }
@@ -160,5 +171,16 @@ final class OverlapCheck {
 
     private static BuildException refusal(Action writer, Path file, String why) {
         return new BuildException("'" + writer.name() + "' would write " + file + ", " + why + "." + REMEDY);
+    }
+
+    /** Whether a file is in the way in an output folder that, unlike {@code target}, may hold the user's own files. */
+    private boolean isStrangerInOutputFolder(Path output, Journal journal) {
+        return output.startsWith(roots.output())
+                && !journal.wrote(roots.name(output))
+                && Files.isRegularFile(output)
+                && userFiles
+                        .buildDirectory()
+                        .filter(folder -> !locations.entry(output).startsWith(locations.folder(folder)))
+                        .isPresent();
     }
 }

@@ -3,6 +3,7 @@ package dev.rocmbitcode.engine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -10,14 +11,22 @@ import java.util.function.Predicate;
  *
  * @param selections sets of input files. No output may match one, whether or not the file exists yet
  * @param searched folders of the user's headers, in which outputs may be added, but not replace or remove a file
+ * @param buildDirectory the folder whose files are all disposable. Outside it, a file in the output folder may be the
+ *     user's
  */
-public record UserFiles(List<Selection> selections, List<Path> searched, Neighbours neighbours) {
-    public static final UserFiles NONE = new UserFiles(List.of(), List.of(), new Neighbours() {});
+public record UserFiles(
+        List<Selection> selections, List<Path> searched, Optional<Path> buildDirectory, Neighbours neighbours) {
+    public static final UserFiles NONE = new UserFiles(List.of(), List.of(), Optional.empty(), new Neighbours() {});
 
     /** The other modules that may write to the same places. By default there are none. */
     public interface Neighbours {
         /** The folders that they take inputs from. */
         default List<Selection> inputs() {
+            return List.of();
+        }
+
+        /** The folders that their configuration names, which are protected as {@link UserFiles#searched} ones are. */
+        default List<Path> searched() {
             return List.of();
         }
 

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.config.CompoundElement;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.SymbolPattern;
@@ -9,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <budget>} for test kernels and exports. */
-public final class BudgetElement {
+public final class BudgetElement extends CompoundElement {
     @Nullable
     List<String> symbols;
 

@@ -22,8 +22,12 @@ public record Budgets(List<Budget> all) {
                 .toList();
         return excesses.isEmpty()
                 ? result
-                : result.with(Verdict.failed(String.join("\n", excesses)
-                        + "\nMake it use less, raise the <budget>, or leave it out of the budget's <symbols>."));
+                : result.with(
+                        Verdict.failed(
+                                String.join("\n", excesses)
+                                        + (excesses.stream().allMatch(excess -> excess.contains(" unknown "))
+                                                ? "\nNo limit can cover an unknown amount. Remove its cause, or leave it out of the budget's <symbols>."
+                                                : "\nMake it use less, raise the <budget>, or leave it out of the budget's <symbols>.")));
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.config.CompoundElement;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.ir.Producer;
@@ -9,7 +10,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <consumer>} that the libraries must suit. */
-public final class ConsumerElement {
+public final class ConsumerElement extends CompoundElement {
     @Nullable
     String name;
 

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -161,5 +162,23 @@ class UsersFilesTest {
 
     private Project project(String name) {
         return new Project(temporary, name, Llvm.any()).named(name).bare().source("a.hip", function("a", 1));
+    }
+
+    @Test
+    void anOutputFolderOutsideTargetKeepsTheFilesThatWereThere() {
+        Project project = new Project(temporary, "own", Llvm.any())
+                .bare()
+                .property("rocm.outputDirectory", "dist")
+                .source("a.hip", Hip.function("a", 1))
+                .write("src/main/include/a.h", "// public")
+                .write("dist/include/a.h", "// by hand");
+
+        assertThat(project.failure()).contains("dist/include/a.h", "a file that no build has written there");
+        assertThat(project.failure()).contains("dist/include/a.h");
+        assertThat(project.read("dist/include/a.h")).isEqualTo("// by hand");
+
+        project.delete("dist/include/a.h").build();
+        project.write("dist/include/a.h", "// altered").build();
+        assertThat(project.read("dist/include/a.h")).isEqualTo("// public");
     }
 }

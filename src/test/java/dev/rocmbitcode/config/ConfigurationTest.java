@@ -283,4 +283,20 @@ class ConfigurationTest {
                 .contains("--rocm-path=" + llvm.root())
                 .endsWith("-Wall");
     }
+
+    @Test
+    void textInPlaceOfElementsIsNamedWithAnExample() {
+        assertThat(project.configure("<budgets><vgprs>1</vgprs></budgets>").failure("test"))
+                .contains("<budgets/vgprs> holds the text '1'", "<budget><vgprs>64</vgprs></budget>");
+        assertThat(project.configure("<libraries><library><publicHeaders>api</publicHeaders></library></libraries>")
+                        .failure())
+                .contains("<libraries/library/publicHeaders> holds the text 'api'", "<fileSet>");
+    }
+
+    @Test
+    void aLastArgumentWithoutItsValueIsNamed() {
+        assertThat(project.configure("<compilerArguments><arg>-mllvm</arg></compilerArguments>")
+                        .failure())
+                .contains("lacks its value", "-mllvm.");
+    }
 }

@@ -57,6 +57,26 @@ class SharedDestinationsIT {
         assertThat(staged).hasContent("// common");
     }
 
+    @Test
+    void aLaterModulesHeaderIsKeptWhereverItsPomPutsIt() throws IOException {
+        Maven.writePom(
+                root.resolve("one"),
+                "one",
+                "rocm-bitcode",
+                "",
+                "<configuration><prefix>../two/api</prefix></configuration>");
+        Maven.writePom(
+                root.resolve("two"),
+                "two",
+                "rocm-bitcode",
+                "",
+                "<configuration><includeDirectories><dir>api/include</dir></includeDirectories></configuration>");
+        write("two/api/include/common.h", "// two's own");
+
+        assertThat(maven.failure(root, "rocm-bitcode:stage")).contains("api/include/common.h, over another file");
+        assertThat(root.resolve("two/api/include/common.h")).hasContent("// two's own");
+    }
+
     private void write(String name, String text) throws IOException {
         Files.createDirectories(root.resolve(name).getParent());
         Files.writeString(root.resolve(name), text);

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.clang.driver;
 
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Shell;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -53,6 +54,12 @@ public record Arguments(List<String> words, DriverPlan plan) {
             throw new BuildException("Clang refuses the arguments from " + source + ":\n"
                     + String.join("\n", errors) + "\nCorrect them. For one that only the host's compiler should"
                     + " get, put -Xarch_host before it.");
+        }
+        if (arguments.plan.invocations().stream()
+                .flatMap(invocation -> invocation.options().stream())
+                .anyMatch(option -> option.value().equals(Driver.NEXT_ARGUMENT))) {
+            throw new BuildException("The last argument from " + source + " lacks its value: " + Shell.join(theirs)
+                    + ". Add the value as the next argument.");
         }
         arguments.refuseSideFiles(source);
         return arguments;

@@ -36,6 +36,7 @@ public final class Journal {
     private final Map<String, InputSet> sets = new HashMap<>();
     private Map<String, Fingerprints.Seen> stamps = new HashMap<>();
     private final Set<Output> outputs = new HashSet<>();
+    private final Set<String> outputNames = new HashSet<>();
     private long soundBytes;
     private boolean untidy;
 
@@ -81,6 +82,7 @@ public final class Journal {
 
     private void add(JournalEntry result) {
         results.put(result.id(), result);
+        outputNames.addAll(result.outputs().keySet());
         result.outputs().forEach((name, digest) -> outputs.add(new Output(name, digest)));
     }
 
@@ -90,6 +92,11 @@ public final class Journal {
      */
     public synchronized boolean wrote(String name, String digest) {
         return outputs.contains(new Output(name, digest));
+    }
+
+    /** Whether a build has written a file of this name, whatever it holds now. */
+    public synchronized boolean wrote(String name) {
+        return outputNames.contains(name);
     }
 
     public synchronized @Nullable JournalEntry result(String id) {

@@ -11,6 +11,7 @@ import dev.rocmbitcode.error.Spelling;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,6 +34,14 @@ public final class ConfigurationCheck {
             "includeDirectories",
             "prebuilt");
     private static final Set<String> READ_WHEN_DISABLED = Set.of("directory", "includes", "excludes", "sourceSets");
+
+    /** The lists whose entries are made of elements, each with an example of an entry. */
+    private static final Map<String, String> COMPOUND = Map.of(
+            "budgets", "<budget><vgprs>64</vgprs></budget>",
+            "consumers", "<consumer><name>triton</name></consumer>",
+            "publicHeaders", "<fileSet><directory>include</directory></fileSet>",
+            "replacements", "<replacement><pattern>old</pattern><with>new</with></replacement>",
+            "sourceSets", "<sourceSet><directory>src/extra</directory></sourceSet>");
 
     private final MavenModule module;
     private final MojoExecution execution;
@@ -102,6 +111,13 @@ public final class ConfigurationCheck {
         if (unresolved.isPresent() && !optional) {
             throw new BuildException("<" + path + "> uses " + unresolved.get() + ", which is not set. Define it in"
                     + " <properties> or with -D, or write $" + unresolved.get() + " if it is meant as text.");
+        }
+        List<String> names = List.of(path.split("/", -1));
+        for (String list : names.subList(Math.max(0, names.size() - 2), names.size())) {
+            if (COMPOUND.containsKey(list) && !text.isBlank()) {
+                throw new BuildException("<" + path + "> holds the text '" + text.strip() + "'. Write each entry of <"
+                        + list + "> with elements, as in " + COMPOUND.get(list) + ".");
+            }
         }
         if (CHILDREN_ONLY.contains(element.getName()) && text.strip().matches("(?s).*[,;\\s].*")) {
             throw new BuildException("<" + path + "> holds the text '" + text.strip()

@@ -47,6 +47,22 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
         return all;
     }
 
+    @Override
+    public List<Path> searched() {
+        String plugin =
+                module.execution().getMojoDescriptor().getPluginDescriptor().getPluginLookupKey();
+        List<Path> folders = new ArrayList<>();
+        for (MavenProject other : module.session().getAllProjects()) {
+            if (!other.equals(module.project()) && other.getBasedir() != null) {
+                folders.addAll(ConfiguredFolders.of(other, plugin));
+            }
+        }
+        // A module may be told to search another's output folder, whose files are still that other module's to change.
+        folders.removeIf(folder -> folder.startsWith(module.buildDirectory())
+                || module.buildDirectory().startsWith(folder));
+        return folders;
+    }
+
     /** Fails if the output folder is another module's. */
     public void claimFolder() {
         String holder = folders()

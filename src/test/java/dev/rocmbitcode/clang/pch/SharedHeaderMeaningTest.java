@@ -42,6 +42,7 @@ class SharedHeaderMeaningTest {
         Run run = project.build();
         Ir precompiled = project.ir();
 
+        assertThat(run.text()).doesNotContain("unterminated", "prefix-");
         assertThat(run.commands().stream().filter(command -> command.contains("u1.hip -o")))
                 .as("the system's headers are still precompiled")
                 .anyMatch(command -> command.contains("-include-pch"));
