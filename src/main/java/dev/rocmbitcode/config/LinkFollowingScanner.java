@@ -1,6 +1,7 @@
 package dev.rocmbitcode.config;
 
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Locations;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,8 +15,6 @@ import org.codehaus.plexus.util.DirectoryScanner;
 
 /** Maven's directory scanner, which follows symbolic links, changed to fail on a link loop that the globs reach. */
 final class LinkFollowingScanner extends DirectoryScanner {
-    /** As many links in a row as Linux follows. */
-    private static final int LONGEST_CHAIN = 40;
 
     /** The real paths of the folders that the scan is inside. */
     private final Deque<Path> entered = new ArrayDeque<>();
@@ -56,7 +55,7 @@ final class LinkFollowingScanner extends DirectoryScanner {
      */
     private static boolean neverEnds(Path link) throws IOException {
         Path path = link;
-        for (int i = 0; i <= LONGEST_CHAIN && Files.isSymbolicLink(path); i++) {
+        for (int i = 0; i <= Locations.MOST_LINKS && Files.isSymbolicLink(path); i++) {
             path = path.resolveSibling(Files.readSymbolicLink(path));
         }
         return Files.isSymbolicLink(path);

@@ -3,6 +3,7 @@ package dev.rocmbitcode.engine;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
+import dev.rocmbitcode.io.Locations;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Stamp;
 import java.io.IOException;
@@ -22,8 +23,6 @@ import java.util.Optional;
  * the action that needs it.
  */
 final class ConcurrentEdits {
-    /** As many links as Linux follows. */
-    private static final int MOST_LINKS = 40;
 
     private final Graph graph;
     private final Roots roots;
@@ -93,7 +92,7 @@ final class ConcurrentEdits {
     private boolean isRerouted(Path path, int links) {
         Path parent = path.getParent();
         // Stop at the project folder: had it been moved, the sources would be other files altogether.
-        if (parent == null || roots.project().startsWith(path) || links > MOST_LINKS) {
+        if (parent == null || roots.project().startsWith(path) || links > Locations.MOST_LINKS) {
             return false;
         }
         Boolean known = rerouted.get(path);

@@ -150,8 +150,9 @@ final class OverlapCheck {
     }
 
     private boolean isSearched(Path file) {
+        Path entry = locations.entry(file);
         for (Path folder : searched) {
-            if (locations.entry(file).startsWith(locations.folder(folder))) {
+            if (entry.startsWith(locations.folder(folder))) {
                 return true;
             }
         }

@@ -17,6 +17,8 @@ public final class Json {
             .registerTypeHierarchyAdapter(Path.class, new PathAdapter())
             .create();
 
+    private static final Gson PRETTY = GSON.newBuilder().setPrettyPrinting().create();
+
     private static final class PathAdapter extends TypeAdapter<Path> {
         @Override
         public void write(JsonWriter out, Path path) throws IOException {
@@ -33,7 +35,7 @@ public final class Json {
 
     /** Writes a file that people can read too. */
     public static void write(Path file, Object value) throws IOException {
-        Files.writeString(file, GSON.newBuilder().setPrettyPrinting().create().toJson(value) + "\n");
+        Files.writeString(file, PRETTY.toJson(value) + "\n");
     }
 
     /** A value as one line. */

@@ -12,7 +12,7 @@ import java.util.Map;
 /** Says where files really are, so that two paths to one file compare equal. The files need not exist yet. */
 public final class Locations {
     /** As many links as Linux follows. */
-    private static final int MOST_LINKS = 40;
+    public static final int MOST_LINKS = 40;
 
     private final Map<Path, Path> folders = new HashMap<>();
     private final Map<Object, Path> foldersByInode = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.toolchain;
 
+import dev.rocmbitcode.io.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +15,6 @@ import java.util.Optional;
 /** Finds the roots of installs, which are the folders that hold HIP's headers, from a path in or near one. */
 record InstallRoots(ToolchainRequest request, RecordingFileSystem fileSystem) {
     static final String NO_HEADERS = "it leads to no include/hip/hip_runtime.h";
-
-    /** As many symbolic links as Linux follows. */
-    private static final int MOST_LINKS = 40;
 
     /**
      * The roots at or next to a folder. TheRock's packages keep the install one level down, and an old HIP_PATH points
@@ -66,7 +64,9 @@ record InstallRoots(ToolchainRequest request, RecordingFileSystem fileSystem) {
     private static List<Path> links(Path start) {
         List<Path> steps = new ArrayList<>(List.of(start));
         try {
-            for (Path step = start; Files.isSymbolicLink(step) && steps.size() < MOST_LINKS; steps.add(step)) {
+            for (Path step = start;
+                    Files.isSymbolicLink(step) && steps.size() < Locations.MOST_LINKS;
+                    steps.add(step)) {
                 Path target = Files.readSymbolicLink(step);
                 Path folder = step.resolveSibling("");
                 step = (target.startsWith("..") ? RecordingFileSystem.real(folder) : folder)

@@ -37,9 +37,6 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
             + "|-include-pch|-chain-include|-remap-file|-working-directory|-fms-compatibility|-fheader-search"
             + "|-fmodules|-fmodule-(map-)?file|-fprebuilt-module-path|-F.*|-iframework.*");
 
-    private static final List<String> ROCM_FOLDERS =
-            List.of("hip", "hsa", "rocprim", "hipcub", "thrust", "rocwmma", "rocrand", "hiprand");
-
     /**
      * Analyzes the invocations. {@code defines} are the NAME=value macros that the plugin adds, which the invocations
      * lack because they were not passed to the driver.
@@ -74,7 +71,7 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
             trusted.addAll(builtInFolders(invocation));
             // Spack and Nix keep each of ROCm's libraries in a prefix of its own.
             for (Path folder : folders(invocation, "-isystem", project)) {
-                ROCM_FOLDERS.forEach(name -> trusted.add(folder.resolve(name)));
+                SearchPath.ROCM_FOLDERS.forEach(name -> trusted.add(folder.resolve(name)));
             }
         }
         files.removeIf(file -> file.startsWith(toolchain.deviceLibraries()));

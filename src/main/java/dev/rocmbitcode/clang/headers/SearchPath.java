@@ -24,6 +24,10 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
     /** What the compiler prints when it is given {@code -v}. */
     public static final Pattern REPORT = Pattern.compile("(?s)clang -cc1 version .*?\nEnd of search list\\.\r?\n");
 
+    /** The folders, below one on the search path, that hold the headers of ROCm's own libraries. */
+    public static final List<String> ROCM_FOLDERS =
+            List.of("hip", "hsa", "rocprim", "hipcub", "thrust", "rocwmma", "rocrand", "hiprand");
+
     private static final Pattern IGNORED = Pattern.compile("ignoring \\w+ directory \"(.*)\"");
 
     /** Parses the search path from clang's output. Empty if there is none, or if it has header maps or frameworks. */

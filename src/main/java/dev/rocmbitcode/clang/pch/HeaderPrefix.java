@@ -83,6 +83,10 @@ public final class HeaderPrefix {
      * @param output what clang printed while precompiling, with its search path
      */
     public Optional<String> objection(List<Path> read, String output) {
+        if (output.contains("[-Wpragma-pack")) {
+            // Clang would warn of an unterminated pragma that the source goes on to terminate.
+            return Optional.of("a header leaves #pragma pack changed");
+        }
         if (SearchPath.reported(output, commandLine.directory())
                 .filter(actual -> actual.startsWith(searchPath))
                 .isEmpty()) {

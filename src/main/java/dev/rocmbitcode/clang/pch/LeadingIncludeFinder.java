@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * that could affect a later header, such as code or a conditional.
  */
 final class LeadingIncludeFinder {
-    private static final Pattern ROCM =
-            Pattern.compile("(hip|hsa|rocprim|hipcub|thrust|rocwmma|rocrand|hiprand)/[\\w/.]+");
+    private static final Pattern ROCM = Pattern.compile("(" + String.join("|", SearchPath.ROCM_FOLDERS) + ")/[\\w/.]+");
     private static final Pattern STANDARD = Pattern.compile("[a-z_]+|(assert|ctype|errno|float|inttypes|limits|math"
             + "|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|unistd)\\.h");
 

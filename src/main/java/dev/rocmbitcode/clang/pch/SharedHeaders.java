@@ -38,10 +38,7 @@ public record SharedHeaders(
             Optional<String> objection = made.usable()
                     ? (layer.below().isEmpty() ? prefix.system() : prefix).objection(made.read(), made.output())
                     : Optional.of("it could not be made");
-            if (made.output().contains("[-Wpragma-pack")) {
-                // Clang would warn of an unterminated pragma that the source goes on to terminate.
-                objection = Optional.of("a header leaves #pragma pack changed");
-            }
+
             if (objection.isPresent()) {
                 job.explain("does without " + layer.name() + ".pch, as " + objection.get());
                 break;

@@ -34,14 +34,12 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
     @Override
     public List<UserFiles.Selection> inputs() {
         List<UserFiles.Selection> all = new ArrayList<>();
-        for (MavenProject other : module.session().getAllProjects()) {
-            if (!other.equals(module.project()) && other.getBasedir() != null) {
-                for (String folder : CONVENTIONAL) {
-                    all.add(new UserFiles.Selection(
-                            "the files in " + folder + " of " + other.getArtifactId(),
-                            other.getBasedir().toPath().resolve(folder),
-                            name -> true));
-                }
+        for (MavenProject other : otherModules()) {
+            for (String folder : CONVENTIONAL) {
+                all.add(new UserFiles.Selection(
+                        "the files in " + folder + " of " + other.getArtifactId(),
+                        other.getBasedir().toPath().resolve(folder),
+                        name -> true));
             }
         }
         return all;
@@ -52,15 +50,19 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
         String plugin =
                 module.execution().getMojoDescriptor().getPluginDescriptor().getPluginLookupKey();
         List<Path> folders = new ArrayList<>();
-        for (MavenProject other : module.session().getAllProjects()) {
-            if (!other.equals(module.project()) && other.getBasedir() != null) {
-                folders.addAll(ConfiguredFolders.of(other, plugin));
-            }
+        for (MavenProject other : otherModules()) {
+            folders.addAll(ConfiguredFolders.of(other, plugin));
         }
         // A module may be told to search another's output folder, whose files are still that other module's to change.
         folders.removeIf(folder -> folder.startsWith(module.buildDirectory())
                 || module.buildDirectory().startsWith(folder));
         return folders;
+    }
+
+    private List<MavenProject> otherModules() {
+        return module.session().getAllProjects().stream()
+                .filter(other -> !other.equals(module.project()) && other.getBasedir() != null)
+                .toList();
     }
 
     /** Fails if the output folder is another module's. */
