@@ -34,6 +34,7 @@ class ArchitectureTest {
             io
             library
             ir
+            split          ir
             toolchain      ir
             bundle
             engine.state
@@ -45,7 +46,7 @@ class ArchitectureTest {
             clang          bundle clang.driver clang.headers context engine ir toolchain
             clang.pch      clang clang.headers context engine
             symbols        bundle context engine ir toolchain
-            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state ir symbols toolchain
+            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state ir split symbols toolchain
             plan           bundle clang clang.headers clang.pch context engine ir stage symbols toolchain
             config         clang.driver engine toolchain
             build          bundle clang.driver config context engine engine.cache plan toolchain

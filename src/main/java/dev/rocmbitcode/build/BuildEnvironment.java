@@ -1,5 +1,6 @@
 package dev.rocmbitcode.build;
 
+import dev.rocmbitcode.toolchain.CompilerHints;
 import dev.rocmbitcode.config.Notices;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
@@ -49,6 +50,18 @@ public record BuildEnvironment(
         Discovered discovered = Discovery.findAnew(request, processes, discoveryCaches);
         warnOfSurprises(discovered);
         return discovered;
+    }
+
+    /**
+     * Tells whether a failed build is worth repeating with another toolchain. Discovery leaves it to the first compile to
+     * show that the built-in headers are sound. If that fails in them, each candidate is tested in full, which throws
+     * where none passes.
+     */
+    public boolean findsBetterThan(Toolchain used, BuildException failure) throws IOException {
+        synchronized (discoveryLock) {
+            return CompilerHints.blameBuiltInHeaders(String.valueOf(failure.getMessage()))
+                    && !discoverAnew().toolchain().equals(used);
+        }
     }
 
     private void warnOfSurprises(Discovered discovered) {

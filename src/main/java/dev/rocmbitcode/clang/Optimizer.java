@@ -1,5 +1,7 @@
 package dev.rocmbitcode.clang;
 
+import java.util.Optional;
+import dev.rocmbitcode.clang.driver.WholeModuleOptions;
 import dev.rocmbitcode.clang.driver.OptimizerOptions;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Command;
@@ -12,10 +14,10 @@ import java.nio.file.Path;
 
 /**
  * The optimizer's command for one library and platform: clang's own pipeline, or opt with the user's {@code passes}.
- *
  * @param command without its input and output
+ * @param needsWholeModule why it must not be given a library in pieces, if it must not
  */
-public record Optimizer(Command command, CompileInputs inputs) {
+public record Optimizer(Command command, CompileInputs inputs, Optional<String> needsWholeModule) {
     public static Optimizer of(Tools tools, Frontend frontend) {
         Library library = frontend.library();
         Platform platform = frontend.platform();
@@ -38,7 +40,10 @@ public record Optimizer(Command command, CompileInputs inputs) {
                         .args(options.forClang())
                         // Recording use-list order takes as long as writing the rest of the bitcode.
                         .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists", "-x", "ir"));
-        return new Optimizer(optimizer, frontend.inputs());
+        Optional<String> whole = library.options().split()
+                ? new WholeModuleOptions(library.options().invocation(platform), library.passes()).first()
+                : Optional.of("splitOptimization is off");
+        return new Optimizer(optimizer, frontend.inputs(), whole);
     }
 
     public void run(Job job, Path source, Path target) throws IOException {

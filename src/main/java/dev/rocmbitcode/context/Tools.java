@@ -30,15 +30,15 @@ public final class Tools {
         return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
     }
 
-    /** Reads a module when its function bodies are not needed. Only llvm-dis can skip them, which saves time. */
-    public IrModule outline(Job job, Path bitcode) throws IOException {
+    /** Disassembles a module whose function bodies are not needed. Only llvm-dis can skip them, which saves time. */
+ public Path outline(Job job, Path bitcode) throws IOException {
         Path text = job.scratch("outline.ll");
         job.run(command(Tool.LLVM_DIS)
                 .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
                 .input(bitcode)
                 .args("-o")
                 .output(text));
-        return IrModule.read(text);
+        return text;
     }
 
     /** Disassembles bitcode into a scratch file, and returns that file. */

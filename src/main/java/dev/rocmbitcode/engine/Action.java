@@ -71,6 +71,11 @@ public final class Action {
         return of(name, new Write(text, target)).is(Trait.UNCACHED, Trait.QUIET);
     }
 
+    /** Stands for the first half of this action, once it has forked. It is never run. */
+    Action firstHalf(String halfName) {
+        return write(halfName, "", Fork.folderOf(outputs.get(0)).resolve("fork"));
+    }
+
     /** Makes the action wait for files that it may read, without putting them in its cache key. */
     public Action after(Collection<Path> files) {
         prerequisites.addAll(files);

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.engine;
 
+import java.io.Closeable;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.cache.ActionCache;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Brings one action up to date in the cheapest way: by keeping its outputs, restoring them from the cache, or running
  * it.
  */
-final class ActionRunner implements Worker {
+final class ActionRunner implements Worker, Closeable {
     private final Engine.Settings settings;
     private final Roots roots;
     private final Graph graph;
@@ -50,6 +51,11 @@ final class ActionRunner implements Worker {
 
     /** The actions that {@link #reuse} could not reuse and that have yet to run. */
     private final Map<Action, Keyed> pending = new ConcurrentHashMap<>();
+
+    /** The actions that wait for their parts. */
+    private final Map<Action, Suspended> suspended = new ConcurrentHashMap<>();
+
+    private record Suspended(Job job, Fork fork, long millis) {}
 
     /** An action with its recipe and the digests of its declared inputs. */
     private record Keyed(Action action, String recipe, Map<String, String> inputs) {
@@ -126,14 +132,35 @@ final class ActionRunner implements Worker {
     }
 
     @Override
-    public Settled run(Action action) throws IOException {
-        Keyed keyed = requireNonNull(pending.get(action));
-        Path scratch = workspace.newScratch();
-        Job job = job(action, scratch);
+    public Result run(Action action) throws IOException {
         Instant start = Instant.now();
+        Suspended firstHalf = suspended.remove(action);
+        if (firstHalf != null) {
+            try {
+                firstHalf.fork().rest().run();
+            } finally {
+                firstHalf.fork().held().close();
+            }
+            return finish(action, firstHalf.job(), firstHalf.millis() + millisSince(start));
+        }
+        Job job = job(action, workspace.newScratch());
         action.run(job);
-        long millis = Duration.between(start, Instant.now()).toMillis();
+        Fork fork = job.takeFork();
+        if (fork == null) {
+            outputs.removeOldParts(action, List.of());
+            return finish(action, job, millisSince(start));
+        }
+        suspended.put(action, new Suspended(job, fork, millisSince(start)));
+        outputs.removeOldParts(action, fork.parts());
+        return new Forked(action.firstHalf(fork.name()), fork.parts());
+    }
 
+    private static long millisSince(Instant start) {
+        return Duration.between(start, Instant.now()).toMillis();
+    }
+
+    private Settled finish(Action action, Job job, long millis) throws IOException {
+        Keyed keyed = requireNonNull(pending.get(action));
         List<InputSet> discovered = new ArrayList<>();
         for (Collection<DiscoveredInput> group : job.discoveries()) {
             discovered.add(
@@ -160,7 +187,7 @@ final class ActionRunner implements Worker {
         }
         boolean sound = changed.isEmpty() && !job.isProvisional();
         Settled settled = commit(keyed, sound ? keyed.recipe : JournalEntry.UNSOUND, result, files, Event.Outcome.RAN);
-        Workspace.discard(scratch);
+ Workspace.discard(job.scratch(""));
         return settled;
     }
 
@@ -214,5 +241,14 @@ final class ActionRunner implements Worker {
 
     private static List<Path> finishedFiles(Action action, Job job) {
         return action.outputs().stream().map(job::output).toList();
+    }
+
+
+    /** Releases what is held by the actions whose parts did not all succeed. */
+    @Override
+    public void close() throws IOException {
+        for (Suspended unfinished : suspended.values()) {
+            unfinished.fork().held().close();
+        }
     }
 }

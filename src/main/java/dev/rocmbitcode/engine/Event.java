@@ -1,5 +1,6 @@
 package dev.rocmbitcode.engine;
 
+import java.util.List;
 import dev.rocmbitcode.error.BuildException;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param messages the warnings that it gave when it ran
  * @param summary a short description of its result
  * @param failure why it failed, if it did
+ * @param after the actions that it waited for
  */
 public record Event(
         Action action,
@@ -21,7 +23,7 @@ public record Event(
         int lane,
         String messages,
         String summary,
-        @Nullable BuildException failure) {
+        @Nullable BuildException failure, List<Action> after) {
 
     /** Whether the action was already up to date, was restored from the cache, ran, or failed. */
     public enum Outcome {

@@ -141,7 +141,14 @@ public final class Graph {
         return planned.contains(scope);
     }
 
+    /** Whether an action of this graph writes a file, or may have forked the part that does. */
+    boolean owns(Path file) {
+        return writes(file) || writes(Fork.ownerOf(file));
+    }
+
+    /** An action's scope. A forked part is in that of the action that forked it. */
     String scopeOf(Action action) {
-        return requireNonNull(scopes.get(action));
+        String scope = scopes.get(action);
+        return requireNonNull(scope != null ? scope : scopes.get(producers.get(Fork.ownerOf(action.outputs().get(0)))));
     }
 }

@@ -38,6 +38,7 @@ public final class Job {
     private final StringBuilder messages = new StringBuilder();
     private String summary = "";
     private boolean provisional;
+    private @Nullable Fork fork;
     private int commands;
 
     Job(Action action, Path directory, Engine.Settings settings, Consumer<String> debug) {
@@ -98,7 +99,7 @@ public final class Job {
         }
         Exit exit = start(command, standardOutput);
         if (!exit.succeeded()) {
-            throw failure(command, exit.description(), exit);
+            throw failure(command, exit);
         }
         for (Path file : command.files(Command.Role.OUTPUT)) {
             if (!Files.exists(output(file))) {
@@ -113,7 +114,7 @@ public final class Job {
     public Exit attempt(Command command) throws IOException {
         Exit exit = start(command, null);
         if (exit.status() != 0 && (exit.status() != 1 || exit.output().contains("No space left on device"))) {
-            throw failure(command, exit.description(), exit);
+            throw failure(command, exit);
         }
         return exit;
     }
@@ -128,6 +129,11 @@ public final class Job {
         List<String> words = command.program();
         words.addAll(command.arguments(roots, this::output));
         return "cd " + Shell.quote(roots.project().toString()) + " && " + Shell.join(words);
+    }
+
+    /** The failure to throw for a command that was {@linkplain #attempt attempted} in vain. */
+    public ToolFailure failure(Command command, Exit exit) {
+        return failure(command, exit.description(), exit);
     }
 
     private ToolFailure failure(Command command, String what, Exit exit) {
@@ -159,7 +165,25 @@ public final class Job {
     }
 
     /**
-     * Reports inputs found while running. Actions that report the same group share one journal record and one check.
+     * Ends the first half of a task that divides its work. The engine brings the parts up to date like any other
+     * actions, side by side and each with a cache key of its own, and then runs the rest of the task with this job.
+     */
+    public void fork(Fork parts) {
+        fork = parts;
+    }
+
+    /** Where a part that this task forks must put an output. Files of earlier parts that are no longer used are deleted. */
+    public Path partOutput(String name) {
+        return Fork.folderOf(action.outputs().get(0)).resolve(name);
+    }
+
+    @Nullable Fork takeFork() {
+        Fork taken = fork;
+        fork = null;
+        return taken;
+    }
+
+    /** Reports inputs found while running. Actions that report the same group share one journal record and one check.
      */
     public void discovered(Collection<DiscoveredInput> group) {
         discovered.add(group);

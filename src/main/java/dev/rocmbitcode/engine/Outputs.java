@@ -1,5 +1,8 @@
 package dev.rocmbitcode.engine;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
@@ -36,11 +39,28 @@ final class Outputs {
         for (JournalEntry result : journal.results()) {
             if (graph.plans(result.scope())) {
                 for (String name : result.outputs().keySet()) {
-                    if (!graph.writes(roots.resolve(name)) && !mustStay.test(roots.resolve(name))) {
+                    if (!graph.owns(roots.resolve(name)) && !mustStay.test(roots.resolve(name))) {
                         remove(name);
                     }
                 }
-                if (!graph.writes(roots.resolve(result.id()))) {
+                if (!graph.owns(roots.resolve(result.id()))) {
+                    journal.forget(result.id());
+                }
+            }
+        }
+    }
+
+    /** Deletes what the parts of an action wrote in earlier runs, except for the parts that it has now. */
+    void removeOldParts(Action action, List<Action> parts) throws IOException {
+        Path folder = Fork.folderOf(action.outputs().get(0));
+        if (folder.toFile().exists()) {
+            Set<String> current = new HashSet<>();
+            parts.forEach(part -> current.add(part.id(roots)));
+            for (JournalEntry result : journal.results()) {
+                if (roots.resolve(result.id()).startsWith(folder) && !current.contains(result.id())) {
+                    for (String name : result.outputs().keySet()) {
+                        remove(name);
+                    }
                     journal.forget(result.id());
                 }
             }

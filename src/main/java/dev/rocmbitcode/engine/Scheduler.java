@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
 
+    /** Forked work comes before any path's length, because the action that forked holds memory while it waits. */
+    private static final long URGENT = Long.MAX_VALUE / 4;
+
     private final Worker worker;
     private final Listener listener;
     private final Map<Action, Node> nodes = new HashMap<>();
@@ -44,7 +47,8 @@ final class Scheduler {
         final Action action;
         final int order;
         final List<Node> dependents = new ArrayList<>();
-        int waiting;
+        final List<Action> after = new ArrayList<>();
+ int waiting;
         long pathToEnd;
         boolean done;
         boolean announced;
@@ -58,8 +62,13 @@ final class Scheduler {
             this.order = order;
         }
 
-        @Override
-        public int compareTo(Node other) {
+        void waitFor(Node earlier) {
+            earlier.dependents.add(this);
+            after.add(earlier.action);
+            waiting++;
+        }
+
+        @Override public int compareTo(Node other) {
             return pathToEnd != other.pathToEnd
                     ? Long.compare(other.pathToEnd, pathToEnd)
                     : Integer.compare(order, other.order);
@@ -73,8 +82,7 @@ final class Scheduler {
         for (Action action : actions) {
             Node node = add(action);
             for (Action earlier : graph.producersOf(action.awaited())) {
-                requireNonNull(nodes.get(earlier)).dependents.add(node);
-                node.waiting++;
+                node.waitFor(requireNonNull(nodes.get(earlier)));
             }
         }
         for (int i = actions.size() - 1; i >= 0; i--) {
@@ -173,27 +181,47 @@ final class Scheduler {
         }
     }
 
-    /** Reuses or runs an action. Returns null if it must wait for a helper action, or if the build has failed. */
+    /** Reuses or runs an action. Returns null if it must wait for a helper or its parts, or if the build has failed. */
     private @Nullable Event settle(Node node, int lane) {
         Instant start = Instant.now();
-        Worker.Settled settled;
+        Worker.Result result;
         BuildException failure = null;
         try {
             Worker.Verdict verdict = node.reason == null ? worker.reuse(node.action) : new Worker.MustRun(node.reason);
             if (verdict instanceof Worker.Settled reused) {
-                settled = reused;
+                result = reused;
             } else if (mayStart(node, ((Worker.MustRun) verdict).reason())) {
-                settled = worker.run(node.action);
+                result = worker.run(node.action);
             } else {
                 return null;
             }
         } catch (IOException | UncheckedIOException | BuildException e) {
-            settled = new Worker.Settled(Event.Outcome.FAILED, "", "");
+            result = new Worker.Settled(Event.Outcome.FAILED, "", "");
             failure = e instanceof BuildException own ? own : BuildException.of(node.action.name(), e);
         }
         Duration duration = Duration.between(start, Instant.now());
-        return new Event(
-                node.action, settled.outcome(), start, duration, lane, settled.messages(), settled.summary(), failure);
+        List<Action> after = List.copyOf(node.after);
+        if (result instanceof Worker.Forked forked) {
+            fork(node, forked.parts(), new Event(forked.firstHalf(), Event.Outcome.RAN, start, duration, lane, "", "", null, after));
+            return null;
+        }
+        Worker.Settled settled = (Worker.Settled) result;
+        return new Event(node.action, settled.outcome(), start, duration, lane, settled.messages(), settled.summary(), failure, after);
+    }
+
+    private synchronized void fork(Node node, List<Action> parts, Event firstHalf) {
+        events.add(firstHalf);
+        tell(() -> listener.finished(firstHalf));
+        node.pathToEnd = 2 * URGENT;
+        for (Action action : parts) {
+            Node part = add(action);
+            part.pathToEnd = URGENT + worker.cost(action);
+            part.after.add(firstHalf.action());
+            node.waitFor(part);
+            ready.add(part);
+        }
+        busy.remove(node);
+        notifyAll();
     }
 
     private synchronized boolean mayStart(Node node, String reason) {
@@ -206,21 +234,24 @@ final class Scheduler {
             if (helping == null) {
                 helping = add(helper);
                 helping.pathToEnd = Long.MAX_VALUE;
+ helping.after.addAll(node.after);
                 ready.add(helping);
             }
             if (!helping.done) {
-                helping.dependents.add(node);
-                node.waiting++;
+                node.waitFor(helping);
                 busy.remove(node);
                 notifyAll();
                 return false;
             }
+            if (!node.after.contains(helper)) {
+                node.after.add(helper);
+            }
         }
-        node.announced = true;
-        if (!node.action.has(Action.Trait.QUIET)) {
+        if (!node.announced && !node.action.has(Action.Trait.QUIET)) {
             lastNews = System.nanoTime();
             tell(() -> listener.started(node.action, ++counted, total, reason));
         }
+        node.announced = true;
         return !failed;
     }
 
@@ -246,7 +277,7 @@ final class Scheduler {
     private synchronized void release(Node node, @Nullable Event event) {
         notifyAll();
         if (event == null) {
-            // A node that waits for a helper has already left the busy set, and another thread may have taken it since.
+            // A node that waits for a helper or its parts has already left the busy set, and another thread may have taken it since.
             if (failed) {
                 busy.remove(node);
             }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.engine;
 
+import java.util.List;
 import java.io.IOException;
 
 /** Brings single actions up to date. It is the scheduler's only access to the disk and to processes. */
@@ -10,12 +11,19 @@ interface Worker {
     /** Tries to bring an action up to date without running it, from its existing outputs or from the cache. */
     Verdict reuse(Action action) throws IOException;
 
-    Settled run(Action action) throws IOException;
+    /** Runs an action. One that has forked is run a second time, once its parts are up to date. */
+    Result run(Action action) throws IOException;
 
     /** What {@link #reuse} found. */
     sealed interface Verdict {}
 
-    record Settled(Event.Outcome outcome, String messages, String summary) implements Verdict {}
+    /** How far {@link #run} got. */
+    sealed interface Result {}
+
+    record Settled(Event.Outcome outcome, String messages, String summary) implements Verdict, Result {}
+
+    /** @param firstHalf stands for the work so far in the events */
+    record Forked(Action firstHalf, List<Action> parts) implements Result {}
 
     record MustRun(String reason) implements Verdict {}
 }

@@ -34,8 +34,13 @@ public enum Linkage {
         return this == INTERNAL || this == PRIVATE;
     }
 
+    /** Whether a definition may be dropped where nothing refers to it. */
+    public boolean isDiscardable() {
+        return isLocal() || this == LINKONCE || this == LINKONCE_ODR || this == AVAILABLE_EXTERNALLY;
+    }
+
     /** The nearest linkage that is visible to other modules and that opt may not discard. */
-    Linkage pinned() {
+    public Linkage pinned() {
         return switch (this) {
             case LINKONCE -> WEAK;
             case LINKONCE_ODR -> WEAK_ODR;

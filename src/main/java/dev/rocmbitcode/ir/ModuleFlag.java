@@ -1,5 +1,7 @@
 package dev.rocmbitcode.ir;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param value as IR spells it, such as {@code i32 500}
  */
 public record ModuleFlag(String node, int behavior, String key, String value) {
+    /** The named metadata that lists the flags. */
+    public static final String LIST = "llvm.module.flags";
+
     /** The flag that holds the code object version, as new and old LLVMs name it. */
     static final Set<String> CODE_OBJECT_VERSION = Set.of("amdhsa_code_object_version", "amdgpu_code_object_version");
 
@@ -35,5 +40,11 @@ public record ModuleFlag(String node, int behavior, String key, String value) {
     /** The text of a module that holds nothing but a code object version, under the given key. */
     public static String versionModule(String key, int version) {
         return "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" + key + "\", i32 " + version * 100 + "}\n";
+    }
+
+
+    /** Copies a module without the flags that have the given nodes. */
+    public static void remove(Set<String> nodes, Path source, Path target) throws IOException {
+        Lines.edit(source, target, line -> line.startsWith("!" + LIST + " = ") ? NamedMetadata.without(line, nodes) : line);
     }
 }

@@ -36,9 +36,7 @@ public final class Rewriter {
 
         public static final Rules NONE = new Rules(Set.of(), Set.of(), Set.of(), List.of());
 
-        public boolean changeNothing() {
-            return attributes.isEmpty() && moduleFlags.isEmpty() && metadata.isEmpty() && replacements.isEmpty();
-        }
+
     }
 
     /**

@@ -72,8 +72,7 @@ record SymbolLine(String name, String head, Linkage linkage, boolean external, b
             return new Symbol(name, Symbol.Kind.VARIABLE, linkage, defined, hidden, "", 0);
         }
         String qualifiers = variable.group(1);
-        String type = leadingType(
-                Syntax.split(Syntax.split(rest.substring(variable.end()), ',').get(0), ' '));
+        String type = leadingType(rest.substring(variable.end()));
         Matcher space = ADDRESS_SPACE.matcher(qualifiers);
         String signature = (space.find() ? space.group() + " " : "") + expand.apply(type);
         return new Symbol(
@@ -113,6 +112,11 @@ record SymbolLine(String name, String head, Linkage linkage, boolean external, b
             types.add(type);
         }
         return types.toString();
+    }
+
+    /** The type that a variable's type and value start with. */
+    static String leadingType(String text) {
+        return leadingType(Syntax.split(Syntax.split(text, ',').get(0), ' '));
     }
 
     private static String leadingType(List<String> words) {

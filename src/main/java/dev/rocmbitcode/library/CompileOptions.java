@@ -11,13 +11,14 @@ import java.util.Map;
  * @param invocations the {@code clang -cc1} command that the driver derives from them for each platform
  * @param linkDeviceLibraries whether what is needed of ocml and ockl goes inside the library
  * @param precompile whether headers may be precompiled
+ * @param split whether a large library may be optimized in pieces
  */
 public record CompileOptions(
         String standard,
         List<String> arguments,
         Map<Platform, Invocation> invocations,
         boolean linkDeviceLibraries,
-        boolean precompile) {
+        boolean precompile, boolean split) {
     public CompileOptions {
         arguments = List.copyOf(arguments);
     }

@@ -12,4 +12,9 @@ public record IrEdits(
         List<String> moduleFlags,
         List<String> metadata,
         List<Substitution> substitutions,
-        boolean keepText) {}
+        boolean keepText) {
+
+    public boolean changeNothing() {
+        return attributes.isEmpty() && moduleFlags.isEmpty() && metadata.isEmpty() && substitutions.isEmpty();
+    }
+}

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.plan;
 
+import dev.rocmbitcode.stage.AssemblePart;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
@@ -46,7 +47,8 @@ public final class Pipeline {
     private final List<PublishedFile> published = new ArrayList<>();
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> stagedHeaders = new ArrayList<>();
-    private final Collection<String> headerNames;
+    private final List<Path> ownParts = new ArrayList<>();
+ private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
         this.context = context;
@@ -70,7 +72,7 @@ public final class Pipeline {
         frontends.forEach(this::plan);
         add(
                 Milestone.FINISHED,
-                WriteManifest.action(context, published, headerNames).after(stagedHeaders));
+                WriteManifest.action(context, published, headerNames).after(stagedHeaders).after(ownParts));
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
@@ -100,7 +102,10 @@ public final class Pipeline {
         Internalize internalize = Internalize.of(context, library, platform, link, declared);
         add(Milestone.OPTIMIZED, internalize.action());
 
-        Path whole = internalize.part();
+        AssemblePart part = AssemblePart.of(internalize);
+        add(Milestone.OPTIMIZED, part.action());
+        ownParts.add(part.part());
+        Path whole = internalize.text();
         List<Path> parts = context.dependencies().linked().parts(platform);
         if (!parts.isEmpty()) {
             Merge merge = Merge.of(context, library, platform, internalize, parts);
@@ -112,7 +117,7 @@ public final class Pipeline {
         add(Milestone.OPTIMIZED, optimize.action());
 
         for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
-            planVersion(library, aliases, internalize, optimize, parts.isEmpty() ? link.linked() : whole);
+            planVersion(library, aliases, internalize.exportList(), part.part(), optimize, parts.isEmpty() ? link.linked() : whole);
         }
     }
 
@@ -141,16 +146,15 @@ public final class Pipeline {
 
     /** The stages of one code object version, whose variants differ in their names alone. */
     private void planVersion(
-            Library library, List<Variant> aliases, Internalize internalize, Optimize optimize, Path unoptimized) {
+            Library library, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
         Variant first = aliases.get(0);
-        Path module = optimize.optimized();
+        Optimize optimize = shared;
         if (first.toolVersion() > first.platform().abi()) {
-            AdaptToVersion adapt = AdaptToVersion.of(context.tools(), optimize, first.toolVersion());
+            AdaptToVersion adapt = AdaptToVersion.of(shared, first.toolVersion());
             add(Milestone.OPTIMIZED, adapt.action());
-            module = adapt.optimized();
+            optimize = adapt.own();
         }
-
-        Rewrite rewrite = Rewrite.of(context, library, first, module, internalize.exportList(), unoptimized);
+        Rewrite rewrite = Rewrite.of(context, library, first, optimize, exportList, unoptimized);
         add(Milestone.FINISHED, rewrite.action());
 
         for (Variant variant : aliases) {
@@ -160,8 +164,7 @@ public final class Pipeline {
                     context.layout().published(variant),
                     rewrite.finished(),
                     rewrite.symbolsFile(),
-                    rewrite.text(),
-                    internalize.part());
+                    rewrite.text(), part);
             published.add(file);
             add(Milestone.FINISHED, Publish.action(file));
         }

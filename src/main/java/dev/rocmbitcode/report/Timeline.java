@@ -1,5 +1,6 @@
 package dev.rocmbitcode.report;
 
+import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.io.ChecksummedRecords;
@@ -23,8 +24,9 @@ public record Timeline(List<Step> steps) {
      * @param output its first output, which identifies it in a later goal
      * @param start in microseconds since 1970
      * @param lane the number of the worker thread that handled it
+     * @param after the first outputs of the actions that it waited for, unless it was up to date
      */
-    public record Step(String output, String name, Event.Outcome outcome, long start, long micros, int lane) {}
+    public record Step(String output, String name, Event.Outcome outcome, long start, long micros, int lane, List<String> after) {}
 
     /** Adds a later goal's events. An action that the goal only found up to date keeps its earlier step. */
     public Timeline plus(List<Event> events) {
@@ -45,10 +47,21 @@ public record Timeline(List<Step> steps) {
                                 event.outcome(),
                                 start,
                                 event.duration().toNanos() / 1000,
-                                event.lane()));
+                                event.lane(), waitedFor(event)));
             }
         }
         return new Timeline(List.copyOf(all.values()));
+    }
+
+    private static List<String> waitedFor(Event event) {
+        List<String> outputs = new ArrayList<>();
+        for (Action earlier : event.outcome() == Event.Outcome.CURRENT ? List.<Action>of() : event.after()) {
+            // Every compile waits for each staged header, which would swell the timeline.
+            if (earlier.original().isEmpty()) {
+                outputs.add(earlier.outputs().get(0).toString());
+            }
+        }
+        return outputs;
     }
 
     /** The first outputs of the actions that were not up to date. */
@@ -73,7 +86,7 @@ public record Timeline(List<Step> steps) {
 
     /** Where the timeline of the last build that did any work on the libraries is kept. */
     public static Path file(Path output) {
-        return Engine.stateDirectory(output).resolve("timeline-1");
+        return Engine.stateDirectory(output).resolve("timeline-2");
     }
 
     public static Timeline read(Path file) throws IOException {
@@ -88,7 +101,7 @@ public record Timeline(List<Step> steps) {
                     .text(step.outcome.name())
                     .text(String.valueOf(step.start))
                     .text(String.valueOf(step.micros))
-                    .number(step.lane);
+                    .number(step.lane).texts(step.after);
         }
         return out.frame();
     }
@@ -104,7 +117,7 @@ public record Timeline(List<Step> steps) {
                         Event.Outcome.valueOf(in.text()),
                         Long.parseLong(in.text()),
                         Long.parseLong(in.text()),
-                        in.number()));
+                        in.number(), in.texts()));
             }
         }
         return new Timeline(steps);

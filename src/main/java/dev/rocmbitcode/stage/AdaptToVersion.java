@@ -1,5 +1,7 @@
 package dev.rocmbitcode.stage;
 
+import java.util.List;
+import java.util.stream.Stream;
 import dev.rocmbitcode.clang.Optimizer;
 import dev.rocmbitcode.context.Subject;
 import dev.rocmbitcode.context.Tools;
@@ -16,42 +18,35 @@ import java.nio.file.Path;
  * Produces the optimized module for a code object version above the platform's ABI version. It copies the platform's
  * optimized module, unless the code depends on the version: then it sets the version and optimizes again.
  *
- * @param module the module before optimization
- * @param shared the platform's optimized module
+ * @param own how to optimize again, and where the result goes either way
+ * @param shared the outputs of the platform's optimization, in the order of this task's own
  */
-public record AdaptToVersion(
-        Tools tools,
-        Subject subject,
-        Optimizer optimizer,
-        int version,
-        @Input Path module,
-        @Input Path shared,
-        @Output Path optimized)
-        implements Task {
-    public static AdaptToVersion of(Tools tools, Optimize shared, int version) {
-        return new AdaptToVersion(
-                tools,
+public record AdaptToVersion(Optimize own, int version, @Input List<Path> shared) implements Task {
+    public static AdaptToVersion of(Optimize shared, int version) {
+        Optimize own = new Optimize(
+                shared.tools(),
                 shared.subject(),
                 shared.optimizer(),
-                version,
                 shared.module(),
-                shared.optimized(),
-                shared.optimized().resolveSibling("optimized_co" + version + ".bc"));
+                shared.optimized().resolveSibling("optimized_co" + version + ".bc"),
+                shared.outline().map(file -> file.resolveSibling("outline_co" + version + ".ll")));
+        return new AdaptToVersion(own, version, Stream.concat(Stream.of(shared.optimized()), shared.outline().stream()).toList());
     }
 
     public Action action() {
-        return Action.of(subject.action("adapt") + " v" + version, this);
+        return Action.of(own.subject().action("adapt") + " v" + version, this);
     }
 
     @Override
     public void run(Job job) throws IOException {
-        Path text = tools.disassemble(job, module, "module.ll");
-        if (AbiVersion.mattersAbove5(text)) {
+        if (AbiVersion.mattersAbove5(own.module())) {
             Path adapted = job.scratch("adapted.ll");
-            AbiVersion.set(text, adapted, version);
-            optimizer.run(job, adapted, optimized);
+            AbiVersion.set(own.module(), adapted, version);
+            own.run(job, adapted);
         } else {
-            job.copy(shared, optimized);
+            for (int i = 0; i < shared.size(); i++) {
+                job.copy(shared.get(i), job.outputs().get(i));
+            }
         }
     }
 }

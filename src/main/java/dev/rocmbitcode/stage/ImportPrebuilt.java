@@ -1,5 +1,8 @@
 package dev.rocmbitcode.stage;
 
+import java.util.HashSet;
+import dev.rocmbitcode.ir.ModuleFlag;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmbitcode.context.Context;
@@ -69,9 +72,9 @@ public record ImportPrebuilt(
         require((version >= 5) == (subject.platform().abi() >= 5), "code object version " + version);
 
         Path unmarked = job.scratch("unmarked.ll");
-        ModuleEdits.withoutVersionFlag(module)
-                .andWithoutFlags(module.unusedFlagNodes(module.symbols().keySet()))
-                .apply(text, unmarked);
+        Set<String> flags = new HashSet<>(module.versionFlagNodes());
+        flags.addAll(module.unusedFlagNodes(module.symbols().keySet()));
+        ModuleFlag.remove(flags, text, unmarked);
         job.run(tools.command(Tool.LLVM_AS).input(unmarked).args("-o").output(bitcode));
     }
 

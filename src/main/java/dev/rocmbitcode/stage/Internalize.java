@@ -1,5 +1,6 @@
 package dev.rocmbitcode.stage;
 
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.Subject;
@@ -42,7 +43,7 @@ import java.util.TreeSet;
  * @param offered what the linked dependencies export
  * @param wanted what the linked dependencies import
  * @param units the linked module's translation units, for comparing with the dependencies
- * @param part receives the library's own code, without its dependencies
+ * @param text receives the library's own code, without its dependencies
  * @param exportList receives the exported names, one per line
  */
 public record Internalize(
@@ -56,7 +57,7 @@ public record Internalize(
         List<String> wanted,
         List<UpstreamPart> upstream,
         List<Unit> units,
-        @Output Path part,
+        @Output Path text,
         @Output Path exportList)
         implements Task {
 
@@ -75,7 +76,7 @@ public record Internalize(
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
                 upstream.isEmpty() ? List.of() : link.units(),
-                context.layout().object(library, platform, "internalized.bc"),
+                context.layout().object(library, platform, "internalized.ll"),
                 context.layout().object(library, platform, "exports.txt"));
     }
 
@@ -85,8 +86,7 @@ public record Internalize(
 
     @Override
     public void run(Job job) throws IOException {
-        Path text = tools.disassemble(job, linked, "linked.ll");
-        IrModule module = IrModule.read(text);
+        Path whole = tools.disassemble(job, linked, "linked.ll"); IrModule module = IrModule.read(whole);
         Exports rules = new Exports(module, subject.toString());
         SortedSet<String> exports = resolve(job, rules, module);
         Files.write(job.output(exportList), exports);
@@ -107,8 +107,7 @@ public record Internalize(
         // The version flag is removed too, so that one module serves every version. Rewrite adds it back where needed.
         ModuleEdits edits = new ModuleEdits(
                 exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
-        Map<String, SymbolTable.Entry> left =
-                new Prune(tools, job, text, module, part).keeping(visible, Set.of(), edits);
+        Map<String, Linkage> left = new Prune(whole, module, job.output(text)).keeping(visible, Set.of(), edits);
         parts.requireAgreement(job, left, units);
         warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());
     }

@@ -41,10 +41,10 @@ public record Merge(
         return new Merge(
                 context.tools(),
                 own.subject(),
-                own.part(),
+                own.text(),
                 own.exportList(),
                 parts,
-                context.layout().object(library, platform, "merged.bc"));
+                context.layout().object(library, platform, "merged.ll"));
     }
 
     public Action action() {
@@ -54,7 +54,7 @@ public record Merge(
     @Override
     public void run(Job job) throws IOException {
         Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
-        Path text = job.scratch("merged.ll");
+        Path text = job.scratch("linked.ll");
         try {
             job.run(tools.command(Tool.LLVM_LINK)
                     .args("-S")
@@ -84,6 +84,6 @@ public record Merge(
         // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
         // marker variables, which a part from an earlier release of the plugin may have.
         ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
-        new Prune(tools, job, text, module, merged).keeping(visible, defaults, edits);
+        new Prune(text, module, job.output(merged)).keeping(visible, defaults, edits);
     }
 }

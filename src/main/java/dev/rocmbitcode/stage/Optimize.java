@@ -1,5 +1,24 @@
 package dev.rocmbitcode.stage;
 
+import java.util.ArrayList;
+import dev.rocmbitcode.io.Exit;
+import java.nio.file.Files;
+import dev.rocmbitcode.engine.Fork;
+import dev.rocmbitcode.ir.Global;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.rocmbitcode.ir.ModuleText;
+import java.util.Optional;
+import dev.rocmbitcode.split.Piece;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.rocmbitcode.split.Split;
+import dev.rocmbitcode.split.StaysWhole;
+import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.Optimizer;
 import dev.rocmbitcode.context.Context;
@@ -13,19 +32,36 @@ import dev.rocmbitcode.library.Library;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Optimizes a whole library once, as clang would have optimized each source. */
+/**
+ * Optimizes a linked library, as clang would have optimized each source. A large one is split, and its pieces are
+ * optimized side by side.
+ *
+ * @param module as text
+ * @param outline gets the optimized module's symbols as text, where no later stage can change them
+ */
 public record Optimize(
+        Tools tools,
         Subject subject,
         Optimizer optimizer,
         @Input Path module,
-        @Output Path optimized) implements Task {
+        @Output Path optimized,
+        @Output Optional<Path> outline)
+        implements Task {
+    /** What the standard pipeline does with variables and internal functions once it knows all their users. */
+    private static final String AFTER_JOINING = "-passes=globalopt,globaldce,constmerge";
+
     public static Optimize of(Context context, Frontend frontend, Path module) {
         Library library = frontend.library();
+        Path optimized = context.layout().object(library, frontend.platform(), "optimized.bc");
         return new Optimize(
+                context.tools(),
                 new Subject(library.name(), frontend.platform()),
                 Optimizer.of(context.tools(), frontend),
                 module,
-                context.layout().object(library, frontend.platform(), "optimized.bc"));
+                optimized,
+                library.passes().isEmpty() && library.edits().changeNothing()
+                        ? Optional.of(optimized.resolveSibling("outline.ll"))
+                        : Optional.empty());
     }
 
     public Action action() {
@@ -34,6 +70,71 @@ public record Optimize(
 
     @Override
     public void run(Job job) throws IOException {
-        optimizer.run(job, module, optimized);
+        run(job, module);
+    }
+
+    /** Optimizes another text than the module's own. */
+    void run(Job job, Path text) throws IOException {
+        try {
+            if (optimizer.needsWholeModule().isPresent()) {
+                throw new StaysWhole(optimizer.needsWholeModule().get());
+            }
+            fork(job, text, Split.of(text, job.scratch("")));
+        } catch (StaysWhole reason) {
+            optimizeWhole(job, text, reason);
+        }
+    }
+
+    private void optimizeWhole(Job job, Path text, StaysWhole reason) throws IOException {
+        job.explain("it is optimized whole, as " + reason.getMessage());
+        optimizer.run(job, text, optimized);
+        if (outline.isPresent()) {
+            writeOutline(job, tools.outline(job, job.output(optimized)), global -> true);
+        }
+    }
+
+    private void fork(Job job, Path text, Split split) throws IOException {
+        optimizer.inputs().doubt().ifPresent(job::retryNextTime);
+        List<OptimizePiece> pieces = new ArrayList<>();
+        Map<Path, Action> actions = new LinkedHashMap<>();
+        for (Piece piece : split.pieces()) {
+            OptimizePiece task = OptimizePiece.of(job, optimizer, piece.text());
+            pieces.add(task);
+            String name = "optimize piece " + pieces.size() + "/" + split.pieces().size() + " of";
+            actions.put(task.optimized(), Action.of(subject.action(name), task).takesAbout(split.cost(piece)));
+        }
+        Fork.Rest rest = () -> {
+            try {
+                join(job, split, pieces);
+            } catch (StaysWhole reason) {
+                optimizeWhole(job, text, reason);
+            }
+        };
+        job.fork(new Fork(subject.action("split"), List.copyOf(actions.values()), rest, split));
+    }
+
+    private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException, StaysWhole {
+        Path joined = job.scratch("joined.ll");
+        split.join(pieces.stream().map(OptimizePiece::optimized).toList(), joined);
+        Exit exit = job.attempt(tools.command(Tool.OPT).args(AFTER_JOINING).input(joined).args("-o").output(optimized));
+        // Invalid debug information is only a warning, after which opt drops it.
+        if (!exit.succeeded() || !exit.output().isBlank()) {
+            throw new StaysWhole("LLVM does not accept the joined pieces: " + exit.output().strip());
+        }
+        Set<String> warnings = new LinkedHashSet<>();
+        for (OptimizePiece piece : pieces) {
+            warnings.add(Files.readString(piece.warnings()));
+        }
+        warnings.forEach(job::warn);
+        if (outline.isPresent()) {
+            Set<String> left = SymbolTable.read(job.output(optimized)).keySet();
+            writeOutline(job, joined, global -> left.contains(global.name()));
+        }
+    }
+
+    private void writeOutline(Job job, Path text, Predicate<Global> wanted) throws IOException {
+        try (ModuleText index = ModuleText.open(text)) {
+            index.writeOutline(wanted, job.output(outline.orElseThrow()));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.stage;
 
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.Tools;
@@ -35,6 +36,7 @@ import java.util.regex.Pattern;
  * result.
  *
  * @param label the library, the target and the version, as the log shows them
+ * @param outline the optimized module's symbols, if the finished one has the same
  * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
  * @param text gets the final IR, where that is kept
  */
@@ -44,9 +46,7 @@ public record Rewrite(
         CodeObjectVersion version,
         IrEdits edits,
         SymbolCheck check,
-        @Input Path optimized,
-        @Input Path exportList,
-        @Output Path finished,
+        @Input Path optimized, @Input Optional<Path> outline, @Input Path exportList, @Output Path finished,
         @Output Path symbolsFile,
         @Output Optional<Path> text)
         implements Task {
@@ -57,7 +57,7 @@ public record Rewrite(
      * @param linked the module before optimization
      */
     public static Rewrite of(
-            Context context, Library library, Variant variant, Path optimized, Path exportList, Path linked) {
+            Context context, Library library, Variant variant, Optimize optimize, Path exportList, Path linked) {
         String target = variant.target() + (variant.version().number().isPresent() ? " v" + variant.version() : "");
         Path folder = context.layout().object(library, variant.platform(), "final");
         return new Rewrite(
@@ -65,9 +65,7 @@ public record Rewrite(
                 library.name() + " " + target,
                 variant.version(),
                 library.edits(),
-                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
-                optimized,
-                exportList,
+                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked), optimize.optimized(), optimize.outline(), exportList,
                 folder.resolve(variant.stem() + ".bc"),
                 folder.resolve(variant.stem() + ".json"),
                 library.edits().keepText() ? Optional.of(folder.resolve(variant.stem() + ".ll")) : Optional.empty());
@@ -83,15 +81,15 @@ public record Rewrite(
         if (version.number().isPresent()) {
             module = withVersion(job, module, version.number().getAsInt());
         }
-        Rewriter.Rules rules = rules();
-        if (rules.changeNothing()) {
+        Rewriter.Rules rules = rules(); if (edits.changeNothing()) {
             job.copy(module, finished);
         } else {
             edit(job, module, rules, check.where());
         }
-        // What is checked, and kept, is what LLVM reads back from the finished file.
+        // After an edit, what is checked and kept is what LLVM reads back from the finished file.
         Path result = job.output(finished);
-        Json.write(job.output(symbolsFile), check.run(job, tools.outline(job, result), Files.readAllLines(exportList)));
+        IrModule symbols = IrModule.read(outline.isPresent() ? outline.get() : tools.outline(job, result));
+Json.write(job.output(symbolsFile), check.run(job, symbols, Files.readAllLines(exportList)));
         if (text.isPresent()) {
             // Disassembling restored the intrinsics' attributes, so strip them from the text again.
             Rewriter.rewrite(

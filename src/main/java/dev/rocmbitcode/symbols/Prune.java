@@ -1,5 +1,9 @@
 package dev.rocmbitcode.symbols;
 
+import java.util.HashSet;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Pruning;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
@@ -19,35 +23,30 @@ import java.util.TreeSet;
  * Cuts a linked module down to the chosen symbols and what they need, its module flags included.
  *
  * @param text the module
- * @param target one of the job's outputs
+ * @param target gets the result, as text
  */
-public record Prune(Tools tools, Job job, Path text, IrModule module, Path target) {
-
+public record Prune(Path text, IrModule module, Path target) {
     /**
-     * Prunes the module and returns the symbols that are left.
+     * Prunes the module and returns the linkage of each symbol that is left.
      *
      * @param ifNeeded symbols that also stay visible, but only if the {@code visible} ones need them
      */
-    public Map<String, SymbolTable.Entry> keeping(Collection<String> visible, Set<String> ifNeeded, ModuleEdits edits)
+    public Map<String, Linkage> keeping(Set<String> visible, Set<String> ifNeeded, ModuleEdits edits)
             throws IOException {
-        SortedSet<String> names = new TreeSet<>(visible);
-        Set<String> flags = module.unusedFlagNodes(module.symbols().keySet());
-        Map<String, SymbolTable.Entry> left = run(names, edits.andWithoutFlags(flags));
-
-        // Which symbols and flags are needed is known only after pruning, so occasionally a second run is required.
-        boolean more = names.addAll(ifNeeded.stream().filter(left::containsKey).toList());
-        Set<String> moreFlags = module.unusedFlagNodes(left.keySet());
-        return more || !moreFlags.equals(flags) ? run(names, edits.andWithoutFlags(moreFlags)) : left;
+        try (ModuleText whole = ModuleText.open(text)) {
+            Pruning pruning = new Pruning(whole, edits, visible);
+            Set<String> more = new HashSet<>(ifNeeded);
+            more.retainAll(pruning.left().keySet());
+            if (!visible.containsAll(more)) {
+                more.addAll(visible);
+                pruning = new Pruning(whole, edits, more);
+            }
+            Map<String, Linkage> left = pruning.left();
+            pruning.write(module.unusedFlagNodes(left.keySet()), target);
+            return left;
+        }
     }
-
-    private Map<String, SymbolTable.Entry> run(Collection<String> names, ModuleEdits edits) throws IOException {
-        Path pinned = job.scratch("pinned.ll");
-        edits.apply(text, pinned);
-        keepOnly(tools, job, names, pinned, target);
-        return SymbolTable.read(job.output(target));
-    }
-
-    /** Makes all but the named symbols internal, and removes what is then unused. */
+    /** Makes all but the named symbols of a bitcode file internal, and removes what is then unused. */
     public static void keepOnly(Tools tools, Job job, Collection<String> names, Path source, Path target)
             throws IOException {
         // opt reads each line of this file as a glob, so escape the wildcard characters.

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.symbols;
 
+import dev.rocmbitcode.ir.FileFormat;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.bundle.Manifest;
@@ -95,7 +96,7 @@ public record SymbolCheck(
     }
 
     private BuildException undefined(Job job, List<String> missing) throws IOException {
-        Path text = tools.disassemble(job, linked, "linked.ll");
+        Path text = FileFormat.of(linked) == FileFormat.BITCODE ? tools.disassemble(job, linked, "linked.ll") : linked;
         IrModule module = IrModule.read(text);
         Map<String, SortedSet<String>> users = References.to(missing, text);
         Demangler demangler = new Demangler(

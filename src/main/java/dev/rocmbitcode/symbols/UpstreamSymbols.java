@@ -1,5 +1,6 @@
 package dev.rocmbitcode.symbols;
 
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.context.Subject;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.context.Unit;
@@ -58,7 +59,7 @@ public final class UpstreamSymbols {
      * Fails if the dependencies disagree on a symbol, or define it twice, among themselves or with the library.
      * {@code own} has the library's symbols after pruning, and {@code units} its translation units.
      */
-    public void requireAgreement(Job job, Map<String, SymbolTable.Entry> own, List<Unit> units) throws IOException {
+    public void requireAgreement(Job job, Map<String, Linkage> own, List<Unit> units) throws IOException {
         if (parts.isEmpty()) {
             return;
         }
@@ -68,8 +69,7 @@ public final class UpstreamSymbols {
             // A symbol that has been internalized or dropped cannot conflict with another module.
             List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
                     .filter(symbol -> {
-                        SymbolTable.Entry kept = own.get(symbol.name());
-                        return kept != null && !kept.linkage().isLocal();
+                        Linkage kept = own.get(symbol.name()); return kept != null && !kept.isLocal();
                     })
                     .toList();
             String source = unit.source();

@@ -23,7 +23,8 @@ public final class Discovery {
 
     private final ToolchainRequest request;
     private final Processes processes;
-    private final RecordingFileSystem fileSystem;
+    private final boolean thorough;
+ private final RecordingFileSystem fileSystem;
     private final List<Rejection> rejections = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
 
@@ -34,7 +35,8 @@ public final class Discovery {
      */
     private record Rejection(String text, Predicate<Toolchain> surprises) {}
 
-    private Discovery(ToolchainRequest request, Processes processes) {
+    private Discovery(ToolchainRequest request, Processes processes, boolean thorough) {
+ this.thorough = thorough;
         this.request = request;
         this.processes = processes;
         this.fileSystem = new RecordingFileSystem(request);
@@ -49,15 +51,18 @@ public final class Discovery {
     public static Discovered find(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
         Optional<Discovered> remembered = cache(request, cacheFolders).recall();
-        return remembered.isPresent() ? remembered.get() : findAnew(request, processes, cacheFolders);
+        return remembered.isPresent() ? remembered.get() : new Discovery(request, processes, false).findAndKeep(cacheFolders);
     }
 
-    /** Like {@link #find}, but ignores any cached result and probes the toolchain again. */
+    /** Like {@link #find}, but ignores any cached result, and also has each candidate compile HIP's built-in headers. */
     public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
-        Discovery discovery = new Discovery(request, processes);
-        Discovered discovered = discovery.outcome(discovery.search());
-        cache(request, cacheFolders).keep(discovered, discovery.fileSystem.queries());
+        return new Discovery(request, processes, true).findAndKeep(cacheFolders);
+    }
+
+    private Discovered findAndKeep(List<Path> cacheFolders) throws IOException {
+        Discovered discovered = outcome(search());
+        cache(request, cacheFolders).keep(discovered, fileSystem.queries());
         return discovered;
     }
 
@@ -132,7 +137,7 @@ public final class Discovery {
             try {
                 if (probed.add(RecordingFileSystem.real(compiler.path()))) {
                     return Optional.of(new ToolchainProbe(request, fileSystem, processes, install, compiler)
-                            .run(candidate.origin()));
+                            .run(candidate.origin(), thorough));
                 }
             } catch (UnusableInstallException e) {
                 boolean broken = e.kind() == UnusableInstallException.Kind.BROKEN;

@@ -17,16 +17,32 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
-/** Probes a toolchain by compiling a tiny source and passing the result through every tool. */
+/**
+ * Probes a toolchain: preprocesses the headers that clang adds to every HIP source, compiles a tiny source without them,
+ * and passes the result through every tool. Parsing those headers takes ten times as long as all of this, and any real
+ * compile does it too, so only a thorough probe does.
+ */
 final class ProbeCompile implements Closeable {
-    /** The source includes no header, so {@code __device__} works only if clang has accepted the install. */
-    private static final String SOURCE = "extern \"C\" __device__ float probe(float x) { return sinf(x); }\n";
+    /** The source includes no header, so {@code __device__} is defined only if clang has accepted the install. */
+    private static final String SOURCE = """
+            #ifdef WITHOUT_HEADERS
+            extern "C" __attribute__((device)) float __ocml_sin_f32(float);
+            extern "C" __attribute__((device)) float probe(float x) { return __ocml_sin_f32(x); }
+            #elif defined(__device__)
+            extern "C" __device__ float probe(float x) { return sinf(x); }
+            #else
+            #error clang has not added HIP's built-in headers
+            #endif
+            """;
+
+    private static final String PREPROCESS_ONLY = "-Eonly";
 
     private final Processes processes;
     private final RecordingFileSystem fileSystem;
     private final Path folder;
     private final List<String> compile;
-    private final CompletableFuture<Exit> compiled;
+    private final List<String> withHeaders;
+ private final CompletableFuture<Exit> compiled;
     private final CompletableFuture<List<Integer>> versions;
 
     /**
@@ -43,19 +59,18 @@ final class ProbeCompile implements Closeable {
             int defaultCodeObjectVersion,
             String versionFlag) {}
 
-    private ProbeCompile(Processes processes, RecordingFileSystem fileSystem, Path folder, List<String> compile) {
-        this.processes = processes;
+    private ProbeCompile(Processes processes, RecordingFileSystem fileSystem, Path folder, List<String> compile, boolean thorough) { this.processes = processes;
         this.fileSystem = fileSystem;
         this.folder = folder;
         this.compile = compile;
-        compiled = CompletableFuture.supplyAsync(() -> run(with(compile, "-v")));
+        withHeaders = thorough ? compile : with(compile, "-Xclang", PREPROCESS_ONLY);
+ compiled = CompletableFuture.supplyAsync(() -> run(with(withHeaders, "-v")));
         versions = compiled.thenApplyAsync(
                 exit -> Stream.of(4, 5, 6).filter(this::accepts).toList());
     }
 
     /** Starts to compile in the background. */
-    static ProbeCompile start(Processes processes, RecordingFileSystem fileSystem, List<String> clang)
-            throws IOException {
+    static ProbeCompile start(Processes processes, RecordingFileSystem fileSystem, List<String> clang, boolean thorough) throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
         String output = folder.resolve(Tool.CLANG.name()).toString();
@@ -63,7 +78,7 @@ final class ProbeCompile implements Closeable {
                 processes,
                 fileSystem,
                 folder,
-                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output));
+                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output), thorough);
     }
 
     private boolean accepts(int version) {
@@ -83,10 +98,11 @@ final class ProbeCompile implements Closeable {
         }
         if (!verbose.succeeded()) {
             // Compile again without -v, to get the diagnostics alone.
-            succeed(compile);
+            succeed(withHeaders);
             throw new UnusableInstallException("a test compile " + verbose.description());
         }
-        String file = folder.resolve(Tool.CLANG.name()).toString();
+        succeed(with(compile, "-nogpuinc", "-DWITHOUT_HEADERS"));
+ String file = folder.resolve(Tool.CLANG.name()).toString();
         for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
             String next = folder.resolve(tool.name()).toString();
             succeed(with(tool.invocation(programs), file, "-o", next));
@@ -116,7 +132,7 @@ final class ProbeCompile implements Closeable {
                                 "with -v it does not show the command that it runs, so the real"
                                         + " compiler is unknown; name that with <clang>, and a launcher with <compilerLauncher>"));
         return ClangWords.split(command).stream()
-                .filter(word -> !word.contains(folder.toString()) && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
+                .filter(word -> !word.contains(folder.toString()) && !word.equals(PREPROCESS_ONLY) && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
                 .toList();
     }
 

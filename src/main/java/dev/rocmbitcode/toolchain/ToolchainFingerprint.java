@@ -1,5 +1,10 @@
 package dev.rocmbitcode.toolchain;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.HashMap;
+import java.io.InterruptedIOException;
+import java.util.Map;
 import dev.rocmbitcode.io.Sha256;
 import java.io.File;
 import java.io.IOException;
@@ -11,10 +16,13 @@ import java.util.Set;
 
 /** Computes a digest of everything that affects a toolchain's output, since its version text is not enough. */
 final class ToolchainFingerprint {
-    private final RecordingFileSystem fileSystem;
+    private static final long LARGE = 10_000_000;
+
+ private final RecordingFileSystem fileSystem;
     private final Path root;
     private final Sha256 digest = new Sha256();
     private final Set<Path> hashed = new HashSet<>();
+ private final Map<Path, FutureTask<String>> digests = new HashMap<>();
 
     ToolchainFingerprint(RecordingFileSystem fileSystem, Path root) {
         this.fileSystem = fileSystem;
@@ -26,12 +34,44 @@ final class ToolchainFingerprint {
         digest.add(text.replace(root.toString(), ""));
     }
 
+    /** Starts to hash files that will be added, each in a thread of its own if it is large, as LLVM's programs are. */
+    void startHashing(Collection<Path> files) {
+        for (Path file : files) {
+            Path real = RecordingFileSystem.real(file);
+            if (fileSystem.isFile(file) && !digests.containsKey(real)) {
+                FutureTask<String> hashing = new FutureTask<>(() -> Sha256.of(real));
+                digests.put(real, hashing);
+                if (real.toFile().length() > LARGE) {
+                    Thread thread = new Thread(hashing, "rocm-bitcode-fingerprint");
+                    thread.setDaemon(true);
+                    thread.start();
+                }
+            }
+        }
+    }
+
     /** Adds the name and the content of each file that exists. */
     void addFiles(Collection<Path> files) throws IOException {
+        startHashing(files);
         for (Path file : files) {
-            if (fileSystem.isFile(file) && hashed.add(RecordingFileSystem.real(file))) {
-                digest.add(String.valueOf(file.getFileName())).add(Sha256.of(file));
+            Path real = RecordingFileSystem.real(file);
+            FutureTask<String> hashing = digests.get(real);
+            if (hashing != null && hashed.add(real)) {
+                digest.add(String.valueOf(file.getFileName())).add(finish(hashing));
             }
+        }
+    }
+
+    private static String finish(FutureTask<String> hashing) throws IOException {
+        // This does nothing if a thread has started it.
+        hashing.run();
+        try {
+            return hashing.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the build was interrupted");
         }
     }
 

@@ -40,13 +40,14 @@ final class ToolchainProbe {
     }
 
     /** Probes the candidate. Throws {@link UnusableInstallException} if it cannot be used. */
-    Toolchain run(String origin) throws IOException {
+    Toolchain run(String origin, boolean thorough) throws IOException {
         String banner = programQueries.ask(compiler.path(), compiler.origin().isParameter(), "--version");
         String version = Install.find("clang version (\\d+(?:\\.\\d+)*)", banner)
                 .orElseThrow(() -> new UnusableInstallException(
                         "it is not a clang", compiler.origin().isParameter()));
-        String producer =
-                Install.find("(.*clang version.*)", banner).orElseThrow().strip();
+        ToolchainFingerprint fingerprint = new ToolchainFingerprint(fileSystem, install.root());
+        fingerprint.startHashing(programQueries.code());
+        String producer = Install.find("(.*clang version.*)", banner).orElseThrow().strip();
         String rocm = install.rocmVersion()
                 .orElseThrow(() -> new UnusableInstallException("no file states its ROCm version; set <rocmVersion>"));
         require(request.llvm(), "LLVM", version, "requireLlvm");
@@ -63,11 +64,9 @@ final class ToolchainProbe {
         HipArgument.of(install.root(), libraries, hip, rocm).forEach(argument -> clang.add(argument.toString()));
         clang.add("--offload-arch=" + (processors.contains("gfx90a") ? "gfx90a" : processors.get(0)));
 
-        // The test compile takes about as long as all the rest, so the two run side by side.
-        try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang)) {
-            Map<Tool, Program> programs = llvm.tools();
-            Map<String, Path> companions = llvm.companions();
-            ToolchainFingerprint fingerprint = new ToolchainFingerprint(fileSystem, install.root());
+        // The test compile, the questions to the tools and the hashing run side by side.
+        try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang, thorough)) {
+            Map<Tool, Program> programs = llvm.tools(); Map<String, Path> companions = llvm.companions();
             fingerprint.addText(producer);
             fingerprint.addFiles(programQueries.code());
             fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));

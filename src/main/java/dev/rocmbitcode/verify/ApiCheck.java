@@ -70,13 +70,13 @@ record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) 
     private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
         IrModule earlier;
         try {
-            earlier = tools.outline(job, baseline);
+            earlier = IrModule.read(tools.outline(job, baseline));
         } catch (ToolFailure failure) {
             throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
                     + " release's manifest.json instead.");
         }
         for (LibraryFile file : successors(earlier.processors())) {
-            breaks.compare(file.variant().fileName(), visible(earlier), visible(tools.outline(job, file.file())));
+            breaks.compare(file.variant().fileName(), visible(earlier), visible(IrModule.read(tools.outline(job, file.file()))));
         }
     }
 

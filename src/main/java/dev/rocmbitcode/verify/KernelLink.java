@@ -1,5 +1,6 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.ir.IrModule;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.clang.DeviceLibraries;
@@ -83,7 +84,7 @@ final class KernelLink {
         }
         Set<String> taken = new HashSet<>();
         while (true) {
-            List<Symbol> missing = tools.outline(job, module).unresolved();
+            List<Symbol> missing = IrModule.read(tools.outline(job, module)).unresolved();
             Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
             Set<Linkable> needed = new LinkedHashSet<>();
             for (Symbol symbol : missing) {
@@ -154,7 +155,7 @@ final class KernelLink {
     private void requireSameType(Symbol wanted, SymbolTable.Entry declared, SymbolTable.Entry defined, Linkable library)
             throws IOException {
         Symbol definition =
-                requireNonNull(tools.outline(job, library.bitcode()).symbols().get(wanted.name()));
+                requireNonNull(IrModule.read(tools.outline(job, library.bitcode())).symbols().get(wanted.name()));
         if (!wanted.isFunction() || !definition.isFunction()) {
             SymbolAgreement agreement = new SymbolAgreement();
             agreement.add("the kernel", List.of(declared));

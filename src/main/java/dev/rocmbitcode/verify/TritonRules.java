@@ -1,5 +1,6 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.ir.IrModule;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.LibraryFile;
@@ -21,7 +22,7 @@ record TritonRules(Tools tools, Job job) {
         for (LibraryFile file : files) {
             ModuleSymbols symbols = file.symbols();
             requireSelfContained(file, symbols.imports());
-            tools.outline(job, file.file()).symbols().values().stream()
+            IrModule.read(tools.outline(job, file.file())).symbols().values().stream()
                     .filter(symbol -> symbol.isFunction() && symbols.exports().containsKey(symbol.name()))
                     .forEach(symbol -> functions.add(symbol.name()));
         }

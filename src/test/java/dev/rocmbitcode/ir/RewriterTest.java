@@ -97,9 +97,9 @@ class RewriterTest {
                 + "i32 1], align 4\n@next = global i8 0\n";
         Path source = Files.writeString(folder.resolve("table.ll"), module);
 
-        ModuleEdits.exporting(Set.of("table"), Set.of()).apply(source, folder.resolve("edited.ll"));
+        ModuleFlag.remove(Set.of("!0"), source, folder.resolve("edited.ll"));
 
-        assertThat(Files.readString(folder.resolve("edited.ll")).equals(module.replace("hidden ", "")))
+        assertThat(Files.readString(folder.resolve("edited.ll")).equals(module))
                 .isTrue();
         assertThat(IrModule.read(source).symbols().values())
                 .extracting(Symbol::signature)

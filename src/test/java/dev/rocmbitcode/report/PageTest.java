@@ -62,8 +62,8 @@ class PageTest {
             throws IOException {
         String name = "compile " + library.name();
         Timeline timeline = new Timeline(List.of(
-                new Timeline.Step("a", name, Event.Outcome.RAN, 5_000_000, 2_000_000, 0),
-                new Timeline.Step("b", name, Event.Outcome.CACHED, 6_000_000, 0, 1)));
+                new Timeline.Step("a", name, Event.Outcome.RAN, 5_000_000, 2_000_000, 0, List.of()),
+                new Timeline.Step("b", name, Event.Outcome.CACHED, 6_000_000, 0, 1, List.of("a"))));
         Manifest manifest = new Manifest(
                 1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(), List.of(library));
         Path page = temporary.resolve(Page.FILE_NAME);
@@ -73,7 +73,7 @@ class PageTest {
 
     @Test
     void aKeptTimelineComesBackWholeOrEmpty() {
-        Timeline timeline = new Timeline(List.of(new Timeline.Step("a", "link", Event.Outcome.RAN, 1L << 50, 2, 3)));
+        Timeline timeline = new Timeline(List.of(new Timeline.Step("a", "link", Event.Outcome.RAN, 1L << 50, 2, 3, List.of())));
         byte[] bytes = timeline.encode();
         assertThat(Timeline.decode(bytes)).isEqualTo(timeline);
 

@@ -40,36 +40,34 @@ public final class HeaderPrefix {
         this.files = files;
     }
 
-    /** The shorter prefix of ROCm's and the standard library's headers that come before any of the project's. */
-    public HeaderPrefix system() {
-        return new HeaderPrefix(
-                leadingIncludes.stream()
-                        .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT)
-                        .toList(),
-                searchPath,
-                commandLine,
-                files);
-    }
 
-    /** The text of a header that includes the headers of {@link #system}. */
-    public String systemText() {
-        return text(system().leadingIncludes.stream());
-    }
 
-    /** Like {@link #systemText}, for any file. The text includes HIP's runtime header even if the file does not. */
+
+
+    /** The text of a header that includes HIP's runtime header, and the other system headers that a file starts with. */
     public static String systemTextWithHip(
             Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
-        String text = new HeaderPrefix(
-                        LeadingIncludeFinder.of(file, searchPath, commandLine, files), searchPath, commandLine, files)
-                .systemText();
+        String text = text(LeadingIncludeFinder.of(file, searchPath, commandLine, files).stream()
+                .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT));
         String hip = "#include <hip/hip_runtime.h>\n";
         return text.contains(hip) ? text : hip + text;
     }
 
-    /** The text of a header that includes the rest of the prefix, from the first project header on. It may be empty. */
-    public String projectText() {
-        return text(leadingIncludes.stream().dropWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT));
+    int length() {
+        return leadingIncludes.size();
     }
+
+    /** The text of a header that includes the rest of the prefix, after the given number of headers. */
+    String textAfter(int headers) {
+        return text(leadingIncludes.stream().skip(headers));
+    }
+
+    /** Whether it has none but ROCm's and the standard library's headers. */
+    boolean isSystem() {
+        return leadingIncludes.stream().noneMatch(leading -> leading.kind() == LeadingInclude.Kind.PROJECT);
+    }
+
+
 
     private static String text(Stream<LeadingInclude> headers) {
         return headers.map(leading -> "#include <" + leading.name() + ">\n").collect(joining());
@@ -94,7 +92,7 @@ public final class HeaderPrefix {
         }
         List<Path> own = read.stream().filter(file -> !commandLine.trusts(file)).toList();
         // System headers are reordered and have their templates instantiated early, which is unsafe for other headers.
-        if (!own.isEmpty() && projectText().isEmpty() && !commandLine.forcesOwnHeader()) {
+        if (!own.isEmpty() && isSystem() && !commandLine.forcesOwnHeader()) {
             return Optional.of(own.get(0) + " stands in for a header of the system's");
         }
         for (Path file : own) {
@@ -110,9 +108,11 @@ public final class HeaderPrefix {
     private Optional<String> dependenceOnOrder(List<Path> read, List<Path> own) {
         Map<String, Path> guards = new HashMap<>();
         Set<String> macros = new HashSet<>();
+ Set<String> beforeOwn = new HashSet<>();
         for (LeadingInclude leading : leadingIncludes) {
             guards.putAll(leading.guards());
             macros.addAll(leading.macros());
+ if (leading.file() != null) { beforeOwn.addAll(leading.macros()); }
             if (leading.file() != null && reachesAny(leading.file(), leading.open(), own)) {
                 return Optional.of(leading.name() + " may include a file that includes it");
             }
@@ -132,7 +132,7 @@ public final class HeaderPrefix {
                     return Optional.of(file + " mentions " + guard.getKey() + ", which would be defined later");
                 }
             }
-            for (String macro : own.contains(file) ? Set.<String>of() : macros) {
+            for (String macro : own.contains(file) ? beforeOwn : macros) {
                 if (hasWord(files.text(file), macro)) {
                     return Optional.of(file + " mentions " + macro + ", which would be defined later");
                 }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.clang.pch;
 
+import java.util.Set;
 import dev.rocmbitcode.clang.headers.CommandLine;
 import dev.rocmbitcode.clang.headers.Include;
 import dev.rocmbitcode.clang.headers.Preamble;
@@ -27,6 +28,12 @@ final class LeadingIncludeFinder {
     private static final Pattern STANDARD = Pattern.compile("[a-z_]+|(assert|ctype|errno|float|inttypes|limits|math"
             + "|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|unistd)\\.h");
 
+    /** Clang's HIP runtime wrapper has included these already. */
+    private static final Set<String> BUILT_IN = Set.of("cmath", "cstdlib");
+
+    private static final Comparator<LeadingInclude> ROCM_FIRST =
+            Comparator.comparing(leading -> leading.kind() == LeadingInclude.Kind.STANDARD ? leading.name() : "");
+
     private final SearchPath searchPath;
     private final SourceFiles files;
     private final List<LeadingInclude> leadingIncludes = new ArrayList<>();
@@ -40,21 +47,28 @@ final class LeadingIncludeFinder {
     }
 
     /**
-     * A unit's leading includes, of which any prefix can be precompiled. ROCm and standard library headers do not
-     * depend on their order, so those before the first project header are sorted, which lets units that order them
-     * differently share a prefix. If an argument force-includes a header, the order may matter and is kept.
+     * A unit's leading includes, of which any prefix can be precompiled. ROCm and standard library headers do not depend
+     * on their order, so those between two project headers are sorted, which lets units that order them differently
+     * share a prefix. If an argument force-includes a header, the order may matter and is kept.
      */
     static List<LeadingInclude> of(Path unit, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         LeadingIncludeFinder walk = new LeadingIncludeFinder(searchPath, files);
         walk.enter(unit);
-        int free = (int) walk.leadingIncludes.stream()
-                .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT && !commandLine.forcesOwnHeader())
-                .count();
-        walk.leadingIncludes
-                .subList(0, free)
-                .sort(Comparator.comparing(
-                        leading -> leading.kind() == LeadingInclude.Kind.STANDARD ? leading.name() : ""));
-        return walk.leadingIncludes;
+        List<LeadingInclude> all = walk.leadingIncludes;
+        if (commandLine.forcesOwnHeader()) {
+            return all;
+        }
+        if (!commandLine.forced().isEmpty()) {
+            all.removeIf(leading -> leading.kind() == LeadingInclude.Kind.STANDARD && BUILT_IN.contains(leading.name()));
+        }
+        int start = 0;
+        for (int end = 0; end <= all.size(); end++) {
+            if (end == all.size() || all.get(end).kind() == LeadingInclude.Kind.PROJECT) {
+                all.subList(start, end).sort(ROCM_FIRST);
+                start = end + 1;
+            }
+        }
+        return all;
     }
 
     /**
@@ -99,18 +113,21 @@ final class LeadingIncludeFinder {
         if (open.contains(header) || open.size() > 50) {
             return false;
         }
-        boolean noMacros = macros.isEmpty();
+        int earlierMacros = macros.size();
+        // A precompiled header must not mention a macro that was defined before it. The project's own headers mostly do
+        // use its configuration, and another library's, such as <mpi.h>, mostly do not.
+        boolean independent = earlierMacros == 0 || !include.quoted();
         boolean accounted = enter(header);
         Preamble preamble = files.preamble(header);
         Optional<String> name = searchPath.names(header).stream()
                 .filter(candidate -> !candidate.contains(">")
                         && header.equals(searchPath.find(new Include(candidate, false, false), null, files)))
                 .findFirst();
-        if (!preamble.once() || !noMacros || name.isEmpty()) {
+        if (!preamble.once() || !independent || name.isEmpty()) {
             return accounted;
         }
         // The header is precompiled as a whole, so the macros and include guards inside it need no more tracking.
-        macros.clear();
+        macros.subList(earlierMacros, macros.size()).clear();
         guards.values().removeIf(owner -> !open.contains(owner));
         add(name.get(), LeadingInclude.Kind.PROJECT, header, 100 + preamble.size() / 200);
         return true;

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.clang.pch;
 
+import java.util.ArrayList;
 import dev.rocmbitcode.clang.headers.SearchPath;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Input;
@@ -12,12 +13,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * One precompiled header: either the system headers, or the project headers layered on top of those. A task that uses
+ * One precompiled header, which may be a layer on top of another. A task that uses
  * it has the header's text in its cache key and not the precompiled file, which is built only if such a task has to
  * run.
  *
  * @param text a generated header that only includes the headers of this layer
- * @param below the layer of system headers, if this is a layer of project headers
+ * @param below the layer that it builds on
  */
 public record PrecompiledHeader(String name, @Input Path text, Optional<PrecompiledHeader> below) {
     private static final Pattern DRIVER_WARNING = Pattern.compile("(?m)^[\\w+.-]+: warning: .*\n");
@@ -45,9 +46,11 @@ public record PrecompiledHeader(String name, @Input Path text, Optional<Precompi
         return text.resolveSibling(name + ".log");
     }
 
-    /** The layer that it builds on, if there is one, and then itself. */
+    /** The layers that it builds on, from the lowest up, and then itself. */
     List<PrecompiledHeader> layers() {
-        return below.isEmpty() ? List.of(this) : List.of(below.get(), this);
+        List<PrecompiledHeader> layers = new ArrayList<>(below.isEmpty() ? List.of() : below.get().layers());
+        layers.add(this);
+        return layers;
     }
 
     public Outcome outcome(Job job) throws IOException {

@@ -41,7 +41,7 @@ public final class Precompiles {
         Map<Path, SharedHeaders> shared = new HashMap<>();
         if (allowed) {
             PrefixChoice.of(frontend.sources().values(), frontend.expectedSearchPath(), frontend.commandLine(), files)
-                    .forEach((source, prefix) -> shared.put(source, new SharedHeaders(layers(prefix), prefix)));
+                    .forEach((source, prefixes) -> shared.put(source, new SharedHeaders(layers(prefixes), prefixes)));
         }
         return shared;
     }
@@ -49,17 +49,20 @@ public final class Precompiles {
     /** A precompiled header of HIP's runtime header and the other system headers that a file starts with. */
     public PrecompiledHeader systemHeadersOf(Path file) {
         return layer(
-                HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files),
-                Optional.empty());
+                HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files), Optional.empty(), true);
     }
 
-    /** The project's headers go in a second layer, so that editing one leaves the large first layer as it is. */
-    private PrecompiledHeader layers(HeaderPrefix prefix) {
-        PrecompiledHeader system = layer(prefix.systemText(), Optional.empty());
-        return prefix.projectText().isEmpty() ? system : layer(prefix.projectText(), Optional.of(system));
+    private PrecompiledHeader layers(List<HeaderPrefix> prefixes) {
+        Optional<PrecompiledHeader> top = Optional.empty();
+        int length = 0;
+        for (HeaderPrefix prefix : prefixes) {
+            top = Optional.of(layer(prefix.textAfter(length), top, prefix.isSystem()));
+            length = prefix.length();
+        }
+        return top.orElseThrow();
     }
 
-    private PrecompiledHeader layer(String includes, Optional<PrecompiledHeader> below) {
+    private PrecompiledHeader layer(String includes, Optional<PrecompiledHeader> below, boolean system) {
         return planned.computeIfAbsent((below.isEmpty() ? "" : below.get().name()) + "\n" + includes, key -> {
             String name = "prefix-" + Sha256.of(List.of(key)).substring(0, 12);
             PrecompiledHeader header = new PrecompiledHeader(
@@ -71,7 +74,7 @@ public final class Precompiles {
                     name,
                     Action.of(
                                     "precompile " + shown(includes) + " " + frontend.platform(),
-                                    Precompile.of(context.roots(), frontend, header))
+                                    Precompile.of(context.roots(), frontend, header, system))
                             .after(stagedHeaders)
                             .is(Action.Trait.UNCACHED));
             return header;

@@ -1,7 +1,8 @@
 package dev.rocmbitcode.clang.pch;
 
+import java.util.SortedSet;
+import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
-
 import dev.rocmbitcode.clang.headers.CommandLine;
 import dev.rocmbitcode.clang.headers.SearchPath;
 import dev.rocmbitcode.clang.headers.SourceFiles;
@@ -25,61 +26,69 @@ public final class PrefixChoice {
     private static final int FEWEST_UNITS = 3;
 
     private final Map<Path, List<LeadingInclude>> leadingIncludes = new HashMap<>();
-    private final Map<Path, Integer> lengths = new HashMap<>();
+
+    /** For each unit, how many of its leading includes each of its layers reaches to. */
+    private final Map<Path, SortedSet<Integer>> layerEnds = new HashMap<>();
 
     private PrefixChoice() {}
 
-    /** The prefix of each unit that gains from one. */
-    public static Map<Path, HeaderPrefix> of(
+    /** For each unit that gains from one, its layers: ever longer prefixes, each precompiled on top of the last. */
+    public static Map<Path, List<HeaderPrefix>> of(
             Collection<Path> units, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         if (units.size() < FEWEST_UNITS) {
             return Map.of();
         }
         PrefixChoice choice = new PrefixChoice();
-        units.forEach(unit ->
-                choice.leadingIncludes.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files)));
-        choice.choose(List.copyOf(units), 0, BUILT_IN_COST, 0);
-        Map<Path, HeaderPrefix> prefixes = new HashMap<>();
-        choice.lengths.forEach((unit, length) -> prefixes.put(
-                unit,
-                new HeaderPrefix(choice.leadingIncludes(unit).subList(0, length), searchPath, commandLine, files)));
+        for (Path unit : units) {
+            choice.leadingIncludes.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files));
+        }
+        choice.choose(List.copyOf(units), 0, BUILT_IN_COST);
+        Map<Path, List<HeaderPrefix>> prefixes = new HashMap<>();
+        choice.layerEnds.forEach((unit, ends) -> {
+            List<HeaderPrefix> layers = new ArrayList<>();
+            for (int end : ends) {
+                layers.add(new HeaderPrefix(choice.leadingIncludes(unit).subList(0, end), searchPath, commandLine, files));
+            }
+            prefixes.put(unit, layers);
+        });
         return prefixes;
     }
 
     /**
-     * Chooses prefixes for units whose first {@code length} leading includes are the same. Returns the units that got
-     * none, so that the caller can try a shorter prefix for them.
+     * Chooses layers for units whose first {@code length} leading includes are the same. A layer ends where the units
+     * part, so that no header is parsed twice. One also ends before the first project header, so that editing such a
+     * header leaves the large layer below it as it is.
      *
-     * @param cost the parse time of those includes
-     * @param shared the parse time of the part that these units also share with other units
+     * @param cost the parse time of those includes, beyond the last layer
      */
-    private List<Path> choose(List<Path> units, int length, int cost, int shared) {
+    private void choose(List<Path> units, int length, int cost) {
         Map<String, List<Path>> branches = new LinkedHashMap<>();
-        List<Path> left = new ArrayList<>();
         for (Path unit : units) {
-            if (leadingIncludes(unit).size() == length) {
-                left.add(unit);
-            } else {
+            if (leadingIncludes(unit).size() > length) {
                 branches.computeIfAbsent(leadingIncludes(unit).get(length).name(), name -> new ArrayList<>())
                         .add(unit);
             }
         }
+        branches.values().removeIf(branch -> branch.size() < FEWEST_UNITS);
+        boolean together = branches.size() == 1 && branches.values().contains(units);
+        boolean ends = together ? startsProject(units.get(0), length) : isWorthALayer(units.size(), cost);
+        if (ends) {
+            units.forEach(unit -> layerEnds.computeIfAbsent(unit, key -> new TreeSet<>()).add(length));
+        }
         for (List<Path> branch : branches.values()) {
-            int longer = cost + leadingIncludes(branch.get(0)).get(length).cost();
-            if (branch.size() < FEWEST_UNITS) {
-                left.addAll(branch);
-            } else {
-                // If this branch takes a longer prefix, the other units lose theirs or need a separate one. So only the
-                // cost beyond the common part counts as a gain.
-                left.addAll(choose(branch, length + 1, longer, branch.size() < units.size() ? cost : shared));
-            }
+            choose(branch, length + 1, (ends ? 0 : cost) + leadingIncludes(branch.get(0)).get(length).cost());
         }
-        // Precompiling takes about a third longer than parsing.
-        if (left.size() >= FEWEST_UNITS && (long) left.size() * (cost - shared) > cost * 4L / 3) {
-            left.forEach(unit -> lengths.put(unit, length));
-            return List.of();
-        }
-        return left;
+    }
+
+    private boolean startsProject(Path unit, int index) {
+        List<LeadingInclude> all = leadingIncludes(unit);
+        return all.get(index).kind() == LeadingInclude.Kind.PROJECT
+                && all.subList(0, index).stream().noneMatch(leading -> leading.kind() == LeadingInclude.Kind.PROJECT);
+    }
+
+    /** Precompiling takes about a third longer than parsing, and a process of its own. */
+    private static boolean isWorthALayer(int units, int cost) {
+        return (long) units * cost > cost * 4L / 3 + 150;
     }
 
     private List<LeadingInclude> leadingIncludes(Path unit) {

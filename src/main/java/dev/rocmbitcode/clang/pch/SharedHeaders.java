@@ -1,5 +1,6 @@
 package dev.rocmbitcode.clang.pch;
 
+import java.util.Iterator;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
 import java.io.IOException;
@@ -9,16 +10,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The precompiled headers that are planned for one translation unit. Whether it may use them is known only once they
- * are built.
+ * The precompiled headers that are planned for one translation unit. Whether it may use them is known only once they are
+ * built.
  *
  * @param header the topmost layer
+ * @param prefixes what each layer and those below it hold
  */
 public record SharedHeaders(
         PrecompiledHeader header,
-
-        @Unkeyed("It only decides whether the header is used, and the output is the same either way")
-        HeaderPrefix prefix) {
+        @Unkeyed("They only decide whether a layer is used, and the output is the same either way") List<HeaderPrefix> prefixes) {
     /**
      * The precompiled header that a compile may use, if any.
      *
@@ -27,16 +27,16 @@ public record SharedHeaders(
     public record Choice(Optional<PrecompiledHeader> header, List<Path> considered) {
         public static final Choice NONE = new Choice(Optional.empty(), List.of());
     }
-
     /** Picks the topmost layer that does not change the translation unit's meaning, or none. */
     public Choice choose(Job job) throws IOException {
         List<Path> considered = new ArrayList<>();
         Optional<PrecompiledHeader> chosen = Optional.empty();
-        for (PrecompiledHeader layer : header.layers()) {
+        Iterator<HeaderPrefix> prefix = prefixes.iterator();
+for (PrecompiledHeader layer : header.layers()) {
             PrecompiledHeader.Outcome made = layer.outcome(job);
             considered.addAll(made.read());
             Optional<String> objection = made.usable()
-                    ? (layer.below().isEmpty() ? prefix.system() : prefix).objection(made.read(), made.output())
+                    ? prefix.next().objection(made.read(), made.output())
                     : Optional.of("it could not be made");
 
             if (objection.isPresent()) {

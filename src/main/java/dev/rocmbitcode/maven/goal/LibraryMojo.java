@@ -260,6 +260,12 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     String precompiledHeaders;
 
+    /** Whether a large library is optimized in pieces, in parallel and each cached by itself. Default: true. */
+    @PerLibrary
+    @Parameter(property = "rocm.splitOptimization")
+    @Nullable
+    String splitOptimization;
+
     /** Where the host library's sources are. Default: src/main/host, for the module's first library. */
     @PerLibrary
     @Parameter(property = "rocm.hostSourceDirectory")

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.split.LargeLibrary;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -61,6 +62,7 @@ class EveryParameterTest {
             entry("replacements", "<replacement><pattern>i32 4242</pattern><with>i32 7</with></replacement>"),
             entry("keepText", "true"),
             entry("precompiledHeaders", "false"),
+ entry("splitOptimization", "false"),
             entry("hostSourceDirectory", "other-host"),
             entry("hostCompilerArguments", "-DANSWER=2"),
             entry("hostLinkerArguments", "<arg>-Wl,-soname=libother.so</arg>"));
@@ -85,11 +87,13 @@ class EveryParameterTest {
         String goal = parameter.startsWith("host") ? "host-library" : "build";
         // Of the test toolchains, only Debian's has HIP's host runtime.
         Llvm llvm = goal.equals("build") ? Llvm.any() : Llvm.V15;
-        Project project = project(shared.resolve(goal), llvm);
+        boolean large = parameter.equals("splitOptimization");
+        Project project = large ? LargeLibrary.in(project(shared.resolve(parameter), llvm)) : project(shared.resolve(goal), llvm);
+        Project another = large ? LargeLibrary.in(project(fresh, llvm)) : project(fresh, llvm);
 
         Map<String, String> before = outcome(project, BASE, goal);
         Map<String, String> incremental = outcome(project, changed, goal);
-        Map<String, String> clean = outcome(project(fresh, llvm), changed, goal);
+        Map<String, String> clean = outcome(another, changed, goal);
 
         assertThat(before).doesNotContainKey("failure");
         assertThat(clean.containsKey("failure")).as("%s", clean).isEqualTo(parameter.equals("imports"));

@@ -1,0 +1,168 @@
+package dev.rocmbitcode.split;
+
+import static dev.rocmbitcode.testing.Hip.function;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.List;
+import dev.rocmbitcode.testing.Llvm;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** When a library is split, and what an edit of a split library costs. */
+class SplitBuildTest {
+    private static final String PIECES = "obj/demo/gfx90a/optimized.bc.parts";
+
+    @TempDir
+    Path temporary;
+
+    @Test
+    void anEditCostsOnePieceWhateverItRenumbers() {
+        String text = """
+                #include "heavy.h"
+                static __device__ struct { int a; } nameless;
+                static __device__ unsigned helper(unsigned x) { asm volatile("s_nop 1"); return "text"[x & 3] + nameless.a; }
+                """;
+        Project project = large("demo").source("z.hip", text.replace("nameless", "z") + LargeLibrary.exports("z", 150, "helper(x)"));
+        project.source("a.hip", function("a", 1));
+        int pieces = project.build().ran("optimize piece").size();
+        Set<String> before = pieces(project);
+
+        // It comes first in the link, and adds namesakes of z.hip's string, function and type, and their metadata.
+        Run edited = project.source("a.hip", text.replace("{ int a; }", "{ char c; long a; }") + function("a", "helper(2)"))
+                .property("rocm.cache", "false")
+                .build();
+
+        assertThat(pieces).isGreaterThan(6);
+        assertThat(edited.ran("optimize piece")).hasSize(1);
+        assertThat(project.ir().body("a")).contains("s_nop 1");
+        assertThat(pieces(project)).hasSize(pieces).filteredOn(before::contains).hasSize(pieces - 1);
+    }
+
+    @Test
+    void theBytesDependOnNeitherTheJobsNorTheFolderAndPiecesComeFromTheCache() {
+        Project first = large("first").property("rocm.jobs", 1);
+        int pieces = first.build().ran("optimize piece").size();
+        Project uncached = large("uncached").property("rocm.jobs", 7).property("rocm.cache", "false");
+        uncached.build();
+        assertThat(uncached.results()).isEqualTo(first.results());
+        assertThat(pieces(uncached)).isEqualTo(pieces(first));
+
+        assertThat(large("same").build().commands()).isEmpty();
+        Run other = large("other").source("more.hip", function("more", 1)).build();
+        assertThat(other.ran("optimize piece")).hasSize(1);
+        assertThat(other.cached()).filteredOn(name -> name.startsWith("optimize piece")).hasSize(pieces - 1);
+    }
+
+    @Test
+    void piecesGoWhenTheLibraryBecomesSmallOrItsTargetIsDropped() {
+        Project project = large("demo").source("a.hip", function("a", 1));
+        project.build();
+        assertThat(project.output(PIECES)).isNotEmptyDirectory();
+        assertThat(project.build().ran()).isEmpty();
+        assertThat(project.output(PIECES)).isNotEmptyDirectory();
+
+        project.property("rocm.gpuTargets", "gfx1030").build();
+        assertThat(project.output("obj/demo/gfx90a")).doesNotExist();
+
+        assertThat(project.delete("src/main/hip/bulk.hip").build().ran("optimize")).containsExactly("optimize demo gfx1030");
+        assertThat(project.output(PIECES.replace("gfx90a", "gfx1030"))).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <passes>default&lt;O2>,function(loop-unroll&lt;O3>,instcombine)</passes>            | true
+            <compilerArguments><a>-mllvm</a><a>-inline-threshold=300</a></compilerArguments>   | true
+            <passes>default&lt;O2>,mergefunc</passes>                                          | false
+            <passes>cgscc(inline,function(sroa,instcombine))</passes>                          | false
+            <compilerArguments><a>-mllvm</a><a>-enable-merge-functions</a></compilerArguments> | false
+            <splitOptimization>Off</splitOptimization>                                         | false
+            """)
+    void onlyAPipelineThatIsKnownToBeLocalIsSplit(String configuration, boolean split) {
+        Project project = large("demo").configure(configuration);
+
+        assertThat(project.build().ran("optimize piece").isEmpty()).isNotEqualTo(split);
+        assertThat(project.ir().body("bulk7")).contains("mul i32", ", 7").doesNotContain("call");
+    }
+
+    @Test
+    void aLibraryThatTakesALabelsAddressStaysWhole() {
+        Project project = large("demo").write("extra.ll", """
+                define ptr @label() {
+                  br label %here
+                here:
+                  ret ptr blockaddress(@label, %here)
+                }
+                """).configure("<prebuilt><file>extra.ll</file></prebuilt>");
+
+        assertThat(project.build().ran("optimize")).containsExactly("optimize demo gfx90a");
+        assertThat(project.ir().body("label")).contains("ret ptr");
+    }
+
+    @Test
+    void eachCodeObjectVersionIsSplitWhereTheCodeAsksForIt() {
+        Project project = large("demo")
+                .write("extra.ll", """
+                        @__oclc_ABI_version = weak_odr hidden addrspace(4) constant i32 500
+                        define i32 @version() {
+                          %1 = load i32, ptr addrspace(4) @__oclc_ABI_version, align 4
+                          ret i32 %1
+                        }
+                        """)
+                .configure("<prebuilt><file>extra.ll</file></prebuilt><codeObjectVersions>5,6</codeObjectVersions><exports>version,bulk*</exports>");
+
+        assertThat(project.build().ran("split")).hasSize(2);
+        for (int version : List.of(5, 6)) {
+            assertThat(Llvm.any().ir(project.output("lib/libdemo_gfx90a_co" + version + ".bc")).body("version"))
+                    .contains("ret i32 " + version * 100);
+        }
+    }
+
+    @Test
+    void aWarningFromAPieceIsShownOnceAndKeptWithTheLibrary() {
+        Project project = large("demo").source("loop.hip", """
+                extern "C" __device__ void loop(volatile int* p) {
+                #pragma clang loop unroll(full)
+                  while (*p) {}
+                }
+                """);
+
+        assertThat(project.build().warnings()).singleElement().asString().contains("loop not unrolled");
+        assertThat(project.delete("target").build().warnings()).singleElement().asString().contains("loop not unrolled");
+    }
+
+    @Test
+    void aFailedPieceFailsTheBuildAndTheOthersAreKept() {
+        Project project = large("demo").property("rocm.jobs", 1);
+        project.property("rocm.clang", project.script("clang++", """
+                case "$*" in *piece1.ll*) [ -f fault ] && echo 'error: out of luck' && exit 1;; esac
+                exec %s/clang++ "$@"
+                """.formatted(Llvm.any().bin())));
+
+        Run failed = project.write("fault", "").attempt("build");
+        assertThat(failed.failure()).contains("optimize piece 2/", "out of luck", "-Drocm.splitOptimization=false");
+        assertThat(project.library()).doesNotExist();
+
+        assertThat(project.delete("fault").build().ran("optimize piece"))
+                .isNotEmpty()
+                .noneMatch(failed.ran()::contains);
+        assertThat(project.ir().body("bulk7")).contains("mul i32");
+    }
+
+    private Project large(String folder) {
+        return LargeLibrary.in(new Project(temporary, folder, Llvm.any()).bare());
+    }
+
+    private static Set<String> pieces(Project project) {
+        return Stream.of(project.output(PIECES).toFile().list())
+                .filter(name -> name.endsWith(".ll"))
+                .map(name -> name + project.read("target/rocm-bitcode/" + PIECES + "/" + name).hashCode())
+                .collect(Collectors.toSet());
+    }
+}
