@@ -1,5 +1,6 @@
 package dev.rocmbitcode.ir;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.stream.Collectors;
 import dev.rocmbitcode.testing.EachLlvm;
@@ -25,8 +26,7 @@ class PruningTest {
     @TempDir
     Path folder;
 
-    /** LLVM 15 overlooks llvm.used for the members of a comdat. */
-@ParameterizedTest @EachLlvm(from = 19)
+    @ParameterizedTest @EachLlvm
     void randomModulesAreLeftAsOptLeavesThem(Llvm llvm) throws IOException {
         Random random = new Random(llvm.major());
         for (int round = 0; round < 4; round++) {
@@ -89,6 +89,7 @@ class PruningTest {
         StringBuilder text = new StringBuilder("define void @g0() {\n ret void\n}\n");
         IntStream.range(0, 20).forEach(i -> text.append("$c" + i + " = comdat any\n"));
         int definition = 0;
+ List<Integer> loners = new ArrayList<>();
         for (int i = 1; i < size; i++) {
             String linkage = LINKAGES.get(random.nextInt(LINKAGES.size()));
             String comdat = random.nextInt(4) == 0 ? " comdat($c" + random.nextInt(20) + ")" : "";
@@ -101,9 +102,12 @@ class PruningTest {
                 default -> "define %svoid @g%d()%s {\n call void %s()\n ret void\n}\n".formatted(linkage, i, comdat, other);
             });
             definition = kind > 1 ? i : definition;
+ if (kind > 1 && comdat.isEmpty()) { loners.add(i); }
         }
-        for (String list : List.of("llvm.used", "llvm.compiler.used")) {
-            text.append("@%s = appending global [2 x ptr] [ptr @g%d, ptr @g%d], section \"llvm.metadata\"\n".formatted(list, random.nextInt(size), random.nextInt(size)));
+        // Up to LLVM 19, opt overlooks these lists for the members of a comdat.
+ Collections.shuffle(loners, random);
+ for (String list : List.of("llvm.used", "llvm.compiler.used")) {
+            text.append("@%s = appending global [2 x ptr] [ptr @g%d, ptr @g%d], section \"llvm.metadata\"\n".formatted(list, loners.remove(0), loners.remove(0)));
         }
         return text.toString();
     }
