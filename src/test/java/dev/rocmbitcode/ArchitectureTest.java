@@ -53,8 +53,9 @@ class ArchitectureTest {
             ship           bundle config context engine engine.state plan
             report         bundle context engine plan symbols verify
             inspect        build config context engine ir symbols toolchain
-            maven.session  build bundle config context engine engine.cache plan report toolchain
-            maven.goal     build bundle config engine inspect maven.session plan report ship toolchain verify
+            watch          build clang clang.headers config context engine plan
+            maven.session  build bundle config context engine engine.cache plan report toolchain watch
+            maven.goal     build bundle config engine inspect maven.session plan report ship toolchain verify watch
             """;
 
     static List<String> layers() {

@@ -2,10 +2,12 @@ package dev.rocmbitcode.build;
 
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.UserFiles;
+import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.GraphExtension;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * The planned build of one module. A goal calls it for the files that it needs, and the call fails if any action fails.
@@ -32,6 +35,8 @@ public final class Build {
     private final Session session;
     private final Pipeline pipeline;
     private final Context context;
+    private Supplier<Map<Path, Boolean>> examined = Map::of;
+    private List<Action> failed = List.of();
 
     Build(BuildRequest request, BuildEnvironment environment, Session session, Pipeline pipeline) {
         this.request = request;
@@ -73,9 +78,29 @@ public final class Build {
                 session.listener());
     }
 
+    /** The inputs that the last call looked at, whether or not it succeeded; see {@link Engine#examined}. */
+    public Map<Path, Boolean> examined() {
+        return examined.get();
+    }
+
+    /** The actions that failed in the last call. */
+    public List<Action> failed() {
+        return failed;
+    }
+
+    public Processes processes() {
+        return environment.processes();
+    }
+
     private List<Event> make(Graph graph, List<Path> wanted) throws IOException {
         session.starting(graph, wanted, context.roots());
-        List<Event> events = new Engine(settings(), session.listener()).build(graph, wanted);
+        Engine engine = new Engine(settings(), session.listener());
+        examined = engine::examined;
+        List<Event> events = engine.build(graph, wanted);
+        failed = events.stream()
+                .filter(event -> event.failure() != null)
+                .map(Event::action)
+                .toList();
         session.ended(pipeline, events);
         Diagnostics.requireSuccess(events);
         if (wanted.contains(context.layout().manifest())) {

@@ -8,12 +8,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.DirectoryScanner;
 import org.codehaus.plexus.util.SelectorUtils;
 
 /** Finds the files that Maven-style includes and excludes select. */
 public final class Globs {
+    /**
+     * What editors keep beside an open file, or write while they save one, and Maven's default excludes miss. A public
+     * header's swap file would otherwise be published with it.
+     */
+    private static final List<String> EDITORS_FILES =
+            List.of("**/.*.sw?", "**/.*.kate-swp", "**/.goutputstream-*", "**/*___jb_???___");
+
     private Globs() {}
 
     /**
@@ -21,13 +29,19 @@ public final class Globs {
      * folder.
      */
     public static List<String> scan(Path folder, List<String> includes, List<String> excludes) {
+        return scan(folder, includes, excludes, entered -> {});
+    }
+
+    /** Like {@link #scan(Path, List, List)}, and reports each folder that it lists. */
+    static List<String> scan(Path folder, List<String> includes, List<String> excludes, Consumer<Path> entering) {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }
-        DirectoryScanner scanner = new LinkFollowingScanner();
+        DirectoryScanner scanner = new LinkFollowingScanner(entering);
         scanner.setBasedir(folder.toFile());
         scanner.setIncludes(patterns(includes));
-        scanner.setExcludes(patterns(excludes));
+        scanner.setExcludes(patterns(
+                Stream.concat(excludes.stream(), EDITORS_FILES.stream()).toList()));
         scanner.addDefaultExcludes();
         scanner.scan();
         return Stream.of(scanner.getIncludedFiles())
@@ -55,11 +69,18 @@ public final class Globs {
 
     /** A message about the first glob that has no wildcard and names no file, if there is one. */
     static Optional<String> misnamed(String element, Path folder, List<String> globs) {
-        return Stream.of(patterns(globs))
-                .filter(glob -> !glob.matches(".*[*?%].*|.*/") && !Files.isRegularFile(folder.resolve(glob)))
+        return withoutWildcards(globs).stream()
+                .filter(glob -> !Files.isRegularFile(folder.resolve(glob)))
                 .findFirst()
                 .map(glob -> "<" + element + "> names " + glob + ", which is not a file in " + folder + "."
                         + Spelling.hint(glob, candidates(folder)));
+    }
+
+    /** The globs that each name one file. */
+    static List<String> withoutWildcards(List<String> globs) {
+        return Stream.of(patterns(globs))
+                .filter(glob -> !glob.matches(".*[*?%].*|.*/"))
+                .toList();
     }
 
     private static List<String> candidates(Path folder) {

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.codehaus.plexus.util.DirectoryScanner;
 
 /** Maven's directory scanner, which follows symbolic links, changed to fail on a link loop that the globs reach. */
@@ -18,6 +19,12 @@ final class LinkFollowingScanner extends DirectoryScanner {
 
     /** The real paths of the folders that the scan is inside. */
     private final Deque<Path> entered = new ArrayDeque<>();
+
+    private final Consumer<Path> entering;
+
+    LinkFollowingScanner(Consumer<Path> entering) {
+        this.entering = entering;
+    }
 
     @Override
     protected void scandir(File folder, String prefix, boolean fast) {
@@ -31,6 +38,7 @@ final class LinkFollowingScanner extends DirectoryScanner {
             if (rounds > 1) {
                 throw loop(lastLink(folder.toPath()));
             }
+            entering.accept(folder.toPath());
             for (String name : Objects.requireNonNullElse(folder.list(), new String[0])) {
                 File entry = new File(folder, name);
                 if (!entry.exists() && isSought(prefix + name) && neverEnds(entry.toPath())) {

@@ -29,6 +29,7 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
         List<String> inherited =
                 Values.commandLine("$CXXFLAGS", module.environment().getOrDefault("CXXFLAGS", ""));
         List<String> words = arguments(inherited, variants);
+        new ArgumentFiles(module.paths().project(), module.inputs()).examine(words);
         Map<Platform, Invocation> invocations = new LinkedHashMap<>();
         for (Variant variant : variants) {
             Platform platform = variant.platform();

@@ -46,7 +46,7 @@ public final class SourceReader {
     SourceSet sources(LibraryConfig config) {
         SourceSetElement root = new SourceSetElement();
         root.directory = config.text("sourceDirectory").orElse(DEFAULT_DIRECTORY);
-        if (!root.directory.equals(DEFAULT_DIRECTORY) && !Files.isDirectory(paths.resolve(root.directory))) {
+        if (!root.directory.equals(DEFAULT_DIRECTORY) && !isFolder(paths.resolve(root.directory))) {
             throw new BuildException("sourceDirectory " + paths.resolve(root.directory)
                     + " does not exist. Correct it, or run the phase that generates it first.");
         }
@@ -64,7 +64,7 @@ public final class SourceReader {
         boolean enabled = parentEnabled && (element.enabled == null || element.enabled.isOn());
         Optional<String> written = Values.text(element.directory);
         Path directory = written.map(paths::resolve).orElseGet(() -> requireNonNull(parent));
-        if (parent != null && written.isPresent() && !Files.isDirectory(directory)) {
+        if (parent != null && written.isPresent() && !isFolder(directory)) {
             boolean meantRelative = Files.isDirectory(parent.resolve(written.get()));
             // This matters for a disabled set too: with the wrong folder, it would not exclude its files.
             if (enabled || meantRelative) {
@@ -75,7 +75,7 @@ public final class SourceReader {
         }
         List<String> includes = Values.elements(element.includes);
         if (enabled) {
-            Globs.requireNamedFiles(directory, includes);
+            requireNamedFiles(directory, includes);
         }
         boolean hasFiles = written.isPresent() || !includes.isEmpty();
         List<String> excludes = Values.elements(element.excludes);
@@ -120,6 +120,15 @@ public final class SourceReader {
                         .toList());
     }
 
+    private boolean isFolder(Path path) {
+        return Files.isDirectory(module.inputs().examine(path));
+    }
+
+    private void requireNamedFiles(Path directory, List<String> includes) {
+        Globs.withoutWildcards(includes).forEach(name -> module.inputs().examine(directory.resolve(name)));
+        Globs.requireNamedFiles(directory, includes);
+    }
+
     private static List<Define> defines(@Nullable List<String> written) {
         return Values.elements(written).stream().map(Define::parse).toList();
     }
@@ -139,6 +148,7 @@ public final class SourceReader {
                         .or(() -> Stream.concat(
                                         Stream.of(paths.resolve(name)),
                                         folders.stream().map(folder -> folder.resolve(name)))
+                                .map(module.inputs()::examine)
                                 .filter(Files::isRegularFile)
                                 .findFirst())
                         .orElseThrow(() -> new BuildException("The export header " + name + " of " + library
@@ -187,13 +197,13 @@ public final class SourceReader {
 
     private HeaderSet headers(FileSetElement set) {
         Optional<Path> written = paths.optional(set.directory);
-        if (written.isPresent() && !Files.isDirectory(written.get())) {
+        if (written.isPresent() && !isFolder(written.get())) {
             throw new BuildException("The <directory> of public headers, " + written.get() + ", does not exist. Correct"
                     + " it, or run the phase that generates it first.");
         }
         Path directory = written.orElseGet(() -> paths.resolve("src/main/include"));
         List<String> includes = Values.elements(set.includes);
-        Globs.requireNamedFiles(directory, includes);
+        requireNamedFiles(directory, includes);
         return new HeaderSet(
                 directory,
                 module.inputs()

@@ -133,7 +133,8 @@ public final class Action {
         return roots.name(outputs.get(0));
     }
 
-    Set<Path> inputs() {
+    /** The files that its task declares as inputs. */
+    public Set<Path> inputs() {
         return recipe.inputs();
     }
 

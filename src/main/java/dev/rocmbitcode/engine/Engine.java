@@ -15,11 +15,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Brings files up to date. Every goal asks it for some outputs of the same graph. */
@@ -33,6 +35,7 @@ public final class Engine {
 
     private final Settings settings;
     private final Listener listener;
+    private Supplier<Map<Path, Boolean>> examined = Map::of;
 
     /**
      * How a build runs.
@@ -75,6 +78,7 @@ public final class Engine {
                 stateDirectory(roots.output()), settings.processes().timeout(), listener)) {
             Journal journal = new Journal(workspace.directory());
             Fingerprints fingerprints = new Fingerprints(roots, settings.clock(), journal.stamps());
+            examined = () -> inputsAmong(fingerprints.examined(), graph, journal);
             Outputs outputs = new Outputs(roots, journal, fingerprints);
             overlaps.refuseByRecord(actions, journal, fingerprints);
             outputs.removeDead(graph, overlaps::mustStay);
@@ -101,6 +105,25 @@ public final class Engine {
             }
             return events;
         }
+    }
+
+    /**
+     * The declared and discovered inputs that the last {@link #build} looked at, and whether each existed then. What a
+     * failed action would have discovered is not among them.
+     */
+    public Map<Path, Boolean> examined() {
+        return examined.get();
+    }
+
+    private Map<Path, Boolean> inputsAmong(Map<String, Boolean> names, Graph graph, Journal journal) {
+        Map<Path, Boolean> inputs = new HashMap<>();
+        names.forEach((name, existed) -> {
+            Path path = settings.roots().resolve(name);
+            if (!graph.writes(path.normalize()) && !journal.wrote(name)) {
+                inputs.put(path, existed);
+            }
+        });
+        return inputs;
     }
 
     /**

@@ -222,6 +222,17 @@ public final class Project {
         return new Run(log.lines, log.commands, actions(), failure);
     }
 
+    /** Starts the watch goal in a thread of its own. */
+    public Watching watch() {
+        MavenSession session = session();
+        return new Watching(
+                log -> () -> {
+                    Goals.execute("watch", configuration, session, log);
+                    return null;
+                },
+                this::actions);
+    }
+
     private Map<String, List<String>> actions() {
         Map<String, List<String>> actions = new HashMap<>();
         if (Files.exists(output("trace.json"))) {

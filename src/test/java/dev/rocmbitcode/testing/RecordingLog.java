@@ -5,7 +5,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.maven.plugin.logging.SystemStreamLog;
 
 /** Keeps what a goal logs. */
-final class RecordingLog extends SystemStreamLog {
+class RecordingLog extends SystemStreamLog {
     final List<String> lines = new CopyOnWriteArrayList<>();
     final List<String> commands = new CopyOnWriteArrayList<>();
 

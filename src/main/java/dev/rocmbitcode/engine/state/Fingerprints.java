@@ -128,6 +128,18 @@ public final class Fingerprints {
         return Stamp.of(file).map(Stamp::token).orElse("");
     }
 
+    /** The name of each path that this build has looked at, and whether it existed then. */
+    public Map<String, Boolean> examined() {
+        Map<String, Boolean> existed = new HashMap<>();
+        others.forEach((key, value) -> {
+            if (kind(key) == DiscoveredInput.Kind.PRESENCE) {
+                existed.put(name(key), !value.equals(ABSENT));
+            }
+        });
+        seen.forEach((name, file) -> existed.put(name, !file.stamp.isEmpty()));
+        return existed;
+    }
+
     /** The digests and stamps to save for the next build, or empty if this build has hashed no file. */
     public Optional<Map<String, Seen>> toRemember() {
         if (!learned) {

@@ -368,7 +368,7 @@ abstract class LibraryMojo extends RocmMojo {
                 || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
                 || new Artifacts(module).isBitcodePackaging()
-                || Files.exists(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY));
+                || Files.exists(module.inputs().examine(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY)));
         boolean bystander = !module.project().getModules().isEmpty()
                 || module.session().getAllProjects().size() > 1;
         if (!described && bystander) {
@@ -411,6 +411,9 @@ abstract class LibraryMojo extends RocmMojo {
             return Optional.empty();
         }
         return transport.map(server -> new Caches.Remote(
-                server.address(), server, push, module.shared("abandoned " + server.address(), AtomicBoolean::new)));
+                server.address(),
+                server,
+                push,
+                module.sharedInRound("abandoned " + server.address(), AtomicBoolean::new)));
     }
 }

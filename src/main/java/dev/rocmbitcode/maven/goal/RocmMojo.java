@@ -125,14 +125,35 @@ abstract class RocmMojo extends AbstractMojo {
 
     @Override
     public final void execute() throws MojoFailureException {
-        try {
-            if (Values.isOn("skip", skip, false)) {
+        explaining(() -> {
+            boolean skipping = Values.isOn("skip", skip, false);
+            if (skipping) {
                 getLog().info("Skipped, as rocm.skip asks");
                 skipped(requireNonNull(project));
-            } else {
-                runOrSkip(MavenModule.of(
-                        requireNonNull(session), requireNonNull(project), requireNonNull(execution), getLog()));
             }
+            start(
+                    MavenModule.of(
+                            requireNonNull(session), requireNonNull(project), requireNonNull(execution), getLog()),
+                    skipping);
+        });
+    }
+
+    /** Runs the goal once, unless rocm.skip is set. */
+    void start(MavenModule module, boolean skipping) throws IOException {
+        if (!skipping) {
+            runOrSkip(module);
+        }
+    }
+
+    /** A part of a goal's work. */
+    interface Work {
+        void run() throws IOException;
+    }
+
+    /** Does some work, and turns each error that a user can correct into a message with its cause and remedy. */
+    static void explaining(Work work) throws MojoFailureException {
+        try {
+            work.run();
         } catch (BuildException e) {
             throw new MojoFailureException(e.getMessage(), e);
         } catch (IOException | UncheckedIOException e) {
@@ -145,7 +166,7 @@ abstract class RocmMojo extends AbstractMojo {
         }
     }
 
-    private void runOrSkip(MavenModule module) throws IOException {
+    final void runOrSkip(MavenModule module) throws IOException {
         boolean optional = Values.choice("ifToolchainMissing", ifToolchainMissing, "fail", "skip")
                 .equals("skip");
         try {

@@ -68,6 +68,15 @@ public record MavenModule(
                 Instant.now());
     }
 
+    /**
+     * This module for another round of the watch goal, which starts now and has no inputs yet. The expressions are
+     * kept, because they are bound to the project that was Maven's current one when they were made.
+     */
+    public MavenModule anew() {
+        return new MavenModule(
+                session, project, execution, log, paths, expressions, environment, new InputFolders(), Instant.now());
+    }
+
     /** The facts about this module that the configuration readers need. */
     public ModuleInfo info() {
         return new ModuleInfo(project.getArtifactId(), paths, buildDirectory(), environment, this, inputs);
@@ -98,9 +107,22 @@ public record MavenModule(
         return (T) data.get(key);
     }
 
-    /** Notes that a message has been shown for this module, and tells whether that was the first time in this run. */
-    private boolean markShown(String message) {
-        return this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + message);
+    /**
+     * Like {@link #shared}, for a value that describes one build of the modules. A Maven run is one round, unless the
+     * watch goal starts more.
+     */
+    @SuppressWarnings("unchecked")
+    public <T> T sharedInRound(String name, Supplier<T> create) {
+        return (T) round().computeIfAbsent(name, key -> create.get());
+    }
+
+    /** Drops the values of {@link #sharedInRound}, for all modules. */
+    public void startRound() {
+        round().clear();
+    }
+
+    private Map<String, Object> round() {
+        return shared("round", ConcurrentHashMap::new);
     }
 
     @Override
@@ -110,14 +132,15 @@ public record MavenModule(
 
     @Override
     public void warnOnce(String message) {
-        if (markShown(message)) {
+        if (this.<Set<String>>sharedInRound("warned", ConcurrentHashMap::newKeySet)
+                .add(paths.project() + message)) {
             log.warn(message);
         }
     }
 
     @Override
     public void infoOnce(String message) {
-        if (markShown(message)) {
+        if (this.<Set<String>>shared("said", ConcurrentHashMap::newKeySet).add(paths.project() + message)) {
             log.info(message);
         }
     }

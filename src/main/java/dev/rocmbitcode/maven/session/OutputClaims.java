@@ -166,6 +166,6 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
 
     /** The first module to write each file, and where its content can be read. */
     private Map<Path, Map.Entry<String, Path>> files() {
-        return module.shared("output files", ConcurrentHashMap::new);
+        return module.sharedInRound("output files", ConcurrentHashMap::new);
     }
 }

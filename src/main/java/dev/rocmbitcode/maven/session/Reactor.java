@@ -5,9 +5,13 @@ import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.error.BuildException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.maven.execution.ProjectDependencyGraph;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
@@ -56,7 +60,7 @@ public record Reactor(MavenModule module) {
                             + " build goal there, and do not skip it.")));
         }
         Path output = configuredOutput(project);
-        if (Files.isRegularFile(output.resolve(Manifest.FILE_NAME))) {
+        if (Files.isRegularFile(module.inputs().examine(output.resolve(Manifest.FILE_NAME)))) {
             module.infoOnce("Using " + id + " as it was last built, in " + output + "; add -am to build it too");
             return Optional.of(output);
         }
@@ -83,7 +87,33 @@ public record Reactor(MavenModule module) {
                 .orElse(Path.of(project.getBuild().getDirectory(), "rocm-bitcode"));
     }
 
+    /** The output folders of the modules whose libraries are finished. */
+    public List<Path> finishedOutputs() {
+        return List.copyOf(built().values());
+    }
+
+    /** The IDs of the modules of this run that must be built before this one, directly or not. */
+    public List<String> upstream() {
+        ProjectDependencyGraph graph = module.session().getProjectDependencyGraph();
+        return graph == null
+                ? List.of()
+                : graph.getUpstreamProjects(module.project(), true).stream()
+                        .map(MavenProject::getId)
+                        .toList();
+    }
+
+    /** The POMs of the modules of this run, and those of their parents that Maven has read from the file system. */
+    public Set<Path> poms() {
+        Set<Path> poms = new LinkedHashSet<>();
+        for (MavenProject project : module.session().getProjects()) {
+            for (MavenProject above = project; above != null && above.getFile() != null; above = above.getParent()) {
+                poms.add(above.getFile().toPath().normalize());
+            }
+        }
+        return poms;
+    }
+
     private Map<String, Path> built() {
-        return module.shared("built", ConcurrentHashMap::new);
+        return module.sharedInRound("built", ConcurrentHashMap::new);
     }
 }

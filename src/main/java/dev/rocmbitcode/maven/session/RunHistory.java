@@ -69,6 +69,6 @@ record RunHistory(MavenModule module, Path output) {
     }
 
     private <T> T shared(String name, Supplier<T> create) {
-        return module.shared(name + " " + module.project().getId() + output, create);
+        return module.sharedInRound(name + " " + module.project().getId() + output, create);
     }
 }

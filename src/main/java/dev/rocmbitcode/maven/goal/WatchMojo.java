@@ -1,0 +1,76 @@
+package dev.rocmbitcode.maven.goal;
+
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.maven.session.Reactor;
+import dev.rocmbitcode.maven.session.WatchedModules;
+import dev.rocmbitcode.plan.Milestone;
+import dev.rocmbitcode.watch.Attempt;
+import dev.rocmbitcode.watch.ModuleWatch;
+import dev.rocmbitcode.watch.Watch;
+import dev.rocmbitcode.watch.WatchedModule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Does what the build goal does, and does it again whenever a source, header or prebuilt file changes, until Ctrl-C. */
+@Mojo(name = "watch", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
+public final class WatchMojo extends LibraryMojo {
+    /** The build of the attempt that is running, once it is planned. */
+    private Optional<Build> planned = Optional.empty();
+
+    @Override
+    void start(MavenModule module, boolean skipping) throws IOException {
+        if (!skipping && !module.isFromCommandLine()) {
+            throw new BuildException("The execution " + module.execution().getExecutionId() + " binds the watch goal"
+                    + " to a phase, which would never end. Bind the build goal there, and run 'mvn rocm-bitcode:watch'"
+                    + " from the command line.");
+        }
+        Reactor reactor = new Reactor(module);
+        WatchedModule own = new ModuleWatch(
+                module.project().getId(),
+                module.project().getArtifactId(),
+                reactor.upstream(),
+                module.paths().project(),
+                () -> attempt(module.anew()));
+        List<WatchedModule> all = new WatchedModules(module).join(skipping ? Optional.empty() : Optional.of(own));
+        if (!all.isEmpty()) {
+            new Watch(all, reactor.poms(), module::startRound, new BuildLog(getLog())).run();
+        }
+    }
+
+    private Attempt attempt(MavenModule module) {
+        boolean succeeded = false;
+        try {
+            explaining(() -> runOrSkip(module));
+            succeeded = true;
+        } catch (MojoFailureException e) {
+            if (!Watch.isEnding()) {
+                getLog().error(module.project().getArtifactId() + ": " + e.getMessage());
+            }
+        } catch (RuntimeException e) {
+            // Files come and go during a round, as in a checkout of another branch. The next round may well succeed.
+            getLog().error(module.project().getArtifactId() + ": the build broke down. Save a source to try again.", e);
+        }
+        List<Path> outputs = new ArrayList<>(new Reactor(module).finishedOutputs());
+        outputs.add(output(module));
+        Attempt attempt = new Attempt(succeeded, module.start(), module.inputs(), planned, outputs);
+        planned = Optional.empty();
+        return attempt;
+    }
+
+    @Override
+    void run(MavenModule module, Build build) throws IOException {
+        planned = Optional.of(build);
+        if (module.session().getProjects().size() > 1) {
+            getLog().info("Building " + module.project().getArtifactId());
+        }
+        reach(module, build, Milestone.FINISHED);
+    }
+}
