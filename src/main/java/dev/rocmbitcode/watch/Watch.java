@@ -18,6 +18,8 @@ public final class Watch {
     /** Longer than the gaps within an editor's save or between the files of "save all", and too short to notice. */
     private static final Duration QUIET = Duration.ofMillis(75);
 
+    private static final Duration SHUTDOWN_DELAY = Duration.ofMillis(100);
+
     private final List<WatchedModule> modules;
     private final Poms poms;
     private final Runnable startRound;
@@ -60,8 +62,20 @@ public final class Watch {
         }
     }
 
-    /** Whether the watch is being stopped. A build then fails because its tools are killed, which is not an error. */
-    public static boolean isEnding() {
+    /**
+     * Whether a build has failed only because the watch is being stopped, which is not an error. A terminal sends
+     * Ctrl-C to the tools too, and one can die before the JVM has begun to shut down, so this waits a moment.
+     */
+    public static boolean wasStopped() {
+        try {
+            Thread.sleep(SHUTDOWN_DELAY.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return isEnding();
+    }
+
+    private static boolean isEnding() {
         try {
             // Java has no other test for a shutdown, and a hook of our own could run after the tools are killed.
             Runtime.getRuntime().removeShutdownHook(Thread.currentThread());

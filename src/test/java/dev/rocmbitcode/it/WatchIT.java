@@ -37,9 +37,7 @@ class WatchIT {
         top.source("top.hip", TOP);
         String launcher = "-Drocm.compilerLauncher="
                 + root.script("launcher", "if [ -f hang ]; then sleep 600 & : >hanging; wait; fi\nexec \"$@\"");
-        Maven maven = new Maven(temporary)
-                .version(System.getProperty("watch.maven", "current"))
-                .environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))");
+        Maven maven = new Maven(temporary).environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))");
 
         Process watch = maven.start(root.path(""), temporary.resolve("log"), "-T2", "rocm-bitcode:watch", launcher);
         try {

@@ -51,7 +51,7 @@ public final class WatchMojo extends LibraryMojo {
             explaining(() -> runOrSkip(module));
             succeeded = true;
         } catch (MojoFailureException e) {
-            if (!Watch.isEnding()) {
+            if (!Watch.wasStopped()) {
                 getLog().error(module.project().getArtifactId() + ": " + e.getMessage());
             }
         } catch (RuntimeException e) {
