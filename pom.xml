@@ -252,6 +252,7 @@
         <!--
           The archiver's jars list some ninety components, which Maven would load at the start of every build, for
           a quarter more time. The plugin needs none of them, so it carries the archiver's classes without that list.
+          It carries the other libraries too, because Maven reads a chain of parent POMs for each dependency.
         -->
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
@@ -270,6 +271,9 @@
                   <include>org.apache.commons:commons-compress</include>
                   <include>commons-io:commons-io</include>
                   <include>commons-codec:commons-codec</include>
+                  <include>com.google.code.gson:gson</include>
+                  <include>org.apache.commons:commons-text</include>
+                  <include>org.apache.commons:commons-lang3</include>
                 </includes>
               </artifactSet>
               <filters>

@@ -72,6 +72,9 @@ final class HasIncludeTests {
             return List.of();
         }
         String text = directive.rest();
+        if (!mentionsAny(text, operators)) {
+            return List.of();
+        }
         List<Use> uses = new ArrayList<>();
         for (int at = defines ? directive.subject().length() : 0; at < text.length(); at++) {
             String word = Directive.wordAt(text, at);
@@ -86,12 +89,21 @@ final class HasIncludeTests {
         return uses;
     }
 
+    private static boolean mentionsAny(String text, Set<String> words) {
+        for (String word : words) {
+            if (text.contains(word)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void findAliases() {
         for (int known = -1; known < aliases.size(); ) {
             known = aliases.size();
             definitions.values().stream().flatMap(List::stream).forEach(define -> {
                 Matcher alias = ALIAS.matcher(define.rest());
-                String original = alias.matches() ? requireNonNullElse(alias.group(1), alias.group(3)) : "";
+                String original = mentionsAny(define.rest(), operators) && alias.matches() ? requireNonNullElse(alias.group(1), alias.group(3)) : "";
                 if (operators.contains(original) && !original.equals("__has_embed")) {
                     operators.add(define.subject());
                     aliases.add(define);

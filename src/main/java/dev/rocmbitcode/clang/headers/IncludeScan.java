@@ -26,12 +26,16 @@ public record IncludeScan(
     private static final Set<String> INCLUDING = Set.of("include", "include_next", "import");
 
     static IncludeScan in(String text) {
+        return in(text, LogicalLines.directives(text));
+    }
+
+    static IncludeScan in(String text, List<Directive> directives) {
         List<Include> includes = new ArrayList<>();
         List<Include> embeds = new ArrayList<>();
         boolean computedInclude = false;
         boolean computedProbe = false;
         String doubt = text.contains("??=") || text.contains("??/") ? "has trigraphs" : null;
-        for (Directive directive : LogicalLines.directives(text)) {
+        for (Directive directive : directives) {
             String keyword = directive.keyword();
             Include named = Include.at(directive.rest(), 0, keyword.endsWith("_next"));
             if (named != null && (INCLUDING.contains(keyword) || keyword.equals("embed"))) {

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.clang.headers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,12 +28,54 @@ final class LogicalLines {
     static List<Directive> directives(String source) {
         List<Directive> directives = new ArrayList<>();
         LogicalLines lines = new LogicalLines(source);
-        for (String line = lines.next(); !line.isEmpty(); line = lines.next()) {
-            if (line.charAt(0) == '#') {
+        byte[] bytes = lines.text.getBytes(ISO_8859_1);
+        // A character beyond Latin-1 becomes one byte, unless it is a pair of surrogates.
+        boolean aligned = bytes.length == lines.text.length();
+        while (lines.position < lines.text.length()) {
+            lines.position = aligned ? skipCode(bytes, lines.position) : lines.position;
+            String line = lines.next();
+            if (line.startsWith("#")) {
                 directives.add(Directive.of(line));
             }
         }
         return directives;
+    }
+
+    /**
+     * Skips the lines that plainly hold no directive, and returns the start of the first other one. It is a shortcut
+     * for a JVM that has just started, in which {@link #next} needs half a second for the system's headers.
+     */
+    private static int skipCode(byte[] text, int from) {
+        int line = from;
+        for (int at = from; at < text.length - 1; at++) {
+            byte next = text[at];
+            if (next > '/') {
+                continue;
+            }
+            if (next == '\n') {
+                line = at + 1;
+            } else if (next == '#' || next == '"' || next == '\'' || (next == '%' && text[at + 1] == ':')) {
+                break;
+            } else if (next == '/' && (text[at + 1] == '/' || text[at + 1] == '*')) {
+                at = endOfComment(text, at);
+            }
+        }
+        return line;
+    }
+
+    /** The index of a comment's last character. */
+    private static int endOfComment(byte[] text, int start) {
+        int at = start + 2;
+        if (text[start + 1] == '/') {
+            while (at < text.length && text[at] != '\n') {
+                at++;
+            }
+            return at - 1;
+        }
+        while (at < text.length - 1 && (text[at] != '*' || text[at + 1] != '/')) {
+            at++;
+        }
+        return at + 1;
     }
 
     /** The next line, or empty text at the end. A leading {@code %:} digraph is replaced with #. */

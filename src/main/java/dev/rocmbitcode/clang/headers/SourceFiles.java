@@ -49,7 +49,10 @@ public final class SourceFiles {
 
     /** The headers and other files that a file's directives refer to. */
     public IncludeScan scan(Path file) {
-        return scan.computeIfAbsent(file, key -> IncludeScan.in(read(key)));
+        return scan.computeIfAbsent(file, key -> {
+            String text = read(key);
+            return IncludeScan.in(text, directives.computeIfAbsent(key, same -> LogicalLines.directives(text)));
+        });
     }
 
     public Preamble preamble(Path file) {

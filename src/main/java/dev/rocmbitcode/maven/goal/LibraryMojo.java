@@ -1,5 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.error.BuildException;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.build.Build;
@@ -349,10 +350,17 @@ abstract class LibraryMojo extends RocmMojo {
                 Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
             }
         }
-        if (build.isPresent()) {
-            run(module, build.get());
-        } else {
+        if (build.isEmpty()) {
             skipped(module.project());
+            return;
+        }
+        try {
+            run(module, build.get());
+        } catch (BuildException failure) {
+            if (!environment(module).findsBetterThan(build.get().pipeline().context().toolchain(), failure)) {
+                throw failure;
+            }
+            run(module);
         }
     }
 

@@ -38,6 +38,10 @@ record RunHistory(MavenModule module, Path output) {
                 module.execution().getGoal() + " (" + module.execution().getExecutionId() + ")";
         List<Map.Entry<String, Supplier<List<List<String>>>>> earlier = shared("claims", ArrayList::new);
         for (Map.Entry<String, Supplier<List<List<String>>>> other : earlier) {
+            // An execution that starts again, with another toolchain, may undo its own work.
+            if (other.getKey().equals(execution)) {
+                continue;
+            }
             graph.firstUndone(other.getValue().get(), roots).ifPresent(action -> {
                 throw new BuildException("The executions " + other.getKey() + " and " + execution + " configure '"
                         + action + "' differently, and the second would undo the first. Move their"

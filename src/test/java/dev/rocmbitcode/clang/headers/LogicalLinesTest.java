@@ -1,5 +1,7 @@
 package dev.rocmbitcode.clang.headers;
 
+import java.util.Random;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -50,5 +52,24 @@ class LogicalLinesTest {
                         new Directive("include", "<a.h>"),
                         new Directive("endif", ""),
                         new Directive("", ""));
+    }
+
+
+    @Test
+    void skippingCodeFindsTheDirectivesThatReadingEachLineFinds() {
+        List<String> parts = List.of("\n", "\n", "\n#a", "%:b", " ", "x", "/", "*", "/*", "*/", "//", "\"", "'", "R\"(", ")\"", "\\", "\u00e9", "\u4e2d");
+        Random random = new Random(1);
+        for (int round = 0; round < 5000; round++) {
+            String text = random.ints(30, 0, parts.size()).mapToObj(parts::get).collect(joining());
+            LogicalLines lines = new LogicalLines(text);
+
+            assertThat(LogicalLines.directives(text))
+                    .as(text)
+                    .isEqualTo(Stream.generate(lines::next)
+                            .takeWhile(line -> !line.isEmpty())
+                            .filter(line -> line.startsWith("#"))
+                            .map(Directive::of)
+                            .toList());
+        }
     }
 }
