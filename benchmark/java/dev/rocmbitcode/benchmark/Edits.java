@@ -15,7 +15,7 @@ record Edits(Contest contest, Workloads workloads) {
         Timings timings = new Timings("edit");
         for (int revision = 0; revision < repeats; revision++) {
             for (Map.Entry<Side, Checkout> entry : contest.checkouts().entrySet()) {
-                timings.add(entry.getKey(), rebuild(entry.getValue(), workloads.edit(revision)));
+                timings.add(entry.getKey(), rebuild(entry.getValue(), workloads.smallEdit(revision)));
             }
         }
         return timings;

@@ -74,7 +74,7 @@ final class Measurements {
     }
 
     private Contest large() throws IOException, InterruptedException {
-        return built(workloads.large(), options.coldRepeats());
+        return built(workloads.largeForTwoTargets(), options.coldRepeats());
     }
 
     private Contest built(Workload workload, int repeats) throws IOException, InterruptedException {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.benchmark;
 
+import java.util.List;
+
 /** One way to turn sources into a library, as the plugin's configuration and as the flags of the CMake build. */
 record Recipe(String configuration, String compileFlags, String optFlags) {
     /** Optimizes each unit, links, keeps the symbols that match a glob and optimizes again. */
@@ -11,8 +13,14 @@ record Recipe(String configuration, String compileFlags, String optFlags) {
     }
 
     /** As rocSHMEM builds: only the front end for each unit, and one optimization that keeps every definition. */
-    static Recipe optimizingOnce() {
-        return new Recipe("", "-O3 -Xclang -disable-llvm-passes", "-O3");
+    static Recipe optimizingOnce(List<String> includeDirectories) {
+        StringBuilder elements = new StringBuilder();
+        StringBuilder flags = new StringBuilder("-O3 -Xclang -disable-llvm-passes");
+        for (String directory : includeDirectories) {
+            elements.append("<directory>").append(directory).append("</directory>");
+            flags.append(" \"-I${PROJECT_SOURCE_DIR}/").append(directory).append('"');
+        }
+        return new Recipe("<includeDirectories>" + elements + "</includeDirectories>", flags.toString(), "-O3");
     }
 
     /** Sends unoptimized IR through the plugin's rewriter, which the CMake build has no counterpart of. */

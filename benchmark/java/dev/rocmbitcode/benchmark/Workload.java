@@ -10,6 +10,9 @@ import java.util.Map;
 
 /** A generated project: its files by relative path, and the variants to build of them. */
 record Workload(String name, Map<String, String> files, List<String> targets, List<String> versions, Recipe recipe) {
+    static final String SOURCES = "src/main/hip/";
+    static final String HEADERS = "src/main/include/";
+
     void writeTo(Path project) throws IOException {
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path path = project.resolve(file.getKey());

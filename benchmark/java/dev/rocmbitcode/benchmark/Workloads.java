@@ -1,5 +1,8 @@
 package dev.rocmbitcode.benchmark;
 
+import static dev.rocmbitcode.benchmark.Workload.HEADERS;
+import static dev.rocmbitcode.benchmark.Workload.SOURCES;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,17 +11,12 @@ import java.util.stream.IntStream;
 
 /** Generates the projects to build. */
 record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
-    private static final String SOURCES = "src/main/hip/";
-    private static final String HEADERS = "src/main/include/";
     private static final List<String> ONE_TARGET = List.of("gfx90a");
     private static final List<String> TWO_TARGETS = List.of("gfx90a", "gfx1030");
     private static final List<String> ONE_VERSION = List.of("5");
 
-    /** The first two include the HIP runtime themselves; the others reach it through a project header. */
-    private static final List<String> SMALL_KINDS = List.of("scan", "activation", "norm", "random");
-
-    private static final List<String> LARGE_UNITS =
-            List.of("api", "barrier", "context", "heap", "lock", "ordering", "queue", "signal", "statistics", "team");
+    /** Sort and moments use rocPRIM and cooperative groups. Some reach the HIP runtime through a project header. */
+    private static final List<String> SMALL_KINDS = List.of("scan", "activation", "sort", "norm", "random", "moments");
 
     static Workloads fullSize() {
         return new Workloads(24, 1000, 2800);
@@ -36,24 +34,27 @@ record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
         return small("single", 1, ONE_TARGET, ONE_VERSION);
     }
 
-    /** A file of {@link #matrix()} with a constant that its code uses changed, differently for each revision. */
-    Map.Entry<String, String> edit(int revision) {
+    /** A file of the small workloads with a constant that its code uses changed, differently for each revision. */
+    Map.Entry<String, String> smallEdit(int revision) {
         return smallUnit(0, 1000 + revision);
     }
 
-    /** Shaped like rocSHMEM. Its API of about 1,600 functions takes opt as long as the ten compiles together. */
     Workload large() {
-        Map<String, String> files = new TreeMap<>();
-        files.put(HEADERS + "shmem/shmem.h", Template.source("large/shmem.h").text());
-        for (String header : List.of("context.h", "operations.h")) {
-            files.put(SOURCES + header, Template.source("large/" + header).text());
-        }
-        for (String unit : LARGE_UNITS) {
-            files.put(
-                    SOURCES + unit + ".hip",
-                    Template.source("large/" + unit + ".hip").text());
-        }
-        return new Workload("large", files, TWO_TARGETS, ONE_VERSION, Recipe.optimizingOnce());
+        return large("large", List.of("gfx942"));
+    }
+
+    Workload largeForTwoTargets() {
+        return large("large2", List.of("gfx942", "gfx90a"));
+    }
+
+    /** A small file of {@link #large()} with a little-used function changed, differently for each revision. */
+    Map.Entry<String, String> largeEdit(int revision) {
+        return LargeSources.lock(1000 + revision);
+    }
+
+    private static Workload large(String name, List<String> targets) {
+        Recipe recipe = Recipe.optimizingOnce(LargeSources.INCLUDE_DIRECTORIES);
+        return new Workload(name, LargeSources.files(), targets, ONE_VERSION, recipe);
     }
 
     /** Each unit includes the HIP runtime, so an up-to-date check has hundreds of headers a unit to consider. */

@@ -1,0 +1,10 @@
+#ifndef SHMEM_CONFIG_H
+#define SHMEM_CONFIG_H
+
+#define SHMEM_DIRECT_TRANSPORT
+#define SHMEM_FINE_GRAINED_HEAP
+/* #undef SHMEM_NETWORK_TRANSPORT */
+/* #undef SHMEM_COUNT_CALLS */
+/* #undef SHMEM_TRACE */
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef SHMEM_POOLS_H
+#define SHMEM_POOLS_H
+
+@SECTIONS@
+
+#endif
