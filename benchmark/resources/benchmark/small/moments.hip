@@ -4,6 +4,9 @@
 #include <rocprim/block/block_reduce.hpp>
 #include <rocprim/warp/warp_scan.hpp>
 
+// rocPRIM builds its own storage types from one that it has deprecated.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
 namespace cg = cooperative_groups;
 
 static constexpr float kSeed = @SEED@;

@@ -3,6 +3,9 @@
 
 #include <rocprim/rocprim.hpp>
 
+// rocPRIM builds its own storage types from one that it has deprecated.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
 namespace cg = cooperative_groups;
 
 static constexpr int kSeed = @SEED@;
