@@ -48,7 +48,8 @@ final class Benchmark {
         System.out.println(table.markdown());
         System.out.print(machine);
         System.out.println("- Medians of interleaved runs: " + options.repeats() + " for short cases, "
-                + options.coldRepeats() + " for cold builds. The ratio is CMake + Ninja's figure over ours.");
+                + options.coldRepeats() + " for cold builds (1 with ccache or in a small heap)."
+                + " The ratio is CMake + Ninja's figure over ours.");
         return measured;
     }
 

@@ -29,6 +29,11 @@ record CMakeCheckout(Setup setup, Workload workload, Path project, Optional<Ccac
     }
 
     @Override
+    public Path stepLog() {
+        return project.resolve("build/.ninja_log");
+    }
+
+    @Override
     public double build() throws IOException, InterruptedException {
         boolean fromScratch = !Files.exists(project.resolve("build/build.ninja"));
         if (!fromScratch) {

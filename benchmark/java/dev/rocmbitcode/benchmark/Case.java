@@ -6,9 +6,17 @@ import java.util.Locale;
 enum Case {
     COLD_MATRIX("cold, 24 sources x 2 targets x 2 versions"),
     COLD_VARIANT("cold, 24 sources, one variant"),
-    COLD_LARGE("cold, one large unit of 10, 2 targets"),
     COLD_SINGLE("cold, one source, one variant"),
+    COLD_LARGE("large library, cold, one target"),
+    COLD_LARGE_TWO("large library, cold, 2 targets"),
+    LONGEST_PATH("large library, cold, one target: longest path of steps"),
+    /** Needs the large library as it was built cold, so it comes before the cases that edit it. */
+    SPLIT("large library, split against unsplit optimization"),
+    EDIT_LARGE("large library, one function edited, one target"),
+    WATCH_LARGE("large library, one function edited, one target, under watch"),
     EDIT("one source edited, 2 x 2 matrix"),
+    WATCH_MATRIX("one small source edited, under watch, 2 x 2 matrix"),
+    WATCH("one small source edited, under watch, one variant"),
     CLEAN("after clean with a warm cache, 2 x 2 matrix"),
     CHECKOUT("second checkout, 2 x 2 matrix"),
     UNCHANGED("nothing changed, 2 x 2 matrix"),

@@ -10,6 +10,9 @@ sealed interface Checkout permits MavenCheckout, CMakeCheckout {
     /** The folder that holds the finished libraries. */
     Path libraries();
 
+    /** The file in which a build records its steps and their times. */
+    Path stepLog();
+
     /** Runs the whole build as a user would, and returns its wall time in seconds. */
     double build() throws IOException, InterruptedException;
 

@@ -7,13 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.Set;
 
 /** Compares each library of ours with the plain build's. The cells give totals; the target holds for each one. */
 record CodeComparison(Setup setup, Contest contest) {
-    private static final double MOST_GROWTH = 1.02;
-    private static final String TARGET = "same exports, at most 2% more instructions";
-
     Row row(String title) throws IOException, InterruptedException {
         Map<Side, List<LibraryCode>> code = new EnumMap<>(Side.class);
         Map<Side, String> cells = new EnumMap<>(Side.class);
@@ -28,16 +24,18 @@ record CodeComparison(Setup setup, Contest contest) {
         List<LibraryCode> ours = code.get(Side.OURS);
         List<LibraryCode> plain = code.get(Side.NINJA);
         if (ours == null || plain == null) {
-            return new Row(title, cells, OptionalDouble.empty(), TARGET, Verdict.NONE);
+            return new Row(title, cells, OptionalDouble.empty(), LibraryCode.TARGET, Verdict.NONE);
         }
         List<String> differences = new ArrayList<>();
         for (int index = 0; index < ours.size(); index++) {
             String library = contest.workload().libraries().get(index);
-            differences(ours.get(index), plain.get(index)).forEach(text -> differences.add(library + ": " + text));
+            ours.get(index)
+                    .differencesFrom(plain.get(index), "the plain build")
+                    .forEach(text -> differences.add(library + ": " + text));
         }
         differences.forEach(System.err::println);
         OptionalDouble ratio = OptionalDouble.of((double) instructions(plain) / instructions(ours));
-        return new Row(title, cells, ratio, TARGET, Verdict.of(differences.isEmpty()));
+        return new Row(title, cells, ratio, LibraryCode.TARGET, Verdict.of(differences.isEmpty()));
     }
 
     private List<LibraryCode> read(Checkout checkout) throws IOException, InterruptedException {
@@ -46,22 +44,6 @@ record CodeComparison(Setup setup, Contest contest) {
             libraries.add(LibraryCode.read(setup, checkout.libraries().resolve(library)));
         }
         return libraries;
-    }
-
-    private static List<String> differences(LibraryCode ours, LibraryCode plain) {
-        List<String> differences = new ArrayList<>();
-        if (!ours.exports().equals(plain.exports())) {
-            differences.add("only ours exports " + onlyIn(ours.exports(), plain.exports()) + ", only the plain build "
-                    + onlyIn(plain.exports(), ours.exports()));
-        }
-        if (ours.instructions() > plain.instructions() * MOST_GROWTH) {
-            differences.add(ours.instructions() + " instructions, and the plain build has " + plain.instructions());
-        }
-        return differences;
-    }
-
-    private static List<String> onlyIn(Set<String> these, Set<String> others) {
-        return these.stream().filter(name -> !others.contains(name)).toList();
     }
 
     private static long instructions(List<LibraryCode> libraries) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** A process to run to its end. One that fails is an {@link IOException} that holds its output. */
+/** A process to run. One that is run to its end and fails is an {@link IOException} that holds its output. */
 record Command(Path directory, Map<String, String> environment, List<String> words) {
     private static final int TIMEOUT_MINUTES = 60;
 
@@ -35,15 +35,24 @@ record Command(Path directory, Map<String, String> environment, List<String> wor
         return run().output();
     }
 
+    /** Starts the command with both of its streams in one pipe. The caller has to end it. */
+    Process start() throws IOException {
+        return builder().start();
+    }
+
+    private ProcessBuilder builder() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(words)
+                .directory(Files.createDirectories(directory).toFile())
+                .redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> UNFAIR.contains(name) || name.startsWith("CCACHE_"));
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
     private Finished run() throws IOException, InterruptedException {
         Path log = Files.createTempFile("rocm-bitcode-benchmark", ".log");
         try {
-            ProcessBuilder builder = new ProcessBuilder(words)
-                    .directory(Files.createDirectories(directory).toFile())
-                    .redirectErrorStream(true)
-                    .redirectOutput(log.toFile());
-            builder.environment().keySet().removeIf(name -> UNFAIR.contains(name) || name.startsWith("CCACHE_"));
-            builder.environment().putAll(environment);
+            ProcessBuilder builder = builder().redirectOutput(log.toFile());
             long start = System.nanoTime();
             int status = await(builder.start());
             double seconds = (System.nanoTime() - start) / 1e9;
@@ -66,7 +75,7 @@ record Command(Path directory, Map<String, String> environment, List<String> wor
         return process.exitValue();
     }
 
-    private String describe() {
+    String describe() {
         return "'" + String.join(" ", words) + "' in " + directory;
     }
 

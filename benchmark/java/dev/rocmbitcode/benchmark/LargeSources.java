@@ -67,7 +67,7 @@ final class LargeSources {
         return texts;
     }
 
-    /** The smallest source. The seed is in a function that only the creation and destruction of a context use. */
+    /** A small source. The seed is in a function that only the creation and destruction of a context use. */
     static Map.Entry<String, String> lock(int seed) {
         return Map.entry(
                 SOURCES + "lock.hip",

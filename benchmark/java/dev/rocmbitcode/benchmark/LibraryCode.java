@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** What a library exports and how many instructions it has, read from its text IR and not through the plugin. */
 record LibraryCode(Set<String> exports, long instructions) {
+    static final String TARGET = "same exports, at most 2% more instructions";
+    private static final double MOST_GROWTH = 1.02;
+
     private static final Pattern FUNCTION = Pattern.compile("define (?<linkage>\\S+) [^@]*@(?<name>[^(]+)\\(");
     private static final Pattern VARIABLE = Pattern.compile("@(?<name>\\S+) = (?<linkage>\\S+)");
 
@@ -49,6 +53,23 @@ record LibraryCode(Set<String> exports, long instructions) {
         }
         Files.delete(text);
         return new LibraryCode(exports, instructions);
+    }
+
+    /** The ways in which this library misses the {@link #TARGET} that another one sets. */
+    List<String> differencesFrom(LibraryCode other, String otherName) {
+        List<String> differences = new ArrayList<>();
+        if (!exports.equals(other.exports)) {
+            differences.add("only ours exports " + onlyIn(exports, other.exports) + ", only " + otherName + " "
+                    + onlyIn(other.exports, exports));
+        }
+        if (instructions > other.instructions * MOST_GROWTH) {
+            differences.add(instructions + " instructions, and " + otherName + " has " + other.instructions);
+        }
+        return differences;
+    }
+
+    private static List<String> onlyIn(Set<String> these, Set<String> others) {
+        return these.stream().filter(name -> !others.contains(name)).toList();
     }
 
     private static Optional<String> export(String line) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A workload that the plugin builds. */
 record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) implements Checkout {
@@ -32,8 +33,22 @@ record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) i
     }
 
     @Override
+    public Path stepLog() {
+        return output().resolve("trace.json");
+    }
+
+    @Override
     public double build() throws IOException, InterruptedException {
         return timed(maven());
+    }
+
+    double buildWith(String option) throws IOException, InterruptedException {
+        return timed(maven(option));
+    }
+
+    /** Not quiet, because its log tells when a round has ended. */
+    Command watchCommand() {
+        return goal("watch", List.of());
     }
 
     double buildInSmallHeap() throws IOException, InterruptedException {
@@ -73,7 +88,7 @@ record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) i
 
     /** What the latest build ran. */
     Trace trace() throws IOException {
-        return Trace.read(traceFile());
+        return Trace.read(stepLog());
     }
 
     List<Path> keptText() throws IOException {
@@ -81,25 +96,24 @@ record MavenCheckout(Setup setup, Workload workload, Path project, Path cache) i
     }
 
     private double timed(Command command) throws IOException, InterruptedException {
-        Files.deleteIfExists(traceFile());
+        Files.deleteIfExists(stepLog());
         return command.seconds();
     }
 
     private Command maven(String... extra) {
+        return goal("build", Stream.concat(Stream.of("-q"), Stream.of(extra)).toList());
+    }
+
+    private Command goal(String goal, List<String> extra) {
         List<String> words = new ArrayList<>(List.of(
                 "mvn",
                 "-o",
                 "-B",
-                "-q",
-                "rocm-bitcode:build",
+                "rocm-bitcode:" + goal,
                 "-Drocm.path=" + setup.rocm(),
                 "-Drocm.cacheDirectory=" + cache));
-        words.addAll(List.of(extra));
+        words.addAll(extra);
         return new Command(project, Map.of(), words);
-    }
-
-    private Path traceFile() {
-        return output().resolve("trace.json");
     }
 
     private Path output() {

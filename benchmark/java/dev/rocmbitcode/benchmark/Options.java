@@ -16,7 +16,7 @@ record Options(Set<Case> cases, Set<Side> sides, int repeats, int coldRepeats, b
         Set<Case> cases = EnumSet.noneOf(Case.class);
         Set<Side> sides = EnumSet.allOf(Side.class);
         int repeats = FEWEST_AGAINST_SKIP;
-        int coldRepeats = 1;
+        int coldRepeats = 3;
         boolean help = false;
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
@@ -37,6 +37,12 @@ record Options(Set<Case> cases, Set<Side> sides, int repeats, int coldRepeats, b
         return new Options(cases, sides, repeats, coldRepeats, help);
     }
 
+    Set<Side> sidesWithoutCcache() {
+        Set<Side> others = EnumSet.copyOf(sides);
+        others.remove(Side.CCACHE);
+        return others;
+    }
+
     int repeatsAgainstSkip() {
         return Math.max(repeats, FEWEST_AGAINST_SKIP);
     }
@@ -46,7 +52,7 @@ record Options(Set<Case> cases, Set<Side> sides, int repeats, int coldRepeats, b
                 Usage: scripts/benchmark [option...] [case...]
 
                   --repeats N       runs of each short case (5; at least 5 where it is compared with -Drocm.skip)
-                  --cold-repeats N  runs of each long cold build (1)
+                  --cold-repeats N  runs of each long cold build (3; always 1 with ccache or in a small heap)
                   --ours-only, --peers-only, --no-ccache
                                     leave columns out
 
