@@ -57,6 +57,7 @@ __device__ void Direct::broadcast(Team* team, T* to, const T* from, int count, i
       transfer<kGroup, kPut, kDeferred>(to, from, count, team->worldPe(rank));
     }
   }
+  for (int rank = flatThread(); rank < team->size; rank += groupSize()) team->flags[rank] = 0;
   synchronize(team);
 }
 
@@ -66,6 +67,11 @@ __device__ void Direct::alltoall(Team* team, T* to, const T* from, int count, in
     transfer<kGroup, kPut, kDeferred>(to + team->rank * count, from + rank * stride, count, team->worldPe(rank));
   }
   if (leadsGroup()) quiet();
+  for (int rank = flatThread(); rank < team->size; rank += groupSize()) {
+    putOne(team->flags + team->rank, 1L, team->worldPe(rank));
+    spinUntil(team->flags + rank, kEqual, 1L);
+    team->flags[rank] = 0;
+  }
   synchronize(team);
 }
 
@@ -101,6 +107,7 @@ __device__ void Direct::reduceAtOnce(Team* team, T* to, const T* from, int count
     reduceInto<Op>(to, gathered + rank * count, count);
   }
   for (int rank = flatThread(); rank < team->size; rank += groupSize()) team->flags[rank] = 0;
+  for (int i = flatThread(); i < count * team->size; i += groupSize()) gathered[i] = T{};
   __syncthreads();
 }
 

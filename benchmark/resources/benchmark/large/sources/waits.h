@@ -41,7 +41,14 @@ __device__ inline std::size_t spinUntilMany(const T* flags, std::size_t count, i
         ++found;
       }
     }
+    // Spinning on one flag is cheaper than another sweep, where every flag is needed.
+    for (std::size_t i = 0; wanted == count && found < wanted && i < count; ++i) {
+      if (done[i]) continue;
+      spinUntil(flags + i, comparison, value);
+      break;
+    }
   }
+  for (std::size_t i = 0; i < count; ++i) done[i] = holds(flags + i, comparison, value);
   return found;
 }
 
