@@ -34,6 +34,11 @@ public enum Linkage {
         return this == INTERNAL || this == PRIVATE;
     }
 
+    /** Whether a link may replace a definition with one that means something else. */
+    public boolean isReplaceable() {
+        return this == WEAK || this == LINKONCE || this == COMMON;
+    }
+
     /** Whether a definition may be dropped where nothing refers to it. */
     public boolean isDiscardable() {
         return isLocal() || this == LINKONCE || this == LINKONCE_ODR || this == AVAILABLE_EXTERNALLY;

@@ -186,8 +186,18 @@ public final class ModuleText implements Closeable {
                 return spelling;
             }
         };
-        file.copy(new Span(global.front.start(), global.back.end()), collector, OutputStream.nullOutputStream());
+        copy(global, collector, OutputStream.nullOutputStream());
         return new Uses(List.copyOf(calls), List.copyOf(addresses), kinds.contains(Renaming.Use.BLOCK_ADDRESS));
+    }
+
+    /** Copies all of a global's text. */
+    public void copy(Global global, Renaming renaming, OutputStream out) throws IOException {
+        file.copy(new Span(global.front.start(), global.back.end()), renaming, out);
+    }
+
+    /** Copies the line that defines a metadata node. */
+    public void copyNode(int number, Renaming renaming, OutputStream out) throws IOException {
+        file.copy(nodeSpan(number), renaming, out);
     }
 
     /** Whether a function has an attribute such as {@code noinline}. */

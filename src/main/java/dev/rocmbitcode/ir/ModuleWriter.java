@@ -49,10 +49,10 @@ public final class ModuleWriter implements Closeable {
     /** How the names in one source are written. */
     public interface Names {
         /** The spelling of a global that code or data refers to. The caller must write that global too. */
-        String global(String spelling) throws IOException;
+        String global(String spelling, Renaming.Use use) throws IOException;
 
         /** The spelling of a global that metadata refers to, or {@link #LEFT_OUT}. */
-        String ifWritten(String spelling);
+        default String ifWritten(String spelling) { return LEFT_OUT; }
 
         /** The base module's spelling of a type. */
         default String type(String spelling) {
@@ -101,7 +101,7 @@ public final class ModuleWriter implements Closeable {
             @Override
             public String global(String spelling, Use use) {
                 try {
-                    return inMetadata ? names.ifWritten(spelling) : names.global(spelling);
+                    return inMetadata ? names.ifWritten(spelling) : names.global(spelling, use);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
@@ -137,7 +137,7 @@ public final class ModuleWriter implements Closeable {
         /** Writes a global with another front and back. */
         public void global(Global global, String front, String back) throws IOException {
             if (front.contains(" comdat") || back.contains(" comdat")) {
-                global.comdat().ifPresent(comdats::add);
+                global.comdat().ifPresent(ModuleWriter.this::comdat);
             }
             text(front);
             module.file.copy(global.middle, renaming, body);
@@ -181,6 +181,11 @@ public final class ModuleWriter implements Closeable {
         if (!nodes.isEmpty()) {
             verbatim(nodes.stream().map(node -> "!" + node).collect(joining(", ", "!" + name + " = !{", "}")));
         }
+    }
+
+    /** Has one of the base module's comdats written. */
+    public void comdat(String spelling) {
+        comdats.add(spelling);
     }
 
     /** Writes a line as it is. */

@@ -137,7 +137,7 @@ public final class Pruning {
         try (ModuleWriter out = new ModuleWriter(module, target)) {
             ModuleWriter.Source source = out.from(module, new ModuleWriter.Names() {
                 @Override
-                public String global(String spelling) {
+                public String global(String spelling, Renaming.Use use) {
                     return requireNonNull(spellings.get(spelling), spelling);
                 }
 

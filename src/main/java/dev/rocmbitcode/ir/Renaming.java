@@ -2,7 +2,7 @@ package dev.rocmbitcode.ir;
 
 
 /** Sees each reference in a piece of text IR, and gives what to write in its place. By default nothing changes. */
-interface Renaming {
+public interface Renaming {
     /** How a global is referred to. */
     enum Use {
         CALL,

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.split;
 
+import dev.rocmbitcode.ir.Renaming;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.io.Closeable;
@@ -39,8 +40,7 @@ final class Join implements Closeable {
 
     private final ModuleText library;
     private final UseGraph graph;
-    private final Predicate<Global> inSeveralPieces;
-    private final Path target;
+    private final Twins twins;
     private final ModuleWriter out;
     private final ModuleWriter.Source librarySource;
     private final List<PieceNames> pieces = new ArrayList<>();
@@ -54,10 +54,7 @@ final class Join implements Closeable {
 
     private final Set<String> written = new HashSet<>();
     private final Deque<Writing> pending = new ArrayDeque<>();
-    private final UniqueNames freshNames;
-
-    /** The name given to each distinct copy of an internal function, by its digest. */
-    private final Map<String, String> equalCopies = new HashMap<>();
+    private final PrivateCopies privateCopies;
 
     private record Copy(PieceNames piece, Global global) {}
 
@@ -65,16 +62,14 @@ final class Join implements Closeable {
         void run() throws IOException;
     }
 
-    Join(ModuleText library, UseGraph graph, Predicate<Global> inSeveralPieces, Path target) throws IOException {
+    Join(ModuleText library, UseGraph graph, Twins twins, Predicate<Global> inSeveralPieces, Path target) throws IOException {
         this.library = library;
         this.graph = graph;
-        this.inSeveralPieces = inSeveralPieces;
-        this.target = target;
-        freshNames = new UniqueNames(spelling -> library.find(spelling) != null);
+        this.twins = twins; privateCopies = new PrivateCopies(library, inSeveralPieces, target.resolveSibling("copy.ll"));
         out = new ModuleWriter(library, target);
         librarySource = out.from(library, new ModuleWriter.Names() {
             @Override
-            public String global(String spelling) {
+            public String global(String spelling, Renaming.Use use) {
                 return need(requireNonNull(library.find(spelling)));
             }
 
@@ -104,7 +99,7 @@ final class Join implements Closeable {
 
     void write() throws IOException, StaysWhole {
         for (Global root : graph.roots()) {
-            Copy copy = functions.get(root);
+            Copy copy = functions.get(twins.model(root));
             if (copy == null || !copy.global().hasBody()) {
                 throw new StaysWhole("the optimizer removed " + root);
             }
@@ -153,8 +148,7 @@ final class Join implements Closeable {
     /** Has a global of the library written, with the rest of its comdat, and returns its spelling. */
     private String need(Global global) {
         if (written.add(global.spelling())) {
-            Copy copy = functions.get(global);
-            pending.add(() -> {
+            Copy copy = functions.getOrDefault(global, functions.get(twins.model(global))); pending.add(() -> {
                 if (copy == null) {
                     writeOriginal(global);
                 } else {
@@ -190,16 +184,35 @@ final class Join implements Closeable {
         if (graph.isAddressed(original) && !library.front(original).contains(") local_unnamed_addr")) {
             front = front.replace(") local_unnamed_addr", ")");
         }
-        copy.piece().source.global(copy.global(), front, "");
+        original.comdat().ifPresent(out::comdat);
+        PieceNames names = copy.piece();
+        names.counterparts = original.equals(names.piece.original(copy.global())) ? Map.of() : twins.counterparts(original);
+        names.source.global(copy.global(), front, "");
+        names.counterparts = Map.of();
     }
+
+
+
+
+
+    @Override
+    public void close() throws IOException {
+        for (PieceNames names : pieces) {
+            names.piece.close();
+        }
+        out.close();
+    }
+
 
     /** How the names in one optimized piece are written. */
     private final class PieceNames implements ModuleWriter.Names {
         private final OptimizedPiece piece;
         private final ModuleWriter.Source source;
         private final Map<Global, String> locals = new HashMap<>();
-        private final Set<Global> beingCompared = new HashSet<>();
-        private ModuleWriter.@Nullable Source duplicates;
+        private ModuleWriter.@Nullable Source secondCopies;
+
+        /** While a twin is written from its model, the functions to put in place of the model's. */
+        private Map<Global, Global> counterparts = Map.of();
 
         PieceNames(OptimizedPiece piece) {
             this.piece = piece;
@@ -207,15 +220,14 @@ final class Join implements Closeable {
         }
 
         @Override
-        public String global(String spelling) throws IOException {
+        public String global(String spelling, Renaming.Use use) throws IOException {
             Global global = requireNonNull(piece.text.find(spelling));
             if (global.linkage().isLocal()) {
                 return local(global);
             }
-            Global original = piece.original(global);
-            original = original == null ? library.find(spelling) : original;
+            Global original = inLibrary(global);
             if (original != null) {
-                return need(original);
+                return need(use == Renaming.Use.CALL ? counterparts.getOrDefault(original, original) : original);
             }
             if (written.add(spelling)) {
                 pending.add(() -> source.global(global));
@@ -223,56 +235,48 @@ final class Join implements Closeable {
             return spelling;
         }
 
+        /** The optimizer may add a call of a function that the library has and the piece did not. */
+        private @Nullable Global inLibrary(Global global) {
+            Global original = piece.original(global);
+            return original == null ? library.find(global.spelling()) : original;
+        }
+
         /** Has an internal function or table of this piece written, unless an equal copy from another one is. */
         private String local(Global global) throws IOException {
-            Global original = piece.original(global);
-            String digest = !locals.containsKey(global)
-                            && original != null
-                            && inSeveralPieces.test(original)
-                            && beingCompared.add(global)
-                    ? original + digest(global)
-                    : null;
-            // A function that calls itself has got its name while it was compared.
-            String name = locals.getOrDefault(global, equalCopies.get(digest));
+            String name = locals.get(global);
             if (name == null) {
-                boolean first = original != null && written.add(original.spelling());
-                name = original != null && first ? original.spelling() : freshNames.like(global.spelling());
-                ModuleWriter.Source from = first || original == null ? source : duplicates();
-                pending.add(() -> from.global(global));
-                if (digest != null) {
-                    equalCopies.put(digest, name);
+                PrivateCopies.Name given = privateCopies.name(piece, global);
+                name = given.spelling();
+                locals.put(global, name);
+                if (written.add(name)) {
+                    pending.add(() -> (given.secondCopy() ? secondCopies() : source).global(global));
                 }
             }
-            locals.put(global, name);
             return name;
         }
 
-        private String digest(Global function) throws IOException {
-            // Callees get their names first, so that only one file is being written at a time.
-            for (Global used : piece.text.uses(function).all()) {
-                global(used.spelling());
-            }
-            Path file = target.resolveSibling("copy.ll");
-            try (ModuleWriter alone = new ModuleWriter(library, file)) {
-                alone.from(piece.text, new Like(this, node -> OptionalInt.empty()) {
-                            @Override
-                            public String global(String spelling) throws IOException {
-                                return spelling.equals(function.spelling()) ? "@self" : super.global(spelling);
-                            }
-                        })
-                        .global(function);
-                alone.finish();
-            }
-            return Sha256.of(file);
-        }
-
         /** The source for a second, unequal copy of a function, which must have debug information of its own. */
-        private ModuleWriter.Source duplicates() {
-            if (duplicates == null) {
+        private ModuleWriter.Source secondCopies() {
+            if (secondCopies == null) {
                 Set<Integer> units = new HashSet<>(piece.text.nodesOf(Piece.COMPILE_UNITS));
-                duplicates = out.from(piece.text, new Like(this, node -> units.contains(node) ? sameAs(node) : OptionalInt.empty()));
+                secondCopies = out.from(piece.text, new ModuleWriter.Names() {
+                    @Override
+                    public String global(String spelling, Renaming.Use use) throws IOException {
+                        return PieceNames.this.global(spelling, use);
+                    }
+
+                    @Override
+                    public String type(String spelling) {
+                        return piece.originalType(spelling);
+                    }
+
+                    @Override
+                    public OptionalInt sameAs(int node) {
+                        return units.contains(node) ? PieceNames.this.sameAs(node) : OptionalInt.empty();
+                    }
+                });
             }
-            return duplicates;
+            return secondCopies;
         }
 
         @Override
@@ -281,7 +285,7 @@ final class Join implements Closeable {
             if (global.linkage().isLocal()) {
                 return locals.getOrDefault(global, ModuleWriter.LEFT_OUT);
             }
-            String name = requireNonNullElse(piece.original(global), global).spelling();
+            String name = requireNonNullElse(inLibrary(global), global).spelling();
             return written.contains(name) ? name : ModuleWriter.LEFT_OUT;
         }
 
@@ -295,44 +299,5 @@ final class Join implements Closeable {
             Integer original = piece.originalNode(node);
             return original == null ? OptionalInt.empty() : OptionalInt.of(librarySource.node(original));
         }
-    }
-
-    /** The same names as some others, but other nodes. */
-    private static class Like implements ModuleWriter.Names {
-        private final ModuleWriter.Names names;
-        private final IntFunction<OptionalInt> nodes;
-
-        Like(ModuleWriter.Names names, IntFunction<OptionalInt> nodes) {
-            this.names = names;
-            this.nodes = nodes;
-        }
-
-        @Override
-        public String global(String spelling) throws IOException {
-            return names.global(spelling);
-        }
-
-        @Override
-        public String ifWritten(String spelling) {
-            return names.ifWritten(spelling);
-        }
-
-        @Override
-        public String type(String spelling) {
-            return names.type(spelling);
-        }
-
-        @Override
-        public OptionalInt sameAs(int node) {
-            return nodes.apply(node);
-        }
-    }
-
-    @Override
-    public void close() throws IOException {
-        for (PieceNames names : pieces) {
-            names.piece.close();
-        }
-        out.close();
     }
 }

@@ -19,7 +19,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  */
 final class Partition {
     /** The cost above which a piece is halved. LLVM needs about a second for it. */
-    static final long LARGEST_PIECE = Long.getLong("LP", 500_000);
+    static final long LARGEST_PIECE = 500_000;
 
     /** The least share of the cost on each side of a cut. */
     private static final double LEAST_SHARE = 0.3;
@@ -37,13 +37,14 @@ final class Partition {
 
     private Partition(UseGraph graph, long largest) { this.graph = graph; this.largest = largest;}
 
-    /** The roots of each piece. */
-    static List<List<Global>> of(UseGraph graph) throws StaysWhole {
-        List<Global> roots = graph.roots();
+    /** Whether all of a module is too little work to be worth splitting. */
+    static boolean isSmall(UseGraph graph) {
+        return graph.cost(graph.closure(graph.roots())) < 2 * LARGEST_PIECE;
+    }
+
+    /** Shares out some roots, and returns those of each piece. */
+    static List<List<Global>> of(UseGraph graph, List<Global> roots) {
         long whole = graph.cost(graph.closure(roots));
-        if (whole < 2 * LARGEST_PIECE) {
-            throw new StaysWhole("it is small");
-        }
         List<Root> row = roots.stream()
                 .map(function -> root(graph, function))
                 .sorted((one, other) -> Arrays.compare(one.chain(), other.chain()))
@@ -55,11 +56,11 @@ final class Partition {
             long work = partition.pieces.stream()
                     .mapToLong(piece -> graph.cost(graph.closure(piece)))
                     .sum();
-            if (partition.pieces.size() > 1 && work <= MOST_WORK * whole) {
+            if (work <= MOST_WORK * whole) {
                 return partition.pieces;
             }
         }
-        throw new StaysWhole("its exports share most of their code");
+        return List.of(roots);
     }
 
     private static Root root(UseGraph graph, Global function) {

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.split;
 
+import dev.rocmbitcode.ir.Renaming;
 import java.util.ArrayList;
 import dev.rocmbitcode.ir.Global;
 import java.util.HashMap;
@@ -103,7 +104,7 @@ final class PieceWriter implements ModuleWriter.Names {
     }
 
     @Override
-    public String global(String spelling) {
+    public String global(String spelling, Renaming.Use use) {
         return requireNonNull(spellings.get(spelling), spelling);
     }
 

@@ -24,23 +24,32 @@ public final class Split implements Closeable {
     
 
     private final ModuleText module;
-    private final UseGraph graph;
+    private final UseGraph graph; private final Twins twins;
     private final List<Piece> pieces = new ArrayList<>();
     private final Map<Global, Integer> copies = new HashMap<>();
 
     private Split(ModuleText module, Path folder) throws IOException, StaysWhole {
         this.module = module;
         this.graph = new UseGraph(module);
-        List<Set<Global>> members = Partition.of(graph).stream().map(graph::closure).toList();
-        requireSplittable();
-        members.forEach(all -> all.forEach(global -> copies.merge(global, 1, Integer::sum)));
-        Set<Global> unshared = new HashSet<>();
-        for (Global global : copies.keySet()) {
-            if (staysInternal(global)) {
-                unshared.add(global);
-            }
+        if (Partition.isSmall(graph)) {
+            throw new StaysWhole("it is small");
         }
+        requireSplittable();
+        this.twins = new Twins(module, graph);
+        List<Global> models = graph.roots().stream().filter(root -> twins.model(root).equals(root)).toList();
+        List<Set<Global>> members = Partition.of(graph, models).stream().map(graph::closure).toList();
+        if (members.size() == 1 && graph.cost(members.get(0)) > 0.7 * graph.cost(graph.closure(graph.roots()))) {
+            throw new StaysWhole("its exports share most of their code");
+        }
+        members.forEach(all -> all.forEach(global -> copies.merge(global, 1, Integer::sum)));
         for (Set<Global> all : members) {
+            Set<Global> unshared = new HashSet<>();
+            Set<Global> withAllCallers = graph.calledOnlyBy(all);
+            for (Global global : all) {
+                if (staysInternal(global, withAllCallers.contains(global) && !isInSeveralPieces(global))) {
+                    unshared.add(global);
+                }
+            }
             Path file = folder.resolve("piece" + pieces.size() + ".ll");
             pieces.add(new PieceWriter(module, graph, all, unshared).write(file));
         }
@@ -83,18 +92,17 @@ public final class Split implements Closeable {
      * Whether a function may stay internal, where LLVM knows all its callers. In a piece with only some of them, LLVM
      * would take the last one for the only one, and inline a function of any size.
      */
-    private boolean staysInternal(Global global) throws IOException {
+    private boolean staysInternal(Global global, boolean belongsToOnePiece) throws IOException {
         return global.isFunctionWithBody()
                 && global.linkage().isLocal()
                 && global.comdat().isEmpty()
                 && !graph.isAddressed(global)
-                && (!isInSeveralPieces(global)
-                        || graph.isInlinedAtItsOnlyCall(global)
+                && (belongsToOnePiece || graph.isInlinedAtItsOnlyCall(global)
                         || graph.isTiny(global)
                         || module.hasAttribute(global, "alwaysinline"));
     }
 
-    boolean isInSeveralPieces(Global global) {
+    private boolean isInSeveralPieces(Global global) {
         return copies.getOrDefault(global, 0) > 1;
     }
 
@@ -109,7 +117,7 @@ public final class Split implements Closeable {
 
     /** Joins the optimized text of each piece into one module. */
     public void join(List<Path> optimized, Path target) throws IOException, StaysWhole {
-        try (Join join = new Join(module, graph, this::isInSeveralPieces, target)) {
+        try (Join join = new Join(module, graph, twins, this::isInSeveralPieces, target)) {
             for (int i = 0; i < pieces.size(); i++) {
                 join.add(pieces.get(i), optimized.get(i));
             }

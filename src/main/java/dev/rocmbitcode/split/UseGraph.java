@@ -1,5 +1,6 @@
 package dev.rocmbitcode.split;
 
+import java.util.LinkedHashMap;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -31,7 +32,7 @@ final class UseGraph {
     private final Set<Global> opaque = new HashSet<>();
     private final Set<Global> neverInlined = new HashSet<>();
     private final Map<Global, List<Global>> needs = new HashMap<>();
-    private final Map<Global, Long> weights = new HashMap<>();
+    private final Map<Global, Long> weights = new LinkedHashMap<>();
     private final Map<Global, Global> heaviestCallees = new HashMap<>();
 
     UseGraph(ModuleText module) throws IOException {
@@ -114,6 +115,21 @@ final class UseGraph {
                 .toList();
     }
 
+    /** All globals, each function after those that it calls, except where calls form a cycle. */
+    Set<Global> calleesFirst() {
+        return weights.keySet();
+    }
+
+    /** The functions all of whose calls are in the given ones. */
+    Set<Global> calledOnlyBy(Set<Global> callers) throws IOException {
+        Map<Global, Integer> counts = new HashMap<>();
+        for (Global caller : callers) {
+            module.uses(caller).calls().forEach(callee -> counts.merge(callee, 1, Integer::sum));
+        }
+        counts.entrySet().removeIf(count -> !count.getValue().equals(callCounts.get(count.getKey())));
+        return counts.keySet();
+    }
+
     /** Some globals and all that they need, in an order that depends on nothing else. */
     Set<Global> closure(List<Global> roots) {
         Set<Global> reached = new LinkedHashSet<>();
@@ -131,7 +147,7 @@ final class UseGraph {
     }
 
     /** About how many instructions a function has once its callees are inlined, before any is optimized away. */
-    private long weight(Global global) {
+    long weight(Global global) {
         return weights.getOrDefault(global, 0L);
     }
 

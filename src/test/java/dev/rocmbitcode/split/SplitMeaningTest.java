@@ -1,5 +1,7 @@
 package dev.rocmbitcode.split;
 
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 import static dev.rocmbitcode.testing.Hip.include;
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.EachLlvm;
@@ -152,6 +154,39 @@ class SplitMeaningTest {
 
         assertThat(ir.calls("f0")).containsExactly("_ZL5apartj").isEqualTo(ir.calls("f119"));
         assertThat(ir.text().lines().filter(line -> line.startsWith("define internal"))).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void functionsThatDifferOnlyInNameAreOptimizedOnceAndStayApart(Llvm llvm) {
+        String text = include("heavy.h") + """
+                template <int N> __device__ __attribute__((noinline)) unsigned inner(unsigned x) { return x / 3; }
+                template <int N> __device__ unsigned loop(unsigned x) { while (x % 7) x = heavy(x) + inner<N>(x); return x; }
+                template <int N> __device__ unsigned counted(unsigned x) { static unsigned count; return count += x; }
+                template <int N> __device__ void* own(unsigned x) { return (void*) inner<N>; }
+                template <int N> __device__ float mixed(float* f, void* p) { *f = 1; *(typename Type<N>::is*) p = 0; return *f; }
+                """;
+        String types = "template <int N> struct Type { using is = int; }; template <> struct Type<1> { using is = char __attribute__((ext_vector_type(4))); };\n";
+        for (int i = 0; i < 150; i++) {
+            text += Stream.of("unsigned inner<%d>(unsigned)", "unsigned loop<%d>(unsigned)", "unsigned counted<%d>(unsigned)", "void* own<%d>(unsigned)", "float mixed<%d>(float*, void*)")
+                    .map(instance -> "template __device__ " + instance + ";\n")
+                    .collect(joining())
+                    .replace("%d", String.valueOf(i));
+        }
+        Project project = new Project(temporary, llvm).bare().source("heavy.h", LargeLibrary.HEAVY).source("a.hip", types + text);
+
+        assertThat(project.build().ran("optimize piece")).hasSizeBetween(1, 2);
+        Ir split = project.ir();
+        project.property("rocm.splitOptimization", "false").build();
+
+        Ir whole = project.ir();
+        assertThat(definitions(split)).isEqualTo(definitions(whole));
+        for (String function : List.of("_Z4loopILi%dEEjj", "_Z7countedILi%dEEjj", "_Z3ownILi%dEEPvj", "_Z5mixedILi%dEEfPfPv")) {
+            for (int i : List.of(0, 1, 77, 149)) {
+                assertThat(split.code(function.formatted(i))).isEqualTo(whole.code(function.formatted(i)));
+                assertThat(split.definition(function.formatted(i))).contains("weak_odr", " comdat");
+            }
+        }
     }
 
     private Project library(Llvm llvm) {
