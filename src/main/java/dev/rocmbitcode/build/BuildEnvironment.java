@@ -1,11 +1,11 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.toolchain.CompilerHints;
 import dev.rocmbitcode.config.Notices;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.toolchain.CompilerHints;
 import dev.rocmbitcode.toolchain.Discovered;
 import dev.rocmbitcode.toolchain.Discovery;
 import dev.rocmbitcode.toolchain.LocalGpus;

@@ -1,8 +1,7 @@
 package dev.rocmbitcode.clang;
 
-import java.util.Optional;
-import dev.rocmbitcode.clang.driver.WholeModuleOptions;
 import dev.rocmbitcode.clang.driver.OptimizerOptions;
+import dev.rocmbitcode.clang.driver.WholeModuleOptions;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
@@ -11,6 +10,7 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The optimizer's command for one library and platform: clang's own pipeline, or opt with the user's {@code passes}.

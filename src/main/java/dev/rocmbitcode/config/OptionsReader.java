@@ -56,7 +56,13 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
                             + ": -disable-llvm-passes has no effect. Each source is compiled with it anyway, and"
                             + " the linked library is then optimized. Remove it, and use <passes> to optimize less.");
         }
-        return new CompileOptions(standard, words, invocations, link, config.isOn("precompiledHeaders", true), config.isOn("splitOptimization", true));
+        return new CompileOptions(
+                standard,
+                words,
+                invocations,
+                link,
+                config.isOn("precompiledHeaders", true),
+                config.isOn("splitOptimization", true));
     }
 
     private String standard() {

@@ -3,7 +3,6 @@ package dev.rocmbitcode.context;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
-import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.toolchain.Tool;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
@@ -31,7 +30,7 @@ public final class Tools {
     }
 
     /** Disassembles a module whose function bodies are not needed. Only llvm-dis can skip them, which saves time. */
- public Path outline(Job job, Path bitcode) throws IOException {
+    public Path outline(Job job, Path bitcode) throws IOException {
         Path text = job.scratch("outline.ll");
         job.run(command(Tool.LLVM_DIS)
                 .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())

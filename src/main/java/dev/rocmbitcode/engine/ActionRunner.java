@@ -1,6 +1,5 @@
 package dev.rocmbitcode.engine;
 
-import java.io.Closeable;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.cache.ActionCache;
@@ -16,6 +15,7 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.verify.Verdict;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -187,7 +187,7 @@ final class ActionRunner implements Worker, Closeable {
         }
         boolean sound = changed.isEmpty() && !job.isProvisional();
         Settled settled = commit(keyed, sound ? keyed.recipe : JournalEntry.UNSOUND, result, files, Event.Outcome.RAN);
- Workspace.discard(job.scratch(""));
+        Workspace.discard(job.scratch(""));
         return settled;
     }
 
@@ -242,7 +242,6 @@ final class ActionRunner implements Worker, Closeable {
     private static List<Path> finishedFiles(Action action, Job job) {
         return action.outputs().stream().map(job::output).toList();
     }
-
 
     /** Releases what is held by the actions whose parts did not all succeed. */
     @Override

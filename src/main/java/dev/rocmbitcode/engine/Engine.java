@@ -84,7 +84,9 @@ public final class Engine {
             outputs.removeDead(graph, overlaps::mustStay);
             List<Event> events = List.of();
             boolean succeeded = false;
-            try (ActionCache cache = new ActionCache(settings.stores(), fingerprints); ActionRunner runner = new ActionRunner(settings, graph, workspace, journal, fingerprints, cache, listener)) {
+            try (ActionCache cache = new ActionCache(settings.stores(), fingerprints);
+                    ActionRunner runner =
+                            new ActionRunner(settings, graph, workspace, journal, fingerprints, cache, listener)) {
                 events = new Scheduler(graph, wanted, runner, listener).run(settings.jobs());
                 succeeded = events.stream().allMatch(event -> event.failure() == null);
             } catch (InterruptedException e) {

@@ -1,9 +1,9 @@
 package dev.rocmbitcode.engine;
 
-import java.util.List;
 import dev.rocmbitcode.error.BuildException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,8 @@ public record Event(
         int lane,
         String messages,
         String summary,
-        @Nullable BuildException failure, List<Action> after) {
+        @Nullable BuildException failure,
+        List<Action> after) {
 
     /** Whether the action was already up to date, was restored from the cache, ran, or failed. */
     public enum Outcome {

@@ -2,8 +2,8 @@ package dev.rocmbitcode.engine;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * The parts that a running task has divided its work into. The task's cache key must cover all that they depend on.

@@ -149,6 +149,9 @@ public final class Graph {
     /** An action's scope. A forked part is in that of the action that forked it. */
     String scopeOf(Action action) {
         String scope = scopes.get(action);
-        return requireNonNull(scope != null ? scope : scopes.get(producers.get(Fork.ownerOf(action.outputs().get(0)))));
+        return requireNonNull(
+                scope != null
+                        ? scope
+                        : scopes.get(producers.get(Fork.ownerOf(action.outputs().get(0)))));
     }
 }

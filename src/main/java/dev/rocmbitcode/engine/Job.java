@@ -177,7 +177,8 @@ public final class Job {
         return Fork.folderOf(action.outputs().get(0)).resolve(name);
     }
 
-    @Nullable Fork takeFork() {
+    @Nullable
+    Fork takeFork() {
         Fork taken = fork;
         fork = null;
         return taken;

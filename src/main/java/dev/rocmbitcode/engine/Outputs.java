@@ -1,8 +1,5 @@
 package dev.rocmbitcode.engine;
 
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
@@ -11,6 +8,9 @@ import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Moves outputs into place and removes old ones. It deletes a file only if its content is still what a build wrote. */

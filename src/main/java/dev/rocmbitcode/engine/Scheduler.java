@@ -48,7 +48,7 @@ final class Scheduler {
         final int order;
         final List<Node> dependents = new ArrayList<>();
         final List<Action> after = new ArrayList<>();
- int waiting;
+        int waiting;
         long pathToEnd;
         boolean done;
         boolean announced;
@@ -68,7 +68,8 @@ final class Scheduler {
             waiting++;
         }
 
-        @Override public int compareTo(Node other) {
+        @Override
+        public int compareTo(Node other) {
             return pathToEnd != other.pathToEnd
                     ? Long.compare(other.pathToEnd, pathToEnd)
                     : Integer.compare(order, other.order);
@@ -202,11 +203,23 @@ final class Scheduler {
         Duration duration = Duration.between(start, Instant.now());
         List<Action> after = List.copyOf(node.after);
         if (result instanceof Worker.Forked forked) {
-            fork(node, forked.parts(), new Event(forked.firstHalf(), Event.Outcome.RAN, start, duration, lane, "", "", null, after));
+            fork(
+                    node,
+                    forked.parts(),
+                    new Event(forked.firstHalf(), Event.Outcome.RAN, start, duration, lane, "", "", null, after));
             return null;
         }
         Worker.Settled settled = (Worker.Settled) result;
-        return new Event(node.action, settled.outcome(), start, duration, lane, settled.messages(), settled.summary(), failure, after);
+        return new Event(
+                node.action,
+                settled.outcome(),
+                start,
+                duration,
+                lane,
+                settled.messages(),
+                settled.summary(),
+                failure,
+                after);
     }
 
     private synchronized void fork(Node node, List<Action> parts, Event firstHalf) {
@@ -234,7 +247,7 @@ final class Scheduler {
             if (helping == null) {
                 helping = add(helper);
                 helping.pathToEnd = Long.MAX_VALUE;
- helping.after.addAll(node.after);
+                helping.after.addAll(node.after);
                 ready.add(helping);
             }
             if (!helping.done) {
@@ -277,7 +290,8 @@ final class Scheduler {
     private synchronized void release(Node node, @Nullable Event event) {
         notifyAll();
         if (event == null) {
-            // A node that waits for a helper or its parts has already left the busy set, and another thread may have taken it since.
+            // A node that waits for a helper or its parts has already left the busy set, and another thread may have
+            // taken it since.
             if (failed) {
                 busy.remove(node);
             }

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.engine;
 
-import java.util.List;
 import java.io.IOException;
+import java.util.List;
 
 /** Brings single actions up to date. It is the scheduler's only access to the disk and to processes. */
 interface Worker {

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.io;
 
-import java.io.BufferedOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,13 +1,14 @@
 package dev.rocmbitcode.ir;
 
-import java.io.IOException;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function, variable or alias in a {@link ModuleText}. Its text has three parts, of which only the middle can be
@@ -71,7 +72,8 @@ public final class Global {
         String start = file.text(new Span(line.start(), Math.min(line.end(), line.start() + EDGE)));
         Matcher keyword = KEYWORD.matcher(start);
         if (!keyword.find(Syntax.endOfName(start, 0))) {
-            throw new IOException("it is not known what this defines: " + start.lines().findFirst().orElse(""));
+            throw new IOException("it is not known what this defines: "
+                    + start.lines().findFirst().orElse(""));
         }
         Span front = new Span(line.start(), line.start() + keyword.end());
         String end = file.text(new Span(Math.max(front.end(), line.end() - EDGE), line.end()));
@@ -111,8 +113,11 @@ public final class Global {
     /** A front with another linkage. A symbol that was local stays one that no other module can replace. */
     public static String relinked(String front, Linkage linkage) {
         SymbolLine line = requireNonNull(SymbolLine.parse(front));
-        String between = front.substring(line.head().length(), front.length() - line.rest().length());
-        String visibility = line.linkage().isLocal() ? "dso_local " : between.replace(line.linkage().keyword() + " ", "");
+        String between = front.substring(
+                line.head().length(), front.length() - line.rest().length());
+        String visibility = line.linkage().isLocal()
+                ? "dso_local "
+                : between.replace(line.linkage().keyword() + " ", "");
         return line.head()
                 + (linkage == Linkage.EXTERNAL ? "" : linkage.keyword() + " ")
                 + (linkage.isLocal() ? "" : visibility)

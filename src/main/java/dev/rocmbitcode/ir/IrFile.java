@@ -1,14 +1,15 @@
 package dev.rocmbitcode.ir;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.Closeable;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A file of text IR that is read in any order, with little of it in memory. LLVM prints nothing but ASCII. */
 final class IrFile implements Closeable {

@@ -1,8 +1,5 @@
 package dev.rocmbitcode.ir;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.Set;
 
 /**

@@ -42,9 +42,11 @@ public record ModuleFlag(String node, int behavior, String key, String value) {
         return "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" + key + "\", i32 " + version * 100 + "}\n";
     }
 
-
     /** Copies a module without the flags that have the given nodes. */
     public static void remove(Set<String> nodes, Path source, Path target) throws IOException {
-        Lines.edit(source, target, line -> line.startsWith("!" + LIST + " = ") ? NamedMetadata.without(line, nodes) : line);
+        Lines.edit(
+                source,
+                target,
+                line -> line.startsWith("!" + LIST + " = ") ? NamedMetadata.without(line, nodes) : line);
     }
 }

@@ -1,25 +1,26 @@
 package dev.rocmbitcode.ir;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.Closeable;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.util.Set;
-import java.io.Writer;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index of a module's text IR: where each global, type, attribute group and metadata node is. Bodies and values stay
@@ -126,7 +127,8 @@ public final class ModuleText implements Closeable {
             switch (first) {
                 case '%' -> types.put(line.substring(0, Syntax.endOfName(line, 0)), line);
                 case '$' -> comdats.put(line.substring(0, Syntax.endOfName(line, 0)), line);
-                case 'a' -> groups.put(Integer.parseInt(AttributeGroup.number(line).substring(1)), line);
+                case 'a' ->
+                    groups.put(Integer.parseInt(AttributeGroup.number(line).substring(1)), line);
                 case '!' -> namedMetadata.put(NamedMetadata.name(line), line);
                 case 's', 't' -> preamble.add(line);
                 default -> assembly.add(line);
@@ -159,7 +161,8 @@ public final class ModuleText implements Closeable {
     /** The type of a variable's value. */
     public String type(Global variable) throws IOException {
         long start = variable.middle.start();
-        return SymbolLine.leadingType(file.text(new Span(start, Math.min(variable.middle.end(), start + MOST_FOR_A_TYPE))));
+        return SymbolLine.leadingType(
+                file.text(new Span(start, Math.min(variable.middle.end(), start + MOST_FOR_A_TYPE))));
     }
 
     public Uses uses(Global global) throws IOException {

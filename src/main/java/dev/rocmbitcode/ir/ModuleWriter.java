@@ -1,27 +1,28 @@
 package dev.rocmbitcode.ir;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Set;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Writes a module from chosen globals of one or more others. It adds just the types, comdats, attribute groups and
@@ -52,7 +53,9 @@ public final class ModuleWriter implements Closeable {
         String global(String spelling, Renaming.Use use) throws IOException;
 
         /** The spelling of a global that metadata refers to, or {@link #LEFT_OUT}. */
-        default String ifWritten(String spelling) { return LEFT_OUT; }
+        default String ifWritten(String spelling) {
+            return LEFT_OUT;
+        }
 
         /** The base module's spelling of a type. */
         default String type(String spelling) {

@@ -1,17 +1,18 @@
 package dev.rocmbitcode.ir;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Makes all but some symbols internal, and leaves out what is then unused. It follows the rules of LLVM's passes
@@ -70,12 +71,15 @@ public final class Pruning {
 
     /** An alias is in the comdat of what it stands for. */
     private Optional<String> comdatOf(Global global) throws IOException {
-        List<Global> targets = global.kind() == Global.Kind.ALIAS ? module.uses(global).addresses() : List.of();
+        List<Global> targets =
+                global.kind() == Global.Kind.ALIAS ? module.uses(global).addresses() : List.of();
         return targets.isEmpty() ? global.comdat() : comdatOf(targets.get(0));
     }
 
     private boolean staysVisible(Global global, Set<String> preserved) throws IOException {
-        if (!global.hasBody() || global.linkage() == Linkage.AVAILABLE_EXTERNALLY || global.name().startsWith("llvm.")) {
+        if (!global.hasBody()
+                || global.linkage() == Linkage.AVAILABLE_EXTERNALLY
+                || global.name().startsWith("llvm.")) {
             return true;
         }
         return (!pinned(global).isLocal() && preserved.contains(global.name()))
@@ -155,10 +159,13 @@ public final class Pruning {
                 }
             }
             for (String name : module.namedMetadata()) {
-                out.namedMetadata(name, source.nodes(module.nodesOf(name).stream()
-                        .filter(node -> !name.equals(ModuleFlag.LIST)
-                                || !(edits.flagNodes().contains("!" + node) || moreFlagNodes.contains("!" + node)))
-                        .toList()));
+                out.namedMetadata(
+                        name,
+                        source.nodes(module.nodesOf(name).stream()
+                                .filter(node -> !name.equals(ModuleFlag.LIST)
+                                        || !(edits.flagNodes().contains("!" + node)
+                                                || moreFlagNodes.contains("!" + node)))
+                                .toList()));
             }
             out.finish();
         }

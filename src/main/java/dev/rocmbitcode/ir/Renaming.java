@@ -1,6 +1,5 @@
 package dev.rocmbitcode.ir;
 
-
 /** Sees each reference in a piece of text IR, and gives what to write in its place. By default nothing changes. */
 public interface Renaming {
     /** How a global is referred to. */

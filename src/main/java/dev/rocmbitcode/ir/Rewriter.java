@@ -35,8 +35,6 @@ public final class Rewriter {
             Set<String> attributes, Set<String> moduleFlags, Set<String> metadata, List<Replacement> replacements) {
 
         public static final Rules NONE = new Rules(Set.of(), Set.of(), Set.of(), List.of());
-
-
     }
 
     /**

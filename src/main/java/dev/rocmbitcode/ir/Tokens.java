@@ -1,10 +1,11 @@
 package dev.rocmbitcode.ir;
 
-import java.util.Arrays;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies text IR through a {@link Renaming}. It leaves out comments, and the {@code !srcloc} of inline assembly, which

@@ -3,8 +3,8 @@ package dev.rocmbitcode.ir;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Gives out names that do not depend on the rest of a module. Linking tells namesakes apart by a suffix from one

@@ -18,7 +18,8 @@ public record CompileOptions(
         List<String> arguments,
         Map<Platform, Invocation> invocations,
         boolean linkDeviceLibraries,
-        boolean precompile, boolean split) {
+        boolean precompile,
+        boolean split) {
     public CompileOptions {
         arguments = List.copyOf(arguments);
     }

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.plan;
 
-import dev.rocmbitcode.stage.AssemblePart;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
@@ -14,6 +13,7 @@ import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.stage.AdaptToVersion;
+import dev.rocmbitcode.stage.AssemblePart;
 import dev.rocmbitcode.stage.Compile;
 import dev.rocmbitcode.stage.CompileCommands;
 import dev.rocmbitcode.stage.ImportPrebuilt;
@@ -48,7 +48,7 @@ public final class Pipeline {
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> stagedHeaders = new ArrayList<>();
     private final List<Path> ownParts = new ArrayList<>();
- private final Collection<String> headerNames;
+    private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
         this.context = context;
@@ -72,7 +72,9 @@ public final class Pipeline {
         frontends.forEach(this::plan);
         add(
                 Milestone.FINISHED,
-                WriteManifest.action(context, published, headerNames).after(stagedHeaders).after(ownParts));
+                WriteManifest.action(context, published, headerNames)
+                        .after(stagedHeaders)
+                        .after(ownParts));
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
@@ -117,7 +119,13 @@ public final class Pipeline {
         add(Milestone.OPTIMIZED, optimize.action());
 
         for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
-            planVersion(library, aliases, internalize.exportList(), part.part(), optimize, parts.isEmpty() ? link.linked() : whole);
+            planVersion(
+                    library,
+                    aliases,
+                    internalize.exportList(),
+                    part.part(),
+                    optimize,
+                    parts.isEmpty() ? link.linked() : whole);
         }
     }
 
@@ -164,7 +172,8 @@ public final class Pipeline {
                     context.layout().published(variant),
                     rewrite.finished(),
                     rewrite.symbolsFile(),
-                    rewrite.text(), part);
+                    rewrite.text(),
+                    part);
             published.add(file);
             add(Milestone.FINISHED, Publish.action(file));
         }

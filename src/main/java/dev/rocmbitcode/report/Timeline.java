@@ -26,7 +26,8 @@ public record Timeline(List<Step> steps) {
      * @param lane the number of the worker thread that handled it
      * @param after the first outputs of the actions that it waited for, unless it was up to date
      */
-    public record Step(String output, String name, Event.Outcome outcome, long start, long micros, int lane, List<String> after) {}
+    public record Step(
+            String output, String name, Event.Outcome outcome, long start, long micros, int lane, List<String> after) {}
 
     /** Adds a later goal's events. An action that the goal only found up to date keeps its earlier step. */
     public Timeline plus(List<Event> events) {
@@ -47,7 +48,8 @@ public record Timeline(List<Step> steps) {
                                 event.outcome(),
                                 start,
                                 event.duration().toNanos() / 1000,
-                                event.lane(), waitedFor(event)));
+                                event.lane(),
+                                waitedFor(event)));
             }
         }
         return new Timeline(List.copyOf(all.values()));
@@ -101,7 +103,8 @@ public record Timeline(List<Step> steps) {
                     .text(step.outcome.name())
                     .text(String.valueOf(step.start))
                     .text(String.valueOf(step.micros))
-                    .number(step.lane).texts(step.after);
+                    .number(step.lane)
+                    .texts(step.after);
         }
         return out.frame();
     }
@@ -117,7 +120,8 @@ public record Timeline(List<Step> steps) {
                         Event.Outcome.valueOf(in.text()),
                         Long.parseLong(in.text()),
                         Long.parseLong(in.text()),
-                        in.number(), in.texts()));
+                        in.number(),
+                        in.texts()));
             }
         }
         return new Timeline(steps);

@@ -1,17 +1,17 @@
 package dev.rocmbitcode.report;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.io.AtomicFiles;
 import dev.rocmbitcode.io.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Exports a {@link Timeline} in the Trace Event Format, which Perfetto opens. The plugin never reads it back. */
@@ -35,8 +35,8 @@ public final class Trace {
             }
             Links links = new Links(requireNonNull(ids.get(step.output())), after);
             String outcome = step.outcome().name().toLowerCase(Locale.ROOT);
-            text.add(Json.line(
-                    new Complete(step.name(), outcome, "X", step.start() - origin, step.micros(), 1, step.lane() + 1, links)));
+            text.add(Json.line(new Complete(
+                    step.name(), outcome, "X", step.start() - origin, step.micros(), 1, step.lane() + 1, links)));
         }
         AtomicFiles.write(file, text.toString().getBytes(UTF_8));
     }

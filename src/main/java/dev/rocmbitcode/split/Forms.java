@@ -1,18 +1,19 @@
 package dev.rocmbitcode.split;
 
-import java.io.ByteArrayOutputStream;
-import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import dev.rocmbitcode.ir.ModuleText;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import dev.rocmbitcode.ir.Renaming;
-import dev.rocmbitcode.io.Sha256;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Renaming;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives functions the same number if they are the same but for their names, and so are all that they call. The
@@ -45,12 +46,14 @@ final class Forms {
     }
 
     /** A function's number, or null if its body is not all that there is to know about it. */
-    @Nullable Integer of(Global function) {
+    @Nullable
+    Integer of(Global function) {
         return globals.get(function);
     }
 
     private int read(Global global) throws IOException {
-        Sha256 digest = new Sha256().add(String.valueOf(global.linkage().isLocal() && graph.isInlinedAtItsOnlyCall(global)));
+        Sha256 digest =
+                new Sha256().add(String.valueOf(global.linkage().isLocal() && graph.isInlinedAtItsOnlyCall(global)));
         try (OutputStream out = digest.stream()) {
             module.copy(global, new Nameless(), out);
         }

@@ -1,32 +1,30 @@
 package dev.rocmbitcode.split;
 
-import dev.rocmbitcode.ir.Renaming;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.io.Closeable;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.ModuleWriter;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
+import dev.rocmbitcode.ir.Renaming;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
-import dev.rocmbitcode.io.Sha256;
-import dev.rocmbitcode.ir.UniqueNames;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one module from the optimized pieces. It starts from the library's visible symbols and follows references, so
@@ -62,10 +60,12 @@ final class Join implements Closeable {
         void run() throws IOException;
     }
 
-    Join(ModuleText library, UseGraph graph, Twins twins, Predicate<Global> inSeveralPieces, Path target) throws IOException {
+    Join(ModuleText library, UseGraph graph, Twins twins, Predicate<Global> inSeveralPieces, Path target)
+            throws IOException {
         this.library = library;
         this.graph = graph;
-        this.twins = twins; privateCopies = new PrivateCopies(library, inSeveralPieces, target.resolveSibling("copy.ll"));
+        this.twins = twins;
+        privateCopies = new PrivateCopies(library, inSeveralPieces, target.resolveSibling("copy.ll"));
         out = new ModuleWriter(library, target);
         librarySource = out.from(library, new ModuleWriter.Names() {
             @Override
@@ -108,7 +108,9 @@ final class Join implements Closeable {
             out.verbatim(line);
         }
         for (Global global : library.globals()) {
-            global.comdat().ifPresent(name -> comdats.computeIfAbsent(name, key -> new ArrayList<>()).add(global));
+            global.comdat()
+                    .ifPresent(name -> comdats.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(global));
         }
         library.globals().stream().filter(Global::isRoot).forEach(this::need);
         while (!pending.isEmpty()) {
@@ -148,7 +150,8 @@ final class Join implements Closeable {
     /** Has a global of the library written, with the rest of its comdat, and returns its spelling. */
     private String need(Global global) {
         if (written.add(global.spelling())) {
-            Copy copy = functions.getOrDefault(global, functions.get(twins.model(global))); pending.add(() -> {
+            Copy copy = functions.getOrDefault(global, functions.get(twins.model(global)));
+            pending.add(() -> {
                 if (copy == null) {
                     writeOriginal(global);
                 } else {
@@ -186,14 +189,11 @@ final class Join implements Closeable {
         }
         original.comdat().ifPresent(out::comdat);
         PieceNames names = copy.piece();
-        names.counterparts = original.equals(names.piece.original(copy.global())) ? Map.of() : twins.counterparts(original);
+        names.counterparts =
+                original.equals(names.piece.original(copy.global())) ? Map.of() : twins.counterparts(original);
         names.source.global(copy.global(), front, "");
         names.counterparts = Map.of();
     }
-
-
-
-
 
     @Override
     public void close() throws IOException {
@@ -202,7 +202,6 @@ final class Join implements Closeable {
         }
         out.close();
     }
-
 
     /** How the names in one optimized piece are written. */
     private final class PieceNames implements ModuleWriter.Names {

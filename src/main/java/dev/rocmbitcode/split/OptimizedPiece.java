@@ -1,21 +1,23 @@
 package dev.rocmbitcode.split;
 
-import java.io.Closeable;
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.ModuleText;
-import org.jspecify.annotations.Nullable;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** What the optimizer made of a {@link Piece}, and what its names stand for in the library. */
 final class OptimizedPiece implements Closeable {
-    private static final Set<String> EXPECTED_METADATA = Set.of(ModuleFlag.LIST, Piece.COMPILE_UNITS, Piece.DEBUG_NODES);
+    private static final Set<String> EXPECTED_METADATA =
+            Set.of(ModuleFlag.LIST, Piece.COMPILE_UNITS, Piece.DEBUG_NODES);
 
     final ModuleText text;
     private final Piece piece;
@@ -32,9 +34,14 @@ final class OptimizedPiece implements Closeable {
         require(text.assembly().isEmpty(), "added assembly to the module");
         require(piece.types().keySet().containsAll(text.types().values()), "changed a type");
         for (Global global : text.globals()) {
-            if (original(global) == null && !global.linkage().isLocal() && !global.spelling().equals(Piece.NUMBERED_TYPES)) {
+            if (original(global) == null
+                    && !global.linkage().isLocal()
+                    && !global.spelling().equals(Piece.NUMBERED_TYPES)) {
                 Global namesake = library.find(global.spelling());
-                require(!global.hasBody() && (namesake == null || !namesake.linkage().isLocal()), "added " + global);
+                require(
+                        !global.hasBody()
+                                && (namesake == null || !namesake.linkage().isLocal()),
+                        "added " + global);
             }
         }
         List<Integer> nodes = text.nodesOf(Piece.DEBUG_NODES);
@@ -51,7 +58,8 @@ final class OptimizedPiece implements Closeable {
     }
 
     /** The library's global that one in this piece is a copy of, or null if the optimizer added it. */
-    @Nullable Global original(Global global) {
+    @Nullable
+    Global original(Global global) {
         return piece.originals().get(global.spelling());
     }
 
@@ -60,7 +68,8 @@ final class OptimizedPiece implements Closeable {
     }
 
     /** The library's node that a distinct node of the debug information is a copy of, or null. */
-    @Nullable Integer originalNode(int node) {
+    @Nullable
+    Integer originalNode(int node) {
         return debugNodes.get(node);
     }
 

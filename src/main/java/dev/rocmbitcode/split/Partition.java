@@ -1,14 +1,15 @@
 package dev.rocmbitcode.split;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.UniqueNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.zip.CRC32;
 import java.util.Deque;
-import dev.rocmbitcode.ir.Global;
 import java.util.List;
-import dev.rocmbitcode.ir.UniqueNames;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.zip.CRC32;
 
 /**
  * Shares a module's roots out among pieces.
@@ -29,13 +30,17 @@ final class Partition {
 
     private static final int LONGEST_CHAIN = 64;
 
-    private final UseGraph graph; private final long largest;
+    private final UseGraph graph;
+    private final long largest;
     private final List<List<Global>> pieces = new ArrayList<>();
 
     /** @param chain the names of the root's heaviest callees, from the innermost to the root itself */
     private record Root(Global function, String[] chain) {}
 
-    private Partition(UseGraph graph, long largest) { this.graph = graph; this.largest = largest;}
+    private Partition(UseGraph graph, long largest) {
+        this.graph = graph;
+        this.largest = largest;
+    }
 
     /** Whether all of a module is too little work to be worth splitting. */
     static boolean isSmall(UseGraph graph) {

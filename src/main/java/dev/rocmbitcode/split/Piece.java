@@ -1,9 +1,9 @@
 package dev.rocmbitcode.split;
 
 import dev.rocmbitcode.ir.Global;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /**
  * A module of its own with some of the roots, and a copy of all that they need. Its text depends on nothing else in the

@@ -1,23 +1,24 @@
 package dev.rocmbitcode.split;
 
-import dev.rocmbitcode.ir.Renaming;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.rocmbitcode.ir.Linkage;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.MatchResult;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.ModuleWriter;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Set;
+import dev.rocmbitcode.ir.Renaming;
 import dev.rocmbitcode.ir.UniqueNames;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * Writes one {@link Piece}. What it shares with other pieces is made visible in it, so that the optimizer may read and
@@ -25,7 +26,8 @@ import static java.util.Objects.requireNonNull;
  */
 final class PieceWriter implements ModuleWriter.Names {
     /** These lists lead to all of a source's debug information, and the optimizer needs none of them. */
-    private static final Pattern UNIT_LISTS = Pattern.compile(", (?:enums|retainedTypes|globals|imports|macros): !\\d+");
+    private static final Pattern UNIT_LISTS =
+            Pattern.compile(", (?:enums|retainedTypes|globals|imports|macros): !\\d+");
 
     private static final Pattern PLACEMENT = Pattern.compile(", (?:section \"[^\"]*\"|align \\d+)");
     private static final Pattern DEBUG_INFO = Pattern.compile(", !dbg !\\d+");

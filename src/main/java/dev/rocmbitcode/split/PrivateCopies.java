@@ -1,20 +1,21 @@
 package dev.rocmbitcode.split;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.Map;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.ModuleWriter;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import dev.rocmbitcode.ir.Renaming;
-import java.util.Set;
-import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.ir.UniqueNames;
-import static java.util.Objects.requireNonNullElse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the internal functions and tables that are left in the optimized pieces. Several pieces may hold a copy of one

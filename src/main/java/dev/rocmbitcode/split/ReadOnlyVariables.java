@@ -1,18 +1,18 @@
 package dev.rocmbitcode.split;
 
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.ModuleText;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import dev.rocmbitcode.ir.Global;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.rocmbitcode.ir.ModuleText;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Finds the internal variables that are only ever loaded from, such as a static table without {@code const}. LLVM makes
@@ -55,7 +55,8 @@ final class ReadOnlyVariables {
                         .results()
                         // What starts a line is its result.
                         .filter(name -> name.start() > 2)
-                        .forEach(name -> lines.computeIfAbsent(name.group(), key -> new ArrayList<>()).add(line)));
+                        .forEach(name -> lines.computeIfAbsent(name.group(), key -> new ArrayList<>())
+                                .add(line)));
         return lines;
     }
 

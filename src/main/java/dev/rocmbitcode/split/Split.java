@@ -1,17 +1,17 @@
 package dev.rocmbitcode.split;
 
-import java.util.ArrayList;
-import java.io.Closeable;
 import dev.rocmbitcode.ir.Global;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.rocmbitcode.ir.Linkage;
-import java.util.List;
-import java.util.Map;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.ModuleWriter;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -21,10 +21,10 @@ import java.util.Set;
  * from the original when the pieces are joined, so there is always one of each.
  */
 public final class Split implements Closeable {
-    
 
     private final ModuleText module;
-    private final UseGraph graph; private final Twins twins;
+    private final UseGraph graph;
+    private final Twins twins;
     private final List<Piece> pieces = new ArrayList<>();
     private final Map<Global, Integer> copies = new HashMap<>();
 
@@ -36,8 +36,11 @@ public final class Split implements Closeable {
         }
         requireSplittable();
         this.twins = new Twins(module, graph);
-        List<Global> models = graph.roots().stream().filter(root -> twins.model(root).equals(root)).toList();
-        List<Set<Global>> members = Partition.of(graph, models).stream().map(graph::closure).toList();
+        List<Global> models = graph.roots().stream()
+                .filter(root -> twins.model(root).equals(root))
+                .toList();
+        List<Set<Global>> members =
+                Partition.of(graph, models).stream().map(graph::closure).toList();
         if (members.size() == 1 && graph.cost(members.get(0)) > 0.7 * graph.cost(graph.closure(graph.roots()))) {
             throw new StaysWhole("its exports share most of their code");
         }
@@ -97,7 +100,8 @@ public final class Split implements Closeable {
                 && global.linkage().isLocal()
                 && global.comdat().isEmpty()
                 && !graph.isAddressed(global)
-                && (belongsToOnePiece || graph.isInlinedAtItsOnlyCall(global)
+                && (belongsToOnePiece
+                        || graph.isInlinedAtItsOnlyCall(global)
                         || graph.isTiny(global)
                         || module.hasAttribute(global, "alwaysinline"));
     }

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.split;
 
-
 /** Says why a module is optimized whole. It is no error: the result is as good, and only takes longer. */
 public final class StaysWhole extends Exception {
     private static final long serialVersionUID = 1L;

@@ -1,20 +1,21 @@
 package dev.rocmbitcode.split;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.ModuleText;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import dev.rocmbitcode.ir.Global;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.rocmbitcode.ir.ModuleText;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Visible functions with equal {@link Forms}. The optimizer would do the same to each, so only one of them goes into a
@@ -33,7 +34,9 @@ final class Twins {
         Forms forms = new Forms(module, graph);
         Map<Integer, List<Global>> groups = new LinkedHashMap<>();
         for (Global root : graph.roots().stream()
-                .sorted(Comparator.<Global>comparingLong(graph::weight).reversed().thenComparing(Global::spelling))
+                .sorted(Comparator.<Global>comparingLong(graph::weight)
+                        .reversed()
+                        .thenComparing(Global::spelling))
                 .toList()) {
             Integer form = forms.of(root);
             if (form != null && !root.linkage().isLocal()) {
@@ -62,7 +65,8 @@ final class Twins {
         Deque<Global> pending = new ArrayDeque<>(pairs.keySet());
         while (!pending.isEmpty()) {
             Global ofModel = pending.remove();
-            Iterator<Global> ofTwin = module.uses(requireNonNull(pairs.get(ofModel))).calls().iterator();
+            Iterator<Global> ofTwin =
+                    module.uses(requireNonNull(pairs.get(ofModel))).calls().iterator();
             for (Global callee : module.uses(ofModel).calls()) {
                 Global counterpart = ofTwin.next();
                 if (pairs.putIfAbsent(callee, counterpart) == null && !callee.equals(counterpart)) {

@@ -1,21 +1,22 @@
 package dev.rocmbitcode.split;
 
-import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.ModuleText;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import dev.rocmbitcode.ir.Global;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.rocmbitcode.ir.Linkage;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.rocmbitcode.ir.ModuleText;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** What each global of a module needs in a piece, how it is used, and about how much work it is to optimize. */
 final class UseGraph {
@@ -24,7 +25,7 @@ final class UseGraph {
 
     private static final long TINY = 60;
 
- private final ModuleText module;
+    private final ModuleText module;
     private final Map<Global, Integer> callCounts = new HashMap<>();
     private final Set<Global> addressed = new HashSet<>();
     private final Set<Global> addressedByData = new HashSet<>();
@@ -54,7 +55,12 @@ final class UseGraph {
             if (hasUnknownValue(global)) {
                 opaque.add(global);
             }
-            needs.put(global, opaque.contains(global) ? List.of() : List.copyOf(new LinkedHashSet<>(module.uses(global).all())));
+            needs.put(
+                    global,
+                    opaque.contains(global)
+                            ? List.of()
+                            : List.copyOf(
+                                    new LinkedHashSet<>(module.uses(global).all())));
         }
         weighAll();
     }
@@ -164,7 +170,8 @@ final class UseGraph {
         return sum;
     }
 
-    @Nullable Global heaviestCallee(Global function) {
+    @Nullable
+    Global heaviestCallee(Global function) {
         return heaviestCallees.get(function);
     }
 

@@ -1,18 +1,14 @@
 package dev.rocmbitcode.stage;
 
-import java.util.List;
-import java.util.stream.Stream;
-import dev.rocmbitcode.clang.Optimizer;
-import dev.rocmbitcode.context.Subject;
-import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.ir.AbiVersion;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Produces the optimized module for a code object version above the platform's ABI version. It copies the platform's
@@ -21,7 +17,8 @@ import java.nio.file.Path;
  * @param own how to optimize again, and where the result goes either way
  * @param shared the outputs of the platform's optimization, in the order of this task's own
  */
-public record AdaptToVersion(Optimize own, int version, @Input List<Path> shared) implements Task {
+public record AdaptToVersion(
+        Optimize own, int version, @Input List<Path> shared) implements Task {
     public static AdaptToVersion of(Optimize shared, int version) {
         Optimize own = new Optimize(
                 shared.tools(),
@@ -30,7 +27,11 @@ public record AdaptToVersion(Optimize own, int version, @Input List<Path> shared
                 shared.module(),
                 shared.optimized().resolveSibling("optimized_co" + version + ".bc"),
                 shared.outline().map(file -> file.resolveSibling("outline_co" + version + ".ll")));
-        return new AdaptToVersion(own, version, Stream.concat(Stream.of(shared.optimized()), shared.outline().stream()).toList());
+        return new AdaptToVersion(
+                own,
+                version,
+                Stream.concat(Stream.of(shared.optimized()), shared.outline().stream())
+                        .toList());
     }
 
     public Action action() {

@@ -1,20 +1,25 @@
 package dev.rocmbitcode.stage;
 
+import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
-import java.io.IOException;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
-import java.nio.file.Path;
-import dev.rocmbitcode.context.Subject;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.toolchain.Tool;
-import dev.rocmbitcode.context.Tools;
+import java.io.IOException;
+import java.nio.file.Path;
 
 /** Writes a library's own code as bitcode, for the modules that depend on it. The optimizer does not wait for this. */
-public record AssemblePart(Tools tools, Subject subject, @Input Path text, @Output Path part) implements Task {
+public record AssemblePart(
+        Tools tools,
+        Subject subject,
+        @Input Path text,
+        @Output Path part) implements Task {
     public static AssemblePart of(Internalize own) {
-        return new AssemblePart(own.tools(), own.subject(), own.text(), own.text().resolveSibling("internalized.bc"));
+        return new AssemblePart(
+                own.tools(), own.subject(), own.text(), own.text().resolveSibling("internalized.bc"));
     }
 
     public Action action() {

@@ -1,8 +1,5 @@
 package dev.rocmbitcode.stage;
 
-import java.util.HashSet;
-import dev.rocmbitcode.ir.ModuleFlag;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmbitcode.context.Context;
@@ -15,7 +12,7 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.ir.ModuleEdits;
+import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
@@ -24,7 +21,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Takes in a prebuilt {@code .bc} or {@code .ll} file to be linked like a compiled source. It fails if the file is for

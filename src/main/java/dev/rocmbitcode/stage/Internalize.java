@@ -1,6 +1,5 @@
 package dev.rocmbitcode.stage;
 
-import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.Subject;
@@ -14,6 +13,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleEdits;
 import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
@@ -86,7 +86,8 @@ public record Internalize(
 
     @Override
     public void run(Job job) throws IOException {
-        Path whole = tools.disassemble(job, linked, "linked.ll"); IrModule module = IrModule.read(whole);
+        Path whole = tools.disassemble(job, linked, "linked.ll");
+        IrModule module = IrModule.read(whole);
         Exports rules = new Exports(module, subject.toString());
         SortedSet<String> exports = resolve(job, rules, module);
         Files.write(job.output(exportList), exports);

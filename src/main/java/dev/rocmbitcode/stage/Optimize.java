@@ -1,36 +1,36 @@
 package dev.rocmbitcode.stage;
 
-import java.util.ArrayList;
-import dev.rocmbitcode.io.Exit;
-import java.nio.file.Files;
-import dev.rocmbitcode.engine.Fork;
-import dev.rocmbitcode.ir.Global;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import dev.rocmbitcode.ir.ModuleText;
-import java.util.Optional;
-import dev.rocmbitcode.split.Piece;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.rocmbitcode.split.Split;
-import dev.rocmbitcode.split.StaysWhole;
-import dev.rocmbitcode.ir.SymbolTable;
-import dev.rocmbitcode.toolchain.Tool;
-import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.Optimizer;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.Subject;
+import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Fork;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.split.Piece;
+import dev.rocmbitcode.split.Split;
+import dev.rocmbitcode.split.StaysWhole;
+import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Optimizes a linked library, as clang would have optimized each source. A large one is split, and its pieces are
@@ -100,7 +100,8 @@ public record Optimize(
         for (Piece piece : split.pieces()) {
             OptimizePiece task = OptimizePiece.of(job, optimizer, piece.text());
             pieces.add(task);
-            String name = "optimize piece " + pieces.size() + "/" + split.pieces().size() + " of";
+            String name =
+                    "optimize piece " + pieces.size() + "/" + split.pieces().size() + " of";
             actions.put(task.optimized(), Action.of(subject.action(name), task).takesAbout(split.cost(piece)));
         }
         Fork.Rest rest = () -> {
@@ -116,10 +117,15 @@ public record Optimize(
     private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException, StaysWhole {
         Path joined = job.scratch("joined.ll");
         split.join(pieces.stream().map(OptimizePiece::optimized).toList(), joined);
-        Exit exit = job.attempt(tools.command(Tool.OPT).args(AFTER_JOINING).input(joined).args("-o").output(optimized));
+        Exit exit = job.attempt(tools.command(Tool.OPT)
+                .args(AFTER_JOINING)
+                .input(joined)
+                .args("-o")
+                .output(optimized));
         // Invalid debug information is only a warning, after which opt drops it.
         if (!exit.succeeded() || !exit.output().isBlank()) {
-            throw new StaysWhole("LLVM does not accept the joined pieces: " + exit.output().strip());
+            throw new StaysWhole(
+                    "LLVM does not accept the joined pieces: " + exit.output().strip());
         }
         Set<String> warnings = new LinkedHashSet<>();
         for (OptimizePiece piece : pieces) {

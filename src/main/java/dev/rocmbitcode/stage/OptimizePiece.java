@@ -1,18 +1,18 @@
 package dev.rocmbitcode.stage;
 
-import java.io.BufferedInputStream;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.io.Exit;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.clang.Optimizer;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
-import java.nio.file.Path;
-import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Sha256;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /**
  * Optimizes one piece of a split library, from text to text.
@@ -37,11 +37,13 @@ public record OptimizePiece(
     public void run(Job job) throws IOException {
         optimizer.inputs().doubt().ifPresent(job::retryNextTime);
         Path printed = job.scratch("optimized.ll");
-        Command command = optimizer.command().args("-S").path("", text).args("-o").output(printed);
+        Command command =
+                optimizer.command().args("-S").path("", text).args("-o").output(printed);
         Exit exit = job.attempt(command);
         if (!exit.succeeded()) {
             throw job.failure(command, exit)
-                    .withHint("If the library builds with -Drocm.splitOptimization=false, this is a fault of the plugin.");
+                    .withHint(
+                            "If the library builds with -Drocm.splitOptimization=false, this is a fault of the plugin.");
         }
         Files.writeString(job.output(warnings), exit.output());
         try (InputStream in = new BufferedInputStream(Files.newInputStream(printed))) {

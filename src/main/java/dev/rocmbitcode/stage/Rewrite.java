@@ -1,6 +1,5 @@
 package dev.rocmbitcode.stage;
 
-import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.Tools;
@@ -12,6 +11,7 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Json;
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Replacement;
 import dev.rocmbitcode.ir.Replacer;
@@ -46,7 +46,10 @@ public record Rewrite(
         CodeObjectVersion version,
         IrEdits edits,
         SymbolCheck check,
-        @Input Path optimized, @Input Optional<Path> outline, @Input Path exportList, @Output Path finished,
+        @Input Path optimized,
+        @Input Optional<Path> outline,
+        @Input Path exportList,
+        @Output Path finished,
         @Output Path symbolsFile,
         @Output Optional<Path> text)
         implements Task {
@@ -65,7 +68,10 @@ public record Rewrite(
                 library.name() + " " + target,
                 variant.version(),
                 library.edits(),
-                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked), optimize.optimized(), optimize.outline(), exportList,
+                SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
+                optimize.optimized(),
+                optimize.outline(),
+                exportList,
                 folder.resolve(variant.stem() + ".bc"),
                 folder.resolve(variant.stem() + ".json"),
                 library.edits().keepText() ? Optional.of(folder.resolve(variant.stem() + ".ll")) : Optional.empty());
@@ -81,7 +87,8 @@ public record Rewrite(
         if (version.number().isPresent()) {
             module = withVersion(job, module, version.number().getAsInt());
         }
-        Rewriter.Rules rules = rules(); if (edits.changeNothing()) {
+        Rewriter.Rules rules = rules();
+        if (edits.changeNothing()) {
             job.copy(module, finished);
         } else {
             edit(job, module, rules, check.where());
@@ -89,7 +96,7 @@ public record Rewrite(
         // After an edit, what is checked and kept is what LLVM reads back from the finished file.
         Path result = job.output(finished);
         IrModule symbols = IrModule.read(outline.isPresent() ? outline.get() : tools.outline(job, result));
-Json.write(job.output(symbolsFile), check.run(job, symbols, Files.readAllLines(exportList)));
+        Json.write(job.output(symbolsFile), check.run(job, symbols, Files.readAllLines(exportList)));
         if (text.isPresent()) {
             // Disassembling restored the intrinsics' attributes, so strip them from the text again.
             Rewriter.rewrite(

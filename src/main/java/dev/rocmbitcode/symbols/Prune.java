@@ -1,23 +1,20 @@
 package dev.rocmbitcode.symbols;
 
-import java.util.HashSet;
-import dev.rocmbitcode.ir.Linkage;
-import dev.rocmbitcode.ir.ModuleText;
-import dev.rocmbitcode.ir.Pruning;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleEdits;
-import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Pruning;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 
 /**
  * Cuts a linked module down to the chosen symbols and what they need, its module flags included.

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.symbols;
 
-import dev.rocmbitcode.ir.FileFormat;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.bundle.Manifest;
@@ -12,6 +11,7 @@ import dev.rocmbitcode.context.UpstreamBundles;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.FileFormat;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.References;
 import dev.rocmbitcode.ir.Symbol;

@@ -1,12 +1,12 @@
 package dev.rocmbitcode.symbols;
 
-import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.context.Subject;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.context.Unit;
 import dev.rocmbitcode.context.UpstreamPart;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.SymbolTable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,7 +69,8 @@ public final class UpstreamSymbols {
             // A symbol that has been internalized or dropped cannot conflict with another module.
             List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
                     .filter(symbol -> {
-                        Linkage kept = own.get(symbol.name()); return kept != null && !kept.isLocal();
+                        Linkage kept = own.get(symbol.name());
+                        return kept != null && !kept.isLocal();
                     })
                     .toList();
             String source = unit.source();

@@ -24,7 +24,7 @@ public final class Discovery {
     private final ToolchainRequest request;
     private final Processes processes;
     private final boolean thorough;
- private final RecordingFileSystem fileSystem;
+    private final RecordingFileSystem fileSystem;
     private final List<Rejection> rejections = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
 
@@ -36,7 +36,7 @@ public final class Discovery {
     private record Rejection(String text, Predicate<Toolchain> surprises) {}
 
     private Discovery(ToolchainRequest request, Processes processes, boolean thorough) {
- this.thorough = thorough;
+        this.thorough = thorough;
         this.request = request;
         this.processes = processes;
         this.fileSystem = new RecordingFileSystem(request);
@@ -51,7 +51,9 @@ public final class Discovery {
     public static Discovered find(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
         Optional<Discovered> remembered = cache(request, cacheFolders).recall();
-        return remembered.isPresent() ? remembered.get() : new Discovery(request, processes, false).findAndKeep(cacheFolders);
+        return remembered.isPresent()
+                ? remembered.get()
+                : new Discovery(request, processes, false).findAndKeep(cacheFolders);
     }
 
     /** Like {@link #find}, but ignores any cached result, and also has each candidate compile HIP's built-in headers. */

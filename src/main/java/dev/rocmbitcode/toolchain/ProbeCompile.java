@@ -42,7 +42,7 @@ final class ProbeCompile implements Closeable {
     private final Path folder;
     private final List<String> compile;
     private final List<String> withHeaders;
- private final CompletableFuture<Exit> compiled;
+    private final CompletableFuture<Exit> compiled;
     private final CompletableFuture<List<Integer>> versions;
 
     /**
@@ -59,18 +59,21 @@ final class ProbeCompile implements Closeable {
             int defaultCodeObjectVersion,
             String versionFlag) {}
 
-    private ProbeCompile(Processes processes, RecordingFileSystem fileSystem, Path folder, List<String> compile, boolean thorough) { this.processes = processes;
+    private ProbeCompile(
+            Processes processes, RecordingFileSystem fileSystem, Path folder, List<String> compile, boolean thorough) {
+        this.processes = processes;
         this.fileSystem = fileSystem;
         this.folder = folder;
         this.compile = compile;
         withHeaders = thorough ? compile : with(compile, "-Xclang", PREPROCESS_ONLY);
- compiled = CompletableFuture.supplyAsync(() -> run(with(withHeaders, "-v")));
+        compiled = CompletableFuture.supplyAsync(() -> run(with(withHeaders, "-v")));
         versions = compiled.thenApplyAsync(
                 exit -> Stream.of(4, 5, 6).filter(this::accepts).toList());
     }
 
     /** Starts to compile in the background. */
-    static ProbeCompile start(Processes processes, RecordingFileSystem fileSystem, List<String> clang, boolean thorough) throws IOException {
+    static ProbeCompile start(Processes processes, RecordingFileSystem fileSystem, List<String> clang, boolean thorough)
+            throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
         String output = folder.resolve(Tool.CLANG.name()).toString();
@@ -78,7 +81,8 @@ final class ProbeCompile implements Closeable {
                 processes,
                 fileSystem,
                 folder,
-                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output), thorough);
+                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output),
+                thorough);
     }
 
     private boolean accepts(int version) {
@@ -102,7 +106,7 @@ final class ProbeCompile implements Closeable {
             throw new UnusableInstallException("a test compile " + verbose.description());
         }
         succeed(with(compile, "-nogpuinc", "-DWITHOUT_HEADERS"));
- String file = folder.resolve(Tool.CLANG.name()).toString();
+        String file = folder.resolve(Tool.CLANG.name()).toString();
         for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
             String next = folder.resolve(tool.name()).toString();
             succeed(with(tool.invocation(programs), file, "-o", next));
@@ -132,7 +136,9 @@ final class ProbeCompile implements Closeable {
                                 "with -v it does not show the command that it runs, so the real"
                                         + " compiler is unknown; name that with <clang>, and a launcher with <compilerLauncher>"));
         return ClangWords.split(command).stream()
-                .filter(word -> !word.contains(folder.toString()) && !word.equals(PREPROCESS_ONLY) && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
+                .filter(word -> !word.contains(folder.toString())
+                        && !word.equals(PREPROCESS_ONLY)
+                        && !word.matches("-(cuid|f\\w+-compilation-dir)=.*"))
                 .toList();
     }
 

@@ -1,28 +1,28 @@
 package dev.rocmbitcode.toolchain;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.HashMap;
-import java.io.InterruptedIOException;
-import java.util.Map;
 import dev.rocmbitcode.io.Sha256;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /** Computes a digest of everything that affects a toolchain's output, since its version text is not enough. */
 final class ToolchainFingerprint {
     private static final long LARGE = 10_000_000;
 
- private final RecordingFileSystem fileSystem;
+    private final RecordingFileSystem fileSystem;
     private final Path root;
     private final Sha256 digest = new Sha256();
     private final Set<Path> hashed = new HashSet<>();
- private final Map<Path, FutureTask<String>> digests = new HashMap<>();
+    private final Map<Path, FutureTask<String>> digests = new HashMap<>();
 
     ToolchainFingerprint(RecordingFileSystem fileSystem, Path root) {
         this.fileSystem = fileSystem;

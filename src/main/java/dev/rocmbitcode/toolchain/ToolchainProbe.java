@@ -47,7 +47,8 @@ final class ToolchainProbe {
                         "it is not a clang", compiler.origin().isParameter()));
         ToolchainFingerprint fingerprint = new ToolchainFingerprint(fileSystem, install.root());
         fingerprint.startHashing(programQueries.code());
-        String producer = Install.find("(.*clang version.*)", banner).orElseThrow().strip();
+        String producer =
+                Install.find("(.*clang version.*)", banner).orElseThrow().strip();
         String rocm = install.rocmVersion()
                 .orElseThrow(() -> new UnusableInstallException("no file states its ROCm version; set <rocmVersion>"));
         require(request.llvm(), "LLVM", version, "requireLlvm");
@@ -66,7 +67,8 @@ final class ToolchainProbe {
 
         // The test compile, the questions to the tools and the hashing run side by side.
         try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang, thorough)) {
-            Map<Tool, Program> programs = llvm.tools(); Map<String, Path> companions = llvm.companions();
+            Map<Tool, Program> programs = llvm.tools();
+            Map<String, Path> companions = llvm.companions();
             fingerprint.addText(producer);
             fingerprint.addFiles(programQueries.code());
             fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));

@@ -76,7 +76,10 @@ record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) 
                     + " release's manifest.json instead.");
         }
         for (LibraryFile file : successors(earlier.processors())) {
-            breaks.compare(file.variant().fileName(), visible(earlier), visible(IrModule.read(tools.outline(job, file.file()))));
+            breaks.compare(
+                    file.variant().fileName(),
+                    visible(earlier),
+                    visible(IrModule.read(tools.outline(job, file.file()))));
         }
     }
 

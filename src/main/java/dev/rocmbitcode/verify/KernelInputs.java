@@ -66,7 +66,12 @@ record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies,
                         .flatMap(library -> library.publicHeaders().stream())
                         .toList(),
                 new CompileOptions(
-                        options.standard(), options.arguments(), options.invocations(), true, options.precompile(), options.split()),
+                        options.standard(),
+                        options.arguments(),
+                        options.invocations(),
+                        true,
+                        options.precompile(),
+                        options.split()),
                 first.api(),
                 first.passes(),
                 first.edits(),

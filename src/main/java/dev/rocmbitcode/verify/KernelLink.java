@@ -1,6 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.ir.IrModule;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.clang.DeviceLibraries;
@@ -11,6 +10,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.ir.AbiVersion;
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Rewriter;
@@ -154,8 +154,8 @@ final class KernelLink {
 
     private void requireSameType(Symbol wanted, SymbolTable.Entry declared, SymbolTable.Entry defined, Linkable library)
             throws IOException {
-        Symbol definition =
-                requireNonNull(IrModule.read(tools.outline(job, library.bitcode())).symbols().get(wanted.name()));
+        Symbol definition = requireNonNull(
+                IrModule.read(tools.outline(job, library.bitcode())).symbols().get(wanted.name()));
         if (!wanted.isFunction() || !definition.isFunction()) {
             SymbolAgreement agreement = new SymbolAgreement();
             agreement.add("the kernel", List.of(declared));

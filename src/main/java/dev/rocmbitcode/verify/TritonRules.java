@@ -1,6 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.ir.IrModule;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.LibraryFile;
@@ -8,6 +7,7 @@ import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.symbols.Demangler;
 import java.io.IOException;
 import java.util.List;

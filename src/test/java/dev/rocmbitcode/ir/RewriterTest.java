@@ -99,8 +99,7 @@ class RewriterTest {
 
         ModuleFlag.remove(Set.of("!0"), source, folder.resolve("edited.ll"));
 
-        assertThat(Files.readString(folder.resolve("edited.ll")).equals(module))
-                .isTrue();
+        assertThat(Files.readString(folder.resolve("edited.ll")).equals(module)).isTrue();
         assertThat(IrModule.read(source).symbols().values())
                 .extracting(Symbol::signature)
                 .containsExactly("[2000000 x i32]", "i8");

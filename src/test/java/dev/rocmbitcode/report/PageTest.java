@@ -73,7 +73,8 @@ class PageTest {
 
     @Test
     void aKeptTimelineComesBackWholeOrEmpty() {
-        Timeline timeline = new Timeline(List.of(new Timeline.Step("a", "link", Event.Outcome.RAN, 1L << 50, 2, 3, List.of())));
+        Timeline timeline =
+                new Timeline(List.of(new Timeline.Step("a", "link", Event.Outcome.RAN, 1L << 50, 2, 3, List.of())));
         byte[] bytes = timeline.encode();
         assertThat(Timeline.decode(bytes)).isEqualTo(timeline);
 

@@ -1,9 +1,10 @@
 package dev.rocmbitcode.split;
 
 import static dev.rocmbitcode.testing.Hip.include;
-import java.util.stream.IntStream;
-import dev.rocmbitcode.testing.Project;
 import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.testing.Project;
+import java.util.stream.IntStream;
 
 /** Sources of a library that the plugin takes for large, and that LLVM still optimizes at once. */
 public final class LargeLibrary {
@@ -20,8 +21,9 @@ public final class LargeLibrary {
     /** Exports named {@code prefix} and a number, N, each of which returns heavy(x) plus an expression. */
     public static String exports(String prefix, int count, String expression) {
         return IntStream.range(0, count)
-                .mapToObj(i -> "extern \"C\" __device__ unsigned %s%d(unsigned x) { constexpr int N = %d; return heavy(x) + N + %s; }\n"
-                        .formatted(prefix, i, i, expression))
+                .mapToObj(i ->
+                        "extern \"C\" __device__ unsigned %s%d(unsigned x) { constexpr int N = %d; return heavy(x) + N + %s; }\n"
+                                .formatted(prefix, i, i, expression))
                 .collect(joining());
     }
 

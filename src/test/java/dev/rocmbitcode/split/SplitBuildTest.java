@@ -1,19 +1,20 @@
 package dev.rocmbitcode.split;
 
 import static dev.rocmbitcode.testing.Hip.function;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rocmbitcode.testing.Llvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** When a library is split, and what an edit of a split library costs. */
 class SplitBuildTest {
@@ -29,13 +30,15 @@ class SplitBuildTest {
                 static __device__ struct { int a; } nameless;
                 static __device__ unsigned helper(unsigned x) { asm volatile("s_nop 1"); return "text"[x & 3] + nameless.a; }
                 """;
-        Project project = large("demo").source("z.hip", text.replace("nameless", "z") + LargeLibrary.exports("z", 150, "helper(x)"));
+        Project project = large("demo")
+                .source("z.hip", text.replace("nameless", "z") + LargeLibrary.exports("z", 150, "helper(x)"));
         project.source("a.hip", function("a", 1));
         int pieces = project.build().ran("optimize piece").size();
         Set<String> before = pieces(project);
 
         // It comes first in the link, and adds namesakes of z.hip's string, function and type, and their metadata.
-        Run edited = project.source("a.hip", text.replace("{ int a; }", "{ char c; long a; }") + function("a", "helper(2)"))
+        Run edited = project.source(
+                        "a.hip", text.replace("{ int a; }", "{ char c; long a; }") + function("a", "helper(2)"))
                 .property("rocm.cache", "false")
                 .build();
 
@@ -57,7 +60,9 @@ class SplitBuildTest {
         assertThat(large("same").build().commands()).isEmpty();
         Run other = large("other").source("more.hip", function("more", 1)).build();
         assertThat(other.ran("optimize piece")).hasSize(1);
-        assertThat(other.cached()).filteredOn(name -> name.startsWith("optimize piece")).hasSize(pieces - 1);
+        assertThat(other.cached())
+                .filteredOn(name -> name.startsWith("optimize piece"))
+                .hasSize(pieces - 1);
     }
 
     @Test
@@ -71,7 +76,8 @@ class SplitBuildTest {
         project.property("rocm.gpuTargets", "gfx1030").build();
         assertThat(project.output("obj/demo/gfx90a")).doesNotExist();
 
-        assertThat(project.delete("src/main/hip/bulk.hip").build().ran("optimize")).containsExactly("optimize demo gfx1030");
+        assertThat(project.delete("src/main/hip/bulk.hip").build().ran("optimize"))
+                .containsExactly("optimize demo gfx1030");
         assertThat(project.output(PIECES.replace("gfx90a", "gfx1030"))).doesNotExist();
     }
 
@@ -115,11 +121,14 @@ class SplitBuildTest {
                           ret i32 %1
                         }
                         """)
-                .configure("<prebuilt><file>extra.ll</file></prebuilt><codeObjectVersions>5,6</codeObjectVersions><exports>version,bulk*</exports>");
+                .configure(
+                        "<prebuilt><file>extra.ll</file></prebuilt><codeObjectVersions>5,6</codeObjectVersions><exports>version,bulk*</exports>");
 
         assertThat(project.build().ran("split")).hasSize(2);
         for (int version : List.of(5, 6)) {
-            assertThat(Llvm.any().ir(project.output("lib/libdemo_gfx90a_co" + version + ".bc")).body("version"))
+            assertThat(Llvm.any()
+                            .ir(project.output("lib/libdemo_gfx90a_co" + version + ".bc"))
+                            .body("version"))
                     .contains("ret i32 " + version * 100);
         }
     }
@@ -134,13 +143,17 @@ class SplitBuildTest {
                 """);
 
         assertThat(project.build().warnings()).singleElement().asString().contains("loop not unrolled");
-        assertThat(project.delete("target").build().warnings()).singleElement().asString().contains("loop not unrolled");
+        assertThat(project.delete("target").build().warnings())
+                .singleElement()
+                .asString()
+                .contains("loop not unrolled");
     }
 
     @Test
     void aFailedPieceFailsTheBuildAndTheOthersAreKept() {
         Project project = large("demo").property("rocm.jobs", 1);
-        project.property("rocm.clang", project.script("clang++", """
+        project.property(
+                "rocm.clang", project.script("clang++", """
                 case "$*" in *piece1.ll*) [ -f fault ] && echo 'error: out of luck' && exit 1;; esac
                 exec %s/clang++ "$@"
                 """.formatted(Llvm.any().bin())));
@@ -162,7 +175,9 @@ class SplitBuildTest {
     private static Set<String> pieces(Project project) {
         return Stream.of(project.output(PIECES).toFile().list())
                 .filter(name -> name.endsWith(".ll"))
-                .map(name -> name + project.read("target/rocm-bitcode/" + PIECES + "/" + name).hashCode())
+                .map(name -> name
+                        + project.read("target/rocm-bitcode/" + PIECES + "/" + name)
+                                .hashCode())
                 .collect(Collectors.toSet());
     }
 }

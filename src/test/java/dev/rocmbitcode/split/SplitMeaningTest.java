@@ -1,23 +1,24 @@
 package dev.rocmbitcode.split;
 
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import static dev.rocmbitcode.testing.Hip.include;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
 import dev.rocmbitcode.testing.Kernels;
-import java.util.List;
 import dev.rocmbitcode.testing.Llvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 
 /** A library that is optimized in pieces has the symbols, the calls and the size of one that is optimized whole. */
 class SplitMeaningTest {
@@ -77,9 +78,13 @@ class SplitMeaningTest {
     @ParameterizedTest
     @EachLlvm
     void piecesKeepOneCopyOfAllThatHasAnIdentity(Llvm llvm) {
-        Project project = library(llvm).write("src/test/hip/use.hip", """
+        Project project = library(llvm)
+                .write(
+                        "src/test/hip/use.hip",
+                        """
                 extern "C" __device__ unsigned light1(unsigned), use1(unsigned), use70(unsigned);
-                """ + Kernels.kernel("small", "light1(*out)") + Kernels.kernel("large", "use1(*out) + use70(1)"));
+                """ + Kernels.kernel("small", "light1(*out)")
+                                + Kernels.kernel("large", "use1(*out) + use70(1)"));
 
         Ir split = optimizedInPieces(project, "build");
         assertThat(split.text())
@@ -110,7 +115,12 @@ class SplitMeaningTest {
         project.property("rocm.splitOptimization", "false").build();
 
         Ir whole = project.ir();
-        for (String node : List.of("DICompileUnit(", "DISubprogram(name: \"shared\"", "DIGlobalVariable(name: \"scratch\"", "DIImportedEntity(", "DICompositeType(tag: DW_TAG_structure_type, name: \"Shape\"")) {
+        for (String node : List.of(
+                "DICompileUnit(",
+                "DISubprogram(name: \"shared\"",
+                "DIGlobalVariable(name: \"scratch\"",
+                "DIImportedEntity(",
+                "DICompositeType(tag: DW_TAG_structure_type, name: \"Shape\"")) {
             assertThat(count(split, node)).as(node).isPositive().isEqualTo(count(whole, node));
         }
         assertThat(split.definition("use41")).contains("!dbg");
@@ -145,15 +155,20 @@ class SplitMeaningTest {
         Project project = new Project(temporary, Llvm.any())
                 .bare()
                 .source("heavy.h", LargeLibrary.HEAVY)
-                .source("a.hip", include("heavy.h") + """
+                .source(
+                        "a.hip",
+                        include("heavy.h")
+                                + """
                         static __device__ __attribute__((target("gfx1030-insts,dot1-insts,gfx10-insts"))) unsigned apart(unsigned x) { return x / 7; }
                         static __device__ unsigned wrapper(unsigned x) { return apart(x); }
-                        """.replace("gfx1030-insts,dot1-insts,", "") + LargeLibrary.exports("f", 120, "wrapper(x)"));
+                        """.replace("gfx1030-insts,dot1-insts,", "")
+                                + LargeLibrary.exports("f", 120, "wrapper(x)"));
 
         Ir ir = optimizedInPieces(project, "build");
 
         assertThat(ir.calls("f0")).containsExactly("_ZL5apartj").isEqualTo(ir.calls("f119"));
-        assertThat(ir.text().lines().filter(line -> line.startsWith("define internal"))).hasSize(1);
+        assertThat(ir.text().lines().filter(line -> line.startsWith("define internal")))
+                .hasSize(1);
     }
 
     @ParameterizedTest
@@ -166,14 +181,23 @@ class SplitMeaningTest {
                 template <int N> __device__ void* own(unsigned x) { return (void*) inner<N>; }
                 template <int N> __device__ float mixed(float* f, void* p) { *f = 1; *(typename Type<N>::is*) p = 0; return *f; }
                 """;
-        String types = "template <int N> struct Type { using is = int; }; template <> struct Type<1> { using is = char __attribute__((ext_vector_type(4))); };\n";
+        String types =
+                "template <int N> struct Type { using is = int; }; template <> struct Type<1> { using is = char __attribute__((ext_vector_type(4))); };\n";
         for (int i = 0; i < 150; i++) {
-            text += Stream.of("unsigned inner<%d>(unsigned)", "unsigned loop<%d>(unsigned)", "unsigned counted<%d>(unsigned)", "void* own<%d>(unsigned)", "float mixed<%d>(float*, void*)")
+            text += Stream.of(
+                            "unsigned inner<%d>(unsigned)",
+                            "unsigned loop<%d>(unsigned)",
+                            "unsigned counted<%d>(unsigned)",
+                            "void* own<%d>(unsigned)",
+                            "float mixed<%d>(float*, void*)")
                     .map(instance -> "template __device__ " + instance + ";\n")
                     .collect(joining())
                     .replace("%d", String.valueOf(i));
         }
-        Project project = new Project(temporary, llvm).bare().source("heavy.h", LargeLibrary.HEAVY).source("a.hip", types + text);
+        Project project = new Project(temporary, llvm)
+                .bare()
+                .source("heavy.h", LargeLibrary.HEAVY)
+                .source("a.hip", types + text);
 
         assertThat(project.build().ran("optimize piece")).hasSizeBetween(1, 2);
         Ir split = project.ir();
@@ -181,7 +205,8 @@ class SplitMeaningTest {
 
         Ir whole = project.ir();
         assertThat(definitions(split)).isEqualTo(definitions(whole));
-        for (String function : List.of("_Z4loopILi%dEEjj", "_Z7countedILi%dEEjj", "_Z3ownILi%dEEPvj", "_Z5mixedILi%dEEfPfPv")) {
+        for (String function :
+                List.of("_Z4loopILi%dEEjj", "_Z7countedILi%dEEjj", "_Z3ownILi%dEEPvj", "_Z5mixedILi%dEEfPfPv")) {
             for (int i : List.of(0, 1, 77, 149)) {
                 assertThat(split.code(function.formatted(i))).isEqualTo(whole.code(function.formatted(i)));
                 assertThat(split.definition(function.formatted(i))).contains("weak_odr", " comdat");
@@ -192,7 +217,12 @@ class SplitMeaningTest {
     private Project library(Llvm llvm) {
         return new Project(temporary, llvm)
                 .source("heavy.h", LargeLibrary.HEAVY)
-                .source("a.hip", SHARED + LargeLibrary.exports("use", 80, "shared(x, shape) + (N % 20 ? 0 : tooLargeToInline(x))") + LargeLibrary.exports("light", 2, "0"))
+                .source(
+                        "a.hip",
+                        SHARED
+                                + LargeLibrary.exports(
+                                        "use", 80, "shared(x, shape) + (N % 20 ? 0 : tooLargeToInline(x))")
+                                + LargeLibrary.exports("light", 2, "0"))
                 .write("extra.ll", PREBUILT)
                 .configure("<prebuilt><file>extra.ll</file></prebuilt><imports>neverDefined</imports>");
     }
@@ -201,22 +231,28 @@ class SplitMeaningTest {
     static Ir optimizedInPieces(Project project, String goal) {
         Run run = project.run(goal);
         assertThat(run.ran("optimize piece")).hasSizeGreaterThan(2);
-        assertThat(run.commands()).noneMatch(command -> command.matches(".*(-x ir|-passes=\\S+) \\S*internalized.ll.*"));
+        assertThat(run.commands())
+                .noneMatch(command -> command.matches(".*(-x ir|-passes=\\S+) \\S*internalized.ll.*"));
         return project.ir();
     }
 
     /** The name, the linkage and the kind of each function, mutable variable and alias. */
     private static List<String> definitions(Ir ir) {
-        return Pattern.compile("(?m)^define (internal |weak |weak_odr |linkonce_odr )?[^@]*(@[\\w.]+)|^(@[\\w.]+ = (?:internal |weak_odr |linkonce_odr )?).*? (global|alias) ")
+        return Pattern.compile(
+                        "(?m)^define (internal |weak |weak_odr |linkonce_odr )?[^@]*(@[\\w.]+)|^(@[\\w.]+ = (?:internal |weak_odr |linkonce_odr )?).*? (global|alias) ")
                 .matcher(ir.text())
                 .results()
-                .map(match -> match.group(2) != null ? match.group(2) + " " + match.group(1) : match.group(3) + match.group(4))
+                .map(match -> match.group(2) != null
+                        ? match.group(2) + " " + match.group(1)
+                        : match.group(3) + match.group(4))
                 .sorted()
                 .toList();
     }
 
     private static List<String> resources(Llvm llvm, Project project) {
-        return new CodeObject(llvm, project.output("test/" + Kernels.codeObjects(project).get(0)))
+        return new CodeObject(
+                        llvm,
+                        project.output("test/" + Kernels.codeObjects(project).get(0)))
                 .notes()
                 .lines()
                 .filter(line -> line.matches(".*\\.([sv]gpr_count|(private|group)_segment_fixed_size):.*"))

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.clang.driver;
 
 import dev.rocmbitcode.library.Invocation;
-import java.util.List;
 import dev.rocmbitcode.library.Optimization;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,9 +16,10 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
             + "|-Rpass.*|-opt-record-.*|-f(memory-)?profile.*|-fpseudo-probe-.*|-fsanitize.*|-coverage-.*|-ftest-coverage"
             + "|-no-opaque-pointers|-fdebug-pass-manager|-ftime-(report|trace).*");
 
-    private static final Pattern LOCAL_LLVM_OPTION = Pattern.compile("--?(inline(hint|cold)?-threshold|(pragma-)?unroll-.*"
-            + "|vectorize-.*|slp-.*|treat-scalable-fixed-error-as-warning|amdhsa-code-object-version"
-            + "|amdgpu-(inline-.*|unroll-.*|kernarg-preload-count|early-inline-all|function-calls))(=.*)?");
+    private static final Pattern LOCAL_LLVM_OPTION =
+            Pattern.compile("--?(inline(hint|cold)?-threshold|(pragma-)?unroll-.*"
+                    + "|vectorize-.*|slp-.*|treat-scalable-fixed-error-as-warning|amdhsa-code-object-version"
+                    + "|amdgpu-(inline-.*|unroll-.*|kernarg-preload-count|early-inline-all|function-calls))(=.*)?");
 
     private static final Pattern STANDARD_PIPELINE = Pattern.compile("default<O[123sz]>");
 
@@ -34,7 +35,8 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
         return Stream.concat(
                         invocation.named(WHOLE_MODULE).stream().map(Invocation.Option::toString),
                         invocation.values("-mllvm").stream()
-                                .filter(option -> !LOCAL_LLVM_OPTION.matcher(option).matches())
+                                .filter(option ->
+                                        !LOCAL_LLVM_OPTION.matcher(option).matches())
                                 .map(option -> "-mllvm " + option))
                 .findFirst()
                 .or(() -> passes.flatMap(WholeModuleOptions::firstWholeModulePass))

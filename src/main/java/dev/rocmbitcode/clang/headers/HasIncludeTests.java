@@ -103,7 +103,9 @@ final class HasIncludeTests {
             known = aliases.size();
             definitions.values().stream().flatMap(List::stream).forEach(define -> {
                 Matcher alias = ALIAS.matcher(define.rest());
-                String original = mentionsAny(define.rest(), operators) && alias.matches() ? requireNonNullElse(alias.group(1), alias.group(3)) : "";
+                String original = mentionsAny(define.rest(), operators) && alias.matches()
+                        ? requireNonNullElse(alias.group(1), alias.group(3))
+                        : "";
                 if (operators.contains(original) && !original.equals("__has_embed")) {
                     operators.add(define.subject());
                     aliases.add(define);

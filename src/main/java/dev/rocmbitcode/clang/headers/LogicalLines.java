@@ -1,6 +1,7 @@
 package dev.rocmbitcode.clang.headers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

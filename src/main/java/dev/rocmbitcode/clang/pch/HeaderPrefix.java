@@ -40,10 +40,6 @@ public final class HeaderPrefix {
         this.files = files;
     }
 
-
-
-
-
     /** The text of a header that includes HIP's runtime header, and the other system headers that a file starts with. */
     public static String systemTextWithHip(
             Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
@@ -66,8 +62,6 @@ public final class HeaderPrefix {
     boolean isSystem() {
         return leadingIncludes.stream().noneMatch(leading -> leading.kind() == LeadingInclude.Kind.PROJECT);
     }
-
-
 
     private static String text(Stream<LeadingInclude> headers) {
         return headers.map(leading -> "#include <" + leading.name() + ">\n").collect(joining());
@@ -108,11 +102,13 @@ public final class HeaderPrefix {
     private Optional<String> dependenceOnOrder(List<Path> read, List<Path> own) {
         Map<String, Path> guards = new HashMap<>();
         Set<String> macros = new HashSet<>();
- Set<String> beforeOwn = new HashSet<>();
+        Set<String> beforeOwn = new HashSet<>();
         for (LeadingInclude leading : leadingIncludes) {
             guards.putAll(leading.guards());
             macros.addAll(leading.macros());
- if (leading.file() != null) { beforeOwn.addAll(leading.macros()); }
+            if (leading.file() != null) {
+                beforeOwn.addAll(leading.macros());
+            }
             if (leading.file() != null && reachesAny(leading.file(), leading.open(), own)) {
                 return Optional.of(leading.name() + " may include a file that includes it");
             }

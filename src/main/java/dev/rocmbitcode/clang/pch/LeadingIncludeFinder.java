@@ -1,6 +1,5 @@
 package dev.rocmbitcode.clang.pch;
 
-import java.util.Set;
 import dev.rocmbitcode.clang.headers.CommandLine;
 import dev.rocmbitcode.clang.headers.Include;
 import dev.rocmbitcode.clang.headers.Preamble;
@@ -16,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,8 @@ final class LeadingIncludeFinder {
             return all;
         }
         if (!commandLine.forced().isEmpty()) {
-            all.removeIf(leading -> leading.kind() == LeadingInclude.Kind.STANDARD && BUILT_IN.contains(leading.name()));
+            all.removeIf(
+                    leading -> leading.kind() == LeadingInclude.Kind.STANDARD && BUILT_IN.contains(leading.name()));
         }
         int start = 0;
         for (int end = 0; end <= all.size(); end++) {

@@ -34,14 +34,14 @@ public record Precompile(
     private static final Pattern SOURCE_ERROR = Pattern.compile("(?m)^.+:\\d+:\\d+: error: ");
 
     static Precompile of(Roots roots, Frontend frontend, PrecompiledHeader header, boolean system) {
-// No timestamps: the engine compares content, and clang would otherwise reject the file after a mere touch.
+        // No timestamps: the engine compares content, and clang would otherwise reject the file after a mere touch.
         Command command = frontend.command()
                 .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-cuid=" + header.name());
         if (header.below().isPresent()) {
             command = command.args("-Xclang", "-include-pch", "-Xclang")
                     .input(header.below().get().precompiled());
         }
- if (system && !frontend.commandLine().forcesOwnHeader()) {
+        if (system && !frontend.commandLine().forcesOwnHeader()) {
             // This halves a small unit's compile time. It is for system headers only, because a project's template
             // could see more overloads when it is instantiated at the end of the unit.
             command = command.args("-Xclang", "-fpch-instantiate-templates");

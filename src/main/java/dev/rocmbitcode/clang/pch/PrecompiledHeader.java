@@ -1,6 +1,5 @@
 package dev.rocmbitcode.clang.pch;
 
-import java.util.ArrayList;
 import dev.rocmbitcode.clang.headers.SearchPath;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Input;
@@ -8,6 +7,7 @@ import dev.rocmbitcode.engine.Job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -48,7 +48,8 @@ public record PrecompiledHeader(String name, @Input Path text, Optional<Precompi
 
     /** The layers that it builds on, from the lowest up, and then itself. */
     List<PrecompiledHeader> layers() {
-        List<PrecompiledHeader> layers = new ArrayList<>(below.isEmpty() ? List.of() : below.get().layers());
+        List<PrecompiledHeader> layers =
+                new ArrayList<>(below.isEmpty() ? List.of() : below.get().layers());
         layers.add(this);
         return layers;
     }

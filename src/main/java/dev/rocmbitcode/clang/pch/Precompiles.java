@@ -49,7 +49,9 @@ public final class Precompiles {
     /** A precompiled header of HIP's runtime header and the other system headers that a file starts with. */
     public PrecompiledHeader systemHeadersOf(Path file) {
         return layer(
-                HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files), Optional.empty(), true);
+                HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files),
+                Optional.empty(),
+                true);
     }
 
     private PrecompiledHeader layers(List<HeaderPrefix> prefixes) {

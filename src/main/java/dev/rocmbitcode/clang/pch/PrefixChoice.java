@@ -1,8 +1,7 @@
 package dev.rocmbitcode.clang.pch;
 
-import java.util.SortedSet;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.clang.headers.CommandLine;
 import dev.rocmbitcode.clang.headers.SearchPath;
 import dev.rocmbitcode.clang.headers.SourceFiles;
@@ -13,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /**
  * Chooses which headers to precompile for which translation units. It looks only at their text, so that every build
@@ -47,7 +48,8 @@ public final class PrefixChoice {
         choice.layerEnds.forEach((unit, ends) -> {
             List<HeaderPrefix> layers = new ArrayList<>();
             for (int end : ends) {
-                layers.add(new HeaderPrefix(choice.leadingIncludes(unit).subList(0, end), searchPath, commandLine, files));
+                layers.add(
+                        new HeaderPrefix(choice.leadingIncludes(unit).subList(0, end), searchPath, commandLine, files));
             }
             prefixes.put(unit, layers);
         });
@@ -73,10 +75,15 @@ public final class PrefixChoice {
         boolean together = branches.size() == 1 && branches.values().contains(units);
         boolean ends = together ? startsProject(units.get(0), length) : isWorthALayer(units.size(), cost);
         if (ends) {
-            units.forEach(unit -> layerEnds.computeIfAbsent(unit, key -> new TreeSet<>()).add(length));
+            units.forEach(unit ->
+                    layerEnds.computeIfAbsent(unit, key -> new TreeSet<>()).add(length));
         }
         for (List<Path> branch : branches.values()) {
-            choose(branch, length + 1, (ends ? 0 : cost) + leadingIncludes(branch.get(0)).get(length).cost());
+            choose(
+                    branch,
+                    length + 1,
+                    (ends ? 0 : cost)
+                            + leadingIncludes(branch.get(0)).get(length).cost());
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.rocmbitcode.clang.pch;
 
-import java.util.Iterator;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +18,9 @@ import java.util.Optional;
  */
 public record SharedHeaders(
         PrecompiledHeader header,
-        @Unkeyed("They only decide whether a layer is used, and the output is the same either way") List<HeaderPrefix> prefixes) {
+
+        @Unkeyed("They only decide whether a layer is used, and the output is the same either way")
+        List<HeaderPrefix> prefixes) {
     /**
      * The precompiled header that a compile may use, if any.
      *
@@ -32,7 +34,7 @@ public record SharedHeaders(
         List<Path> considered = new ArrayList<>();
         Optional<PrecompiledHeader> chosen = Optional.empty();
         Iterator<HeaderPrefix> prefix = prefixes.iterator();
-for (PrecompiledHeader layer : header.layers()) {
+        for (PrecompiledHeader layer : header.layers()) {
             PrecompiledHeader.Outcome made = layer.outcome(job);
             considered.addAll(made.read());
             Optional<String> objection = made.usable()

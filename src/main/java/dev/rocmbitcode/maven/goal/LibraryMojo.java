@@ -1,6 +1,5 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.error.BuildException;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.build.Build;
@@ -16,6 +15,7 @@ import dev.rocmbitcode.config.SourceSetElement;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.maven.session.Artifacts;
 import dev.rocmbitcode.maven.session.BuildCacheGuard;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
@@ -357,7 +357,8 @@ abstract class LibraryMojo extends RocmMojo {
         try {
             run(module, build.get());
         } catch (BuildException failure) {
-            if (!environment(module).findsBetterThan(build.get().pipeline().context().toolchain(), failure)) {
+            if (!environment(module)
+                    .findsBetterThan(build.get().pipeline().context().toolchain(), failure)) {
                 throw failure;
             }
             run(module);

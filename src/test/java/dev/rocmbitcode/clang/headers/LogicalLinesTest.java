@@ -1,11 +1,11 @@
 package dev.rocmbitcode.clang.headers;
 
-import java.util.Random;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,10 +54,11 @@ class LogicalLinesTest {
                         new Directive("", ""));
     }
 
-
     @Test
     void skippingCodeFindsTheDirectivesThatReadingEachLineFinds() {
-        List<String> parts = List.of("\n", "\n", "\n#a", "%:b", " ", "x", "/", "*", "/*", "*/", "//", "\"", "'", "R\"(", ")\"", "\\", "\u00e9", "\u4e2d");
+        List<String> parts = List.of(
+                "\n", "\n", "\n#a", "%:b", " ", "x", "/", "*", "/*", "*/", "//", "\"", "'", "R\"(", ")\"", "\\",
+                "\u00e9", "\u4e2d");
         Random random = new Random(1);
         for (int round = 0; round < 5000; round++) {
             String text = random.ints(30, 0, parts.size()).mapToObj(parts::get).collect(joining());

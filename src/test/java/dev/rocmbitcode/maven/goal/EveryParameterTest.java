@@ -1,12 +1,12 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.split.LargeLibrary;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.split.LargeLibrary;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -62,7 +62,7 @@ class EveryParameterTest {
             entry("replacements", "<replacement><pattern>i32 4242</pattern><with>i32 7</with></replacement>"),
             entry("keepText", "true"),
             entry("precompiledHeaders", "false"),
- entry("splitOptimization", "false"),
+            entry("splitOptimization", "false"),
             entry("hostSourceDirectory", "other-host"),
             entry("hostCompilerArguments", "-DANSWER=2"),
             entry("hostLinkerArguments", "<arg>-Wl,-soname=libother.so</arg>"));
@@ -88,7 +88,8 @@ class EveryParameterTest {
         // Of the test toolchains, only Debian's has HIP's host runtime.
         Llvm llvm = goal.equals("build") ? Llvm.any() : Llvm.V15;
         boolean large = parameter.equals("splitOptimization");
-        Project project = large ? LargeLibrary.in(project(shared.resolve(parameter), llvm)) : project(shared.resolve(goal), llvm);
+        Project project =
+                large ? LargeLibrary.in(project(shared.resolve(parameter), llvm)) : project(shared.resolve(goal), llvm);
         Project another = large ? LargeLibrary.in(project(fresh, llvm)) : project(fresh, llvm);
 
         Map<String, String> before = outcome(project, BASE, goal);
