@@ -1,5 +1,7 @@
 package dev.rocmbitcode.build;
 
+import dev.rocmbitcode.error.BuildException;
+
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
@@ -88,7 +90,10 @@ public final class Build {
         return failed;
     }
 
-    public Processes processes() {
+    /** Whether this build's failure was its toolchain's, and there is another one to try. */
+public boolean findsBetterToolchain(BuildException failure) throws IOException { return environment.findsBetterThan(context.toolchain(), failure); }
+
+public Processes processes() {
         return environment.processes();
     }
 

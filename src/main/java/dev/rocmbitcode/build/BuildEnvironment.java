@@ -57,7 +57,7 @@ public record BuildEnvironment(
      * show that the built-in headers are sound. If that fails in them, each candidate is tested in full, which throws
      * where none passes.
      */
-    public boolean findsBetterThan(Toolchain used, BuildException failure) throws IOException {
+    boolean findsBetterThan(Toolchain used, BuildException failure) throws IOException {
         synchronized (discoveryLock) {
             return CompilerHints.blameBuiltInHeaders(String.valueOf(failure.getMessage()))
                     && !discoverAnew().toolchain().equals(used);

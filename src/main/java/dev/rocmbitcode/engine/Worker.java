@@ -22,7 +22,7 @@ interface Worker {
 
     record Settled(Event.Outcome outcome, String messages, String summary) implements Verdict, Result {}
 
-    /** @param firstHalf stands for the work so far in the events */
+    /** The task waits for its parts. In the events, {@code firstHalf} stands for its work so far. */
     record Forked(Action firstHalf, List<Action> parts) implements Result {}
 
     record MustRun(String reason) implements Verdict {}

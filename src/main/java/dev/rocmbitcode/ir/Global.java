@@ -82,8 +82,8 @@ public final class Global {
         Kind kind = keyword.group(1).equals("global")
                 ? Kind.VARIABLE
                 : Kind.valueOf(keyword.group(1).toUpperCase(Locale.ROOT));
-        return new Global(
-                start.substring(0, keyword.end()), backText, kind, front, new Span(front.end(), back.start()), back, 0);
+        Span middle = new Span(/* start= */ front.end(), /* end= */ back.start());
+return new Global(start.substring(0, keyword.end()), backText, kind, front, middle, back, 0);
     }
 
     private static int startOfBack(String text) {

@@ -34,7 +34,8 @@ final class Partition {
     private final long largest;
     private final List<List<Global>> pieces = new ArrayList<>();
 
-    /** @param chain the names of the root's heaviest callees, from the innermost to the root itself */
+    /** A root, with the names of its heaviest callees from the innermost to the root itself. */
+@SuppressWarnings("ArrayRecordComponent") // Arrays.compare and Arrays.mismatch have no counterparts for lists.
     private record Root(Global function, String[] chain) {}
 
     private Partition(UseGraph graph, long largest) {

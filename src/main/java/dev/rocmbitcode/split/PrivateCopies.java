@@ -31,7 +31,7 @@ final class PrivateCopies {
     private final Map<String, Name> byDigest = new HashMap<>();
     private final Set<Global> beingCompared = new HashSet<>();
 
-    /** @param secondCopy whether an unequal copy of the same function has been named before */
+    /** A copy's name, and whether an unequal copy of the same function has been named before. */
     record Name(String spelling, boolean secondCopy) {}
 
     PrivateCopies(ModuleText library, Predicate<Global> inSeveralPieces, Path scratch) {

@@ -1,5 +1,8 @@
 package dev.rocmbitcode.build;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.rocmbitcode.split.LargeLibrary;
+
 import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** After any edits, the incremental result and the cached one are a clean build's, byte for byte, and have the code of a build without precompiled headers. */
+/** After any edits, the incremental result and the cached one are a clean build's, byte for byte, and have the code of a build without precompiled headers or splitting. */
 class RandomEditsTest {
     private static final List<String> FOLDERS = List.of("src/main/hip/", "src/main/include/", "early/");
 
@@ -50,15 +53,18 @@ class RandomEditsTest {
     Path temporary;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2})
-    void incrementalAndCachedBuildsEqualCleanOnes(long seed) {
+@CsvSource({"1, false", "2, true"})
+void incrementalAndCachedBuildsEqualCleanOnes(long seed, boolean split) {
         Random random = new Random(seed);
         Map<String, String> files = new TreeMap<>();
         Map<String, String> properties = new TreeMap<>();
         files.put("late/h0.h", header(0, 0, random));
         files.put("late/h1.h", header(1, 0, random));
         IntStream.range(0, 5).forEach(unit -> files.put("src/main/hip/u" + unit + ".hip", unit(unit, random)));
-        Project incremental = project("incremental");
+        if (split) {
+files.put("src/main/hip/bulk.hip", LargeLibrary.HEAVY.replace("#pragma once", "") + LargeLibrary.exports("bulk", 60, "0"));
+}
+Project incremental = project("incremental");
         List<String> history = new ArrayList<>();
 
         for (int step = 0; step < 10; step++) {
@@ -71,7 +77,7 @@ class RandomEditsTest {
                     .forEach(incremental::delete);
             Project cached = project("cached" + step);
             Project clean = new Project(temporary.resolve("clean" + step), Llvm.any());
-            Project plain = project("plain" + step).property("rocm.precompiledHeaders", "off");
+            Project plain = project("plain" + step).property("rocm.precompiledHeaders", "off").property("rocm.splitOptimization", "off");
             for (Project project : List.of(incremental, cached, plain, configured(clean))) {
                 files.forEach((name, text) -> {
                     if (!text.equals(before.get(name)) || !Files.exists(project.path(name))) {
@@ -86,7 +92,7 @@ class RandomEditsTest {
                 buildWhileSaving(incremental, "late/h" + random.nextInt(2) + ".h", random);
             }
             incremental.build();
-            clean.build();
+            assertThat(clean.build().ran("split")).as("%s", history).hasSize(split ? 1 : 0);
             plain.build();
 
             assertThat(cached.build().commands()).as("%s", history).isEmpty();
@@ -111,11 +117,8 @@ class RandomEditsTest {
     private static List<String> values(Project project) {
         Path library = project.output("lib")
                 .resolve(project.results().keySet().iterator().next());
-        return Pattern.compile("define .*@u\\d|ret i32 \\d+")
-                .matcher(Llvm.any().ir(library).text())
-                .results()
-                .map(MatchResult::group)
-                .toList();
+        return Pattern.compile("(?s)define [^\\n]*@(u\\d)\\(.*?(ret i32 \\d+)")
+.matcher(Llvm.any().ir(library).text()).results().map(match -> match.group(1) + " " + match.group(2)).sorted().toList();
     }
 
     private static String edit(Random random, Map<String, String> files, Map<String, String> properties) {

@@ -357,8 +357,7 @@ abstract class LibraryMojo extends RocmMojo {
         try {
             run(module, build.get());
         } catch (BuildException failure) {
-            if (!environment(module)
-                    .findsBetterThan(build.get().pipeline().context().toolchain(), failure)) {
+            if (!build.get().findsBetterToolchain(failure)) {
                 throw failure;
             }
             run(module);
