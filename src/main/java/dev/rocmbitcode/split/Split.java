@@ -44,16 +44,18 @@ public final class Split implements Closeable {
         if (members.size() == 1 && graph.cost(members.get(0)) > 0.7 * graph.cost(graph.closure(graph.roots()))) {
             throw new StaysWhole("its exports share most of their code");
         }
-        members.forEach(all -> all.forEach(global -> copies.merge(global, 1, Integer::sum)));
-        for (Set<Global> all : members) {
-            Set<Global> unshared = new HashSet<>();
-            Set<Global> withAllCallers = graph.calledOnlyBy(all);
-            for (Global global : all) {
-                if (staysInternal(global, withAllCallers.contains(global) && !isInSeveralPieces(global))) {
-                    unshared.add(global);
-                }
-            }
-            Path file = folder.resolve("piece" + pieces.size() + ".ll");
+        Set<Global> apartFromACaller = new HashSet<>();
+for (Set<Global> all : members) {
+Set<Global> withAllCallers = graph.calledOnlyBy(all);
+all.stream().filter(global -> !withAllCallers.contains(global)).forEach(apartFromACaller::add);
+all.forEach(global -> copies.merge(global, 1, Integer::sum));
+}
+for (Set<Global> all : members) {
+Set<Global> unshared = new HashSet<>();
+for (Global global : all) {
+if (staysInternal(global, !apartFromACaller.contains(global))) { unshared.add(global); }
+}
+Path file = folder.resolve("piece" + pieces.size() + ".ll");
             pieces.add(new PieceWriter(module, graph, all, unshared).write(file));
         }
     }
@@ -95,12 +97,14 @@ public final class Split implements Closeable {
      * Whether a function may stay internal, where LLVM knows all its callers. In a piece with only some of them, LLVM
      * would take the last one for the only one, and inline a function of any size.
      */
-    private boolean staysInternal(Global global, boolean belongsToOnePiece) throws IOException {
+    private boolean staysInternal(Global global, boolean alwaysWithAllCallers) throws IOException {
         return global.isFunctionWithBody()
                 && global.linkage().isLocal()
                 && global.comdat().isEmpty()
                 && !graph.isAddressed(global)
-                && (belongsToOnePiece
+                // Copies of a cycle of calls cannot be told to be equal, so each would stay.
+&& !(graph.isRecursive(global) && isInSeveralPieces(global))
+&& (alwaysWithAllCallers
                         || graph.isInlinedAtItsOnlyCall(global)
                         || graph.isTiny(global)
                         || module.hasAttribute(global, "alwaysinline"));

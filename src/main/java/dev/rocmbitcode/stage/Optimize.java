@@ -37,7 +37,7 @@ import java.util.function.Predicate;
  * optimized side by side.
  *
  * @param module as text
- * @param outline gets the optimized module's symbols as text, where no later stage can change them
+ * @param outline gets the optimized module's symbols as text, unless the user has chosen the passes
  */
 public record Optimize(
         Tools tools,
@@ -59,7 +59,7 @@ public record Optimize(
                 Optimizer.of(context.tools(), frontend),
                 module,
                 optimized,
-                library.passes().isEmpty() && library.edits().changeNothing()
+                library.passes().isEmpty()
                         ? Optional.of(optimized.resolveSibling("outline.ll"))
                         : Optional.empty());
     }

@@ -70,7 +70,7 @@ public record Rewrite(
                 library.edits(),
                 SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
                 optimize.optimized(),
-                optimize.outline(),
+                optimize.outline().filter(outline -> library.edits().changeNothing()),
                 exportList,
                 folder.resolve(variant.stem() + ".bc"),
                 folder.resolve(variant.stem() + ".json"),

@@ -12,10 +12,10 @@ import java.util.Map;
  */
 public record Run(List<String> log, List<String> commands, Map<String, List<String>> actions, String failure) {
 
-    /** The names of the actions that ran, without the small ones that start no tool. */
+    /** The names of the actions that ran, without the small ones that the log leaves out. */
     public List<String> ran() {
         return actions.getOrDefault("ran", List.of()).stream()
-                .filter(name -> !name.matches("(write|stage|publish|unpack|install|embed) .*"))
+                .filter(name -> !name.matches("(write|stage|publish|unpack|install|embed|assemble) .*"))
                 .toList();
     }
 
