@@ -1,7 +1,5 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.error.BuildException;
-
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
@@ -9,6 +7,7 @@ import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.UserFiles;
+import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
@@ -91,9 +90,11 @@ public final class Build {
     }
 
     /** Whether this build's failure was its toolchain's, and there is another one to try. */
-public boolean findsBetterToolchain(BuildException failure) throws IOException { return environment.findsBetterThan(context.toolchain(), failure); }
+    public boolean findsBetterToolchain(BuildException failure) throws IOException {
+        return environment.findsBetterThan(context.toolchain(), failure);
+    }
 
-public Processes processes() {
+    public Processes processes() {
         return environment.processes();
     }
 

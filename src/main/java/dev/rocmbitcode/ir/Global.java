@@ -83,7 +83,7 @@ public final class Global {
                 ? Kind.VARIABLE
                 : Kind.valueOf(keyword.group(1).toUpperCase(Locale.ROOT));
         Span middle = new Span(/* start= */ front.end(), /* end= */ back.start());
-return new Global(start.substring(0, keyword.end()), backText, kind, front, middle, back, 0);
+        return new Global(start.substring(0, keyword.end()), backText, kind, front, middle, back, 0);
     }
 
     private static int startOfBack(String text) {

@@ -35,7 +35,7 @@ final class Partition {
     private final List<List<Global>> pieces = new ArrayList<>();
 
     /** A root, with the names of its heaviest callees from the innermost to the root itself. */
-@SuppressWarnings("ArrayRecordComponent") // Arrays.compare and Arrays.mismatch have no counterparts for lists.
+    @SuppressWarnings("ArrayRecordComponent") // Arrays.compare and Arrays.mismatch have no counterparts for lists.
     private record Root(Global function, String[] chain) {}
 
     private Partition(UseGraph graph, long largest) {

@@ -45,17 +45,19 @@ public final class Split implements Closeable {
             throw new StaysWhole("its exports share most of their code");
         }
         Set<Global> apartFromACaller = new HashSet<>();
-for (Set<Global> all : members) {
-Set<Global> withAllCallers = graph.calledOnlyBy(all);
-all.stream().filter(global -> !withAllCallers.contains(global)).forEach(apartFromACaller::add);
-all.forEach(global -> copies.merge(global, 1, Integer::sum));
-}
-for (Set<Global> all : members) {
-Set<Global> unshared = new HashSet<>();
-for (Global global : all) {
-if (staysInternal(global, !apartFromACaller.contains(global))) { unshared.add(global); }
-}
-Path file = folder.resolve("piece" + pieces.size() + ".ll");
+        for (Set<Global> all : members) {
+            Set<Global> withAllCallers = graph.calledOnlyBy(all);
+            all.stream().filter(global -> !withAllCallers.contains(global)).forEach(apartFromACaller::add);
+            all.forEach(global -> copies.merge(global, 1, Integer::sum));
+        }
+        for (Set<Global> all : members) {
+            Set<Global> unshared = new HashSet<>();
+            for (Global global : all) {
+                if (staysInternal(global, !apartFromACaller.contains(global))) {
+                    unshared.add(global);
+                }
+            }
+            Path file = folder.resolve("piece" + pieces.size() + ".ll");
             pieces.add(new PieceWriter(module, graph, all, unshared).write(file));
         }
     }
@@ -103,8 +105,8 @@ Path file = folder.resolve("piece" + pieces.size() + ".ll");
                 && global.comdat().isEmpty()
                 && !graph.isAddressed(global)
                 // Copies of a cycle of calls cannot be told to be equal, so each would stay.
-&& !(graph.isRecursive(global) && isInSeveralPieces(global))
-&& (alwaysWithAllCallers
+                && !(graph.isRecursive(global) && isInSeveralPieces(global))
+                && (alwaysWithAllCallers
                         || graph.isInlinedAtItsOnlyCall(global)
                         || graph.isTiny(global)
                         || module.hasAttribute(global, "alwaysinline"));

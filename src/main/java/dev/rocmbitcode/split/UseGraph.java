@@ -32,7 +32,7 @@ final class UseGraph {
     private final Set<Global> readOnly;
     private final Set<Global> opaque = new HashSet<>();
     private final Set<Global> neverInlined = new HashSet<>();
-private final Set<Global> recursive = new HashSet<>();
+    private final Set<Global> recursive = new HashSet<>();
     private final Map<Global, List<Global>> needs = new HashMap<>();
     private final Map<Global, Long> weights = new LinkedHashMap<>();
     private final Map<Global, Global> heaviestCallees = new HashMap<>();
@@ -98,7 +98,7 @@ private final Set<Global> recursive = new HashSet<>();
             if (!weights.containsKey(callee)) {
                 // It is still being weighed, so it calls itself.
                 neverInlined.add(callee);
-recursive.add(callee);
+                recursive.add(callee);
             }
             long theirs = weight(callee);
             if (theirs <= LARGEST_INLINED && !neverInlined.contains(callee)) {
@@ -192,8 +192,10 @@ recursive.add(callee);
         return weight(function) <= TINY && !neverInlined.contains(function);
     }
 
-/** Whether a function closes a cycle of calls. Each cycle has at least one such. */
-boolean isRecursive(Global function) { return recursive.contains(function); }
+    /** Whether a function closes a cycle of calls. Each cycle has at least one such. */
+    boolean isRecursive(Global function) {
+        return recursive.contains(function);
+    }
 
     /** Whether a variable is never written, although it is not declared constant. */
     boolean isReadOnly(Global global) {

@@ -59,9 +59,7 @@ public record Optimize(
                 Optimizer.of(context.tools(), frontend),
                 module,
                 optimized,
-                library.passes().isEmpty()
-                        ? Optional.of(optimized.resolveSibling("outline.ll"))
-                        : Optional.empty());
+                library.passes().isEmpty() ? Optional.of(optimized.resolveSibling("outline.ll")) : Optional.empty());
     }
 
     public Action action() {

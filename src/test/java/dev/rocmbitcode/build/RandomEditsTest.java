@@ -1,12 +1,10 @@
 package dev.rocmbitcode.build;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.rocmbitcode.split.LargeLibrary;
-
 import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.split.LargeLibrary;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -17,12 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** After any edits, the incremental result and the cached one are a clean build's, byte for byte, and have the code of a build without precompiled headers or splitting. */
 class RandomEditsTest {
@@ -53,8 +50,8 @@ class RandomEditsTest {
     Path temporary;
 
     @ParameterizedTest
-@CsvSource({"1, false", "2, true"})
-void incrementalAndCachedBuildsEqualCleanOnes(long seed, boolean split) {
+    @CsvSource({"1, false", "2, true"})
+    void incrementalAndCachedBuildsEqualCleanOnes(long seed, boolean split) {
         Random random = new Random(seed);
         Map<String, String> files = new TreeMap<>();
         Map<String, String> properties = new TreeMap<>();
@@ -62,9 +59,11 @@ void incrementalAndCachedBuildsEqualCleanOnes(long seed, boolean split) {
         files.put("late/h1.h", header(1, 0, random));
         IntStream.range(0, 5).forEach(unit -> files.put("src/main/hip/u" + unit + ".hip", unit(unit, random)));
         if (split) {
-files.put("src/main/hip/bulk.hip", LargeLibrary.HEAVY.replace("#pragma once", "") + LargeLibrary.exports("bulk", 60, "0"));
-}
-Project incremental = project("incremental");
+            files.put(
+                    "src/main/hip/bulk.hip",
+                    LargeLibrary.HEAVY.replace("#pragma once", "") + LargeLibrary.exports("bulk", 60, "0"));
+        }
+        Project incremental = project("incremental");
         List<String> history = new ArrayList<>();
 
         for (int step = 0; step < 10; step++) {
@@ -77,7 +76,9 @@ Project incremental = project("incremental");
                     .forEach(incremental::delete);
             Project cached = project("cached" + step);
             Project clean = new Project(temporary.resolve("clean" + step), Llvm.any());
-            Project plain = project("plain" + step).property("rocm.precompiledHeaders", "off").property("rocm.splitOptimization", "off");
+            Project plain = project("plain" + step)
+                    .property("rocm.precompiledHeaders", "off")
+                    .property("rocm.splitOptimization", "off");
             for (Project project : List.of(incremental, cached, plain, configured(clean))) {
                 files.forEach((name, text) -> {
                     if (!text.equals(before.get(name)) || !Files.exists(project.path(name))) {
@@ -118,7 +119,11 @@ Project incremental = project("incremental");
         Path library = project.output("lib")
                 .resolve(project.results().keySet().iterator().next());
         return Pattern.compile("(?s)define [^\\n]*@(u\\d)\\(.*?(ret i32 \\d+)")
-.matcher(Llvm.any().ir(library).text()).results().map(match -> match.group(1) + " " + match.group(2)).sorted().toList();
+                .matcher(Llvm.any().ir(library).text())
+                .results()
+                .map(match -> match.group(1) + " " + match.group(2))
+                .sorted()
+                .toList();
     }
 
     private static String edit(Random random, Map<String, String> files, Map<String, String> properties) {

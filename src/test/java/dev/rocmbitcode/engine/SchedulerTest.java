@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,7 +31,7 @@ class SchedulerTest {
     private final Set<String> current = new HashSet<>();
     private final Map<String, Callable<?>> work = new HashMap<>();
     private final Map<String, List<Action>> forks = new ConcurrentHashMap<>();
-private String brokenCall = "";
+    private String brokenCall = "";
 
     @Test
     void theLongestPathGoesFirst() throws InterruptedException {
@@ -75,30 +75,36 @@ private String brokenCall = "";
         assertThat(ran).hasSize(51).startsWith("helper").doesNotHaveDuplicates().doesNotContain("idle helper");
     }
 
-@Test
-void theRestOfAForkedActionWaitsForItsPartsWhichRunSideBySide() throws InterruptedException {
-  CyclicBarrier both = new CyclicBarrier(2);
-  add(action("whole", 1));
-  add(action("dependent", 1, "whole"));
-  forks.put("whole", List.of(action("part 1", 1), action("part 2", 1), action("current part", 1)));
-  current.add("current part");
-  work.put("part 1", () -> both.await(1, TimeUnit.MINUTES));
-  work.put("part 2", () -> both.await(1, TimeUnit.MINUTES));
+    @Test
+    void theRestOfAForkedActionWaitsForItsPartsWhichRunSideBySide() throws InterruptedException {
+        CyclicBarrier both = new CyclicBarrier(2);
+        add(action("whole", 1));
+        add(action("dependent", 1, "whole"));
+        forks.put("whole", List.of(action("part 1", 1), action("part 2", 1), action("current part", 1)));
+        current.add("current part");
+        work.put("part 1", () -> both.await(1, TimeUnit.MINUTES));
+        work.put("part 2", () -> both.await(1, TimeUnit.MINUTES));
 
-  run(2);
+        run(2);
 
-  assertThat(ran).containsExactlyInAnyOrder("part 1", "part 2", "whole", "dependent").endsWith("whole", "dependent");
-}
+        assertThat(ran)
+                .containsExactlyInAnyOrder("part 1", "part 2", "whole", "dependent")
+                .endsWith("whole", "dependent");
+    }
 
-@Test
-void aFailedPartKeepsTheRestOfItsActionFromRunning() throws InterruptedException {
-  add(action("whole", 1));
-  forks.put("whole", List.of(action("part", 1)));
-  work.put("part", () -> { throw new IOException("no room"); });
+    @Test
+    void aFailedPartKeepsTheRestOfItsActionFromRunning() throws InterruptedException {
+        add(action("whole", 1));
+        forks.put("whole", List.of(action("part", 1)));
+        work.put("part", () -> {
+            throw new IOException("no room");
+        });
 
-  assertThat(run(2)).extracting(event -> event.action().name() + " " + event.outcome()).containsExactly("first half RAN", "part FAILED");
-  assertThat(ran).isEmpty();
-}
+        assertThat(run(2))
+                .extracting(event -> event.action().name() + " " + event.outcome())
+                .containsExactly("first half RAN", "part FAILED");
+        assertThat(ran).isEmpty();
+    }
 
     @Test
     void afterAFailureNothingStartsButWhatIsCurrentIsStillFound() throws InterruptedException {
@@ -173,8 +179,10 @@ void aFailedPartKeepsTheRestOfItsActionFromRunning() throws InterruptedException
 
             @Override
             public Result run(Action action) throws IOException {
-List<Action> parts = forks.remove(action.name());
-if (parts != null) { return new Forked(action("first half", 1), parts); }
+                List<Action> parts = forks.remove(action.name());
+                if (parts != null) {
+                    return new Forked(action("first half", 1), parts);
+                }
                 try {
                     work.getOrDefault(action.name(), () -> null).call();
                 } catch (Exception e) {

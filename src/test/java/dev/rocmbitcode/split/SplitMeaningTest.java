@@ -42,6 +42,7 @@ class SplitMeaningTest {
             __device__ unsigned Shape::area() { return side * side; }
             static __device__ __noinline__ unsigned outOfLine(unsigned x) { assert(x != 77); return x ^ counter++; }
             static __device__ unsigned fibonacci(unsigned x) { return x < 2 ? x : fibonacci(x - 1) + fibonacci(x - 2); }
+            static __device__ unsigned flagged(unsigned x) { return verbose ? neverDefined() : x; }
             #define FOUR(code) code code code code
             static __device__ unsigned tooLargeToInline(unsigned x) { FOUR(FOUR(FOUR(FOUR(x = x * x ^ x >> 3;)))) return x; }
             static __device__ unsigned shared(unsigned x, Shape* shape) {
@@ -49,7 +50,6 @@ class SplitMeaningTest {
               scratch[x % 64] = x;
               __syncthreads();
               asm volatile("s_nop 0");
-              if (verbose) return neverDefined();
               return scratch[0] + table[x % 4] + inlineVariable++ + hostVisible + hook(x) + (chosen == thrice)
                   + Shape(x).area() + shape->area() + outOfLine(x) + fibonacci(x);
             }
@@ -221,7 +221,7 @@ class SplitMeaningTest {
                         "a.hip",
                         SHARED
                                 + LargeLibrary.exports(
-                                        "use", 80, "shared(x, shape) + (N % 20 ? 0 : tooLargeToInline(x))")
+                                        "use", 80, "shared(x, shape) + (N % 20 ? 0 : tooLargeToInline(x) + flagged(x))")
                                 + LargeLibrary.exports("light", 2, "0"))
                 .write("extra.ll", PREBUILT)
                 .configure("<prebuilt><file>extra.ll</file></prebuilt><imports>neverDefined</imports>");

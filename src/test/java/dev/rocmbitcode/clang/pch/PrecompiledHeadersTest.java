@@ -88,26 +88,32 @@ class PrecompiledHeadersTest {
         assertThat(project.ir().body("nothing")).contains("ret i32 3");
     }
 
-@Test
-void anotherLibrarysHeaderIsSharedBehindAConfigurationAndLaterHeadersGetLayersOfTheirOwn() {
-  Project project = bare().write("outside/mpi.h", "#pragma once\nconstexpr int ranks = 4;\n" + "// \n".repeat(9000))
-     .source("config.h", "#define USE_IPC 1\n")
-     .configure("<includeDirectories><dir>outside</dir></includeDirectories>");
-  for (int i = 0; i < 6; i++) {
-    project.source("u" + i + ".h", "#pragma once\n" + include("config.h") + "#include <cstdint>\n#include <mpi.h>\n"
-         + (i < 3 ? "#include <hip/hip_version.h>\n" : "") + "int own" + i + ";\n")
-      .source("u" + i + ".hip", include("u" + i + ".h") + function("u" + i, "ranks + USE_IPC"));
-  }
+    @Test
+    void anotherLibrarysHeaderIsSharedBehindAConfigurationAndLaterHeadersGetLayersOfTheirOwn() {
+        Project project = bare().write(
+                        "outside/mpi.h", "#pragma once\nconstexpr int ranks = 4;\n" + "// \n".repeat(9000))
+                .source("config.h", "#define USE_IPC 1\n")
+                .configure("<includeDirectories><dir>outside</dir></includeDirectories>");
+        for (int i = 0; i < 6; i++) {
+            project.source(
+                            "u" + i + ".h",
+                            "#pragma once\n" + include("config.h") + "#include <cstdint>\n#include <mpi.h>\n"
+                                    + (i < 3 ? "#include <hip/hip_version.h>\n" : "") + "int own" + i + ";\n")
+                    .source("u" + i + ".hip", include("u" + i + ".h") + function("u" + i, "ranks + USE_IPC"));
+        }
 
-  Run run = project.build();
+        Run run = project.build();
 
-  assertThat(run.ran("precompile")).hasSize(3).anyMatch(name -> name.contains("mpi.h"));
-  assertThat(compiles(run)).hasSize(6).allMatch(command -> command.contains("-include-pch"));
-  assertThat(project.ir().body("u0")).contains("ret i32 5");
-  assertThat(project.write("outside/mpi.h", project.read("outside/mpi.h").replace('4', '6')).build().ran("precompile")).hasSize(2);
-  assertThat(project.ir().body("u0")).contains("ret i32 7");
-  assertThat(project.ir().body("u5")).contains("ret i32 7");
-}
+        assertThat(run.ran("precompile")).hasSize(3).anyMatch(name -> name.contains("mpi.h"));
+        assertThat(compiles(run)).hasSize(6).allMatch(command -> command.contains("-include-pch"));
+        assertThat(project.ir().body("u0")).contains("ret i32 5");
+        assertThat(project.write("outside/mpi.h", project.read("outside/mpi.h").replace('4', '6'))
+                        .build()
+                        .ran("precompile"))
+                .hasSize(2);
+        assertThat(project.ir().body("u0")).contains("ret i32 7");
+        assertThat(project.ir().body("u5")).contains("ret i32 7");
+    }
 
     /** Each unit includes its own header, OWN, which is made from the first text; all of them reach common.h. */
     @ParameterizedTest
