@@ -30,7 +30,7 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
     /** The reason why the whole module is needed, which completes "it is optimized whole, as". */
     public Optional<String> first() {
         if (passes.isEmpty() && invocation.optimization() == Optimization.O0) {
-            return Optional.of("-O0 takes little time");
+            return Optional.of("it is built with -O0, which takes little time");
         }
         return Stream.concat(
                         invocation.named(WHOLE_MODULE).stream().map(Invocation.Option::toString),
@@ -40,7 +40,7 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
                                 .map(option -> "-mllvm " + option))
                 .findFirst()
                 .or(() -> passes.flatMap(WholeModuleOptions::firstWholeModulePass))
-                .map(option -> option + " may need all of it");
+                .map(option -> option + " may need the whole module");
     }
 
     private static Optional<String> firstWholeModulePass(String pipeline) {
@@ -52,7 +52,7 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
         List<String> names = List.of(outer.strip().split("\\s*,\\s*", -1));
         // Joining the pieces repeats a few passes of the standard pipeline, which another one may leave out on purpose.
         return names.stream().noneMatch(STANDARD_PIPELINE.asMatchPredicate())
-                ? Optional.of("<passes> without default<O1> or above")
+                ? Optional.of("a pipeline without default<O1> or above")
                 : names.stream()
                         .filter(name -> !LOCAL_PASS.matcher(name).matches())
                         .findFirst()
