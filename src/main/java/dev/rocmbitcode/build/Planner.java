@@ -1,5 +1,7 @@
 package dev.rocmbitcode.build;
 
+import dev.rocmbitcode.context.Layout;
+
 import dev.rocmbitcode.clang.driver.CachingDriver;
 import dev.rocmbitcode.clang.driver.Driver;
 import dev.rocmbitcode.config.LibraryConfig;
@@ -29,15 +31,17 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
         if (libraries.isEmpty()) {
             return Optional.empty();
         }
-        Roots roots = new Roots(request.module().paths().project(), request.output(), toolchain.root());
+        
         Context context =
-                new Context(toolchain, roots, request.launcher(), request.timestamp(), session.dependencies());
+                new Context(toolchain, roots(toolchain), request.launcher(), request.timestamp(), session.dependencies());
         Build build = new Build(request, environment, session, new Pipeline(context, libraries));
         announce(toolchain, libraries);
         return Optional.of(build);
     }
 
-    private List<Library> readLibraries(Toolchain toolchain) throws IOException {
+    private Roots roots(Toolchain toolchain) { return new Roots(request.module().paths().project(), request.output(), toolchain.root()); }
+
+private List<Library> readLibraries(Toolchain toolchain) throws IOException {
         ModuleInfo module = request.module();
         Driver driver = new CachingDriver(
                 toolchain, environment.processes(), module.paths().project(), environment.discoveryCaches());
@@ -54,7 +58,7 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
                 // target is less helpful.
                 Preflight.requireTargets(reader.name(), variants, toolchain);
                 environment.requireFeatures(toolchain, variants);
-                libraries.add(reader.read(variants, toolchain, driver, libraries.isEmpty()));
+                libraries.add(reader.read(variants, toolchain, driver, new Layout(roots(toolchain)).include(), libraries.isEmpty()));
             }
         }
         return libraries;

@@ -88,11 +88,11 @@ public final class Frontend {
     }
 
     /**
-     * Whether some public headers are staged under another path, so that the staging folder must be searched. Otherwise
+     * Whether some public headers are generated, or staged under another path, so that the staging folder must be searched. Otherwise
      * only the originals are used, so that diagnostics point at the file to edit.
      */
     private boolean stagesUnderOtherNames() {
-        return library.publicHeaders().stream()
+        return !library.configuredHeaders().isEmpty() || library.publicHeaders().stream()
                 .anyMatch(headers -> !headers.destination().isEmpty());
     }
 

@@ -1,5 +1,9 @@
 package dev.rocmbitcode.config;
 
+import dev.rocmbitcode.library.ConfiguredHeader;
+import java.nio.file.Path;
+import static java.util.stream.Collectors.toMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rocmbitcode.clang.driver.Driver;
@@ -50,13 +54,14 @@ public final class LibraryReader {
         return matrix(targets).variants(name);
     }
 
-    /** Reads the library. Only a module's {@code first} library gets the default host sources. */
-    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, boolean first) throws IOException {
+    /** Reads the library. Only a module's {@code first} library gets the default host sources. {@code include} is where the public headers are staged. */
+    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, Path include, boolean first) throws IOException {
         SourceReader sources = new SourceReader(name, module, toolchain.processors());
 
         CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
         SourceSet units = sources.sources(config);
         List<HeaderSet> headers = sources.publicHeaders(config);
+List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(config);
         return new Library(
                 name,
                 variants,
@@ -64,9 +69,8 @@ public final class LibraryReader {
                 config.elements("prebuilt").stream()
                         .map(module.paths()::resolve)
                         .toList(),
-                headers,
-                options,
-                new Api(patterns("exports"), sources.exportHeaders(config, units, headers), patterns("imports")),
+                headers, configured, options,
+                new Api(patterns("exports"), sources.exportHeaders(config, units, headers, configured.stream().collect(toMap(ConfiguredHeader::name, header -> include.resolve(header.name())))), patterns("imports"), patterns("excludeExports"), config.isOn("codeObjects", false)),
                 config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
                 edits(),
                 sources.hostSide(config, first));
@@ -84,10 +88,7 @@ public final class LibraryReader {
     }
 
     private List<SymbolPattern> patterns(String parameter) {
-        return config.list(parameter).stream()
-                .flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1)))
-                .map(SymbolPattern::new)
-                .toList();
+        return Values.patterns(config.list(parameter));
     }
 
     private IrEdits edits() {

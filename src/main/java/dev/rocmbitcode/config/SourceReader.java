@@ -133,10 +133,10 @@ public final class SourceReader {
         return Values.elements(written).stream().map(Define::parse).toList();
     }
 
-    List<Path> exportHeaders(LibraryConfig config, SourceSet sources, List<HeaderSet> publicHeaders) {
+    List<Path> exportHeaders(LibraryConfig config, SourceSet sources, List<HeaderSet> publicHeaders, Map<String, Path> configured) {
         List<Path> folders = new ArrayList<>(List.of(paths.project(), sources.directory()));
         folders.addAll(sources.includeDirectories());
-        Map<String, Path> staged = new HashMap<>();
+        Map<String, Path> staged = new HashMap<>(configured);
         for (HeaderSet set : publicHeaders) {
             folders.add(set.directory());
             set.files()

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.config;
 
+import dev.rocmbitcode.library.SymbolPattern;
+
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
 import java.time.Duration;
@@ -103,6 +105,11 @@ public final class Values {
                 .distinct()
                 .toList();
     }
+
+/** The items of a {@link #list} as symbol patterns. Spaces separate them too, except in a C++ signature. */
+public static List<SymbolPattern> patterns(List<String> items) {
+  return items.stream().flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1))).map(SymbolPattern::new).toList();
+}
 
     /** Splits text into arguments as a shell would. */
     public static List<String> commandLine(String what, String text) {

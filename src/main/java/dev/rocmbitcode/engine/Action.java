@@ -1,7 +1,10 @@
 package dev.rocmbitcode.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,10 +44,10 @@ public final class Action {
         }
     }
 
-    private record Write(String text, @Output Path target) implements Task {
+    private record Write(String text, String charset, @Output Path target) implements Task {
         @Override
         public void run(Job job) throws IOException {
-            Files.writeString(job.output(target), text);
+            Files.writeString(job.output(target), text, Charset.forName(charset));
         }
     }
 
@@ -68,8 +71,10 @@ public final class Action {
     }
 
     public static Action write(String name, String text, Path target) {
-        return of(name, new Write(text, target)).is(Trait.UNCACHED, Trait.QUIET);
-    }
+        return write(name, text, UTF_8, target); }
+
+public static Action write(String name, String text, Charset charset, Path target) {
+return of(name, new Write(text, charset.name(), target)).is(Trait.UNCACHED, Trait.QUIET); }
 
     /** Stands for the first half of this action, once it has forked. It is never run. */
     Action firstHalf(String halfName) {

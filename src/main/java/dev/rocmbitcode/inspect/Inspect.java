@@ -1,5 +1,8 @@
 package dev.rocmbitcode.inspect;
 
+import java.util.List;
+import dev.rocmbitcode.library.SymbolPattern;
+
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Input;
@@ -24,13 +27,13 @@ import java.nio.file.Path;
 public record Inspect(
         Tools tools,
         String llvmVersion,
-        @Input BitcodeFile file,
+        @Input BitcodeFile file, List<SymbolPattern> filter,
         @Output Path description) implements Task {
 
-    public static Action action(Toolchain toolchain, BitcodeFile file, Path description) {
+    public static Action action(Toolchain toolchain, BitcodeFile file, List<SymbolPattern> filter, Path description) {
         return Action.of(
                         "inspect " + file.path().getFileName(),
-                        new Inspect(new Tools(toolchain), toolchain.llvmVersion(), file, description))
+                        new Inspect(new Tools(toolchain), toolchain.llvmVersion(), file, filter, description))
                 .is(Action.Trait.UNCACHED, Action.Trait.QUIET);
     }
 
@@ -38,7 +41,7 @@ public record Inspect(
     public void run(Job job) throws IOException {
         IrModule module = read(job);
         Demangler demangler = new Demangler(tools, job, module.symbols().keySet());
-        Files.write(job.output(description), new Inspection(file, module, demangler).lines());
+        Files.write(job.output(description), new Inspection(file, module, new SymbolList(demangler, filter)).lines());
     }
 
     /**

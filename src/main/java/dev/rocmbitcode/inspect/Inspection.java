@@ -21,9 +21,8 @@ import java.util.stream.Stream;
 import org.codehaus.plexus.util.StringUtils;
 
 /** Formats a module's properties and symbols as the lines that the inspect goal prints. */
-record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
-    /** One long template name should not push every type off the screen. */
-    private static final int WIDEST_COLUMN = 48;
+record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
+
 
     List<String> lines() {
         List<String> lines = new ArrayList<>();
@@ -35,15 +34,15 @@ record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
         lines.add(row("features", features()));
         lines.add(row("code object version", codeObjectVersion()));
         lines.add(row("wave size", waveSize()));
-        lines.addAll(symbols(
+        lines.addAll(list.lines(
                 "exports",
                 module.symbols().values().stream().filter(Symbol::isVisible).toList()));
-        lines.addAll(symbols("imports", module.unresolved()));
+        lines.addAll(list.lines("imports", module.unresolved()));
         // Replace control characters: a name in an untrusted file could hold a terminal escape sequence.
         return lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).toList();
     }
 
-    private static String row(String label, String value) {
+    static String row(String label, String value) {
         return String.format("  %-21s %s", label, value);
     }
 
@@ -103,37 +102,9 @@ record Inspection(BitcodeFile file, IrModule module, Demangler demangler) {
         return defaults.isEmpty() ? "not stated" : defaults + "  (the target's default)";
     }
 
-    private List<String> symbols(String label, List<Symbol> symbols) {
-        int width = symbols.stream()
-                .mapToInt(symbol -> name(symbol).length())
-                .filter(length -> length <= WIDEST_COLUMN)
-                .max()
-                .orElse(1);
-        List<String> lines = new ArrayList<>();
-        lines.add(row(label, symbols.isEmpty() ? "none" : String.valueOf(symbols.size())));
-        symbols.stream()
-                .sorted(Comparator.comparing(this::name))
-                .map(symbol ->
-                        "    " + StringUtils.rightPad(name(symbol), width) + "  " + symbol.signature() + notes(symbol))
-                .forEach(lines::add);
-        return lines;
-    }
 
-    private String name(Symbol symbol) {
-        return demangler.apply(symbol.name());
-    }
 
-    private String notes(Symbol symbol) {
-        StringJoiner notes = new StringJoiner(", ", "  [", "]").setEmptyValue("");
-        if (symbol.kind() != Symbol.Kind.FUNCTION) {
-            notes.add(symbol.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '));
-        }
-        if (symbol.linkage() != Linkage.EXTERNAL) {
-            notes.add(symbol.linkage().name().toLowerCase(Locale.ROOT));
-        }
-        if (!demangler.apply(symbol.name()).equals(symbol.name())) {
-            notes.add(symbol.name());
-        }
-        return notes.toString();
-    }
+
+
+
 }

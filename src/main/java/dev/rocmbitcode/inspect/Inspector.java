@@ -1,5 +1,7 @@
 package dev.rocmbitcode.inspect;
 
+import dev.rocmbitcode.library.SymbolPattern;
+
 import dev.rocmbitcode.build.BuildEnvironment;
 import dev.rocmbitcode.build.Diagnostics;
 import dev.rocmbitcode.engine.Action;
@@ -20,7 +22,7 @@ import java.util.Map;
 import org.codehaus.plexus.util.FileUtils;
 
 /** Inspects files, working in a temporary folder so that nothing is written beside them. */
-public record Inspector(BuildEnvironment environment, Path project, Listener listener) {
+public record Inspector(BuildEnvironment environment, List<SymbolPattern> filter, Path project, Listener listener) {
     /** The descriptions of the files, as lines of text. */
     public List<String> describe(List<BitcodeFile> files) throws IOException {
         Toolchain toolchain = environment.toolchain();
@@ -36,7 +38,7 @@ public record Inspector(BuildEnvironment environment, Path project, Listener lis
     private List<String> describe(List<BitcodeFile> files, Toolchain toolchain, Path folder) throws IOException {
         List<Action> actions = new ArrayList<>();
         for (BitcodeFile file : files) {
-            actions.add(Inspect.action(toolchain, file, folder.resolve(actions.size() + ".txt")));
+            actions.add(Inspect.action(toolchain, file, filter, folder.resolve(actions.size() + ".txt")));
         }
         Scope scope = new Scope("inspect", actions);
         Engine.Settings settings = new Engine.Settings(

@@ -9,5 +9,7 @@ import java.util.List;
  *
  * @param exportHeaders headers whose device declarations are exported
  * @param imports what the consumer will supply
+ * @param excluded what is taken out of the exports
+ * @param codeObjects whether the kernels are exported too, and linked into code objects
  */
-public record Api(List<SymbolPattern> exports, List<Path> exportHeaders, List<SymbolPattern> imports) {}
+public record Api(List<SymbolPattern> exports, List<Path> exportHeaders, List<SymbolPattern> imports, List<SymbolPattern> excluded, boolean codeObjects) {}

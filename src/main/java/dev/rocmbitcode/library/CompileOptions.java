@@ -1,5 +1,7 @@
 package dev.rocmbitcode.library;
 
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.Map;
 
@@ -42,7 +44,11 @@ public record CompileOptions(
         return invocations.values().iterator().next();
     }
 
-    public Optimization optimization(GpuTarget target) {
+    CompileOptions plus(List<String> more) {
+  return new CompileOptions(standard, Stream.concat(arguments.stream(), more.stream()).toList(), invocations, linkDeviceLibraries, precompile, split);
+}
+
+public Optimization optimization(GpuTarget target) {
         return invocation(target).optimization();
     }
 

@@ -1,5 +1,9 @@
 package dev.rocmbitcode.plan;
 
+import dev.rocmbitcode.stage.OffloadArchive;
+import java.util.Optional;
+import dev.rocmbitcode.context.PublishedFile;
+
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
@@ -25,6 +29,7 @@ public final class HostLibrary {
     private final Library library;
     private final HostSide side;
     private final SourceFiles files;
+private final int version;
     private final List<Frontend> passes = new ArrayList<>();
     private final List<String> offloading = new ArrayList<>();
 
@@ -33,19 +38,13 @@ public final class HostLibrary {
         this.library = library;
         this.side = side;
         this.files = files;
-        List<GpuTarget> targets =
-                library.variants().stream().map(Variant::target).distinct().toList();
-        int version =
-                library.variants().stream().mapToInt(Variant::toolVersion).max().orElseThrow();
-        for (GpuTarget target : targets) {
-            // Clang refuses a processor both with and without features.
-            if (targets.stream().noneMatch(other -> !other.equals(target) && other.covers(target))) {
-                Frontend.Extras extras = new Frontend.Extras(List.of(side.directory()), Upstream.Scope::givesHeaders);
-                passes.add(new Frontend(context, library, new Platform(target, version), files, extras));
-                offloading.add("--offload-arch=" + target);
-            }
-        }
-        offloading.add("-mcode-object-version=" + version);
+        version = library.variants().stream().mapToInt(Variant::toolVersion).max().orElseThrow();
+for (GpuTarget target : library.broadestTargets()) {
+  Frontend.Extras extras = new Frontend.Extras(List.of(side.directory()), Upstream.Scope::givesHeaders);
+  passes.add(new Frontend(context, library, new Platform(target, version), files, extras));
+  offloading.add("--offload-arch=" + target);
+}
+offloading.add("-mcode-object-version=" + version);
     }
 
     public Library library() {
@@ -56,8 +55,8 @@ public final class HostLibrary {
         return context.layout().hostLibrary(library);
     }
 
-    /** The actions that compile the host sources and link them with the dependencies' host libraries. */
-    List<Action> actions(List<Path> stagedHeaders, List<Path> dependencies) {
+    /** The actions that compile the host sources and link them with the library's exports and the dependencies' host libraries. */
+    List<Action> actions(List<Path> stagedHeaders, List<Path> dependencies, List<PublishedFile> published) {
         List<Action> actions = new ArrayList<>();
         List<Path> objects = new ArrayList<>();
         for (Path source : side.sources()) {
@@ -87,8 +86,13 @@ public final class HostLibrary {
         for (Path dependency : dependencies) {
             link = link.args("-Xlinker").input(dependency);
         }
-        actions.add(
-                LinkHost.action(link, side.linkerArguments(), context.roots().project(), file()));
+        // Every goal plans this, so a missing program must fail the link and not the plan.
+Optional<Path> exports = Optional.empty();
+if (context.toolchain().companion(OffloadArchive.BUNDLER).isPresent() && context.toolchain().companion("llvm-ar").isPresent()) {
+  exports = Optional.of(context.roots().output().resolve("obj/" + library.name() + "/host/" + OffloadArchive.fileName(library)));
+  actions.add(OffloadArchive.action(context, OffloadArchive.choose(published, library, version), exports.get(), "Host libraries").is(Action.Trait.QUIET));
+}
+actions.add(LinkHost.action(link, side.linkerArguments(), exports, context.roots().project(), file()));
         return actions;
     }
 

@@ -6,6 +6,6 @@ public enum Milestone {
     LINKED,
     OPTIMIZED,
     FINISHED,
-    /** The host libraries, which need none of the bitcode. */
+    /** The host libraries, and the bitcode that their kernels may call. */
     HOST
 }

@@ -1,5 +1,11 @@
 package dev.rocmbitcode.plan;
 
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.stage.LinkCodeObject;
+import java.util.LinkedHashMap;
+import dev.rocmbitcode.context.LoadableFile;
+
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
@@ -45,7 +51,8 @@ public final class Pipeline {
     private final SourceFiles files = new SourceFiles();
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
     private final List<PublishedFile> published = new ArrayList<>();
-    private final List<HostLibrary> hostLibraries = new ArrayList<>();
+    private final Map<Path, LoadableFile> codeObjects = new LinkedHashMap<>();
+private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> stagedHeaders = new ArrayList<>();
     private final List<Path> ownParts = new ArrayList<>();
     private final Collection<String> headerNames;
@@ -63,7 +70,7 @@ public final class Pipeline {
             frontends.addAll(own);
         }
         StageHeaders headers = new StageHeaders(context, libraries);
-        headerNames = headers.headers().keySet();
+        headerNames = headers.names();
         stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
         stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
         // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
@@ -83,7 +90,7 @@ public final class Pipeline {
                 hostLibraries.isEmpty()
                         ? List.of()
                         : Unpack.hostLibraries(context.dependencies().linked()));
-        hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed)));
+        hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed, published)));
 
         // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
         graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
@@ -119,9 +126,7 @@ public final class Pipeline {
         add(Milestone.OPTIMIZED, optimize.action());
 
         for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
-            planVersion(
-                    library,
-                    aliases,
+            planVersion(frontend, aliases,
                     internalize.exportList(),
                     part.part(),
                     optimize,
@@ -153,9 +158,9 @@ public final class Pipeline {
     }
 
     /** The stages of one code object version, whose variants differ in their names alone. */
-    private void planVersion(
-            Library library, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
-        Variant first = aliases.get(0);
+    private void planVersion(Frontend frontend, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
+Library library = frontend.library();
+Variant first = aliases.get(0);
         Optimize optimize = shared;
         if (first.toolVersion() > first.platform().abi()) {
             AdaptToVersion adapt = AdaptToVersion.of(shared, first.toolVersion());
@@ -176,8 +181,19 @@ public final class Pipeline {
                     part);
             published.add(file);
             add(Milestone.FINISHED, Publish.action(file));
+if (library.api().codeObjects()) { planCodeObjects(frontend, file); }
         }
     }
+
+private void planCodeObjects(Frontend frontend, PublishedFile file) {
+  CodeObjectVersion version = file.variant().version();
+  for (GpuTarget id : file.variant().targetIds()) {
+    LoadableFile wanted = new LoadableFile(file.library(), id, version, context.layout().codeObject(file.library(), id, version));
+    if (codeObjects.putIfAbsent(wanted.file(), wanted) == null) {
+      add(Milestone.FINISHED, LinkCodeObject.action(context, frontend, file, wanted));
+    }
+  }
+}
 
     private List<Path> add(Milestone milestone, Action action) {
         return add(milestone, List.of(action));
@@ -206,7 +222,9 @@ public final class Pipeline {
         return published;
     }
 
-    public List<HostLibrary> hostLibraries() {
+    public Collection<LoadableFile> codeObjects() { return codeObjects.values(); }
+
+public List<HostLibrary> hostLibraries() {
         return hostLibraries;
     }
 

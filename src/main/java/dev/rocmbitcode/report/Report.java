@@ -10,7 +10,7 @@ import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.Pipeline;
 import dev.rocmbitcode.verify.ExportPasses;
-import dev.rocmbitcode.verify.Usage;
+import dev.rocmbitcode.hsaco.Usage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** A part of an install tree that can be staged or attached by itself. */
 public enum Component {
-    /** The bitcode and host libraries. */
+    /** The bitcode, its offload archives and code objects, and the host libraries. */
     LIB,
     /** The public headers and the CMake package. */
     DEV,
@@ -18,7 +18,9 @@ public enum Component {
     DOC,
     /** What is in src/main/run. */
     RUN,
-    /** The code objects of the tests. */
+    /** The Triton bindings. */
+PYTHON,
+/** The code objects of the tests. */
     TEST;
 
     public static Component parse(String text) {

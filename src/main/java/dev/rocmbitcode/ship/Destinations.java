@@ -3,12 +3,13 @@ package dev.rocmbitcode.ship;
 import dev.rocmbitcode.library.FileNames;
 
 /** The folders of an install tree, relative to its prefix. */
-public record Destinations(String bitcode, String headers, String hostLibrary) {
+public record Destinations(String bitcode, String headers, String hostLibrary, String cmake) {
 
     public Destinations {
         bitcode = FileNames.requireInside("bitcodeDestination", bitcode);
         headers = FileNames.requireInside("headerDestination", headers);
         hostLibrary = FileNames.requireInside("hostLibraryDestination", hostLibrary);
+cmake = FileNames.requireInside("cmakeDestination", cmake);
     }
 
     /** A file's path in a folder, which may be the prefix itself. */

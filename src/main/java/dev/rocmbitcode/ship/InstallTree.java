@@ -1,5 +1,8 @@
 package dev.rocmbitcode.ship;
 
+import dev.rocmbitcode.context.LoadableFile;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.context.Context;
@@ -24,9 +27,9 @@ import java.util.TreeMap;
 public final class InstallTree {
 
     private final Context context;
-    private final String name;
-    private final Destinations destinations;
+    
     private final Scope cmakePackage;
+private final Scope archives;
     private final Map<Component, SortedMap<String, Path>> files = new EnumMap<>(Component.class);
 
     /**
@@ -42,8 +45,7 @@ public final class InstallTree {
             Map<Component, Map<String, Path>> extras) {
 
         this.context = pipeline.context();
-        this.name = name;
-        this.destinations = destinations;
+        
         for (PublishedFile library : pipeline.published()) {
             add(Component.LIB, destinations.bitcode(), library.variant().fileName(), library.file());
             library.text()
@@ -53,24 +55,28 @@ public final class InstallTree {
                             library.variant().stem() + ".ll",
                             text));
         }
-        SortedMap<String, String> hostFiles = new TreeMap<>();
         for (HostLibrary host : pipeline.hostLibraries()) {
-            String file = String.valueOf(host.file().getFileName());
-            hostFiles.put(host.library().name(), file);
-            add(Component.LIB, destinations.hostLibrary(), file, host.file());
-        }
+add(Component.LIB, destinations.hostLibrary(), String.valueOf(host.file().getFileName()), host.file());
+}
+for (LoadableFile loadable : pipeline.codeObjects()) {
+add(Component.LIB, destinations.bitcode(), String.valueOf(loadable.file().getFileName()), loadable.file());
+}
+List<Archive> all = pipeline.libraries().stream().map(library -> Archive.of(pipeline, library)).toList();
+List<Archive> made = all.stream().filter(Archive::isMade).toList();
+archives = new Scope("archives", made.stream().map(Archive::action).toList());
+made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileName(), archive.file()));
         pipeline.headerNames()
                 .forEach(header -> add(
                         Component.DEV,
                         destinations.headers(),
                         header,
                         context.layout().include().resolve(header)));
-        cmakePackage = planCMakePackage(version, hostFiles);
+        cmakePackage = planCMakePackage(new CMakePackage(pipeline, name, destinations, all), version);
         for (Path file : cmakePackage.outputs()) {
-            add(Component.DEV, CMakePackage.folder(name), String.valueOf(file.getFileName()), file);
+            add(Component.DEV, destinations.cmake(), String.valueOf(file.getFileName()), file);
         }
         Map<Component, String> folders = Map.of(
-                Component.DOC, "share/doc/" + name, Component.RUN, "bin", Component.TEST, "share/" + name + "/test");
+                Component.DOC, "share/doc/" + name, Component.RUN, "bin", Component.PYTHON, "share/" + name + "/python", Component.TEST, "share/" + name + "/test");
         extras.forEach((component, found) ->
                 found.forEach((file, source) -> add(component, requireNonNull(folders.get(component)), file, source)));
     }
@@ -78,28 +84,32 @@ public final class InstallTree {
     /**
      * Plans the CMake package. Each set of destinations gets its own folder, since one build may stage with several.
      */
-    private Scope planCMakePackage(String version, SortedMap<String, String> hostFiles) {
-        List<String> settings = List.of(name, version, destinations.toString(), hostFiles.toString());
-        Path folder = context.roots()
-                .output()
-                .resolve("obj/.cmake/" + Sha256.of(settings).substring(0, 12));
-        Path config = folder.resolve(name + "Config.cmake");
-        Task task = new WriteCMakePackage(
-                name,
-                version,
-                destinations,
-                hostFiles,
-                context.layout().manifest(),
-                config,
-                folder.resolve(name + "ConfigVersion.cmake"));
-        Action action = Action.of("write " + config.getFileName(), task).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
-        return new Scope("cmake " + folder.getFileName(), List.of(action));
-    }
+private Scope planCMakePackage(CMakePackage cmake, String version) {
+  List<String> settings = List.of(cmake.name(), version, cmake.destinations().toString());
+  Path folder = context.roots().output().resolve("obj/.cmake/" + Sha256.of(settings).substring(0, 12));
+  SortedMap<String, String> texts = new TreeMap<>();
+  texts.put(cmake.name() + "Config.cmake", cmake.config());
+  texts.put(cmake.name() + "ConfigVersion.cmake", new CMakeVersion(version).text());
+  cmake.archives().forEach(archive -> texts.put(archive.guardName(), archive.guard()));
+  List<Action> actions = new ArrayList<>();
+  texts.forEach((file, text) -> actions.add(Action.write("write " + file, text, folder.resolve(file))));
+  return new Scope("cmake " + folder.getFileName(), actions);
+}
 
-    /** The scope of the action that writes the CMake package's files. */
-    Scope cmakePackage() {
-        return cmakePackage;
-    }
+/** The scopes of the actions that write the tree's own files. */
+List<Scope> scopes() { return List.of(cmakePackage, archives); }
+
+/** Says that the lib component has no offload archives, and why, if that is so. */
+public Optional<String> withoutArchives() {
+  return Archive.obstacle(context.toolchain()).map(program -> "There is no offload archive for programs to link, as that needs " + program);
+}
+
+/** The copies of the CMake package alone, as part of what {@link #stage} would write for the dev component. */
+public GraphExtension stageCMakePackage(Path prefix) {
+  List<Path> copies = new ArrayList<>();
+  files(Component.DEV).forEach((file, source) -> { if (cmakePackage.outputs().contains(source)) { copies.add(prefix.resolve(file)); } });
+  return stage(prefix, List.of(Component.DEV)).wanting(copies);
+}
 
     private void add(Component component, String folder, String file, Path source) {
         files.computeIfAbsent(component, key -> new TreeMap<>()).put(Destinations.join(folder, file), source);
@@ -119,7 +129,7 @@ public final class InstallTree {
 
     /** The copies of some components into a prefix. */
     public GraphExtension stage(Path prefix, Collection<Component> components) {
-        List<Scope> scopes = new ArrayList<>(List.of(cmakePackage));
+        List<Scope> scopes = new ArrayList<>(scopes());
         List<Path> staged = new ArrayList<>();
         for (Component component : components) {
             List<Action> copies = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.ship;
 
+import java.util.stream.Stream;
+
 import dev.rocmbitcode.context.Layout;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Action;
@@ -27,7 +29,7 @@ public final class Packaging implements GraphExtension {
 
     @Override
     public List<Scope> scopes() {
-        return List.of(tree.cmakePackage(), new Scope("package", jars));
+        return Stream.concat(tree.scopes().stream(), Stream.of(new Scope("package", jars))).toList();
     }
 
     @Override

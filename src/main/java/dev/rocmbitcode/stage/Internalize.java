@@ -1,5 +1,7 @@
 package dev.rocmbitcode.stage;
 
+import java.util.LinkedHashSet;
+
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.Subject;
@@ -40,6 +42,7 @@ import java.util.TreeSet;
  *
  * @param headers what each export header declares
  * @param imports the declarations in those headers that need no definition
+ * @param kernels whether every kernel is exported
  * @param offered what the linked dependencies export
  * @param wanted what the linked dependencies import
  * @param units the linked module's translation units, for comparing with the dependencies
@@ -52,8 +55,7 @@ public record Internalize(
         @Input Path linked,
         List<SymbolPattern> patterns,
         List<ReadExportHeader.Declared> headers,
-        List<SymbolPattern> imports,
-        List<String> offered,
+        List<SymbolPattern> imports, List<SymbolPattern> excluded, boolean kernels, List<String> offered,
         List<String> wanted,
         List<UpstreamPart> upstream,
         List<Unit> units,
@@ -71,7 +73,7 @@ public record Internalize(
                 link.linked(),
                 library.api().exports(),
                 headers,
-                headers.isEmpty() ? List.of() : library.api().imports(),
+                headers.isEmpty() ? List.of() : library.api().imports(), library.api().excluded(), library.api().codeObjects(),
                 linked.all(platform, Manifest.Bitcode::exports),
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
@@ -124,29 +126,28 @@ public record Internalize(
         }
     }
 
-    private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
-        if (patterns.isEmpty() && headers.isEmpty()) {
-            // A library with no code of its own is there to gather its dependencies.
-            return module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
-        }
-        Map<String, List<String>> declared = new LinkedHashMap<>();
-        List<String> names = new ArrayList<>(module.symbols().keySet());
-        names.addAll(offered);
-        for (ReadExportHeader.Declared header : headers) {
-            List<String> lines = Files.readAllLines(header.list());
-            declared.put(header.header(), lines);
-            names.addAll(lines);
-        }
-        Demangler demangler = new Demangler(tools, job, names);
-        SortedSet<String> exports = rules.matching(patterns, offered, demangler);
-        declared.forEach((header, all) -> {
-            Set<String> imported = new SymbolIndex(all, demangler).matchingAny(imports);
-            exports.addAll(rules.declared(
-                    header,
-                    all.stream().filter(name -> !imported.contains(name)).toList(),
-                    offered,
-                    demangler));
-        });
-        return exports;
-    }
+private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
+  Map<String, List<String>> declared = new LinkedHashMap<>();
+  Set<String> names = new LinkedHashSet<>(module.symbols().keySet());
+  names.addAll(offered);
+  for (ReadExportHeader.Declared header : headers) {
+    List<String> lines = Files.readAllLines(header.list());
+    declared.put(header.header(), lines);
+    names.addAll(lines);
+  }
+  boolean byDefault = patterns.isEmpty() && headers.isEmpty();
+  Demangler demangler = new Demangler(tools, job, byDefault && excluded.isEmpty() ? List.of() : names);
+  // A library with no code of its own is there to gather its dependencies.
+  SortedSet<String> exports = !byDefault ? rules.matching(patterns, offered, demangler)
+      : module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
+  if (kernels) { exports.addAll(rules.kernels()); }
+  declared.forEach((header, all) -> {
+    SymbolIndex index = new SymbolIndex(all, demangler);
+    Set<String> imported = index.matchingAny(imports);
+    List<String> own = all.stream().filter(name -> !imported.contains(name)).toList();
+    exports.addAll(rules.declared(header, own, index.matchingAny(excluded), offered, demangler));
+  });
+  rules.exclude(exports, excluded, demangler).forEach(job::warn);
+  return exports;
+}
 }

@@ -1,5 +1,9 @@
 package dev.rocmbitcode.stage;
 
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.rocmbitcode.engine.ToolFailure;
+
 import dev.rocmbitcode.clang.driver.ArgumentInputs;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
@@ -14,12 +18,14 @@ import java.util.List;
 /**
  * Links a host library. The system's linker and libraries are not in the cache key, so the result is not cached.
  *
+ * @param exports the bitcode library's offload archive, for kernels that call it
  * @param namedFiles the files that the user's arguments name, such as a version script
  * @param hasResponseFile whether one of those arguments is a response file, which may name more files
  */
-public record LinkHost(Command command, @Input List<Path> namedFiles, boolean hasResponseFile) implements Task {
+public record LinkHost(Command command, @Input Optional<Path> exports, @Input List<Path> namedFiles, boolean hasResponseFile) implements Task {
+private static final Pattern UNDEFINED_ON_THE_GPU = Pattern.compile("(?s)undefined.*amdgcn-link");
     /** Plans the link. {@code command} has everything except the user's arguments and the output. */
-    public static Action action(Command command, List<String> arguments, Path project, Path library) {
+    public static Action action(Command command, List<String> arguments, Optional<Path> exports, Path project, Path library) {
         List<Path> named = arguments.stream()
                 .flatMap(word -> ArgumentInputs.namedBy(word, project, File::isFile).stream())
                 .filter(file -> !file.equals(library))
@@ -27,7 +33,7 @@ public record LinkHost(Command command, @Input List<Path> namedFiles, boolean ha
         boolean responseFile = arguments.stream().anyMatch(word -> word.startsWith("@") || word.contains(",@"));
         return Action.of(
                         "link " + library.getFileName(),
-                        new LinkHost(command.args(arguments).args("-o").output(library), named, responseFile))
+                        new LinkHost(command.args(arguments).args("-o").output(library), exports, named, responseFile))
                 .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED);
     }
 
@@ -36,6 +42,12 @@ public record LinkHost(Command command, @Input List<Path> namedFiles, boolean ha
         if (hasResponseFile) {
             job.retryNextTime("a response file may name more files");
         }
-        job.run(command);
+        try {
+  job.run(command);
+} catch (ToolFailure failure) {
+  if (exports.isEmpty() || !UNDEFINED_ON_THE_GPU.matcher(failure.output()).find() || failure.output().contains("duplicate symbol")) { throw failure; }
+  // The host sources may define some of the exports themselves, by including the library's sources. Theirs win.
+  job.run(command.input(exports.get()).args("-Xoffload-linker", "--allow-multiple-definition"));
+}
     }
 }

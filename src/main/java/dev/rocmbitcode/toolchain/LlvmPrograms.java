@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Finds the programs that go with a compiler. */
 final class LlvmPrograms {
     private static final List<String> COMPANIONS =
-            List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "amdgpu-arch", "offload-arch");
+            List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "llvm-ar", "amdgpu-arch", "offload-arch");
 
     private final ToolchainRequest request;
     private final RecordingFileSystem fileSystem;

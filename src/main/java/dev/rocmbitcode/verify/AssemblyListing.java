@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmbitcode.library.GpuTarget;

@@ -1,5 +1,8 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.ir.Producer;
+import dev.rocmbitcode.triton.Triton;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.Context;
@@ -25,12 +28,12 @@ import java.util.stream.Stream;
 /**
  * Checks that a consumer can link a library on one target.
  *
+ * @param llvmVersion that of the LLVM that wrote the library
  * @param reader the program of the consumer's LLVM to read the files with, if that LLVM's path is configured
  * @param files the library's files for that target, one for each code object version
  */
 record ConsumerCheck(
-        Tools tools,
-        @NameOnly ConsumerProfile consumer,
+        Tools tools, String llvmVersion, int waveSize, @NameOnly ConsumerProfile consumer,
         @NameOnly Optional<Path> reader,
         List<LibraryFile> files) implements Check {
 
@@ -47,8 +50,7 @@ record ConsumerCheck(
         groups.forEach((subject, files) -> tests.add(PlannedCheck.quick(
                 Suite.CONSUMERS,
                 subject + " in " + consumer.name(),
-                new ConsumerCheck(
-                        context.tools(),
+                new ConsumerCheck(context.tools(), context.toolchain().llvmVersion(), files.get(0).library().options().waveSize(files.get(0).variant().target()),
                         consumer,
                         reader,
                         files.stream().map(PublishedFile::asInput).toList()),
@@ -74,13 +76,12 @@ record ConsumerCheck(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        int ours = tools.llvmMajor();
-        if (ours > consumer.llvmMajor().orElse(ours)) {
-            throw new BuildException("The library is written by LLVM " + ours + ", and " + consumer.name()
-                    + " has LLVM "
-                    + consumer.llvmMajor().getAsInt() + ". LLVM does not promise to read newer bitcode. Choose an older"
-                    + " ROCm with -Drocm.path.");
-        }
+        String theirs = consumer.llvmVersion().orElse(llvmVersion);
+if (Producer.isNewer(llvmVersion, theirs)) {
+  throw new BuildException("The library is written by LLVM " + llvmVersion + ", and " + consumer.name() + " has LLVM " + theirs
+     + ". LLVM does not promise to read newer bitcode. Choose an older ROCm with -Drocm.path."
+     + (consumer.triton() && theirs.equals(Triton.LLVM_VERSION) ? " That is the LLVM of Triton " + Triton.VERSION + "; for another Triton, give <llvmVersion> or <python>." : ""));
+}
         List<LibraryFile> usable = usable();
         if (reader.isPresent()) {
             job.retryNextTime("the consumer's LLVM is not part of any key");
@@ -88,7 +89,7 @@ record ConsumerCheck(
                 read(job, reader.get(), file);
             }
         }
-        return consumer.triton() ? new TritonRules(tools, job).check(usable) : Verdict.passed(List.of());
+        return consumer.triton() ? new TritonRules(tools, job, consumer.python()).check(usable, waveSize) : Verdict.passed(List.of());
     }
 
     /** The files that suit the consumer's code object version. Fails if there is none. */
@@ -107,7 +108,7 @@ record ConsumerCheck(
                     + ". "
                     + (files.get(0).variant().target().isGeneric() && version < 6
                             ? "A generic target needs version 6: name a specific processor."
-                            : "Add " + version + (version > 4 ? " or none" : "") + " to <codeObjectVersions>."));
+                            : "Add " + version + (version > 4 ? " or none" : "") + " to <codeObjectVersions>.") + (consumer.triton() && version == 4 ? " Triton used version 4 until October 2024; if yours uses 5, say so in the consumer's <codeObjectVersion>." : ""));
         }
         return usable;
     }

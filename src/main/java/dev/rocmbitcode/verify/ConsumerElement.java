@@ -1,5 +1,10 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.config.ModuleInfo;
+import java.nio.file.Path;
+import dev.rocmbitcode.triton.Triton;
+
 import dev.rocmbitcode.config.CompoundElement;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.Values;
@@ -23,25 +28,38 @@ public final class ConsumerElement extends CompoundElement {
     @Nullable
     String llvmPath;
 
+@Nullable String python;
+
     @Nullable
     String codeObjectVersion;
 
-    public ConsumerProfile read(ProjectPaths paths) {
-        String label = Values.text(name).or(() -> Values.text(kind)).orElse("consumer");
-        String unsaid = label.equalsIgnoreCase("triton") ? "triton" : "llvm";
-        boolean triton = Values.choice("consumer/kind", Values.text(kind).orElse(unsaid), "llvm", "triton")
-                .equals("triton");
-        Optional<CodeObjectVersion> version = Values.text(codeObjectVersion)
-                .map(text -> CodeObjectVersion.parse(Values.choice("consumer/codeObjectVersion", text, "4", "5", "6")))
-                .or(() -> triton ? Optional.of(CodeObjectVersion.V5) : Optional.empty());
-        return new ConsumerProfile(label, triton, llvmMajor(), paths.optional(llvmPath), version);
-    }
+public ConsumerProfile read(ModuleInfo module) {
+  Optional<Path> interpreter = Values.text(python).map(text -> module.program("The <python> of a consumer", text));
+  String label = Values.text(name).or(() -> Values.text(kind)).orElse(interpreter.isPresent() ? "triton" : "consumer");
+  String unsaid = label.equalsIgnoreCase("triton") || interpreter.isPresent() ? "triton" : "llvm";
+  boolean triton = Values.choice("consumer/kind", Values.text(kind).orElse(unsaid), "llvm", "triton").equals("triton");
+  if (interpreter.isPresent() && !triton) {
+    throw new BuildException("The consumer '" + label + "' has <python>, which is only for <kind>triton</kind>. Remove one of them.");
+  }
+  Optional<Path> llvm = module.paths().optional(llvmPath);
+  Optional<String> release = llvmVersion();
+  if (triton) {
+    // Triton builds on LLVM's main branch, which is older than the release with the same major number.
+    release = release.map(text -> text.contains(".") ? text : text + ".0.0git")
+        .or(() -> Optional.of(Triton.LLVM_VERSION).filter(unused -> llvm.isEmpty() && interpreter.isEmpty()));
+  }
+  CodeObjectVersion tritons = Triton.codeObjectVersion(Producer.major(release.orElse(Triton.LLVM_VERSION)));
+  Optional<CodeObjectVersion> version = Values.text(codeObjectVersion)
+      .map(text -> CodeObjectVersion.parse(Values.choice("consumer/codeObjectVersion", text, "4", "5", "6")))
+      .or(() -> triton ? Optional.of(tritons) : Optional.empty());
+  return new ConsumerProfile(label, triton, release, llvm, interpreter, version);
+}
 
-    private OptionalInt llvmMajor() {
+    private Optional<String> llvmVersion() {
         Optional<String> text = Values.text(llvmVersion);
         if (text.isPresent() && !text.get().matches("\\d{1,3}(\\..*)?")) {
             throw Values.invalid("consumer/llvmVersion", text.get(), "a version such as 19 or 19.1.7.");
         }
-        return text.stream().mapToInt(Producer::major).findFirst();
+        return text;
     }
 }

@@ -10,19 +10,18 @@ import java.util.OptionalInt;
 /**
  * What is known of a program that will link the libraries.
  *
- * @param llvmMajor the version of its LLVM
+ * @param python an interpreter that has Triton
  * @param llvmPath the folder of its LLVM, or of that LLVM's programs
  * @param version the code object version of its kernels
  */
 public record ConsumerProfile(
         String name,
         boolean triton,
-        OptionalInt llvmMajor,
-        Optional<Path> llvmPath,
+        Optional<String> llvmVersion, Optional<Path> llvmPath, Optional<Path> python,
         Optional<CodeObjectVersion> version) {
     public ConsumerProfile {
         FileNames.requireSimple("The consumer's name", name);
-        if (!triton && llvmMajor.isEmpty() && llvmPath.isEmpty() && version.isEmpty()) {
+        if (!triton && llvmVersion.isEmpty() && llvmPath.isEmpty() && version.isEmpty()) {
             throw new BuildException("There is nothing to check for the consumer '" + name + "'. Give it <llvmVersion>,"
                     + " <llvmPath>, <codeObjectVersion> or <kind>triton</kind>.");
         }

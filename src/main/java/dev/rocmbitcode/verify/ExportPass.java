@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmbitcode.clang.Backend;

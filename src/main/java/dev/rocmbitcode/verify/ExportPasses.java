@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.context.PublishedFile;

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import dev.rocmbitcode.library.GpuTarget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,5 +1,10 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.CodeObjectLinker;
+import dev.rocmbitcode.hsaco.CodeObjectNotes;
+import dev.rocmbitcode.hsaco.KernelLink;
+import dev.rocmbitcode.hsaco.Linkable;
+
 import dev.rocmbitcode.clang.Backend;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Command;
@@ -20,17 +25,7 @@ import java.util.Optional;
  * @param label the target ID and the version, as the log shows them
  * @param codeObject the output, which is an empty file unless the test passed
  */
-record KernelCheck(
-        Tools tools,
-        String label,
-        GpuTarget id,
-        KernelUnit unit,
-        KernelLink.Settings linking,
-        Command backend,
-        Command lld,
-        Command readelf,
-        @Output Path codeObject)
-        implements Check {
+record KernelCheck(String label, KernelUnit unit, KernelLink.Settings linking, CodeObjectLinker linker, @Output Path codeObject) implements Check {
 
     @Override
     public Verdict run(Job job) throws IOException {
@@ -39,31 +34,12 @@ record KernelCheck(
         if (compiled.status() != Verdict.Status.PASSED) {
             return compiled;
         }
-        KernelLink link = new KernelLink(tools, job, linking, unit.bitcode());
+        KernelLink link = new KernelLink(linker.tools(), job, linking, unit.bitcode());
         Optional<Linkable> unfit = link.link(unit.source().file());
         if (unfit.isPresent()) {
             return Verdict.skipped("It calls " + unfit.get().library() + ", which is not built for " + label + ".");
         }
-        Backend.watchAssembly(
-                job, IrModule.read(tools.disassemble(job, link.module(), "linked.ll")).assembly().stream());
-        Path object = job.scratch("kernel.o");
-        job.run(backend.input(link.module()).args("-o").output(object));
-        try {
-            job.run(lld.args("-shared", "--no-undefined")
-                    .input(object)
-                    .args("-o")
-                    .output(codeObject));
-        } catch (ToolFailure failure) {
-            throw failure.output().contains("undefined")
-                    ? failure.withHint(
-                            "Add each symbol to the library's <exports>, or define it in the kernel's source,"
-                                    + " as a consumer must for <imports>.")
-                    : failure;
-        }
-        Path listing = job.scratch("notes");
-        job.run(readelf.args("--file-header", "--notes").input(job.output(codeObject)), listing);
-        CodeObjectNotes notes = CodeObjectNotes.parse(Files.readAllLines(listing));
-        notes.require(id, linking.version());
-        return Verdict.passed(notes.usages(new Demangler(tools, job, notes.kernelNames())::apply));
+        CodeObjectNotes notes = linker.link(job, link.module(), codeObject, "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
+        return Verdict.passed(notes.usages(new Demangler(linker.tools(), job, notes.kernelNames())::apply));
     }
 }

@@ -1,5 +1,8 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.CodeObjectLinker;
+import dev.rocmbitcode.hsaco.KernelLink;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.bundle.Upstream;
@@ -73,10 +76,7 @@ final class KernelChecks {
         Context context = pipeline.context();
         CompileOptions options = frontend.library().options();
         Path folder = context.layout().object(frontend.library(), frontend.platform(), target.folderName());
-        Command backend = new Backend(context.tools(), options, target.id(), target.version())
-                .command()
-                // As in HIP's own last step, only kernels and what the host can look up stay visible.
-                .args("-mllvm", "-amdgpu-internalize-symbols", "-c", "-x", "ir");
+        
         KernelLink.Settings linking = new KernelLink.Settings(
                 inputs.linkables(target),
                 inputs.owner().map(Library::name),
@@ -84,15 +84,7 @@ final class KernelChecks {
                 options.waveSize(target.id()),
                 frontend.platform().abi(),
                 target.version());
-        KernelCheck check = new KernelCheck(
-                context.tools(),
-                target.toString(),
-                target.id(),
-                unit,
-                linking,
-                backend,
-                companion("ld.lld"),
-                companion("llvm-readelf"),
+        KernelCheck check = new KernelCheck(target.toString(), unit, linking, CodeObjectLinker.of(context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
                 folder.resolve(unit.source().name() + ".hsaco"));
 
         String name = unit.source().name() + " " + target;
@@ -106,16 +98,7 @@ final class KernelChecks {
                 Action.copy("publish " + name, check.codeObject(), published).is(Action.Trait.PUBLISHED));
     }
 
-    private Command companion(String name) {
-        Toolchain toolchain = pipeline.context().toolchain();
-        return toolchain
-                .companion(name)
-                .map(Command::of)
-                .orElseThrow(() -> new BuildException("Test kernels need " + name + ", which is not"
-                        + " beside " + toolchain.path(Tool.CLANG)
-                        + ". Install it (lld-N and llvm-N on Debian and Ubuntu, with N = "
-                        + toolchain.llvmMajor() + "), or pass -DskipTests."));
-    }
+
 
     private Compiled compile(KernelInputs inputs, List<TestSource> sources, Platform platform) {
         Context context = pipeline.context();

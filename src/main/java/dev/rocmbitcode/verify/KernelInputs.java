@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Linkable;
+
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.context.UpstreamBundles;
 import dev.rocmbitcode.library.CompileOptions;
@@ -64,7 +66,7 @@ record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies,
                 List.of(),
                 libraries.stream()
                         .flatMap(library -> library.publicHeaders().stream())
-                        .toList(),
+                        .toList(), libraries.stream().flatMap(library -> library.configuredHeaders().stream()).toList(),
                 new CompileOptions(
                         options.standard(),
                         options.arguments(),

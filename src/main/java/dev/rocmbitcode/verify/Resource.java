@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import java.util.Optional;
 
 /** What a budget can limit. */

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.Usage;
+
 import dev.rocmbitcode.io.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,5 +1,11 @@
 package dev.rocmbitcode.verify;
 
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.rocmbitcode.triton.Triton;
+import dev.rocmbitcode.triton.TritonExports;
+import dev.rocmbitcode.triton.TritonTrial;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.LibraryFile;
@@ -15,27 +21,24 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** What Triton asks of a file in {@code extern_libs}, beyond what any consumer does. */
-record TritonRules(Tools tools, Job job) {
+record TritonRules(Tools tools, Job job, Optional<Path> python) {
 
-    Verdict check(List<LibraryFile> files) throws IOException {
-        SortedSet<String> functions = new TreeSet<>();
-        for (LibraryFile file : files) {
-            ModuleSymbols symbols = file.symbols();
-            requireSelfContained(file, symbols.imports());
-            IrModule.read(tools.outline(job, file.file())).symbols().values().stream()
-                    .filter(symbol -> symbol.isFunction() && symbols.exports().containsKey(symbol.name()))
-                    .forEach(symbol -> functions.add(symbol.name()));
-        }
-        // The set is sorted, so all names share a prefix only if the first and the last do.
-        if (!functions.isEmpty()
-                && functions.first().charAt(0) != functions.last().charAt(0)) {
-            return Verdict.warned("The exports of " + files.get(0).library() + " share no prefix ('" + functions.first()
-                    + "', '" + functions.last()
-                    + "'). Triton links a library only if its key in extern_libs is part of the"
-                    + " name of a called function. Give them one prefix, and use it as the key.");
-        }
-        return Verdict.passed(List.of());
+Verdict check(List<LibraryFile> files, int waveSize) throws IOException {
+  for (LibraryFile file : files) {
+    requireSelfContained(file, file.symbols().imports());
+    Triton.waveMismatch(file.variant(), waveSize).ifPresent(mismatch -> { throw new BuildException(mismatch); });
+    TritonExports exports = TritonExports.read(tools, job, file, List.of());
+    if (!exports.withDynamicShared().isEmpty()) {
+      throw new BuildException("Triton sets no memory aside for extern __shared__ arrays, and these exports of " + file.variant().fileName()
+          + " use one: " + String.join(", ", exports.withDynamicShared()) + ". Give the array a size, or list them in <excludeExports>.");
     }
+    if (python.isPresent()) {
+      job.retryNextTime("the consumer's Triton is not part of any key");
+      TritonTrial.run(job, python.get(), file, exports);
+    }
+  }
+  return Verdict.passed(List.of());
+}
 
     /**
      * Fails if a file has imports. Triton picks its libraries by what the kernel calls before it links any, so it does

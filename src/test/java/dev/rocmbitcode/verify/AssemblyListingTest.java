@@ -1,5 +1,8 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.hsaco.CodeObjectNotes;
+import dev.rocmbitcode.hsaco.Usage;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.library.GpuTarget;

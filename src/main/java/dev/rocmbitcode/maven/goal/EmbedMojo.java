@@ -14,7 +14,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the libraries resources of a Java project, and generates a class that picks the right one for a GPU. */
+/** Makes the libraries, their headers and the manifest resources of a Java project, and generates a class that picks the right one for a GPU. */
 @Mojo(
         name = "embed",
         defaultPhase = LifecyclePhase.GENERATE_SOURCES,
@@ -34,7 +34,7 @@ public final class EmbedMojo extends LibraryMojo {
         }
         Path sources = module.buildDirectory().resolve("generated-sources/rocm-bitcode");
         Path classes = module.paths().resolve(project.getBuild().getOutputDirectory());
-        build.finish(new Embed(build.pipeline(), name, classes, sources));
+        build.finish(new Embed(build.pipeline(), project.getArtifactId(), name, classes, sources));
         project.addCompileSourceRoot(sources.toString());
     }
 }

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.config.Values;
+
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.bundle.ManifestReader;
 import dev.rocmbitcode.error.BuildException;
@@ -32,6 +34,9 @@ public final class InspectMojo extends RocmMojo {
     @Parameter(property = "rocm.file")
     private @Nullable String file;
 
+/** Names, C++ names or globs of the symbols to list. Default: all of a short list, and a summary of a long one. */
+@Parameter(property = "rocm.filter") private @Nullable List<String> filter;
+
     @Override
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
@@ -44,7 +49,7 @@ public final class InspectMojo extends RocmMojo {
             throw new BuildException("There is nothing to inspect. Name a file, as in -Drocm.file=libwave_gfx90a.bc"
                     + (module.hasPom() ? ", or run rocm-bitcode:build first." : "."));
         }
-        new Inspector(environment(module), module.paths().project(), new BuildLog(getLog()))
+        new Inspector(environment(module), Values.patterns(Values.list(filter)), module.paths().project(), new BuildLog(getLog()))
                 .describe(files)
                 .forEach(getLog()::info);
     }

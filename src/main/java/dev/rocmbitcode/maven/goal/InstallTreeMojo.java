@@ -1,5 +1,9 @@
 package dev.rocmbitcode.maven.goal;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.nio.file.Path;
+
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;
@@ -16,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of the goals that lay the libraries out as they are installed. */
 abstract class InstallTreeMojo extends LibraryMojo {
     /**
-     * Any of lib, dev, dbg, doc, run and test. The stage goal copies these (default: lib, dev, doc, run), and the
-     * package goal attaches a jar for each that has content (default: none).
-     */
+ * Any of lib, dev, dbg, doc, run, python and test. The stage goal copies these (default: lib, dev, doc and run, and python
+ * once the bindings goal has run), and the package goal attaches a jar for each that has content (default: none).
+ */
     @Parameter(property = "rocm.components")
     private @Nullable List<String> components;
 
@@ -34,6 +38,9 @@ abstract class InstallTreeMojo extends LibraryMojo {
     @Parameter(property = "rocm.hostLibraryDestination")
     private @Nullable String hostLibraryDestination;
 
+/** Where the CMake package goes below the prefix. Default: lib/cmake/ and the artifactId. */
+@Parameter(property = "rocm.cmakeDestination") private @Nullable String cmakeDestination;
+
     final List<Component> components(Component... unset) {
         List<String> written = Values.words(components);
         return written.isEmpty()
@@ -41,8 +48,8 @@ abstract class InstallTreeMojo extends LibraryMojo {
                 : written.stream().map(Component::parse).distinct().toList();
     }
 
-    final InstallTree tree(MavenModule module, Build build) throws IOException {
-        if (components().contains(Component.TEST)) {
+    /** Lists the files of some components. Those of the others may be missing from the tree. */
+final InstallTree tree(MavenModule module, Build build, List<Component> wanted) throws IOException { if (wanted.contains(Component.TEST)) {
             // Build first: that removes test code objects linked with outdated libraries, before they are listed.
             build.reach(Milestone.FINISHED);
         }
@@ -50,13 +57,16 @@ abstract class InstallTreeMojo extends LibraryMojo {
         Destinations destinations = new Destinations(
                 Values.text(bitcodeDestination).orElse("lib"),
                 Values.text(headerDestination).orElse("include"),
-                Values.text(hostLibraryDestination).orElse("lib"));
+                Values.text(hostLibraryDestination).orElse("lib"), Values.text(cmakeDestination).orElse("lib/cmake/" + module.project().getArtifactId()));
+Map<Component, Map<String, Path>> extras = new EnumMap<>(ExtraFiles.find(module.info(), output(module)));
+if (wanted.contains(Component.PYTHON)) { extras.put(Component.PYTHON, BindingsMojo.write(module, build)); }
 
-        return new InstallTree(
+        InstallTree tree = new InstallTree(
                 build.pipeline(),
                 module.project().getArtifactId(),
                 module.project().getVersion(),
-                destinations,
-                ExtraFiles.find(module.info(), output(module)));
+                destinations, extras);
+if (wanted.contains(Component.LIB)) { tree.withoutArchives().ifPresent(module::warnOnce); }
+return tree;
     }
 }

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.config.ConfiguredHeaderElement;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.build.Build;
@@ -97,6 +99,12 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter
     @Nullable
     List<FileSetElement> publicHeaders;
+
+/**
+ * Public headers to make from CMake templates, as configure_file does, with Maven's properties for variables. Each
+ * configuredHeader has a template, and may have name, atOnly and escapeQuotes.
+ */
+@PerLibrary @Parameter @Nullable List<ConfiguredHeaderElement> configuredHeaders;
 
     /** Macros, each as NAME or NAME=value. */
     @PerLibrary
@@ -204,6 +212,9 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     List<String> exportHeaders;
 
+/** Symbols to take out of what the other rules export, written like exports. They need no definition. */
+@PerLibrary @Parameter(property = "rocm.excludeExports") @Nullable List<String> excludeExports;
+
     /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
     @PerLibrary
     @Parameter(property = "rocm.imports")
@@ -254,6 +265,9 @@ abstract class LibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.keepText")
     @Nullable
     String keepText;
+
+/** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: false. */
+@PerLibrary @Parameter(property = "rocm.codeObjects") @Nullable String codeObjects;
 
     /** Whether headers that several sources start with are precompiled. Default: true. */
     @PerLibrary

@@ -32,7 +32,7 @@ public final class PackageMojo extends InstallTreeMojo {
     @Override
     void run(MavenModule module, Build build) throws IOException {
         Artifacts artifacts = new Artifacts(module);
-        Packaging packaging = new Packaging(build.pipeline(), tree(module, build));
+        Packaging packaging = new Packaging(build.pipeline(), tree(module, build, components()));
         boolean variants = Values.isOn("attachVariants", attachVariants, false);
         Path bundle = jar(module, artifacts.bundleClassifier());
         packaging.bundle(bundle);

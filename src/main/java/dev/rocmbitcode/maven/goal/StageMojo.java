@@ -21,21 +21,15 @@ import org.jspecify.annotations.Nullable;
         defaultPhase = LifecyclePhase.PACKAGE,
         requiresDependencyCollection = ResolutionScope.TEST,
         threadSafe = true)
-public final class StageMojo extends InstallTreeMojo {
-    /**
-     * The root of the install tree. A relative path is below the module, but one given with -D is below the folder that
-     * Maven was started in, so that all modules share it. Default: target/stage.
-     */
-    @Parameter(property = "rocm.prefix")
-    private @Nullable String prefix;
+public final class StageMojo extends PrefixMojo {
+    
 
     @Override
     void run(MavenModule module, Build build) throws IOException {
-        Path root = Values.text(prefix)
-                .map(text -> resolve(module, text))
-                .orElse(module.buildDirectory().resolve("stage"));
-        List<Component> components = components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
-        InstallTree tree = tree(module, build);
+        Path root = prefix(module);
+List<Component> components = Bindings.haveBeenWritten(output(module))
+ ? components(Component.LIB, Component.DEV, Component.DOC, Component.RUN, Component.PYTHON) : components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
+InstallTree tree = tree(module, build, components);
         GraphExtension copies = tree.stage(root, components);
         // Build the originals first. Only then is it known whether a copy would replace a header or another module's
         // file.
@@ -44,14 +38,5 @@ public final class StageMojo extends InstallTreeMojo {
         module.log().info(copies.wanted().size() + " files in " + root);
     }
 
-    private static Path resolve(MavenModule module, String text) {
-        String typedIn = module.session().getSystemProperties().getProperty("user.dir");
-        boolean typed =
-                text.equals(module.session().getUserProperties().getProperty("rocm.prefix")) && !text.startsWith("~/");
-        return module.paths()
-                .resolve(
-                        typed && typedIn != null
-                                ? Path.of(typedIn).resolve(text).toString()
-                                : text);
-    }
+
 }

@@ -53,7 +53,7 @@ public final class TestMojo extends LibraryMojo {
     @Parameter
     private @Nullable List<BudgetElement> budgets;
 
-    /** Programs that must be able to link the libraries: each consumer has any of name, kind, llvmVersion, llvmPath and codeObjectVersion. */
+    /** Programs that must be able to link the libraries: each consumer has any of name, kind, llvmVersion, llvmPath, python and codeObjectVersion. */
     @Parameter
     private @Nullable List<ConsumerElement> consumers;
 
@@ -107,7 +107,7 @@ public final class TestMojo extends LibraryMojo {
                 TestSource.find(module.info(), testSourceDirectory),
                 Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
-                present(consumers).map(consumer -> consumer.read(paths)).toList(),
+                present(consumers).map(consumer -> consumer.read(module.info())).toList(),
                 baseline);
     }
 

@@ -1,4 +1,4 @@
-package dev.rocmbitcode.verify;
+package dev.rocmbitcode.hsaco;
 
 import dev.rocmbitcode.engine.Input;
 import java.nio.file.Path;
@@ -9,4 +9,4 @@ import java.nio.file.Path;
  * @param fits whether it is built for the kernel's target and version; if not, it is listed only to explain why the
  *     test is skipped
  */
-record Linkable(String library, @Input Path bitcode, int waveSize, boolean fits) {}
+public record Linkable(String library, @Input Path bitcode, int waveSize, boolean fits) {}

@@ -1,4 +1,4 @@
-package dev.rocmbitcode.verify;
+package dev.rocmbitcode.hsaco;
 
 /**
  * The GPU resources that a kernel or a function uses, according to the back end. Any figure may be {@link #UNKNOWN}.
@@ -21,7 +21,7 @@ public record Usage(
         boolean dynamicStack) {
 
     /** A figure that the back end did not give, or gave in a form that cannot be read. */
-    static final int UNKNOWN = -1;
+    public static final int UNKNOWN = -1;
 
     /** A function of which nothing is known. */
     public static Usage unknown(String symbol, String shown) {

@@ -1,4 +1,4 @@
-package dev.rocmbitcode.verify;
+package dev.rocmbitcode.hsaco;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;

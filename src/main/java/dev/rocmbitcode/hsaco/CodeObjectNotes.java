@@ -1,4 +1,4 @@
-package dev.rocmbitcode.verify;
+package dev.rocmbitcode.hsaco;
 
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.GpuTarget;

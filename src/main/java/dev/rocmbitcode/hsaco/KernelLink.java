@@ -1,4 +1,4 @@
-package dev.rocmbitcode.verify;
+package dev.rocmbitcode.hsaco;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,8 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Links a kernel's bitcode with what it needs of the libraries, as a consumer does. Create one for each test run. */
-final class KernelLink {
+/** Links a kernel's bitcode with what it needs of the libraries, as a consumer does. Create one for each link. */
+public final class KernelLink {
     private final Tools tools;
     private final Job job;
     private final Settings settings;
@@ -44,10 +44,10 @@ final class KernelLink {
      *
      * @param owner the library that it is written for, which wins where several export a symbol
      * @param frontend the command that compiled it, without its source and output
-     * @param compiledVersion the code object version that it was compiled with
+     * @param compiledVersion the code object version that it is marked with, or 0
      * @param version the code object version that it is to have
      */
-    record Settings(
+    public record Settings(
             List<Linkable> linkables,
             Optional<String> owner,
             Command frontend,
@@ -55,7 +55,7 @@ final class KernelLink {
             int compiledVersion,
             int version) {}
 
-    KernelLink(Tools tools, Job job, Settings settings, Path unit) {
+    public KernelLink(Tools tools, Job job, Settings settings, Path unit) {
         this.tools = tools;
         this.job = job;
         this.settings = settings;
@@ -63,7 +63,7 @@ final class KernelLink {
     }
 
     /** The kernel's module, with everything that has been linked so far. */
-    Path module() {
+    public Path module() {
         return module;
     }
 
@@ -73,7 +73,7 @@ final class KernelLink {
      *
      * @return a library that the kernel calls but that is not built for its target, in which case linking stops
      */
-    Optional<Linkable> link(Path source) throws IOException {
+    public Optional<Linkable> link(Path source) throws IOException {
         for (Linkable library : settings.linkables) {
             // Read the bitcode directly. Without llvm-dis, Tools.outline disassembles everything, and would for each
             // test.

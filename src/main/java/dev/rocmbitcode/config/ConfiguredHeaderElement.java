@@ -1,0 +1,11 @@
+package dev.rocmbitcode.config;
+
+import org.jspecify.annotations.Nullable;
+
+/** A {@code <configuredHeader>}. */
+public final class ConfiguredHeaderElement extends CompoundElement {
+  @Nullable String template;
+  @Nullable String name;
+  @Nullable String atOnly;
+  @Nullable String escapeQuotes;
+}

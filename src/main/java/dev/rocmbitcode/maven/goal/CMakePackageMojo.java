@@ -1,0 +1,23 @@
+package dev.rocmbitcode.maven.goal;
+
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.ship.Component;
+import java.io.IOException;
+import java.util.List;
+import dev.rocmbitcode.maven.session.MavenModule;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/**
+ * Writes only the CMake package into the prefix, and compiles nothing. A CMake project can so learn the targets while it
+ * is configured, and run the stage goal when it is built.
+ */
+@Mojo(name = "cmake-package", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
+public final class CMakePackageMojo extends PrefixMojo {
+
+  @Override
+  void run(MavenModule module, Build build) throws IOException {
+    build.only(tree(module, build, List.of(Component.DEV)).stageCMakePackage(prefix(module)));
+    module.log().info("The CMake package is in " + prefix(module));
+  }
+}
