@@ -30,6 +30,8 @@
           <goal>report</goal>
           <goal>package</goal>
           <goal>stage</goal>
+          <goal>cmake-package</goal>
+          <goal>bindings</goal>
         </goals>
       </pluginExecutionFilter>
       <action>

@@ -46,17 +46,19 @@ class ArchitectureTest {
             clang          bundle clang.driver clang.headers context engine ir toolchain
             clang.pch      clang clang.headers context engine
             symbols        bundle context engine ir toolchain
-            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state ir split symbols toolchain
+            hsaco          clang clang.driver context engine ir symbols
+            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state hsaco ir split symbols toolchain
             plan           bundle clang clang.headers clang.pch context engine ir stage symbols toolchain
             config         clang.driver engine toolchain
             build          bundle clang.driver config context engine engine.cache plan toolchain
-            verify         bundle clang clang.driver clang.pch config context engine ir plan stage symbols toolchain
-            ship           bundle config context engine engine.state plan
-            report         bundle context engine plan symbols verify
+            triton         clang clang.pch context engine ir plan stage symbols toolchain
+            verify         bundle clang clang.driver clang.pch config context engine hsaco ir plan stage symbols toolchain triton
+            ship           bundle config context engine engine.state plan stage toolchain
+            report         bundle context engine hsaco plan symbols verify
             inspect        build config context engine ir symbols toolchain
             watch          build clang clang.headers config context engine plan
             maven.session  build bundle config context engine engine.cache plan report toolchain watch
-            maven.goal     build bundle config engine inspect maven.session plan report ship toolchain verify watch
+            maven.goal     build bundle config engine inspect maven.session plan report ship toolchain triton verify watch
             """;
 
     static List<String> layers() {

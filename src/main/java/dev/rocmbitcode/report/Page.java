@@ -1,5 +1,7 @@
 package dev.rocmbitcode.report;
 
+import dev.rocmbitcode.io.Resources;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -30,16 +32,12 @@ public record Page(Findings findings, Timeline timeline) {
                 "exports", tables.exports(),
                 "imports", tables.imports(),
                 "timeline", new TimelineChart(timeline).html(),
-                "style", resource("report.css"),
-                "script", resource("report.js"));
+                "style", Resources.text(Page.class, "report.css"),
+                "script", Resources.text(Page.class, "report.js"));
         // A symbol's name, like the script, may hold what looks like a placeholder.
         StringSubstitutor template = new StringSubstitutor(parts).setDisableSubstitutionInValues(true);
-        AtomicFiles.write(file, template.replace(resource("report.html")).getBytes(UTF_8));
+        AtomicFiles.write(file, template.replace(Resources.text(Page.class, "report.html")).getBytes(UTF_8));
     }
 
-    private static String resource(String name) throws IOException {
-        try (InputStream in = requireNonNull(Page.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
+
 }

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Protocol, Union
+from typing import Any, Protocol, TypeAlias
 
 import triton.language as tl
 
-Value = Union[tl.tensor, tl.constexpr, bool, int, float, None]
+Value: TypeAlias = "tl.tensor | tl.constexpr | bool | int | float | None"
 
 # How well a value fits a type. Among overloads, the lowest sum wins.
 EXACT, CONVERTED, LOOSE = range(3)

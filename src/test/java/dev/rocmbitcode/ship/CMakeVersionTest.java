@@ -42,12 +42,9 @@ class CMakeVersionTest {
 
     @Test
     void cmakeFindsAVersionOnlyInTheRangeThatIsAskedFor(@TempDir Path folder) throws IOException {
-        Manifest manifest = Json.read(Path.of("src/test/resources/manifest-format-1.json"), Manifest.class);
-        CMakePackage wave = new CMakePackage(
-                "wave", "1.9.0-SNAPSHOT", manifest, new Destinations("lib", "include", "lib"), Map.of());
-        Path installed = Files.createDirectories(folder.resolve(CMakePackage.folder("wave")));
-        Files.writeString(installed.resolve("waveConfig.cmake"), wave.config());
-        Files.writeString(installed.resolve("waveConfigVersion.cmake"), wave.versionCheck());
+        Path installed = Files.createDirectories(folder.resolve("lib/cmake/wave"));
+Files.writeString(installed.resolve("waveConfig.cmake"), "");
+Files.writeString(installed.resolve("waveConfigVersion.cmake"), new CMakeVersion("1.9.0-SNAPSHOT").text());
         StringBuilder lists = new StringBuilder("cmake_minimum_required(VERSION 3.20)\nproject(app NONE)\n");
         Stream.concat(FOUND.stream(), REFUSED.stream())
                 .forEach(request -> lists.append("""

@@ -94,7 +94,7 @@ class InstallTreeTest {
     @Test
     void cmakeFindsAPrefixThatHasBeenMoved() throws IOException {
         Project project = project("demo").property("rocm.prefix", "prefix").configure("""
-                <bitcodeDestination>omniprobe/lib/bitcode</bitcodeDestination>
+                <bitcodeDestination>omniprobe/lib/bitcode</bitcodeDestination><cmakeDestination>share/demo</cmakeDestination>
                 <publicDefines><define>TEXT="a;b $$&lt;c> \\"d\\" @e@"</define></publicDefines>""");
         project.run("stage");
         Path moved = Files.move(project.path("prefix"), temporary.resolve("moved here"));
@@ -133,7 +133,7 @@ class InstallTreeTest {
                 .run("stage");
 
         assertThat(project.path("first/lib").toFile().list())
-                .containsExactlyInAnyOrder("cmake", "mine.bc", "libdemo_gfx90a.bc");
+                .containsExactlyInAnyOrder("cmake", "mine.bc", "libdemo_gfx90a.bc", "libdemo_bitcode.a");
         assertThat(project.path("first/bin/tool")).isExecutable();
         assertThat(project.path("second/include/demo/demo.h")).exists();
         assertThat(project.path("second/lib").toFile().list()).containsExactly("cmake");

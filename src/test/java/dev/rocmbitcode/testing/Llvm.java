@@ -38,7 +38,7 @@ public enum Llvm {
         return requireNonNullElse(System.getenv("TEST_ROCM"), "");
     }
 
-    private static Path home() {
+    static Path home() {
         String cache = System.getenv("XDG_CACHE_HOME");
         return (cache == null || cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache))
                 .resolve("rocm-bitcode-test-toolchains");

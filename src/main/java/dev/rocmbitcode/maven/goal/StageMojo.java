@@ -1,5 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.triton.Bindings;
+
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.testing.Kernels;
+
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,7 +55,7 @@ class EveryParameterTest {
             entry("fileName", "{name}-{target}.bc"),
             entry("exports", "a"),
             entry("exportHeaders", "api.h"),
-            entry("imports", "something_else"),
+            entry("excludeExports", "b"), entry("codeObjects", "true"), entry("configuredHeaders", "<configuredHeader><template>tuning/tuning.h</template></configuredHeader>"), entry("imports", "something_else"),
             entry("deviceLibraries", "external"),
             entry("passes", "function(mem2reg)"),
             entry("stripAttributes", "target-cpu"),
@@ -85,9 +87,10 @@ class EveryParameterTest {
         Map<String, String> changed = new HashMap<>(BASE);
         changed.put(parameter, CHANGED.get(parameter));
         String goal = parameter.startsWith("host") ? "host-library" : "build";
-        // Of the test toolchains, only Debian's has HIP's host runtime.
+        
         Llvm llvm = goal.equals("build") ? Llvm.any() : Llvm.V15;
-        boolean large = parameter.equals("splitOptimization");
+        if (parameter.equals("codeObjects")) { changed.put("excludeExports", "a"); }
+boolean large = parameter.equals("splitOptimization");
         Project project =
                 large ? LargeLibrary.in(project(shared.resolve(parameter), llvm)) : project(shared.resolve(goal), llvm);
         Project another = large ? LargeLibrary.in(project(fresh, llvm)) : project(fresh, llvm);
@@ -118,7 +121,7 @@ class EveryParameterTest {
                         }
                         """)
                 .source("b.hip", "extern \"C\" __device__ int b() { return 4242; }\n")
-                .source("c.hip", "extern \"C\" __device__ int c() { return 1; }\n")
+                .source("c.hip", "extern \"C\" __device__ int c() { return 1; }\n").source("k.hip", Kernels.kernel("k", "1"))
                 .write("elsewhere/d.hip", "extern \"C\" __device__ int d() { return 1; }\n")
                 .write("src/main/include/api.h", "extern \"C\" __device__ int b();\n")
                 .write("tuning/tuning.h", "#define SCALE 5\n")

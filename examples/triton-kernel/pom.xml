@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.rocmbitcode.examples</groupId>
+  <artifactId>lanes</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+  <packaging>rocm-bitcode</packaging>
+
+  <description>HIP functions that a Triton kernel calls.</description>
+
+  <properties>
+    <rocm.gpuTargets>gfx942, gfx1100</rocm.gpuTargets>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.rocmbitcode</groupId>
+        <artifactId>rocm-bitcode-maven-plugin</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <extensions>true</extensions>
+        <executions>
+          <execution>
+            <goals>
+              <goal>bindings</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
