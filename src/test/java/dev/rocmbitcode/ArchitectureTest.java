@@ -51,8 +51,9 @@ class ArchitectureTest {
             plan           bundle clang clang.headers clang.pch context engine ir stage symbols toolchain
             config         clang.driver engine toolchain
             build          bundle clang.driver config context engine engine.cache plan toolchain
+            cpu            clang context engine engine.state ir toolchain
             triton         clang clang.pch context engine ir plan stage symbols toolchain
-            verify         bundle clang clang.driver clang.pch config context engine hsaco ir plan stage symbols toolchain triton
+            verify         bundle clang clang.driver clang.pch config context cpu engine hsaco ir plan stage symbols toolchain triton
             ship           bundle config context engine engine.state plan stage toolchain
             report         bundle context engine hsaco plan symbols verify
             inspect        build config context engine ir symbols toolchain

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.config;
 
+import java.io.File;
+
 import dev.rocmbitcode.library.SymbolPattern;
 
 import dev.rocmbitcode.error.BuildException;
@@ -55,7 +57,7 @@ public final class Values {
     }
 
     /** The non-blank values of child elements. Maven gives null for an empty element or an unset property. */
-    static List<String> elements(@Nullable List<String> values) {
+    public static List<String> elements(@Nullable List<String> values) {
         List<String> result = new ArrayList<>();
         for (String value : values == null ? List.<String>of() : values) {
             if (value != null && !value.isBlank()) {
@@ -120,6 +122,11 @@ public static List<SymbolPattern> patterns(List<String> items) {
             throw new BuildException(what + " has a quote that is not closed: " + text, unbalanced);
         }
     }
+
+/** A command that is one program's path, which may have spaces, or else words as a shell would split them. */
+public static List<String> command(String parameter, @Nullable String value) {
+  return text(value).map(text -> new File(text).isFile() ? List.of(text) : commandLine(parameter, text)).orElse(List.of());
+}
 
     public static int count(String parameter, @Nullable String value, int least, int unset) {
         return text(value)

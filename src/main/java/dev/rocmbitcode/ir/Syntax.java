@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The lexical rules of text IR. A string never holds a bare quote (it is written \22), so quotes pair up. */
-final class Syntax {
+public final class Syntax {
     private static final Pattern PLAIN_NAME = Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*");
 
     private Syntax() {}
 
     /** Splits at a separator that is outside strings and brackets, and drops empty parts. */
-    static List<String> split(String text, char separator) {
+    public static List<String> split(String text, char separator) {
         List<String> parts = new ArrayList<>();
         int start = 0;
         for (int i = 0; i <= text.length(); i++) {
@@ -33,7 +33,7 @@ final class Syntax {
     }
 
     /** Where the string or bracket that opens at an index closes; the index itself if none opens there. */
-    static int endOfGroup(String text, int start) {
+    public static int endOfGroup(String text, int start) {
         int depth = 0;
         for (int i = start; i < text.length(); i++) {
             switch (text.charAt(i)) {
@@ -55,7 +55,7 @@ final class Syntax {
     }
 
     /** The next occurrence of a character outside strings, or -1. The search must start outside a string. */
-    static int find(String line, char wanted, int from) {
+    public static int find(String line, char wanted, int from) {
         for (int i = from; i < line.length(); i++) {
             if (line.charAt(i) == wanted) {
                 return i;
@@ -68,7 +68,7 @@ final class Syntax {
     }
 
     /** The index after the name whose sigil (@ or %) is at the given index. */
-    static int endOfName(String line, int sigil) {
+    public static int endOfName(String line, int sigil) {
         int i = sigil + 1;
         if (i < line.length() && line.charAt(i) == '"') {
             return endOfGroup(line, i) + 1;
@@ -94,7 +94,7 @@ final class Syntax {
         return names;
     }
 
-    static String unquote(String word) {
+    public static String unquote(String word) {
         if (word.length() < 2 || !word.startsWith("\"")) {
             return word;
         }

@@ -47,7 +47,11 @@ public record OffloadArchive(Tools tools, Command bundler, Command ar, @Input So
   public static Action action(Context context, List<PublishedFile> files, Path archive, String need) {
     SortedMap<String, Path> members = new TreeMap<>();
     files.forEach(file -> members.put(file.variant().target().toString(), file.rewritten()));
-    return Action.of("archive " + archive.getFileName(), new OffloadArchive(context.tools(),
+    return action(context, members, archive, need); }
+
+/** An archive of any bitcode files, which are given by target ID. */
+public static Action action(Context context, SortedMap<String, Path> members, Path archive, String need) {
+return Action.of("archive " + archive.getFileName(), new OffloadArchive(context.tools(),
         context.companion(BUNDLER, BUNDLER_PACKAGE, need), context.companion("llvm-ar", "llvm", need), members, archive));
   }
 

@@ -25,21 +25,23 @@ import java.util.Optional;
  * @param label the target ID and the version, as the log shows them
  * @param codeObject the output, which is an empty file unless the test passed
  */
-record KernelCheck(String label, KernelUnit unit, KernelLink.Settings linking, CodeObjectLinker linker, @Output Path codeObject) implements Check {
+record KernelCheck(String label, TestFile unit, KernelLink.Settings linking, CodeObjectLinker linker, @Output Path codeObject) implements Check {
 
     @Override
     public Verdict run(Job job) throws IOException {
-        Files.write(job.output(codeObject), new byte[0]);
+        
         Verdict compiled = RunCheck.read(unit.verdict());
         if (compiled.status() != Verdict.Status.PASSED) {
             return compiled;
         }
-        KernelLink link = new KernelLink(linker.tools(), job, linking, unit.bitcode());
+        KernelLink link = new KernelLink(linker.tools(), job, linking, unit.file());
         Optional<Linkable> unfit = link.link(unit.source().file());
         if (unfit.isPresent()) {
-            return Verdict.skipped("It calls " + unfit.get().library() + ", which is not built for " + label + ".");
+            return skipped(unfit.get(), label);
         }
         CodeObjectNotes notes = linker.link(job, link.module(), codeObject, "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
         return Verdict.passed(notes.usages(new Demangler(linker.tools(), job, notes.kernelNames())::apply));
     }
+
+static Verdict skipped(Linkable unfit, String target) { return Verdict.skipped("It calls " + unfit.library() + ", which is not built for " + target + "."); }
 }

@@ -42,49 +42,35 @@ final class KernelChecks {
      */
     record KernelTest(PlannedCheck planned, Action publish) {}
 
-    /** The sources that are compiled alike. */
-    private record Compiled(Frontend frontend, List<KernelUnit> units) {}
+
 
     KernelChecks(Pipeline pipeline, List<TestSource> sources) {
         this.pipeline = pipeline;
-        List<Library> libraries = pipeline.libraries();
-        sources.stream()
-                .collect(Collectors.groupingBy(
-                        source -> source.owner(libraries), LinkedHashMap::new, Collectors.toList()))
-                .forEach((owner, group) -> plan(
-                        new KernelInputs(
-                                pipeline.published(), pipeline.context().dependencies(), owner),
-                        group));
+        KernelInputs.group(pipeline, sources, Suite.KERNELS).forEach(this::plan);
     }
 
     private void plan(KernelInputs inputs, List<TestSource> sources) {
-        Map<Platform, Compiled> platforms = new HashMap<>();
+        Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
         for (KernelTarget target :
                 KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests)) {
-            Compiled compiled =
-                    platforms.computeIfAbsent(target.platform(), platform -> compile(inputs, sources, platform));
-            for (KernelUnit unit : compiled.units) {
-                KernelTest test = test(inputs, compiled.frontend, unit, target);
+            DeviceCompiles compiled = platforms.computeIfAbsent(target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
+            for (TestFile unit : compiled.units()) {
+                KernelTest test = test(inputs, compiled.frontend(), unit, target);
                 tests.computeIfAbsent(unit.source(), source -> new ArrayList<>())
                         .add(test);
                 actions.add(test.planned.action());
             }
         }
+platforms.values().forEach(compiled -> actions.addAll(compiled.actions()));
     }
 
-    private KernelTest test(KernelInputs inputs, Frontend frontend, KernelUnit unit, KernelTarget target) {
+    private KernelTest test(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
         Context context = pipeline.context();
         CompileOptions options = frontend.library().options();
         Path folder = context.layout().object(frontend.library(), frontend.platform(), target.folderName());
         
-        KernelLink.Settings linking = new KernelLink.Settings(
-                inputs.linkables(target),
-                inputs.owner().map(Library::name),
-                frontend.command(),
-                options.waveSize(target.id()),
-                frontend.platform().abi(),
-                target.version());
-        KernelCheck check = new KernelCheck(target.toString(), unit, linking, CodeObjectLinker.of(context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
+        
+        KernelCheck check = new KernelCheck(target.toString(), unit, inputs.linking(frontend, target), CodeObjectLinker.of(context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
                 folder.resolve(unit.source().name() + ".hsaco"));
 
         String name = unit.source().name() + " " + target;
@@ -100,27 +86,7 @@ final class KernelChecks {
 
 
 
-    private Compiled compile(KernelInputs inputs, List<TestSource> sources, Platform platform) {
-        Context context = pipeline.context();
-        Frontend frontend = new Frontend(
-                context,
-                inputs.asLibrary(sources, platform.target()),
-                platform,
-                pipeline.files(),
-                new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
-        Precompiles precompiles = new Precompiles(context, frontend, pipeline.files(), pipeline.stagedHeaders());
-        Map<Path, Compile> compiles = new HashMap<>();
-        Compile.all(context, frontend, precompiles).forEach(compile -> compiles.put(compile.source(), compile));
-        List<KernelUnit> units = new ArrayList<>();
-        for (TestSource source : sources) {
-            Compile compile = requireNonNull(compiles.get(source.file()));
-            KernelUnit unit = KernelUnit.of(source, compile.bitcode());
-            actions.add(compile.action(precompiles, new RunCheck(new KernelUnit.Compiles(compile), unit.verdict())));
-            units.add(unit);
-        }
-        actions.addAll(precompiles.headerActions());
-        return new Compiled(frontend, units);
-    }
+
 
     List<Action> actions() {
         return actions;

@@ -1,5 +1,11 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.hsaco.KernelLink;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.bundle.Upstream;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.rocmbitcode.hsaco.Linkable;
 
 import dev.rocmbitcode.context.PublishedFile;
@@ -26,14 +32,28 @@ import java.util.stream.Stream;
  *
  * @param owner the library that they are written for, unless they are for the whole module
  */
-record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner) {
+record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner, Suite suite) {
+
+/** Groups sources by the library that they are written for. */
+static Map<KernelInputs, List<TestSource>> group(Pipeline pipeline, List<TestSource> sources, Suite suite) {
+  return sources.stream().collect(groupingBy(source -> new KernelInputs(pipeline.published(), pipeline.context().dependencies(), source.owner(pipeline.libraries()), suite), LinkedHashMap::new, Collectors.toList()));
+}
+
+/** How clang is called for some of these sources. */
+Frontend frontend(Pipeline pipeline, List<TestSource> sources, Platform platform) {
+  return new Frontend(pipeline.context(), asLibrary(sources, platform.target()), platform, pipeline.files(), new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
+}
+
+KernelLink.Settings linking(Frontend frontend, KernelTarget target) {
+  return new KernelLink.Settings(linkables(target), owner.map(Library::name), frontend.command(), frontend.library().options().waveSize(target.id()), frontend.platform().abi(), target.version());
+}
 
     boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
     }
 
     /** The kernels as a library of their own, so that they are compiled as any source is. */
-    Library asLibrary(List<TestSource> sources, GpuTarget target) {
+    private Library asLibrary(List<TestSource> sources, GpuTarget target) {
         List<Library> libraries =
                 byPrecedence(published).map(PublishedFile::library).distinct().toList();
         List<Library> tested = libraries.stream()
@@ -60,7 +80,7 @@ record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies,
         Library first = tested.get(0);
         CompileOptions options = first.options();
         return new Library(
-                owner.map(library -> library.name() + ".kernels").orElse("test.kernels"),
+                owner.map(Library::name).orElse("test") + "." + suite,
                 List.of(),
                 set,
                 List.of(),

@@ -5,7 +5,7 @@ import java.util.Locale;
 /** A kind of test. Each has a report of its own. */
 public enum Suite {
     EXPORTS,
-    KERNELS,
+    KERNELS, PROGRAMS,
     BUDGETS,
     CONSUMERS,
     API;

@@ -66,7 +66,7 @@ public record SurefireReports(Path directory, String module) {
                     "time", seconds(results.stream().map(TestResult::time).reduce(Duration.ZERO, Duration::plus)));
             xml.writeAttribute("tests", String.valueOf(results.size()));
             xml.writeAttribute("errors", "0");
-            xml.writeAttribute("skipped", String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED)));
+            xml.writeAttribute("skipped", String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED) + TestResult.count(results, Verdict.Status.UNSUPPORTED)));
             xml.writeAttribute("failures", String.valueOf(TestResult.count(results, Verdict.Status.FAILED)));
             for (TestResult result : results) {
                 xml.writeCharacters("\n  ");
@@ -95,9 +95,8 @@ public record SurefireReports(Path directory, String module) {
             }
             xml.writeCharacters(message);
             xml.writeEndElement();
-        } else {
-            xml.writeStartElement("system-out");
-            xml.writeCharacters(message);
+        }
+if (result.is(Verdict.Status.PASSED) || !result.verdict().output().isEmpty()) { xml.writeStartElement("system-out"); xml.writeCharacters(result.is(Verdict.Status.PASSED) ? message : ""); xml.writeCharacters(legal(result.verdict().output()));
             for (Usage usage : result.verdict().usages()) {
                 String amounts = Stream.of(Resource.values())
                         .filter(resource -> resource != Resource.LDS || usage.ldsBytes() != 0)

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import java.util.stream.Stream;
+
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.SourceReader;
@@ -7,6 +9,7 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.library.Library;
 import java.nio.file.Files;
+import org.codehaus.plexus.util.SelectorUtils;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -15,26 +18,23 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source file of test kernels. The folders that it is in say how it is tested.
+ * A source file of test kernels, or of a test program. The folders that it is in say how it is tested.
  *
  * @param name its path below the test source directory, with forward slashes
  */
 public record TestSource(Path directory, String name) {
 
-    /** The sources in the configured folder, or else in src/test/hip. */
-    public static List<TestSource> find(ModuleInfo module, @Nullable String testSourceDirectory) {
-        ProjectPaths paths = module.paths();
-        Optional<Path> written = paths.optional(testSourceDirectory);
-        if (written.isPresent() && !Files.isDirectory(written.get())) {
-            throw new BuildException("The <testSourceDirectory>, " + written.get() + ", does not exist. Correct it, or"
-                    + " run the phase that generates it first.");
-        }
-        Path directory = written.orElseGet(() -> paths.resolve("src/test/hip"));
-        return SourceReader.files(module, "the test kernels", directory, List.of(), List.of()).stream()
-                .map(file -> new TestSource(directory, Roots.below(directory, file)))
-                .sorted(Comparator.comparing(TestSource::name))
-                .toList();
-    }
+/** The sources in the folder that a parameter names, or else in the default one. */
+public static List<TestSource> find(ModuleInfo module, String parameter, @Nullable String value, String unset) {
+  ProjectPaths paths = module.paths();
+  Optional<Path> written = paths.optional(value);
+  if (written.isPresent() && !Files.isDirectory(written.get())) {
+    throw new BuildException("The <" + parameter + ">, " + written.get() + ", does not exist. Correct it, or run the phase that generates it first.");
+  }
+  Path directory = written.orElseGet(() -> paths.resolve(unset));
+  return SourceReader.files(module, "the test sources", directory, List.of(), List.of()).stream()
+      .map(file -> new TestSource(directory, Roots.below(directory, file))).sorted(Comparator.comparing(TestSource::name)).toList();
+}
 
     public Path file() {
         return directory.resolve(name);
@@ -44,6 +44,12 @@ public record TestSource(Path directory, String name) {
     public String stem() {
         return name.substring(0, name.lastIndexOf('.'));
     }
+
+/** Whether a name or glob matches its path or its file's name, with or without the extension. */
+boolean matches(String pattern) {
+  return Stream.of(name, stem()).flatMap(path -> Stream.of(path, path.substring(path.lastIndexOf('/') + 1)))
+      .anyMatch(text -> SelectorUtils.match(pattern.replace('\\', '/'), text, false));
+}
 
     /** The tier that one of the source's folders is named after, or else the standard tier. */
     public Tier tier() {

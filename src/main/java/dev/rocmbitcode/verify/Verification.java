@@ -1,5 +1,7 @@
 package dev.rocmbitcode.verify;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Action;
@@ -25,6 +27,7 @@ public final class Verification implements GraphExtension {
     private final Pipeline pipeline;
     private final TestPlan plan;
     private final KernelChecks kernels;
+private final ProgramChecks programs;
     private final List<Scope> scopes;
     private final List<PlannedCheck> tests = new ArrayList<>();
 
@@ -37,18 +40,21 @@ public final class Verification implements GraphExtension {
         // Plan the kernels of all tiers, so that a quick run does not delete the other tiers' outputs as obsolete.
         kernels = new KernelChecks(pipeline, plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
-        List<PlannedCheck> others = new ArrayList<>();
+        programs = new ProgramChecks(pipeline, plan.programs());
+plan.programs().sources().stream().filter(this::isSelected).forEach(source -> tests.addAll(programs.of(source)));
+
+List<PlannedCheck> others = new ArrayList<>();
         plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
         plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
         tests.addAll(others);
 
         List<Action> actions = new ArrayList<>(kernels.actions());
         others.forEach(test -> actions.add(test.action()));
-        scopes = List.of(passes.scope(), new Scope("test", actions));
+        scopes = List.of(passes.scope(), new Scope("test", actions), new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
     }
 
     private boolean isSelected(TestSource source) {
-        return plan.tier().includes(source.tier());
+        return plan.reasonToSkip(source).isEmpty();
     }
 
     private Stream<KernelChecks.KernelTest> selectedKernels() {
@@ -75,30 +81,18 @@ public final class Verification implements GraphExtension {
             Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
             measured.put(
                     test,
-                    new TestResult(test.suite(), test.name(), test.target(), RunCheck.read(test.verdict()), time));
+                    new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
         }
         List<TestResult> results = new ArrayList<>();
         measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
         for (TestSource source : plan.sources()) {
-            if (!isSelected(source)) {
-                results.add(TestResult.of(
-                        Suite.KERNELS,
-                        source.name(),
-                        Verdict.skipped(
-                                "It is in the " + source.tier() + " tier, and testTier is " + plan.tier() + ".")));
-            } else if (kernels.of(source).stream()
-                    .allMatch(
-                            test -> requireNonNull(measured.get(test.planned())).is(Verdict.Status.SKIPPED))) {
-                results.add(TestResult.of(
-                        Suite.KERNELS,
-                        source.name(),
-                        Verdict.failed(
-                                "The libraries that it calls have no target and version in common, so it is never tested. Give"
-                                        + " them one in <gpuTargets> and <codeObjectVersions>.")));
-            }
-        }
-        boolean complete = plan.sources().stream().allMatch(this::isSelected)
-                && measured.values().stream().noneMatch(result -> result.is(Verdict.Status.FAILED));
+  untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured).ifPresent(results::add);
+}
+for (TestSource source : plan.programs().sources()) {
+  untested(Suite.PROGRAMS, source, programs.of(source).stream(), measured).ifPresent(results::add);
+}
+boolean complete = plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream().noneMatch(result -> result.suite() != Suite.PROGRAMS && result.is(Verdict.Status.FAILED));
         results.addAll(plan.budgets()
                 .idle(
                         List.copyOf(measured.values()),
@@ -106,6 +100,21 @@ public final class Verification implements GraphExtension {
                         pipeline.context().toolchain().processors()));
         return results;
     }
+
+private Verdict verdict(PlannedCheck test) throws IOException {
+  Verdict verdict = RunCheck.read(test.verdict());
+  return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
+      ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message()).printing(verdict.output()) : verdict;
+}
+
+/** A result for a source of which no test ran. */
+private Optional<TestResult> untested(Suite suite, TestSource source, Stream<PlannedCheck> its, Map<PlannedCheck, TestResult> measured) {
+  Optional<Verdict> verdict = plan.reasonToSkip(source).map(Verdict::skipped);
+  if (verdict.isEmpty() && its.allMatch(test -> requireNonNull(measured.get(test)).is(Verdict.Status.SKIPPED))) {
+    verdict = Optional.of(Verdict.failed("The libraries that it calls have no target and version in common, so it is never tested. Give them one in <gpuTargets> and <codeObjectVersions>."));
+  }
+  return verdict.map(each -> TestResult.of(suite, source.name(), each));
+}
 
     /** Makes test/ hold the code objects of the tests that passed, and no others. */
     public GraphExtension codeObjects(List<TestResult> results) {

@@ -415,19 +415,14 @@ abstract class LibraryMojo extends RocmMojo {
                 output(module),
                 configs,
                 Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip"),
-                launcher(),
-                module.timestamp(),
+                Values.command("compilerLauncher", compilerLauncher), module.timestamp(),
                 new Caches(Values.bytes("cacheSize", cacheSize, 5_000_000_000L), remote(module)),
                 module.start());
         Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
         return new Planner(request, environment(module), session).plan();
     }
 
-    private List<String> launcher() {
-        return Values.text(compilerLauncher)
-                .map(text -> new File(text).isFile() ? List.of(text) : Values.commandLine("compilerLauncher", text))
-                .orElse(List.of());
-    }
+
 
     private Optional<Caches.Remote> remote(MavenModule module) {
         boolean push = Values.isOn("remoteCachePush", remoteCachePush, false);

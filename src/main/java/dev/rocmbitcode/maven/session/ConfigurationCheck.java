@@ -28,7 +28,7 @@ public final class ConfigurationCheck {
             "publicDefines",
             "compilerArguments",
             "hostCompilerArguments",
-            "hostLinkerArguments",
+            "hostLinkerArguments", "testLinkerArguments",
             "includes",
             "excludes",
             "includeDirectories",

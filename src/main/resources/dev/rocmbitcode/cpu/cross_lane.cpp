@@ -1,0 +1,178 @@
+// The intrinsics that move values between the lanes of a wave. They follow LLVM's IntrinsicsAMDGPU.td, and the chapters
+// on DPP, DS_SWIZZLE and the permutes in AMD's instruction set manuals for CDNA 2 and RDNA 3.
+#include "runtime.h"
+
+namespace rocm_cpu {
+namespace {
+
+constexpr int no_lane = -1;
+
+void take(const Call& call, const Call& from, int operand) {
+  std::memcpy(call.places[0], from.places[operand + 1], call.intrinsic.result_size);
+}
+
+void fill(const Call& call, int byte) { std::memset(call.places[0], byte, call.intrinsic.result_size); }
+
+// The register of a lane that is switched off holds whatever it held.
+void take_or_garbage(const Group& group, int lane, int source, int operand) {
+  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), 0x7a);
+}
+
+// What goes through the LDS hardware reads 0 from such a lane.
+void take_or_zero(const Group& group, int lane, int source, int operand) {
+  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), 0);
+}
+
+template <typename Test>
+void ballot(const Group& group, Test test) {
+  uint64_t mask = 0;
+  group.each([&](int lane) { mask |= uint64_t(test(group.call(lane))) << lane; });
+  group.each([&](int lane) { group.call(lane).give(mask); });
+}
+
+void read_exec(const Group& group) {
+  ballot(group, [](const Call&) { return true; });
+}
+
+// The third operand is one of LLVM's predicates, which go from eq at 32 through ne, ugt, uge, ult and ule to the signed.
+bool compare_integers(const Call& call) {
+  const uint32_t predicate = call.get(2) - 32;
+  const auto widened = [&](int operand) {
+    uint64_t value = 0;
+    std::memcpy(&value, call.places[operand + 1], call.intrinsic.operand_size);
+    return value ^ uint64_t(predicate >= 6) << (8 * call.intrinsic.operand_size - 1);
+  };
+  const uint64_t a = widened(0), b = widened(1);
+  const bool results[] = {a == b, a != b, a > b, a >= b, a < b, a <= b};
+  return results[predicate >= 6 ? predicate - 4 : predicate];
+}
+
+int quad_permute(int lane, uint32_t pattern) { return (lane & ~3) | (pattern >> 2 * (lane & 3) & 3); }
+
+int dpp_source(int lane, uint32_t control) {
+  const int row = lane & ~15, place = lane & 15, count = control & 15;
+  if (control <= 0xff) return quad_permute(lane, control);
+  switch (control & ~15u) {
+    case 0x100:  // row_shl
+      return place + count < 16 ? lane + count : no_lane;
+    case 0x110:  // row_shr
+      return place >= count ? lane - count : no_lane;
+    case 0x120:  // row_ror
+      return row | ((place - count) & 15);
+    case 0x150:  // row_share, row_newbcast
+      return row | count;
+    case 0x160:  // row_xmask
+      return lane ^ count;
+  }
+  switch (control) {
+    case 0x130:  // wave_shl
+      return lane + 1;
+    case 0x134:  // wave_rol
+      return (lane + 1) & 63;
+    case 0x138:  // wave_shr
+      return lane - 1;
+    case 0x13c:  // wave_ror
+      return (lane - 1) & 63;
+    case 0x140:  // row_mirror
+      return lane ^ 15;
+    case 0x141:  // row_half_mirror
+      return lane ^ 7;
+    case 0x142:  // row_bcast:15
+      return row - 1;
+    case 0x143:  // row_bcast:31
+      return lane >= 32 ? 31 : no_lane;
+  }
+  unsupported("this DPP control");
+}
+
+// The source is followed by the control, the masks of rows and banks, and bound_ctrl. The old value is the first operand.
+void dpp(const Group& group, int source_operand) {
+  group.each([&](int lane) {
+    const Call& call = group.call(lane);
+    const int source = dpp_source(lane, call.get(source_operand + 1));
+    const bool enabled = call.get(source_operand + 2) >> lane / 16 & call.get(source_operand + 3) >> lane / 4 % 4 & 1;
+    if (enabled && (group.has(source) || call.get<bool>(source_operand + 4))) {
+      take_or_zero(group, lane, source, source_operand);
+    } else {
+      take(call, call, 0);
+    }
+  });
+}
+
+// The operands are the old value, the source, two words of selectors, fetch-inactive and bound_ctrl.
+void permute_row(const Group& group, int other_row) {
+  const uint64_t selectors = group.first().get(2) | uint64_t(group.first().get(3)) << 32;
+  group.each([&](int lane) {
+    const Call& call = group.call(lane);
+    const int source = ((lane & ~15) ^ other_row) | (selectors >> 4 * (lane & 15) & 15);
+    if (group.has(source) || call.get<bool>(4)) {
+      take_or_garbage(group, lane, source, 1);
+    } else {
+      call.get<bool>(5) ? fill(call, 0) : take(call, call, 0);
+    }
+  });
+}
+
+void swizzle(const Group& group) {
+  const uint32_t pattern = group.first().get(1);
+  if (pattern >= 0xc000) unsupported("the rotate and FFT modes of ds_swizzle");
+  group.each([&](int lane) {
+    const int masked = (lane & 32) | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
+    take_or_zero(group, lane, pattern & 0x8000 ? quad_permute(lane, pattern) : masked, 0);
+  });
+}
+
+// On gfx10 and gfx11 a permute stays within 32 lanes, even in a wave of 64.
+int addressed_lane(const Group& group, int lane) {
+  const bool halves = rocm_cpu_module.generation == 10 || rocm_cpu_module.generation == 11;
+  const int reach = halves ? 32 : rocm_cpu_module.wave_size;
+  return (lane & -reach) | (group.call(lane).get(0) / 4 % reach);
+}
+
+void permute_forward(const Group& group) {
+  group.each([&](int lane) { fill(group.call(lane), 0); });
+  group.each([&](int lane) {
+    const int target = addressed_lane(group, lane);
+    if (group.has(target)) take(group.call(target), group.call(lane), 1);
+  });
+}
+
+// The hardware takes the lane's number from a scalar register, which the first active lane fills.
+int named_lane(const Group& group) { return group.first().get(1) % rocm_cpu_module.wave_size; }
+
+}  // namespace
+
+const std::vector<Meaning<Collective>>& cross_lane_intrinsics() {
+  using G = const Group&;
+  static const auto& table = *new std::vector<Meaning<Collective>>{
+      {"amdgcn.ballot", [](G g) { ballot(g, [](const Call& call) { return call.get<bool>(0); }); }},
+      {"amdgcn.icmp", [](G g) { ballot(g, compare_integers); }},
+      {"read_register.exec", read_exec},
+      {"read_register.exec_lo", read_exec},
+      {"read_register.exec_hi", [](G g) { g.each([&](int lane) { g.call(lane).give(g.mask >> 32); }); }},
+      {"amdgcn.readfirstlane", [](G g) { g.each([&](int lane) { take(g.call(lane), g.first(), 0); }); }},
+      {"amdgcn.readlane", [](G g) { g.each([&](int lane) { take_or_garbage(g, lane, named_lane(g), 0); }); }},
+      {"amdgcn.writelane",
+       [](G g) {
+         g.each([&](int lane) {
+           lane == named_lane(g) ? take(g.call(lane), g.first(), 0) : take(g.call(lane), g.call(lane), 2);
+         });
+       }},
+      {"amdgcn.ds.bpermute", [](G g) { g.each([&](int lane) { take_or_zero(g, lane, addressed_lane(g, lane), 1); }); }},
+      {"amdgcn.ds.permute", permute_forward},
+      {"amdgcn.ds.swizzle", swizzle},
+      {"amdgcn.mov.dpp", [](G g) { dpp(g, 0); }},
+      {"amdgcn.update.dpp", [](G g) { dpp(g, 1); }},
+      {"amdgcn.mov.dpp8",
+       [](G g) {
+         g.each([&](int lane) { take_or_zero(g, lane, (lane & ~7) | (g.first().get(1) >> 3 * (lane & 7) & 7), 0); });
+       }},
+      {"amdgcn.permlane16", [](G g) { permute_row(g, 0); }},
+      {"amdgcn.permlanex16", [](G g) { permute_row(g, 16); }},
+      {"amdgcn.permlane64",
+       [](G g) { g.each([&](int lane) { take_or_garbage(g, lane, lane ^ (rocm_cpu_module.wave_size / 64 * 32), 0); }); }},
+  };
+  return table;
+}
+
+}  // namespace rocm_cpu

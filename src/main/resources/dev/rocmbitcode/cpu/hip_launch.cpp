@@ -1,0 +1,132 @@
+// The functions that clang's host code calls to register kernels and variables, and to launch a kernel.
+#include <map>
+
+#include "hip.h"
+
+namespace rocm_cpu {
+namespace {
+
+struct Configuration {
+  dim3 grid, block;
+  size_t shared_size;
+  hipStream_t stream;
+};
+
+thread_local std::vector<Configuration> configurations;
+
+std::map<const void*, const Symbol*>& registry() {
+  static auto& symbols = *new std::map<const void*, const Symbol*>;
+  return symbols;
+}
+
+const Symbol* symbol_named(const char* name) {
+  for (uint32_t i = 0; i < rocm_cpu_module.symbol_count; i++) {
+    if (std::strcmp(rocm_cpu_module.symbols[i].name, name) == 0) return &rocm_cpu_module.symbols[i];
+  }
+  return nullptr;
+}
+
+// The memory from which device code reads its launch's sizes. The offsets are those of HSA's dispatch packet, and of the
+// implicit arguments in LLVM's AMDGPUUsage.
+struct LaunchMemory {
+  alignas(64) char packet[64] = {};
+  char implicit[256] = {};
+
+  LaunchMemory() {
+    add_region(this, sizeof *this, Region::variable, "the launch's description");
+    const bool before_5 = rocm_cpu_module.code_object_version < 5;
+    put(implicit + (before_5 ? 24 : 80), hostcall_buffer());
+    put(implicit + (before_5 ? 48 : 88), unmodelled_memory("synchronizing a whole grid"));
+    put(implicit + 72, unmodelled_memory("buffered printf; compile without -mprintf-kind=buffered"));
+    put(implicit + 96, unmodelled_memory("malloc and new in device code"));
+  }
+
+  template <typename T>
+  static void put(char* place, T value) {
+    std::memcpy(place, &value, sizeof value);
+  }
+
+  void describe(dim3 grid, dim3 block, uint32_t shared_size) {
+    constexpr uint16_t dimensions = 3;
+    const uint32_t blocks[] = {grid.x, grid.y, grid.z}, threads[] = {block.x, block.y, block.z};
+    put(packet + 2, dimensions);
+    put(packet + 28, shared_size);
+    for (int i = 0; i < dimensions; i++) {
+      put(packet + 4 + 2 * i, uint16_t(threads[i]));
+      put(packet + 12 + 4 * i, blocks[i] * threads[i]);
+      if (rocm_cpu_module.code_object_version < 5) continue;
+      put(implicit + 4 * i, blocks[i]);
+      put(implicit + 12 + 2 * i, uint16_t(threads[i]));
+    }
+    put(implicit + 64, dimensions);
+    put(implicit + 120, shared_size);
+  }
+};
+
+bool is_valid_size(uint64_t blocks, uint64_t threads) {
+  return blocks > 0 && threads > 0 && threads <= most_threads && blocks * threads <= UINT32_MAX;
+}
+
+}  // namespace
+
+const Symbol* registered_symbol(const void* host) {
+  const auto found = registry().find(host);
+  return found == registry().end() ? nullptr : found->second;
+}
+
+}  // namespace rocm_cpu
+
+using namespace rocm_cpu;
+
+extern "C" {
+
+void* __hipRegisterFatBinary(void* binary) { return binary; }
+
+void __hipUnregisterFatBinary(void*) {}
+
+void __hipRegisterFunction(void*, const void* host, const char* name) { registry()[host] = symbol_named(name); }
+
+void __hipRegisterVar(void*, const void* host, const char* name) { registry()[host] = symbol_named(name); }
+
+// On both sides, a __managed__ variable is a pointer to its value.
+void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
+  *host = std::memcpy(allocate(size, name), initial, size);
+  if (const Symbol* device = symbol_named(name)) *static_cast<void**>(device->address) = *host;
+  registry()[*host] = new Symbol{name, *host, size, Symbol::variable};
+}
+
+hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_size, hipStream_t stream) {
+  configurations.push_back({grid, block, shared_size, stream});
+  return hipSuccess;
+}
+
+hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_size, hipStream_t* stream) {
+  const Configuration last = configurations.back();
+  configurations.pop_back();
+  *grid = last.grid;
+  *block = last.block;
+  *shared_size = last.shared_size;
+  *stream = last.stream;
+  return hipSuccess;
+}
+
+hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size, hipStream_t) {
+  const Symbol* kernel = registered_symbol(host);
+  if (!kernel || kernel->kind != Symbol::kernel) return report(hipErrorInvalidDeviceFunction);
+  if (!is_valid_size(grid.x, block.x) || !is_valid_size(grid.y, block.y) || !is_valid_size(grid.z, block.z) ||
+      block.x * block.y * block.z > most_threads) {
+    return report(hipErrorInvalidConfiguration);
+  }
+  if (shared_size > shared_memory_size) return report(hipErrorInvalidValue);
+  if (block.x * block.y * block.z > kernel->size) return report(hipErrorLaunchFailure);
+  if (*rocm_cpu_module.obstacle) unsupported(rocm_cpu_module.obstacle);
+
+  const std::lock_guard lock(device_mutex);
+  static LaunchMemory description;
+  description.describe(grid, block, shared_size);
+  catch_crashes();
+  run({kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_size, description.packet,
+       description.implicit});
+  return hipSuccess;
+}
+}
