@@ -39,6 +39,7 @@
           <execution>
             <goals>
               <goal>embed</goal>
+              <goal>test</goal>
             </goals>
           </execution>
         </executions>

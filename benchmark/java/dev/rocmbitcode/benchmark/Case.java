@@ -20,7 +20,9 @@ enum Case {
     CLEAN("after clean with a warm cache, 2 x 2 matrix"),
     CHECKOUT("second checkout, 2 x 2 matrix"),
     UNCHANGED("nothing changed, 2 x 2 matrix"),
-    CODE("exports and IR instructions"),
+    PROGRAMS("mvn test of examples/wave: time that its programs add"),
+THREADS("a million threads of a plain kernel, on the CPU"),
+CODE("exports and IR instructions"),
     REWRITE("rewriting 200 MB of IR in a 256 MB heap"),
     THOUSAND("nothing changed, 1,000 sources");
 

@@ -29,20 +29,22 @@ final class Measurements {
             case COLD_MATRIX -> List.of(Row.fasterBy(6, title, matrix().cold()));
             case COLD_VARIANT -> List.of(Row.fasterBy(2.2, title, variant().cold()));
             case COLD_SINGLE -> List.of(single(title));
-            case COLD_LARGE -> List.of(Row.fasterBy(1.3, title, large().cold()));
+            case COLD_LARGE -> List.of(Row.fasterBy(1.4, title, large().cold()));
             case COLD_LARGE_TWO ->
-                List.of(Row.fasterBy(1.3, title, largeForTwoTargets().cold()));
-            case LONGEST_PATH -> List.of(Row.withoutTarget(title, new LongestPath(large()).timings()));
+                List.of(Row.fasterBy(1.2, title, largeForTwoTargets().cold()));
+            case LONGEST_PATH -> List.of(Row.fasterBy(2.5, title, new LongestPath(large()).timings()));
             case SPLIT -> List.of(new SplitComparison(setup, large()).row(title));
-            case EDIT_LARGE -> List.of(Row.fasterBy(1, title, largeEdits.byCommand(large())));
-            case WATCH_LARGE -> List.of(Row.fasterBy(1, title, largeEdits.underWatch(large())));
+            case EDIT_LARGE -> List.of(Row.fasterBy(3, title, largeEdits.byCommand(large())));
+            case WATCH_LARGE -> List.of(Row.fasterBy(4, title, largeEdits.underWatch(large())));
             case EDIT -> List.of(Row.fasterBy(1, title, smallEdits.byCommand(matrix())));
             case WATCH_MATRIX -> List.of(Row.fasterBy(1, title, smallEdits.underWatch(matrix())));
             case WATCH -> List.of(Row.fasterBy(1, title, smallEdits.underWatch(variant())));
             case CLEAN -> List.of(rebuilds().afterClean(title, 0.7));
             case CHECKOUT -> List.of(rebuilds().inAnotherCheckout(title, 0.7));
             case UNCHANGED -> unchanged(title);
-            case CODE ->
+            case PROGRAMS -> new TestPrograms(setup, options).added(title);
+case THREADS -> List.of(new TestPrograms(setup, options).millionThreads(title));
+case CODE ->
                 List.of(
                         new CodeComparison(setup, matrix()).row(title + ", 2 x 2 matrix"),
                         new CodeComparison(setup, large()).row(title + ", large library"));

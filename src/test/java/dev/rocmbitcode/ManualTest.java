@@ -59,7 +59,8 @@ class ManualTest {
                 .configure(otherLlvm.replaceAll(path -> Llvm.V22.bin().toString()));
         Programs.run(Path.of("examples/wave"), "cp", "-r", "src", project.path(""));
 
-        Programs.run(Path.of("examples/cmake-project"), "cp", "-r", "cmake", project.path(""));
+        project.delete("src/test/programs");
+Programs.run(Path.of("examples/cmake-project"), "cp", "-r", "cmake", project.path(""));
 Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");
 
         assertThat(run.warnings()).noneMatch(line -> line.contains("is not a parameter"));

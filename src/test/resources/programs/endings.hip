@@ -1,0 +1,64 @@
+// Goes wrong in the way that its argument names.
+#include <cassert>
+#include <string>
+
+#include "check.h"
+
+extern "C" __device__ void library_asserts(int);
+
+__global__ void store(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+
+__global__ void beyond_shared(int* out) {
+  extern __shared__ int sized[];
+  *out = sized[threadIdx.x];
+}
+
+__global__ void some_end() {
+  if (threadIdx.x >= 64) return;
+  __syncthreads();
+}
+
+__global__ void some_branch(int* out) {
+  if (threadIdx.x != 5) __syncthreads();
+  out[0] = 1;
+}
+
+__global__ void wait_for_all(int* arrived, int all) {
+  if (threadIdx.x == 0) atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < all) continue;
+}
+
+__device__ __noinline__ int recurse(volatile int* depth) { return *depth ? recurse(depth) * *depth + 1 : 0; }
+__global__ void overflow(int* out) {
+  int depth = threadIdx.x == 2;
+  *out = recurse(&depth);
+}
+
+__global__ void asserts() { library_asserts(threadIdx.x); }
+__global__ void assembly(int* out) { asm volatile("v_mov_b32 %0, 1" : "=v"(*out)); }
+__global__ void intrinsic(int* out) { *out = __builtin_amdgcn_s_getreg(1); }
+__global__ void heap(void** out) { *out = malloc(4); }
+
+int main(int count, char** words) {
+  const std::string how = count > 1 ? words[1] : "assembly";
+  int on_host[4], *out;
+  HIP(hipMalloc(&out, 100 * sizeof(int)));
+  HIP(hipMemset(out, 0, sizeof(int)));
+  std::printf("Started\n");
+  if (how == "beyond") store<<<2, 51>>>(out);
+  if (how == "freed" && hipFree(out) == hipSuccess) store<<<1, 1>>>(out);
+  if (how == "host") store<<<1, 1>>>(on_host);
+  if (how == "null") store<<<1, 1>>>(nullptr);
+  if (how == "shared") beyond_shared<<<1, 9, 8 * sizeof(int)>>>(out);
+  if (how == "end") some_end<<<1, 128>>>();
+  if (how == "branch") some_branch<<<1, 16>>>(out);
+  if (how == "blocks") wait_for_all<<<2, 64>>>(out, 2);
+  if (how == "forever") wait_for_all<<<1, 1>>>(out, 2);
+  if (how == "stack") overflow<<<1, 4>>>(out);
+  if (how == "assert") asserts<<<1, 8>>>();
+  if (how == "assembly") assembly<<<1, 1>>>(out);
+  if (how == "intrinsic") intrinsic<<<1, 1>>>(out);
+  if (how == "heap") heap<<<1, 1>>>(reinterpret_cast<void**>(out));
+  if (how == "call") HIP(hipDeviceEnablePeerAccess(1, 0));
+  HIP(hipDeviceSynchronize());
+}
