@@ -34,7 +34,8 @@ static __global__ void add(T* sum, Mixed mixed, bool flag, short little, float4 
 }
 
 __global__ __launch_bounds__(64) void print(const char* text) {
-  if (threadIdx.x < 2) printf("%u: %s %5.2f %-*d|%lld %c %#x 100%%\n", threadIdx.x, text, 1.5, 4, -7, 1ll << 40, 'c', 255);
+  const unsigned i = threadIdx.x;
+  if (i < 2) printf("%u: %s %5.2f %-*d|%lld %c %#x 100%%\n", i, text, 1.5, 4, -7, 1ll << 40, 'c', 255);
 }
 
 __global__ void never_reached(int* out) {

@@ -21,8 +21,8 @@ enum Case {
     CHECKOUT("second checkout, 2 x 2 matrix"),
     UNCHANGED("nothing changed, 2 x 2 matrix"),
     PROGRAMS("mvn test of examples/wave: time that its programs add"),
-THREADS("a million threads of a plain kernel, on the CPU"),
-CODE("exports and IR instructions"),
+    THREADS("a million threads of a plain kernel, on the CPU"),
+    CODE("exports and IR instructions"),
     REWRITE("rewriting 200 MB of IR in a 256 MB heap"),
     THOUSAND("nothing changed, 1,000 sources");
 

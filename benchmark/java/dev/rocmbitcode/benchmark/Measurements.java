@@ -43,8 +43,8 @@ final class Measurements {
             case CHECKOUT -> List.of(rebuilds().inAnotherCheckout(title, 0.7));
             case UNCHANGED -> unchanged(title);
             case PROGRAMS -> new TestPrograms(setup, options).added(title);
-case THREADS -> List.of(new TestPrograms(setup, options).millionThreads(title));
-case CODE ->
+            case THREADS -> List.of(new TestPrograms(setup, options).millionThreads(title));
+            case CODE ->
                 List.of(
                         new CodeComparison(setup, matrix()).row(title + ", 2 x 2 matrix"),
                         new CodeComparison(setup, large()).row(title + ", large library"));

@@ -46,7 +46,7 @@ class ArchitectureTest {
             clang          bundle clang.driver clang.headers context engine ir toolchain
             clang.pch      clang clang.headers context engine
             symbols        bundle context engine ir toolchain
-            hsaco          clang clang.driver context engine ir symbols
+            hsaco          clang clang.driver context engine ir symbols toolchain
             stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state hsaco ir split symbols toolchain
             plan           bundle clang clang.headers clang.pch context engine ir stage symbols toolchain
             config         clang.driver engine toolchain

@@ -55,13 +55,14 @@ class ManualTest {
         Matcher otherLlvm = Pattern.compile("/opt/rocm[^<]*/llvm").matcher(block.replaceAll("</?configuration>", ""));
         Project project = new Project(temporary, Llvm.any())
                 .named("wave")
-                .define("USE_ROWS", "ON").define("RING_SIZE", 8)
+                .define("USE_ROWS", "ON")
+                .define("RING_SIZE", 8)
                 .configure(otherLlvm.replaceAll(path -> Llvm.V22.bin().toString()));
         Programs.run(Path.of("examples/wave"), "cp", "-r", "src", project.path(""));
 
         project.delete("src/test/programs");
-Programs.run(Path.of("examples/cmake-project"), "cp", "-r", "cmake", project.path(""));
-Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");
+        Programs.run(Path.of("examples/cmake-project"), "cp", "-r", "cmake", project.path(""));
+        Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");
 
         assertThat(run.warnings()).noneMatch(line -> line.contains("is not a parameter"));
         assertThat(Llvm.any().visibleSymbols(project.library())).contains("wave_block_softmax");

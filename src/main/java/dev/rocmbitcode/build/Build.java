@@ -67,8 +67,10 @@ public final class Build {
         return make(pipeline.graph().plus(extension.scopes()), wanted);
     }
 
-/** Builds only the files that a goal adds, and what those need. */
-public List<Event> only(GraphExtension extension) throws IOException { return make(pipeline.graph().plus(extension.scopes()), extension.wanted()); }
+    /** Builds only the files that a goal adds, and what those need. */
+    public List<Event> only(GraphExtension extension) throws IOException {
+        return make(pipeline.graph().plus(extension.scopes()), extension.wanted());
+    }
 
     /**
      * Registers files that describe the finished libraries, so that they are deleted when the libraries change or go.

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.context.Layout;
-
 import dev.rocmbitcode.clang.driver.CachingDriver;
 import dev.rocmbitcode.clang.driver.Driver;
 import dev.rocmbitcode.config.LibraryConfig;
@@ -9,6 +7,7 @@ import dev.rocmbitcode.config.LibraryReader;
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.config.Notices;
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.Layout;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.library.CodeObjectVersion;
@@ -31,17 +30,19 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
         if (libraries.isEmpty()) {
             return Optional.empty();
         }
-        
-        Context context =
-                new Context(toolchain, roots(toolchain), request.launcher(), request.timestamp(), session.dependencies());
+
+        Context context = new Context(
+                toolchain, roots(toolchain), request.launcher(), request.timestamp(), session.dependencies());
         Build build = new Build(request, environment, session, new Pipeline(context, libraries));
         announce(toolchain, libraries);
         return Optional.of(build);
     }
 
-    private Roots roots(Toolchain toolchain) { return new Roots(request.module().paths().project(), request.output(), toolchain.root()); }
+    private Roots roots(Toolchain toolchain) {
+        return new Roots(request.module().paths().project(), request.output(), toolchain.root());
+    }
 
-private List<Library> readLibraries(Toolchain toolchain) throws IOException {
+    private List<Library> readLibraries(Toolchain toolchain) throws IOException {
         ModuleInfo module = request.module();
         Driver driver = new CachingDriver(
                 toolchain, environment.processes(), module.paths().project(), environment.discoveryCaches());
@@ -58,7 +59,8 @@ private List<Library> readLibraries(Toolchain toolchain) throws IOException {
                 // target is less helpful.
                 Preflight.requireTargets(reader.name(), variants, toolchain);
                 environment.requireFeatures(toolchain, variants);
-                libraries.add(reader.read(variants, toolchain, driver, new Layout(roots(toolchain)).include(), libraries.isEmpty()));
+                libraries.add(reader.read(
+                        variants, toolchain, driver, new Layout(roots(toolchain)).include(), libraries.isEmpty()));
             }
         }
         return libraries;

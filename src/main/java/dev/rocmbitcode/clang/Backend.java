@@ -24,8 +24,10 @@ public record Backend(Tools tools, CompileOptions options, GpuTarget target, int
                 .args("-w");
     }
 
-/** The command for a linked module. As in HIP's own last step, only kernels and what the host can look up stay visible. */
-public Command forKernels() { return command().args("-mllvm", "-amdgpu-internalize-symbols", "-x", "ir"); }
+    /** The command for a linked module. As in HIP's own last step, only kernels and what the host can look up stay visible. */
+    public Command forKernels() {
+        return command().args("-mllvm", "-amdgpu-internalize-symbols", "-x", "ir");
+    }
 
     /**
      * Keeps a job's result out of the cache if its inline assembly may read a file, since clang does not list such

@@ -92,8 +92,9 @@ public final class Frontend {
      * only the originals are used, so that diagnostics point at the file to edit.
      */
     private boolean stagesUnderOtherNames() {
-        return !library.configuredHeaders().isEmpty() || library.publicHeaders().stream()
-                .anyMatch(headers -> !headers.destination().isEmpty());
+        return !library.configuredHeaders().isEmpty()
+                || library.publicHeaders().stream()
+                        .anyMatch(headers -> !headers.destination().isEmpty());
     }
 
     public Library library() {
@@ -136,12 +137,15 @@ public final class Frontend {
 
     /** The command that compiles to device bitcode, without its source and its output. */
     public Command command() {
+        return command(library.options().linkDeviceLibraries());
+    }
+
+    /** The same command with or without the device libraries, whatever the library's setting. */
+    public Command command(boolean linkDeviceLibraries) {
         CompileOptions options = library.options();
         Command clang = context.tools()
                 .command(Tool.CLANG)
-                .args(new DeviceCompile(
-                                context.toolchain(), platform, options.standard(), options.linkDeviceLibraries())
-                        .mode())
+                .args(new DeviceCompile(context.toolchain(), platform, options.standard(), linkDeviceLibraries).mode())
                 // Optimizing here and again after linking takes longer, and makes a library larger.
                 .args("-Xclang", "-disable-llvm-passes");
         return withSettings(clang).args(options.arguments());

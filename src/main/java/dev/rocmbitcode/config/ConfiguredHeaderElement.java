@@ -4,8 +4,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code <configuredHeader>}. */
 public final class ConfiguredHeaderElement extends CompoundElement {
-  @Nullable String template;
-  @Nullable String name;
-  @Nullable String atOnly;
-  @Nullable String escapeQuotes;
+    @Nullable
+    String template;
+
+    @Nullable
+    String name;
+
+    @Nullable
+    String atOnly;
+
+    @Nullable
+    String escapeQuotes;
 }

@@ -1,16 +1,14 @@
 package dev.rocmbitcode.config;
 
-import dev.rocmbitcode.library.ConfiguredHeader;
-import java.nio.file.Path;
-import static java.util.stream.Collectors.toMap;
-
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.rocmbitcode.clang.driver.Driver;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Api;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.ConfiguredHeader;
 import dev.rocmbitcode.library.HeaderSet;
 import dev.rocmbitcode.library.IrEdits;
 import dev.rocmbitcode.library.Library;
@@ -22,8 +20,8 @@ import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Turns configuration into a {@link Library}. */
 public final class LibraryReader {
@@ -55,13 +53,14 @@ public final class LibraryReader {
     }
 
     /** Reads the library. Only a module's {@code first} library gets the default host sources. {@code include} is where the public headers are staged. */
-    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, Path include, boolean first) throws IOException {
+    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, Path include, boolean first)
+            throws IOException {
         SourceReader sources = new SourceReader(name, module, toolchain.processors());
 
         CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
         SourceSet units = sources.sources(config);
         List<HeaderSet> headers = sources.publicHeaders(config);
-List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(config);
+        List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(config);
         return new Library(
                 name,
                 variants,
@@ -69,8 +68,21 @@ List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(conf
                 config.elements("prebuilt").stream()
                         .map(module.paths()::resolve)
                         .toList(),
-                headers, configured, options,
-                new Api(patterns("exports"), sources.exportHeaders(config, units, headers, configured.stream().collect(toMap(ConfiguredHeader::name, header -> include.resolve(header.name())))), patterns("imports"), patterns("excludeExports"), config.isOn("codeObjects", false)),
+                headers,
+                configured,
+                options,
+                new Api(
+                        patterns("exports"),
+                        sources.exportHeaders(
+                                config,
+                                units,
+                                headers,
+                                configured.stream()
+                                        .collect(toMap(
+                                                ConfiguredHeader::name, header -> include.resolve(header.name())))),
+                        patterns("imports"),
+                        patterns("excludeExports"),
+                        config.isOn("codeObjects", false)),
                 config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
                 edits(),
                 sources.hostSide(config, first));

@@ -3,13 +3,11 @@ package dev.rocmbitcode.config;
 import dev.rocmbitcode.error.BuildException;
 import java.io.File;
 import java.nio.file.Files;
-import java.util.stream.Stream;
-
-import java.util.function.Function;
-import java.util.Optional;
-
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The module whose configuration is being read.
@@ -23,16 +21,22 @@ public record ModuleInfo(
         String name,
         ProjectPaths paths,
         Path buildDirectory,
-        Map<String, String> environment, Function<String, Optional<String>> properties,
+        Map<String, String> environment,
+        Function<String, Optional<String>> properties,
         Notices notices,
         InputFolders inputs) {
 
-/** A program that is given by its path, or by its name on PATH. Links are kept, since a virtual environment is made of them. */
-public Path program(String what, String text) {
-  boolean isPath = text.matches(".*[/\\\\].*");
-  return (isPath ? Stream.of(paths.resolve(text))
-        : Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)).map(folder -> paths.project().resolve(folder).resolve(text)))
-      .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file)).findFirst()
-      .orElseThrow(() -> new BuildException(what + ", " + (isPath ? paths.resolve(text) + ", is not a program" : text + ", is not on PATH") + ". Install it, or give its path."));
-}
+    /** A program that is given by its path, or by its name on PATH. Links are kept, since a virtual environment is made of them. */
+    public Path program(String what, String text) {
+        boolean isPath = text.matches(".*[/\\\\].*");
+        return (isPath
+                        ? Stream.of(paths.resolve(text))
+                        : Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                                .map(folder -> paths.project().resolve(folder).resolve(text)))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst()
+                .orElseThrow(() -> new BuildException(
+                        what + ", " + (isPath ? paths.resolve(text) + ", is not a program" : text + ", is not on PATH")
+                                + ". Install it, or give its path."));
+    }
 }

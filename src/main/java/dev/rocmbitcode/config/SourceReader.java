@@ -133,7 +133,8 @@ public final class SourceReader {
         return Values.elements(written).stream().map(Define::parse).toList();
     }
 
-    List<Path> exportHeaders(LibraryConfig config, SourceSet sources, List<HeaderSet> publicHeaders, Map<String, Path> configured) {
+    List<Path> exportHeaders(
+            LibraryConfig config, SourceSet sources, List<HeaderSet> publicHeaders, Map<String, Path> configured) {
         List<Path> folders = new ArrayList<>(List.of(paths.project(), sources.directory()));
         folders.addAll(sources.includeDirectories());
         Map<String, Path> staged = new HashMap<>(configured);

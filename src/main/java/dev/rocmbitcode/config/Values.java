@@ -1,11 +1,9 @@
 package dev.rocmbitcode.config;
 
-import java.io.File;
-
-import dev.rocmbitcode.library.SymbolPattern;
-
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.library.SymbolPattern;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -108,10 +106,13 @@ public final class Values {
                 .toList();
     }
 
-/** The items of a {@link #list} as symbol patterns. Spaces separate them too, except in a C++ signature. */
-public static List<SymbolPattern> patterns(List<String> items) {
-  return items.stream().flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1))).map(SymbolPattern::new).toList();
-}
+    /** The items of a {@link #list} as symbol patterns. Spaces separate them too, except in a C++ signature. */
+    public static List<SymbolPattern> patterns(List<String> items) {
+        return items.stream()
+                .flatMap(item -> item.matches(".*[(<].*") ? Stream.of(item) : Stream.of(item.split("\\h+", -1)))
+                .map(SymbolPattern::new)
+                .toList();
+    }
 
     /** Splits text into arguments as a shell would. */
     public static List<String> commandLine(String what, String text) {
@@ -123,10 +124,12 @@ public static List<SymbolPattern> patterns(List<String> items) {
         }
     }
 
-/** A command that is one program's path, which may have spaces, or else words as a shell would split them. */
-public static List<String> command(String parameter, @Nullable String value) {
-  return text(value).map(text -> new File(text).isFile() ? List.of(text) : commandLine(parameter, text)).orElse(List.of());
-}
+    /** A command that is one program's path, which may have spaces, or else words as a shell would split them. */
+    public static List<String> command(String parameter, @Nullable String value) {
+        return text(value)
+                .map(text -> new File(text).isFile() ? List.of(text) : commandLine(parameter, text))
+                .orElse(List.of());
+    }
 
     public static int count(String parameter, @Nullable String value, int least, int unset) {
         return text(value)

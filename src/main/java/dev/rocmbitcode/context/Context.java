@@ -1,9 +1,8 @@
 package dev.rocmbitcode.context;
 
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.engine.Command;
-
 import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.time.Instant;
@@ -36,15 +35,16 @@ public record Context(
         return new Tools(toolchain);
     }
 
-/**
- * A program that only some work needs.
- *
- * @param debianPackage the package that has it, without LLVM's version
- * @param need what needs it, in the plural
- */
-public Command companion(String name, String debianPackage, String need) {
-  return toolchain.companion(name).map(Command::of).orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
-}
-
-
+    /**
+     * A program that only some work needs.
+     *
+     * @param debianPackage the package that has it, without LLVM's version
+     * @param need what needs it, in the plural
+     */
+    public Command companion(String name, String debianPackage, String need) {
+        return toolchain
+                .companion(name)
+                .map(Command::of)
+                .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
+    }
 }

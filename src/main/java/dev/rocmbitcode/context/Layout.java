@@ -1,10 +1,9 @@
 package dev.rocmbitcode.context;
 
-import dev.rocmbitcode.library.CodeObjectVersion;
-import dev.rocmbitcode.library.GpuTarget;
-
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
@@ -29,8 +28,10 @@ public record Layout(Roots roots) {
         return roots.output().resolve("host/lib" + library.name() + ".so");
     }
 
-public Path codeObject(Library library, GpuTarget id, CodeObjectVersion version) {
-return roots.output().resolve("hsaco/" + library.name() + "_" + Variant.label(id.processor(), id, version) + ".hsaco"); }
+    public Path codeObject(Library library, GpuTarget id, CodeObjectVersion version) {
+        return roots.output()
+                .resolve("hsaco/" + library.name() + "_" + Variant.label(id.processor(), id, version) + ".hsaco");
+    }
 
     /** An intermediate file of a library. */
     public Path object(Library library, Platform platform, String name) {

@@ -1,25 +1,26 @@
 package dev.rocmbitcode.cpu;
 
-import java.nio.file.Files;
-import dev.rocmbitcode.ir.Global;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.rocmbitcode.ir.IrModule;
-import java.util.List;
-import java.util.Map;
-import dev.rocmbitcode.ir.ModuleText;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.rocmbitcode.ir.Symbol;
-import dev.rocmbitcode.ir.Syntax;
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.ir.Syntax;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** Translates a linked and optimized device module, without debug information, into one for the host. Both are text IR. */
 public final class HostModule {
-  /** The probes make a large frame hit the page below its fiber's stack, and not another fiber's stack. */
-  private static final String PREAMBLE = """
+    /** The probes make a large frame hit the page below its fiber's stack, and not another fiber's stack. */
+    private static final String PREAMBLE = """
       source_filename = "device"
       attributes #0 = { nounwind "probe-stack"="inline-asm" }
       @rocm_cpu_dynamic_shared = external global [0 x i8]
@@ -32,70 +33,96 @@ public final class HostModule {
       declare ptr @memcpy(ptr, ptr, i64)
       """;
 
-  private final ModuleText module;
-  private final Map<String, Symbol> symbols;
-  private final HostSpelling spelling;
-  private final Strings strings = new Strings();
-  private final ModuleTable table = new ModuleTable(strings);
-  private final Intrinsics intrinsics;
-  private final Instructions instructions;
-  private final Set<String> declared = new HashSet<>();
+    private final ModuleText module;
+    private final Map<String, Symbol> symbols;
+    private final HostSpelling spelling;
+    private final Strings strings = new Strings();
+    private final ModuleTable table = new ModuleTable(strings);
+    private final Intrinsics intrinsics;
+    private final Instructions instructions;
+    private final Set<String> declared = new HashSet<>();
 
-  private HostModule(ModuleText module, Map<String, Symbol> symbols) {
-    this.module = module;
-    this.symbols = symbols;
-    spelling = new HostSpelling(module.globals().stream().filter(global -> is(global, Symbol.Kind.DYNAMIC_SHARED)).map(Global::spelling).collect(toSet()));
-    intrinsics = new Intrinsics(spelling, strings);
-    instructions = new Instructions(module, spelling, intrinsics, strings);
-  }
-
-  /** {@code summary} is that of the device's text, in which nothing may be unresolved. */
-  public static void write(Path deviceText, IrModule summary, Device device, Path hostText) throws IOException {
-    try (ModuleText module = ModuleText.open(deviceText); Writer out = Files.newBufferedWriter(hostText, ISO_8859_1)) {
-      new HostModule(module, summary.symbols()).write(device, out);
+    private HostModule(ModuleText module, Map<String, Symbol> symbols) {
+        this.module = module;
+        this.symbols = symbols;
+        spelling = new HostSpelling(module.globals().stream()
+                .filter(global -> is(global, Symbol.Kind.DYNAMIC_SHARED))
+                .map(Global::spelling)
+                .collect(toSet()));
+        intrinsics = new Intrinsics(spelling, strings);
+        instructions = new Instructions(module, spelling, intrinsics, strings);
     }
-  }
 
-  private void write(Device device, Writer out) throws IOException {
-    out.write(PREAMBLE);
-    for (String type : module.types().values()) { out.write(spelling.of(type) + "\n"); }
-    for (Global global : module.globals()) {
-      out.write(global.kind() == Global.Kind.FUNCTION ? function(global) : variable(global));
+    /** {@code summary} is that of the device's text, in which nothing may be unresolved. */
+    public static void write(Path deviceText, IrModule summary, Device device, Path hostText) throws IOException {
+        try (ModuleText module = ModuleText.open(deviceText);
+                Writer out = Files.newBufferedWriter(hostText, ISO_8859_1)) {
+            new HostModule(module, summary.symbols()).write(device, out);
+        }
     }
-    out.write(intrinsics.definitions());
-    out.write(table.definitions(device, module.find("@llvm.global_ctors") == null ? "" : "constructors that run when device code is loaded"));
-    out.write(strings.definitions());
-  }
 
-  private boolean is(Global global, Symbol.Kind kind) {
-    Symbol symbol = symbols.get(global.name());
-    return symbol != null && symbol.kind() == kind;
-  }
-
-  private String variable(Global global) throws IOException {
-    if (global.spelling().startsWith("@llvm.") || is(global, Symbol.Kind.DYNAMIC_SHARED)) { return ""; }
-    if (global.hasBody() && global.kind() != Global.Kind.ALIAS) {
-      table.add(is(global, Symbol.Kind.SHARED_VARIABLE) ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE, global.name(),
-          spelling.global(global.spelling()), IrTypes.paddedSize(spelling.of(module.type(global))));
+    private void write(Device device, Writer out) throws IOException {
+        out.write(PREAMBLE);
+        for (String type : module.types().values()) {
+            out.write(spelling.of(type) + "\n");
+        }
+        for (Global global : module.globals()) {
+            out.write(global.kind() == Global.Kind.FUNCTION ? function(global) : variable(global));
+        }
+        out.write(intrinsics.definitions());
+        out.write(table.definitions(
+                device,
+                module.find("@llvm.global_ctors") == null ? "" : "constructors that run when device code is loaded"));
+        out.write(strings.definitions());
     }
-    // The host may write to a __constant__ variable. No two constants may share their bytes, as each has its own bounds.
-    String front = module.front(global).replace(" externally_initialized constant ", " externally_initialized global ").replace(" unnamed_addr ", " ");
-    return spelling.of(front + module.body(global) + module.back(global)).stripTrailing() + "\n";
-  }
 
-  private String function(Global global) throws IOException {
-    String front = spelling.of(module.front(global)).stripTrailing();
-    String name = spelling.global(global.spelling());
-    int at = Syntax.find(front, '@', 0);
-    int open = at + name.length();
-    List<String> parameters = IrTypes.list(front, open);
-    if (!global.hasBody()) {
-      if (parameters.contains("metadata") || !declared.add(name)) { return ""; }
-      if (!HostSpelling.isForTheRuntime(global.spelling())) { return front + "\n"; }
-      intrinsics.declare(global.spelling(), IrTypes.trailing(front.substring(0, at)), parameters.stream().map(IrTypes::leading).toList());
-      return "";
+    private boolean is(Global global, Symbol.Kind kind) {
+        Symbol symbol = symbols.get(global.name());
+        return symbol != null && symbol.kind() == kind;
     }
-    if (is(global, Symbol.Kind.KERNEL)) { table.addKernel(global.name(), name, parameters, module.attributes(global)); }
-    return front.substring(0, Syntax.endOfGroup(front, open) + 1) + " #0 {\n" + new FunctionBody(instructions, parameters, module.body(global)).translate();
-  }
+
+    private String variable(Global global) throws IOException {
+        if (global.spelling().startsWith("@llvm.") || is(global, Symbol.Kind.DYNAMIC_SHARED)) {
+            return "";
+        }
+        if (global.hasBody() && global.kind() != Global.Kind.ALIAS) {
+            table.add(
+                    is(global, Symbol.Kind.SHARED_VARIABLE) ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE,
+                    global.name(),
+                    spelling.global(global.spelling()),
+                    IrTypes.paddedSize(spelling.of(module.type(global))));
+        }
+        // The host may write to a __constant__ variable. No two constants may share their bytes, as each has its own
+        // bounds.
+        String front = module.front(global)
+                .replace(" externally_initialized constant ", " externally_initialized global ")
+                .replace(" unnamed_addr ", " ");
+        return spelling.of(front + module.body(global) + module.back(global)).stripTrailing() + "\n";
+    }
+
+    private String function(Global global) throws IOException {
+        String front = spelling.of(module.front(global)).stripTrailing();
+        String name = spelling.global(global.spelling());
+        int at = Syntax.find(front, '@', 0);
+        int open = at + name.length();
+        List<String> parameters = IrTypes.list(front, open);
+        if (!global.hasBody()) {
+            if (parameters.contains("metadata") || !declared.add(name)) {
+                return "";
+            }
+            if (!HostSpelling.isForTheRuntime(global.spelling())) {
+                return front + "\n";
+            }
+            intrinsics.declare(
+                    global.spelling(),
+                    IrTypes.trailing(front.substring(0, at)),
+                    parameters.stream().map(IrTypes::leading).toList());
+            return "";
+        }
+        if (is(global, Symbol.Kind.KERNEL)) {
+            table.addKernel(global.name(), name, parameters, module.attributes(global));
+        }
+        return front.substring(0, Syntax.endOfGroup(front, open) + 1) + " #0 {\n"
+                + new FunctionBody(instructions, parameters, module.body(global)).translate();
+    }
 }

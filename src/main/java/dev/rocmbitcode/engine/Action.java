@@ -44,7 +44,8 @@ public final class Action {
         }
     }
 
-    private record Write(String text, String charset, @Output Path target) implements Task {
+    private record Write(
+            String text, String charset, @Output Path target) implements Task {
         @Override
         public void run(Job job) throws IOException {
             Files.writeString(job.output(target), text, Charset.forName(charset));
@@ -71,10 +72,12 @@ public final class Action {
     }
 
     public static Action write(String name, String text, Path target) {
-        return write(name, text, UTF_8, target); }
+        return write(name, text, UTF_8, target);
+    }
 
-public static Action write(String name, String text, Charset charset, Path target) {
-return of(name, new Write(text, charset.name(), target)).is(Trait.UNCACHED, Trait.QUIET); }
+    public static Action write(String name, String text, Charset charset, Path target) {
+        return of(name, new Write(text, charset.name(), target)).is(Trait.UNCACHED, Trait.QUIET);
+    }
 
     /** Stands for the first half of this action, once it has forked. It is never run. */
     Action firstHalf(String halfName) {

@@ -119,8 +119,10 @@ public final class Job {
         return exit;
     }
 
-/** Runs a program whose every ending is a result, as a test's is. */
-public Exit observe(Command command) throws IOException { return start(command, null); }
+    /** Runs a program whose every ending is a result, as a test's is. */
+    public Exit observe(Command command) throws IOException {
+        return start(command, null);
+    }
 
     /** The time limit for a tool. A task should also apply it to any work of its own that might never end. */
     public Duration timeout() {

@@ -1,42 +1,49 @@
 package dev.rocmbitcode.hsaco;
 
 import dev.rocmbitcode.clang.Backend;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.context.Context;
-import java.nio.file.Files;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.GpuTarget;
 import java.io.IOException;
-import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.engine.Job;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.context.Tools;
 
 /** Turns a module with kernels into a code object for one full target ID, and checks that it is for that ID. */
 public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command backend, Command lld, Command readelf) {
 
-  /** {@code need} says what the code object is for, and is the subject of the error where a program is missing. */
-  public static CodeObjectLinker of(Context context, CompileOptions options, GpuTarget id, int version, String need) {
-    return new CodeObjectLinker(context.tools(), id, version,
-        new Backend(context.tools(), options, id, version).forKernels().args("-c"),
-        context.companion("ld.lld", "lld", need), context.companion("llvm-readelf", "llvm", need));
-  }
-
-  /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
-  public CodeObjectNotes link(Job job, Path module, Path codeObject, String ifUndefined) throws IOException {
-    Backend.watchAssembly(job, IrModule.read(tools.disassemble(job, module, "linked.ll")).assembly().stream());
-    Path object = job.scratch("kernel.o");
-    job.run(backend.input(module).args("-o").output(object));
-    try {
-      job.run(lld.args("-shared", "--no-undefined").input(object).args("-o").output(codeObject));
-    } catch (ToolFailure failure) {
-      throw failure.output().contains("undefined") ? failure.withHint(ifUndefined) : failure;
+    /** {@code need} says what the code object is for, and is the subject of the error where a program is missing. */
+    public static CodeObjectLinker of(Context context, CompileOptions options, GpuTarget id, int version, String need) {
+        return new CodeObjectLinker(
+                context.tools(),
+                id,
+                version,
+                new Backend(context.tools(), options, id, version).forKernels().args("-c"),
+                context.companion("ld.lld", "lld", need),
+                context.companion("llvm-readelf", "llvm", need));
     }
-    Path listing = job.scratch("notes");
-    job.run(readelf.args("--file-header", "--notes").input(job.output(codeObject)), listing);
-    CodeObjectNotes notes = CodeObjectNotes.parse(Files.readAllLines(listing));
-    notes.require(id, version);
-    return notes;
-  }
+
+    /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
+    public CodeObjectNotes link(Job job, Path module, Path codeObject, String ifUndefined) throws IOException {
+        Backend.watchAssembly(job, IrModule.read(tools.disassemble(job, module, "linked.ll")).assembly().stream());
+        Path object = job.scratch("kernel.o");
+        job.run(backend.input(module).args("-o").output(object));
+        try {
+            job.run(lld.args("-shared", "--no-undefined")
+                    .input(object)
+                    .args("-o")
+                    .output(codeObject));
+        } catch (ToolFailure failure) {
+            throw failure.output().contains("undefined") ? failure.withHint(ifUndefined) : failure;
+        }
+        Path listing = job.scratch("notes");
+        job.run(readelf.args("--file-header", "--notes").input(job.output(codeObject)), listing);
+        CodeObjectNotes notes = CodeObjectNotes.parse(Files.readAllLines(listing));
+        notes.require(id, version);
+        return notes;
+    }
 }

@@ -1,8 +1,5 @@
 package dev.rocmbitcode.inspect;
 
-import java.util.List;
-import dev.rocmbitcode.library.SymbolPattern;
-
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Input;
@@ -12,11 +9,13 @@ import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.symbols.Demangler;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Writes a description of any bitcode file.
@@ -27,7 +26,8 @@ import java.nio.file.Path;
 public record Inspect(
         Tools tools,
         String llvmVersion,
-        @Input BitcodeFile file, List<SymbolPattern> filter,
+        @Input BitcodeFile file,
+        List<SymbolPattern> filter,
         @Output Path description) implements Task {
 
     public static Action action(Toolchain toolchain, BitcodeFile file, List<SymbolPattern> filter, Path description) {

@@ -3,26 +3,20 @@ package dev.rocmbitcode.inspect;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.library.GpuTarget;
-import dev.rocmbitcode.symbols.Demangler;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.codehaus.plexus.util.StringUtils;
 
 /** Formats a module's properties and symbols as the lines that the inspect goal prints. */
 record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
-
 
     List<String> lines() {
         List<String> lines = new ArrayList<>();
@@ -101,10 +95,4 @@ record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
                 .collect(joining(" or "));
         return defaults.isEmpty() ? "not stated" : defaults + "  (the target's default)";
     }
-
-
-
-
-
-
 }

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.inspect;
 
-import dev.rocmbitcode.library.SymbolPattern;
-
 import dev.rocmbitcode.build.BuildEnvironment;
 import dev.rocmbitcode.build.Diagnostics;
 import dev.rocmbitcode.engine.Action;
@@ -11,6 +9,7 @@ import dev.rocmbitcode.engine.Listener;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.engine.UserFiles;
 import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,80 +1,112 @@
 package dev.rocmbitcode.inspect;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.library.SymbolPattern;
+import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.symbols.SymbolIndex;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import dev.rocmbitcode.symbols.Demangler;
-import dev.rocmbitcode.ir.Linkage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.StringJoiner;
-import dev.rocmbitcode.ir.Symbol;
-import dev.rocmbitcode.symbols.SymbolIndex;
-import dev.rocmbitcode.library.SymbolPattern;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.groupingBy;
-
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.codehaus.plexus.util.StringUtils;
 
 /** Lists the symbols that a filter selects. Without a filter, it sums up a long list by how the names start. */
 record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
-  /** One long template name should not push every type off the screen. */
-  private static final int WIDEST_COLUMN = 48;
+    /** One long template name should not push every type off the screen. */
+    private static final int WIDEST_COLUMN = 48;
 
-  private static final int LONGEST_LIST = 40;
-  private static final int MOST_GROUPS = 20;
+    private static final int LONGEST_LIST = 40;
+    private static final int MOST_GROUPS = 20;
 
-  /** A part of a name, with the separator after it. */
-  private static final Pattern WORD = Pattern.compile("_*[^_:<]+(_|::|<)");
+    /** A part of a name, with the separator after it. */
+    private static final Pattern WORD = Pattern.compile("_*[^_:<]+(_|::|<)");
 
-  List<String> lines(String label, List<Symbol> symbols) {
-    Set<String> selected = new SymbolIndex(symbols.stream().map(Symbol::name).toList(), demangler).matchingAny(filter);
-    List<Symbol> shown = symbols.stream().filter(symbol -> filter.isEmpty() || selected.contains(symbol.name())).toList();
-    String count = symbols.isEmpty() ? "none" : symbols.size() + (filter.isEmpty() ? "" : ", of which the filter selects " + shown.size());
-    List<String> lines = new ArrayList<>(List.of(Inspection.row(label, count)));
-    lines.addAll(filter.isEmpty() && shown.size() > LONGEST_LIST ? summary(shown) : each(shown));
-    return lines;
-  }
-
-  private List<String> each(List<Symbol> symbols) {
-    int width = symbols.stream().mapToInt(symbol -> name(symbol).length()).filter(length -> length <= WIDEST_COLUMN).max().orElse(1);
-    return symbols.stream().sorted(Comparator.comparing(this::name))
-        .map(symbol -> "    " + StringUtils.rightPad(name(symbol), width) + "  " + symbol.signature() + notes(symbol)).toList();
-  }
-
-  private List<String> summary(List<Symbol> symbols) {
-    List<String> names = symbols.stream().map(symbol -> SymbolPattern.qualifiedName(name(symbol))).toList();
-    Map<String, Long> groups = groups(names, 1);
-    // Go on to longer starts while most names share one, as they do in a library with a namespace or a prefix.
-    for (int words = 2; words <= 4 && Collections.max(groups.values()) > names.size() / 2; words++) {
-      Map<String, Long> finer = groups(names, words);
-      if (Collections.max(finer.values()) == 1) { break; }
-      groups = finer;
+    List<String> lines(String label, List<Symbol> symbols) {
+        Set<String> selected =
+                new SymbolIndex(symbols.stream().map(Symbol::name).toList(), demangler).matchingAny(filter);
+        List<Symbol> shown = symbols.stream()
+                .filter(symbol -> filter.isEmpty() || selected.contains(symbol.name()))
+                .toList();
+        String count = symbols.isEmpty()
+                ? "none"
+                : symbols.size() + (filter.isEmpty() ? "" : ", of which the filter selects " + shown.size());
+        List<String> lines = new ArrayList<>(List.of(Inspection.row(label, count)));
+        lines.addAll(filter.isEmpty() && shown.size() > LONGEST_LIST ? summary(shown) : each(shown));
+        return lines;
     }
-    List<Map.Entry<String, Long>> largest = groups.entrySet().stream().sorted(Map.Entry.<String, Long>comparingByValue().reversed()).limit(MOST_GROUPS).toList();
-    List<String> lines = new ArrayList<>();
-    largest.forEach(group -> lines.add(String.format(Locale.ROOT, "    %6d  %s", group.getValue(), group.getKey())));
-    long rest = names.size() - largest.stream().mapToLong(Map.Entry::getValue).sum();
-    if (rest > 0) { lines.add(String.format(Locale.ROOT, "    %6d  others", rest)); }
-    lines.add("    List some with -Drocm.filter='" + largest.get(0).getKey() + "', or all with -Drocm.filter='*'.");
-    return lines;
-  }
 
-  /** How many names start with each run of words, by a glob that selects them. */
-  private static Map<String, Long> groups(List<String> names, int words) {
-    return names.stream().collect(groupingBy(name -> {
-      List<MatchResult> found = WORD.matcher(name).results().limit(words).toList();
-      for (MatchResult word : found) {
-        if (word.group(1).equals("<")) { return name.substring(0, word.end()) + "*>"; }
-      }
-      return found.size() < words ? name : name.substring(0, found.get(words - 1).end()) + "*";
-    }, TreeMap::new, Collectors.counting()));
-  }
+    private List<String> each(List<Symbol> symbols) {
+        int width = symbols.stream()
+                .mapToInt(symbol -> name(symbol).length())
+                .filter(length -> length <= WIDEST_COLUMN)
+                .max()
+                .orElse(1);
+        return symbols.stream()
+                .sorted(Comparator.comparing(this::name))
+                .map(symbol ->
+                        "    " + StringUtils.rightPad(name(symbol), width) + "  " + symbol.signature() + notes(symbol))
+                .toList();
+    }
+
+    private List<String> summary(List<Symbol> symbols) {
+        List<String> names = symbols.stream()
+                .map(symbol -> SymbolPattern.qualifiedName(name(symbol)))
+                .toList();
+        Map<String, Long> groups = groups(names, 1);
+        // Go on to longer starts while most names share one, as they do in a library with a namespace or a prefix.
+        for (int words = 2; words <= 4 && Collections.max(groups.values()) > names.size() / 2; words++) {
+            Map<String, Long> finer = groups(names, words);
+            if (Collections.max(finer.values()) == 1) {
+                break;
+            }
+            groups = finer;
+        }
+        List<Map.Entry<String, Long>> largest = groups.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_GROUPS)
+                .toList();
+        List<String> lines = new ArrayList<>();
+        largest.forEach(
+                group -> lines.add(String.format(Locale.ROOT, "    %6d  %s", group.getValue(), group.getKey())));
+        long rest =
+                names.size() - largest.stream().mapToLong(Map.Entry::getValue).sum();
+        if (rest > 0) {
+            lines.add(String.format(Locale.ROOT, "    %6d  others", rest));
+        }
+        lines.add("    List some with -Drocm.filter='" + largest.get(0).getKey() + "', or all with -Drocm.filter='*'.");
+        return lines;
+    }
+
+    /** How many names start with each run of words, by a glob that selects them. */
+    private static Map<String, Long> groups(List<String> names, int words) {
+        return names.stream()
+                .collect(groupingBy(
+                        name -> {
+                            List<MatchResult> found =
+                                    WORD.matcher(name).results().limit(words).toList();
+                            for (MatchResult word : found) {
+                                if (word.group(1).equals("<")) {
+                                    return name.substring(0, word.end()) + "*>";
+                                }
+                            }
+                            return found.size() < words
+                                    ? name
+                                    : name.substring(0, found.get(words - 1).end()) + "*";
+                        },
+                        TreeMap::new,
+                        Collectors.counting()));
+    }
 
     private String name(Symbol symbol) {
         return demangler.apply(symbol.name());
@@ -93,5 +125,4 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
         }
         return notes.toString();
     }
-
 }

@@ -150,7 +150,9 @@ public final class ModuleText implements Closeable {
     }
 
     /** A function's body, or a variable's type and value. */
-public String body(Global global) throws IOException { return file.text(global.middle); }
+    public String body(Global global) throws IOException {
+        return file.text(global.middle);
+    }
 
     public String back(Global global) throws IOException {
         return file.text(global.back);
@@ -202,16 +204,16 @@ public String body(Global global) throws IOException { return file.text(global.m
     }
 
     /** Whether a function has an attribute such as {@code noinline}. */
-public boolean hasAttribute(Global function, String attribute) throws IOException {
-  return attributes(function).contains(" " + attribute + " ");
-}
+    public boolean hasAttribute(Global function, String attribute) throws IOException {
+        return attributes(function).contains(" " + attribute + " ");
+    }
 
-/** The line that defines a function's attribute group, or nothing. */
-public String attributes(Global function) throws IOException {
-  String front = front(function);
-  int sigil = Syntax.find(front, '#', 0);
-  return sigil < 0 ? "" : group(Integer.parseInt(front, sigil + 1, Syntax.endOfName(front, sigil), 10));
-}
+    /** The line that defines a function's attribute group, or nothing. */
+    public String attributes(Global function) throws IOException {
+        String front = front(function);
+        int sigil = Syntax.find(front, '#', 0);
+        return sigil < 0 ? "" : group(Integer.parseInt(front, sigil + 1, Syntax.endOfName(front, sigil), 10));
+    }
 
     /** The line that defines each structure type, by the type's spelling. */
     public Map<String, String> types() {

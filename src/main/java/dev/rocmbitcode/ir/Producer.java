@@ -60,9 +60,13 @@ public final class Producer {
         return number.find() ? Integer.parseInt(number.group()) : 0;
     }
 
-/** Whether one version of LLVM is newer than another, by their major numbers and, where both have one, their minor. */
-public static boolean isNewer(String version, String other) {
-  if (major(version) != major(other)) { return major(version) > major(other); }
-  return version.contains(".") && other.contains(".") && major(version.substring(version.indexOf('.'))) > major(other.substring(other.indexOf('.')));
-}
+    /** Whether one version of LLVM is newer than another, by their major numbers and, where both have one, their minor. */
+    public static boolean isNewer(String version, String other) {
+        if (major(version) != major(other)) {
+            return major(version) > major(other);
+        }
+        return version.contains(".")
+                && other.contains(".")
+                && major(version.substring(version.indexOf('.'))) > major(other.substring(other.indexOf('.')));
+    }
 }

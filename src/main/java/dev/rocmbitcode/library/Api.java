@@ -12,4 +12,9 @@ import java.util.List;
  * @param excluded what is taken out of the exports
  * @param codeObjects whether the kernels are exported too, and linked into code objects
  */
-public record Api(List<SymbolPattern> exports, List<Path> exportHeaders, List<SymbolPattern> imports, List<SymbolPattern> excluded, boolean codeObjects) {}
+public record Api(
+        List<SymbolPattern> exports,
+        List<Path> exportHeaders,
+        List<SymbolPattern> imports,
+        List<SymbolPattern> excluded,
+        boolean codeObjects) {}

@@ -1,9 +1,8 @@
 package dev.rocmbitcode.library;
 
-import java.util.stream.Stream;
-
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How every source of a library is compiled.
@@ -45,10 +44,16 @@ public record CompileOptions(
     }
 
     CompileOptions plus(List<String> more) {
-  return new CompileOptions(standard, Stream.concat(arguments.stream(), more.stream()).toList(), invocations, linkDeviceLibraries, precompile, split);
-}
+        return new CompileOptions(
+                standard,
+                Stream.concat(arguments.stream(), more.stream()).toList(),
+                invocations,
+                linkDeviceLibraries,
+                precompile,
+                split);
+    }
 
-public Optimization optimization(GpuTarget target) {
+    public Optimization optimization(GpuTarget target) {
         return invocation(target).optimization();
     }
 

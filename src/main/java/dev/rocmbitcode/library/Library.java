@@ -24,7 +24,9 @@ public record Library(
         List<Variant> variants,
         SourceSet sources,
         List<Path> prebuilt,
-        List<HeaderSet> publicHeaders, List<ConfiguredHeader> configuredHeaders, CompileOptions options,
+        List<HeaderSet> publicHeaders,
+        List<ConfiguredHeader> configuredHeaders,
+        CompileOptions options,
         Api api,
         Optional<String> passes,
         IrEdits edits,
@@ -37,19 +39,33 @@ public record Library(
     }
 
     /** The same sources under another name, compiled with more arguments. */
-public Library compiledAlso(String otherName, List<String> arguments) {
-  return new Library(otherName, variants, sources, prebuilt, publicHeaders, configuredHeaders, options.plus(arguments), api, passes, edits, hostSide);
-}
+    public Library compiledAlso(String otherName, List<String> arguments) {
+        return new Library(
+                otherName,
+                variants,
+                sources,
+                prebuilt,
+                publicHeaders,
+                configuredHeaders,
+                options.plus(arguments),
+                api,
+                passes,
+                edits,
+                hostSide);
+    }
 
-public List<Platform> platforms() {
+    public List<Platform> platforms() {
         return variants.stream().map(Variant::platform).distinct().toList();
     }
 
-/** Its targets, without those that another one covers. Clang refuses a processor both with and without features. */
-public List<GpuTarget> broadestTargets() {
-  List<GpuTarget> targets = variants.stream().map(Variant::target).distinct().toList();
-  return targets.stream().filter(target -> targets.stream().noneMatch(other -> !other.equals(target) && other.covers(target))).toList();
-}
+    /** Its targets, without those that another one covers. Clang refuses a processor both with and without features. */
+    public List<GpuTarget> broadestTargets() {
+        List<GpuTarget> targets =
+                variants.stream().map(Variant::target).distinct().toList();
+        return targets.stream()
+                .filter(target -> targets.stream().noneMatch(other -> !other.equals(target) && other.covers(target)))
+                .toList();
+    }
 
     /**
      * The defines of every source set that applies to a target. Every source gets all of them, because they can change

@@ -1,14 +1,14 @@
 package dev.rocmbitcode.plan;
 
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.clang.headers.SourceFiles;
+import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.stage.CompileHost;
-import dev.rocmbitcode.context.Context;
-import dev.rocmbitcode.clang.Frontend;
-import java.util.List;
-import java.nio.file.Path;
-import dev.rocmbitcode.clang.headers.SourceFiles;
-import java.util.stream.Stream;
 import dev.rocmbitcode.toolchain.Tool;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How clang is called for sources with both host and device code, which it compiles for the host and for several GPUs.
@@ -17,29 +17,53 @@ import dev.rocmbitcode.toolchain.Tool;
  * @param version the code object version
  * @param arguments the user's for such sources, which follow the library's
  */
-public record HipCompiler(Context context, List<Frontend> passes, int version, List<String> arguments, SourceFiles files) {
+public record HipCompiler(
+        Context context, List<Frontend> passes, int version, List<String> arguments, SourceFiles files) {
 
-  public CompileHost compile(Path source, Path object) {
-    Frontend first = passes.get(0);
-    return new CompileHost(first.library().name(),
-        first.withSettings(context.tools().command(Tool.CLANG).args("-x", "hip", "-fPIC", "-c").args(offloading())),
-        Stream.concat(first.library().options().arguments().stream(), arguments.stream()).toList(),
-        first.sourceArguments(context.roots().name(source)),
-        passes.stream().map(pass -> new CompileHost.DevicePass(pass.platform(), pass.defines(), pass.command().args(arguments))).toList(),
-        context.toolchain(), files, source, object);
-  }
+    public CompileHost compile(Path source, Path object) {
+        Frontend first = passes.get(0);
+        return new CompileHost(
+                first.library().name(),
+                first.withSettings(context.tools()
+                        .command(Tool.CLANG)
+                        .args("-x", "hip", "-fPIC", "-c")
+                        .args(offloading())),
+                Stream.concat(first.library().options().arguments().stream(), arguments.stream())
+                        .toList(),
+                first.sourceArguments(context.roots().name(source)),
+                passes.stream()
+                        .map(pass -> new CompileHost.DevicePass(
+                                pass.platform(), pass.defines(), pass.command().args(arguments)))
+                        .toList(),
+                context.toolchain(),
+                files,
+                source,
+                object);
+    }
 
-  /** The command that links such objects, without its inputs and its output. */
-  public Command link() {
-    Frontend first = passes.get(0);
-    return context.tools().command(Tool.CLANG)
-        .args("--hip-link", "-fgpu-rdc", "-" + first.library().options().optimization(first.platform().target()))
-        .args(offloading()).path("--rocm-path=", context.toolchain().root())
-        // The object that holds the device code would make the stack executable.
-        .args("-Xlinker", "-z", "-Xlinker", "noexecstack");
-  }
+    /** The command that links such objects, without its inputs and its output. */
+    public Command link() {
+        Frontend first = passes.get(0);
+        return context.tools()
+                .command(Tool.CLANG)
+                .args(
+                        "--hip-link",
+                        "-fgpu-rdc",
+                        "-"
+                                + first.library()
+                                        .options()
+                                        .optimization(first.platform().target()))
+                .args(offloading())
+                .path("--rocm-path=", context.toolchain().root())
+                // The object that holds the device code would make the stack executable.
+                .args("-Xlinker", "-z", "-Xlinker", "noexecstack");
+    }
 
-  private List<String> offloading() {
-    return Stream.concat(passes.stream().map(pass -> "--offload-arch=" + pass.platform().target()), Stream.of("-mcode-object-version=" + version)).toList();
-  }
+    private List<String> offloading() {
+        return Stream.concat(
+                        passes.stream()
+                                .map(pass -> "--offload-arch=" + pass.platform().target()),
+                        Stream.of("-mcode-object-version=" + version))
+                .toList();
+    }
 }

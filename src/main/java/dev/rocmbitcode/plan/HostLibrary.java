@@ -1,27 +1,22 @@
 package dev.rocmbitcode.plan;
 
-import dev.rocmbitcode.stage.OffloadArchive;
-import java.util.Optional;
-import dev.rocmbitcode.context.PublishedFile;
-
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.HostSide;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
-import dev.rocmbitcode.stage.CompileHost;
 import dev.rocmbitcode.stage.LinkHost;
-import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.stage.OffloadArchive;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /** Plans the shared library that goes with the device code, with the same targets, defines and build type. */
 public final class HostLibrary {
@@ -34,9 +29,17 @@ public final class HostLibrary {
         this.context = context;
         this.library = library;
         this.side = side;
-        int version = library.variants().stream().mapToInt(Variant::toolVersion).max().orElseThrow();
-Frontend.Extras extras = new Frontend.Extras(List.of(side.directory()), Upstream.Scope::givesHeaders);
-compiler = new HipCompiler(context, library.broadestTargets().stream().map(target -> new Frontend(context, library, new Platform(target, version), files, extras)).toList(), version, side.compilerArguments(), files);
+        int version =
+                library.variants().stream().mapToInt(Variant::toolVersion).max().orElseThrow();
+        Frontend.Extras extras = new Frontend.Extras(List.of(side.directory()), Upstream.Scope::givesHeaders);
+        compiler = new HipCompiler(
+                context,
+                library.broadestTargets().stream()
+                        .map(target -> new Frontend(context, library, new Platform(target, version), files, extras))
+                        .toList(),
+                version,
+                side.compilerArguments(),
+                files);
     }
 
     public Library library() {
@@ -59,20 +62,29 @@ compiler = new HipCompiler(context, library.broadestTargets().stream().map(targe
             objects.add(object);
             actions.add(compiler.compile(source, object).action().after(stagedHeaders));
         }
-        Command link = compiler.link().args("-shared", "-Xlinker", "-soname=" + file().getFileName(), "-Xlinker", "-rpath=$ORIGIN").inputs(objects);
+        Command link = compiler.link()
+                .args("-shared", "-Xlinker", "-soname=" + file().getFileName(), "-Xlinker", "-rpath=$ORIGIN")
+                .inputs(objects);
         // -Xlinker hides these libraries from the driver, which would try to extract device code from them.
         for (Path dependency : dependencies) {
             link = link.args("-Xlinker").input(dependency);
         }
         // Every goal plans this, so a missing program must fail the link and not the plan.
-Optional<Path> exports = Optional.empty();
-if (context.toolchain().companion(OffloadArchive.BUNDLER).isPresent() && context.toolchain().companion("llvm-ar").isPresent()) {
-  exports = Optional.of(context.roots().output().resolve("obj/" + library.name() + "/host/" + OffloadArchive.fileName(library)));
-  actions.add(OffloadArchive.action(context, OffloadArchive.choose(published, library, compiler.version()), exports.get(), "Host libraries").is(Action.Trait.QUIET));
-}
-actions.add(LinkHost.action(link, side.linkerArguments(), exports, context.roots().project(), file()));
+        Optional<Path> exports = Optional.empty();
+        if (context.toolchain().companion(OffloadArchive.BUNDLER).isPresent()
+                && context.toolchain().companion("llvm-ar").isPresent()) {
+            exports = Optional.of(context.roots()
+                    .output()
+                    .resolve("obj/" + library.name() + "/host/" + OffloadArchive.fileName(library)));
+            actions.add(OffloadArchive.action(
+                            context,
+                            OffloadArchive.choose(published, library, compiler.version()),
+                            exports.get(),
+                            "Host libraries")
+                    .is(Action.Trait.QUIET));
+        }
+        actions.add(LinkHost.action(
+                link, side.linkerArguments(), exports, context.roots().project(), file()));
         return actions;
     }
-
-
 }

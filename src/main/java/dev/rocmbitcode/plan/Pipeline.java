@@ -1,20 +1,17 @@
 package dev.rocmbitcode.plan;
 
-import dev.rocmbitcode.library.CodeObjectVersion;
-import dev.rocmbitcode.library.GpuTarget;
-import dev.rocmbitcode.stage.LinkCodeObject;
-import java.util.LinkedHashMap;
-import dev.rocmbitcode.context.LoadableFile;
-
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.LoadableFile;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.context.Unit;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.library.CodeObjectVersion;
+import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
@@ -25,6 +22,7 @@ import dev.rocmbitcode.stage.CompileCommands;
 import dev.rocmbitcode.stage.ImportPrebuilt;
 import dev.rocmbitcode.stage.Internalize;
 import dev.rocmbitcode.stage.Link;
+import dev.rocmbitcode.stage.LinkCodeObject;
 import dev.rocmbitcode.stage.Merge;
 import dev.rocmbitcode.stage.Optimize;
 import dev.rocmbitcode.stage.Publish;
@@ -37,6 +35,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -52,7 +51,7 @@ public final class Pipeline {
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
     private final List<PublishedFile> published = new ArrayList<>();
     private final Map<Path, LoadableFile> codeObjects = new LinkedHashMap<>();
-private final List<HostLibrary> hostLibraries = new ArrayList<>();
+    private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> stagedHeaders = new ArrayList<>();
     private final List<Path> ownParts = new ArrayList<>();
     private final Collection<String> headerNames;
@@ -126,7 +125,9 @@ private final List<HostLibrary> hostLibraries = new ArrayList<>();
         add(Milestone.OPTIMIZED, optimize.action());
 
         for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
-            planVersion(frontend, aliases,
+            planVersion(
+                    frontend,
+                    aliases,
                     internalize.exportList(),
                     part.part(),
                     optimize,
@@ -158,9 +159,10 @@ private final List<HostLibrary> hostLibraries = new ArrayList<>();
     }
 
     /** The stages of one code object version, whose variants differ in their names alone. */
-    private void planVersion(Frontend frontend, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
-Library library = frontend.library();
-Variant first = aliases.get(0);
+    private void planVersion(
+            Frontend frontend, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
+        Library library = frontend.library();
+        Variant first = aliases.get(0);
         Optimize optimize = shared;
         if (first.toolVersion() > first.platform().abi()) {
             AdaptToVersion adapt = AdaptToVersion.of(shared, first.toolVersion());
@@ -181,19 +183,22 @@ Variant first = aliases.get(0);
                     part);
             published.add(file);
             add(Milestone.FINISHED, Publish.action(file));
-if (library.api().codeObjects()) { planCodeObjects(frontend, file); }
+            if (library.api().codeObjects()) {
+                planCodeObjects(frontend, file);
+            }
         }
     }
 
-private void planCodeObjects(Frontend frontend, PublishedFile file) {
-  CodeObjectVersion version = file.variant().version();
-  for (GpuTarget id : file.variant().targetIds()) {
-    LoadableFile wanted = new LoadableFile(file.library(), id, version, context.layout().codeObject(file.library(), id, version));
-    if (codeObjects.putIfAbsent(wanted.file(), wanted) == null) {
-      add(Milestone.FINISHED, LinkCodeObject.action(context, frontend, file, wanted));
+    private void planCodeObjects(Frontend frontend, PublishedFile file) {
+        CodeObjectVersion version = file.variant().version();
+        for (GpuTarget id : file.variant().targetIds()) {
+            LoadableFile wanted = new LoadableFile(
+                    file.library(), id, version, context.layout().codeObject(file.library(), id, version));
+            if (codeObjects.putIfAbsent(wanted.file(), wanted) == null) {
+                add(Milestone.FINISHED, LinkCodeObject.action(context, frontend, file, wanted));
+            }
+        }
     }
-  }
-}
 
     private List<Path> add(Milestone milestone, Action action) {
         return add(milestone, List.of(action));
@@ -222,9 +227,11 @@ private void planCodeObjects(Frontend frontend, PublishedFile file) {
         return published;
     }
 
-    public Collection<LoadableFile> codeObjects() { return codeObjects.values(); }
+    public Collection<LoadableFile> codeObjects() {
+        return codeObjects.values();
+    }
 
-public List<HostLibrary> hostLibraries() {
+    public List<HostLibrary> hostLibraries() {
         return hostLibraries;
     }
 

@@ -78,8 +78,10 @@ public final class Preflight {
      */
     private static void requireDemangler(Library library, Toolchain toolchain) {
         if (toolchain.demangler().isEmpty()) {
-            for (List<SymbolPattern> patterns :
-                    List.of(library.api().exports(), library.api().imports(), library.api().excluded())) {
+            for (List<SymbolPattern> patterns : List.of(
+                    library.api().exports(),
+                    library.api().imports(),
+                    library.api().excluded())) {
                 for (SymbolPattern pattern : patterns) {
                     if (pattern.text().matches(".*([(<]|::operator\\b).*")) {
                         throw Demangler.missing(library.name() + " selects symbols by the C++ name '" + pattern + "'");

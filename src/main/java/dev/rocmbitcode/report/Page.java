@@ -1,15 +1,12 @@
 package dev.rocmbitcode.report;
 
-import dev.rocmbitcode.io.Resources;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.io.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.commons.text.StringSubstitutor;
@@ -36,8 +33,8 @@ public record Page(Findings findings, Timeline timeline) {
                 "script", Resources.text(Page.class, "report.js"));
         // A symbol's name, like the script, may hold what looks like a placeholder.
         StringSubstitutor template = new StringSubstitutor(parts).setDisableSubstitutionInValues(true);
-        AtomicFiles.write(file, template.replace(Resources.text(Page.class, "report.html")).getBytes(UTF_8));
+        AtomicFiles.write(
+                file,
+                template.replace(Resources.text(Page.class, "report.html")).getBytes(UTF_8));
     }
-
-
 }

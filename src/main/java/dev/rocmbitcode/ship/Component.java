@@ -19,8 +19,8 @@ public enum Component {
     /** What is in src/main/run. */
     RUN,
     /** The Triton bindings. */
-PYTHON,
-/** The code objects of the tests. */
+    PYTHON,
+    /** The code objects of the tests. */
     TEST;
 
     public static Component parse(String text) {

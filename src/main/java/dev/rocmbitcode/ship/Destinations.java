@@ -9,7 +9,7 @@ public record Destinations(String bitcode, String headers, String hostLibrary, S
         bitcode = FileNames.requireInside("bitcodeDestination", bitcode);
         headers = FileNames.requireInside("headerDestination", headers);
         hostLibrary = FileNames.requireInside("hostLibraryDestination", hostLibrary);
-cmake = FileNames.requireInside("cmakeDestination", cmake);
+        cmake = FileNames.requireInside("cmakeDestination", cmake);
     }
 
     /** A file's path in a folder, which may be the prefix itself. */

@@ -1,39 +1,32 @@
 package dev.rocmbitcode.ship;
 
-import dev.rocmbitcode.library.Library;
-import dev.rocmbitcode.bundle.Manifest;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import dev.rocmbitcode.io.Resources;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import dev.rocmbitcode.bundle.Upstream;
-import dev.rocmbitcode.context.UpstreamBundles;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.bundle.Manifest;
+import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.context.UpstreamBundles;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.io.Resources;
+import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Processors;
 import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.Pipeline;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
@@ -44,66 +37,90 @@ import org.apache.commons.text.StringEscapeUtils;
  * @param classes the root of the class path
  * @param sources the root of the generated sources
  */
-public record Embed(Pipeline pipeline, String module, String javaPackage, Path classes, Path sources) implements GraphExtension {
+public record Embed(Pipeline pipeline, String module, String javaPackage, Path classes, Path sources)
+        implements GraphExtension {
 
-@Override
-public List<Scope> scopes() {
-  requireDistinctClasses();
-  String folder = javaPackage.replace('.', '/') + "/";
-  SortedMap<String, Path> headers = headers();
-  SortedMap<String, Path> resources = new TreeMap<>(Map.of(module + "/" + Manifest.FILE_NAME, pipeline.context().layout().manifest()));
-  headers.forEach((name, file) -> resources.put(module + "/include/" + name, file));
-  pipeline.published().forEach(file -> resources.put(file.variant().fileName(), file.file()));
-  pipeline.codeObjects().forEach(loadable -> resources.put(String.valueOf(loadable.file().getFileName()), loadable.file()));
+    @Override
+    public List<Scope> scopes() {
+        requireDistinctClasses();
+        String folder = javaPackage.replace('.', '/') + "/";
+        SortedMap<String, Path> headers = headers();
+        SortedMap<String, Path> resources = new TreeMap<>(Map.of(
+                module + "/" + Manifest.FILE_NAME, pipeline.context().layout().manifest()));
+        headers.forEach((name, file) -> resources.put(module + "/include/" + name, file));
+        pipeline.published().forEach(file -> resources.put(file.variant().fileName(), file.file()));
+        pipeline.codeObjects()
+                .forEach(
+                        loadable -> resources.put(String.valueOf(loadable.file().getFileName()), loadable.file()));
 
-  List<Action> actions = new ArrayList<>();
-  resources.forEach((name, file) -> actions.add(Action.copy("embed " + name, file, classes.resolve(folder + name)).is(Action.Trait.PUBLISHED)));
-  for (Library library : pipeline.libraries()) {
-    String name = className(library.name()) + ".java";
-    actions.add(Action.write("write " + name, source(library, headers.keySet()), sources.resolve(folder + name)));
-  }
-  return List.of(new Scope("embed", actions));
-}
+        List<Action> actions = new ArrayList<>();
+        resources.forEach((name, file) -> actions.add(Action.copy("embed " + name, file, classes.resolve(folder + name))
+                .is(Action.Trait.PUBLISHED)));
+        for (Library library : pipeline.libraries()) {
+            String name = className(library.name()) + ".java";
+            actions.add(
+                    Action.write("write " + name, source(library, headers.keySet()), sources.resolve(folder + name)));
+        }
+        return List.of(new Scope("embed", actions));
+    }
 
-/** The public headers, with those of the dependencies, which they may include. The first of a name wins, as for clang. */
-private SortedMap<String, Path> headers() {
-  SortedMap<String, Path> headers = new TreeMap<>();
-  pipeline.headerNames().forEach(name -> headers.put(name, pipeline.context().layout().include().resolve(name)));
-  UpstreamBundles visible = pipeline.context().dependencies().only(Upstream.Scope::givesHeaders);
-  for (Upstream upstream : visible.upstreams()) {
-    upstream.bundle().manifest().headers().forEach(name -> headers.putIfAbsent(name, visible.unpacked(upstream, "include/" + name)));
-  }
-  return headers;
-}
+    /** The public headers, with those of the dependencies, which they may include. The first of a name wins, as for clang. */
+    private SortedMap<String, Path> headers() {
+        SortedMap<String, Path> headers = new TreeMap<>();
+        pipeline.headerNames()
+                .forEach(name ->
+                        headers.put(name, pipeline.context().layout().include().resolve(name)));
+        UpstreamBundles visible = pipeline.context().dependencies().only(Upstream.Scope::givesHeaders);
+        for (Upstream upstream : visible.upstreams()) {
+            upstream.bundle()
+                    .manifest()
+                    .headers()
+                    .forEach(name -> headers.putIfAbsent(name, visible.unpacked(upstream, "include/" + name)));
+        }
+        return headers;
+    }
 
-private String source(Library library, Set<String> headers) {
-  Map<String, String> parts = Map.of(
-    "PACKAGE", javaPackage,
-    "CLASS", className(library.name()),
-    "MODULE", literal(module),
-    "HEADERS", headers.stream().map(name -> "        " + literal(name)).collect(joining(",\n")),
-    "FAMILIES", table(Processors.FAMILIES.stream().map(family -> List.of(family.generic(), String.join("|", family.members())))),
-    "VARIANTS", table(library.variants().stream().map(variant -> row(library, variant))),
-    "CODE_OBJECTS", table(pipeline.codeObjects().stream().filter(loadable -> loadable.library().name().equals(library.name()))
-        .map(loadable -> List.of(loadable.id(), loadable.version(), loadable.file().getFileName()))));
-  return Pattern.compile("@([A-Z_]+)@").matcher(Resources.text(Embed.class, "Bitcode.java.template"))
-      .replaceAll(match -> Matcher.quoteReplacement(requireNonNull(parts.get(match.group(1)))));
-}
+    private String source(Library library, Set<String> headers) {
+        Map<String, String> parts = Map.of(
+                "PACKAGE", javaPackage,
+                "CLASS", className(library.name()),
+                "MODULE", literal(module),
+                "HEADERS",
+                        headers.stream().map(name -> "        " + literal(name)).collect(joining(",\n")),
+                "FAMILIES",
+                        table(Processors.FAMILIES.stream()
+                                .map(family -> List.of(family.generic(), String.join("|", family.members())))),
+                "VARIANTS", table(library.variants().stream().map(variant -> row(library, variant))),
+                "CODE_OBJECTS",
+                        table(pipeline.codeObjects().stream()
+                                .filter(loadable -> loadable.library().name().equals(library.name()))
+                                .map(loadable -> List.of(
+                                        loadable.id(),
+                                        loadable.version(),
+                                        loadable.file().getFileName()))));
+        return Pattern.compile("@([A-Z_]+)@")
+                .matcher(Resources.text(Embed.class, "Bitcode.java.template"))
+                .replaceAll(match -> Matcher.quoteReplacement(requireNonNull(parts.get(match.group(1)))));
+    }
 
-private List<Object> row(Library library, Variant variant) {
-  List<Object> row = new ArrayList<>(List.of(variant.target(), variant.version(), variant.fileName()));
-  row.addAll(pipeline.context().dependencies().only(Upstream.Scope::givesHeaders).all(variant.platform(), Manifest.Bitcode::publicDefines));
-  row.addAll(library.publicDefines(variant.target()));
-  return row;
-}
+    private List<Object> row(Library library, Variant variant) {
+        List<Object> row = new ArrayList<>(List.of(variant.target(), variant.version(), variant.fileName()));
+        row.addAll(pipeline.context()
+                .dependencies()
+                .only(Upstream.Scope::givesHeaders)
+                .all(variant.platform(), Manifest.Bitcode::publicDefines));
+        row.addAll(library.publicDefines(variant.target()));
+        return row;
+    }
 
-private static String table(Stream<List<?>> rows) {
-  return rows.map(row -> row.stream().map(Embed::literal).collect(joining(", ", "        {", "}"))).collect(joining(",\n"));
-}
+    private static String table(Stream<List<?>> rows) {
+        return rows.map(row -> row.stream().map(Embed::literal).collect(joining(", ", "        {", "}")))
+                .collect(joining(",\n"));
+    }
 
-private static String literal(Object text) { return '"' + StringEscapeUtils.escapeJava(text.toString()) + '"'; }
-
-
+    private static String literal(Object text) {
+        return '"' + StringEscapeUtils.escapeJava(text.toString()) + '"';
+    }
 
     private void requireDistinctClasses() {
         Map<String, String> libraries = new HashMap<>();
@@ -117,8 +134,6 @@ private static String literal(Object text) { return '"' + StringEscapeUtils.esca
             }
         }
     }
-
-
 
     /** {@code WaveMathBitcode} for {@code wave-math}. */
     private static String className(String library) {

@@ -1,15 +1,12 @@
 package dev.rocmbitcode.ship;
 
-import dev.rocmbitcode.context.LoadableFile;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.LoadableFile;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
-import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.HostLibrary;
@@ -20,6 +17,7 @@ import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -27,9 +25,9 @@ import java.util.TreeMap;
 public final class InstallTree {
 
     private final Context context;
-    
+
     private final Scope cmakePackage;
-private final Scope archives;
+    private final Scope archives;
     private final Map<Component, SortedMap<String, Path>> files = new EnumMap<>(Component.class);
 
     /**
@@ -45,7 +43,7 @@ private final Scope archives;
             Map<Component, Map<String, Path>> extras) {
 
         this.context = pipeline.context();
-        
+
         for (PublishedFile library : pipeline.published()) {
             add(Component.LIB, destinations.bitcode(), library.variant().fileName(), library.file());
             library.text()
@@ -56,15 +54,25 @@ private final Scope archives;
                             text));
         }
         for (HostLibrary host : pipeline.hostLibraries()) {
-add(Component.LIB, destinations.hostLibrary(), String.valueOf(host.file().getFileName()), host.file());
-}
-for (LoadableFile loadable : pipeline.codeObjects()) {
-add(Component.LIB, destinations.bitcode(), String.valueOf(loadable.file().getFileName()), loadable.file());
-}
-List<Archive> all = pipeline.libraries().stream().map(library -> Archive.of(pipeline, library)).toList();
-List<Archive> made = all.stream().filter(Archive::isMade).toList();
-archives = new Scope("archives", made.stream().map(Archive::action).toList());
-made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileName(), archive.file()));
+            add(
+                    Component.LIB,
+                    destinations.hostLibrary(),
+                    String.valueOf(host.file().getFileName()),
+                    host.file());
+        }
+        for (LoadableFile loadable : pipeline.codeObjects()) {
+            add(
+                    Component.LIB,
+                    destinations.bitcode(),
+                    String.valueOf(loadable.file().getFileName()),
+                    loadable.file());
+        }
+        List<Archive> all = pipeline.libraries().stream()
+                .map(library -> Archive.of(pipeline, library))
+                .toList();
+        List<Archive> made = all.stream().filter(Archive::isMade).toList();
+        archives = new Scope("archives", made.stream().map(Archive::action).toList());
+        made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileName(), archive.file()));
         pipeline.headerNames()
                 .forEach(header -> add(
                         Component.DEV,
@@ -76,7 +84,14 @@ made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileN
             add(Component.DEV, destinations.cmake(), String.valueOf(file.getFileName()), file);
         }
         Map<Component, String> folders = Map.of(
-                Component.DOC, "share/doc/" + name, Component.RUN, "bin", Component.PYTHON, "share/" + name + "/python", Component.TEST, "share/" + name + "/test");
+                Component.DOC,
+                "share/doc/" + name,
+                Component.RUN,
+                "bin",
+                Component.PYTHON,
+                "share/" + name + "/python",
+                Component.TEST,
+                "share/" + name + "/test");
         extras.forEach((component, found) ->
                 found.forEach((file, source) -> add(component, requireNonNull(folders.get(component)), file, source)));
     }
@@ -84,32 +99,42 @@ made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileN
     /**
      * Plans the CMake package. Each set of destinations gets its own folder, since one build may stage with several.
      */
-private Scope planCMakePackage(CMakePackage cmake, String version) {
-  List<String> settings = List.of(cmake.name(), version, cmake.destinations().toString());
-  Path folder = context.roots().output().resolve("obj/.cmake/" + Sha256.of(settings).substring(0, 12));
-  SortedMap<String, String> texts = new TreeMap<>();
-  texts.put(cmake.name() + "Config.cmake", cmake.config());
-  texts.put(cmake.name() + "ConfigVersion.cmake", new CMakeVersion(version).text());
-  cmake.archives().forEach(archive -> texts.put(archive.guardName(), archive.guard()));
-  List<Action> actions = new ArrayList<>();
-  texts.forEach((file, text) -> actions.add(Action.write("write " + file, text, folder.resolve(file))));
-  return new Scope("cmake " + folder.getFileName(), actions);
-}
+    private Scope planCMakePackage(CMakePackage cmake, String version) {
+        List<String> settings =
+                List.of(cmake.name(), version, cmake.destinations().toString());
+        Path folder = context.roots()
+                .output()
+                .resolve("obj/.cmake/" + Sha256.of(settings).substring(0, 12));
+        SortedMap<String, String> texts = new TreeMap<>();
+        texts.put(cmake.name() + "Config.cmake", cmake.config());
+        texts.put(cmake.name() + "ConfigVersion.cmake", new CMakeVersion(version).text());
+        cmake.archives().forEach(archive -> texts.put(archive.guardName(), archive.guard()));
+        List<Action> actions = new ArrayList<>();
+        texts.forEach((file, text) -> actions.add(Action.write("write " + file, text, folder.resolve(file))));
+        return new Scope("cmake " + folder.getFileName(), actions);
+    }
 
-/** The scopes of the actions that write the tree's own files. */
-List<Scope> scopes() { return List.of(cmakePackage, archives); }
+    /** The scopes of the actions that write the tree's own files. */
+    List<Scope> scopes() {
+        return List.of(cmakePackage, archives);
+    }
 
-/** Says that the lib component has no offload archives, and why, if that is so. */
-public Optional<String> withoutArchives() {
-  return Archive.obstacle(context.toolchain()).map(program -> "There is no offload archive for programs to link, as that needs " + program);
-}
+    /** Says that the lib component has no offload archives, and why, if that is so. */
+    public Optional<String> withoutArchives() {
+        return Archive.obstacle(context.toolchain())
+                .map(program -> "There is no offload archive for programs to link, as that needs " + program);
+    }
 
-/** The copies of the CMake package alone, as part of what {@link #stage} would write for the dev component. */
-public GraphExtension stageCMakePackage(Path prefix) {
-  List<Path> copies = new ArrayList<>();
-  files(Component.DEV).forEach((file, source) -> { if (cmakePackage.outputs().contains(source)) { copies.add(prefix.resolve(file)); } });
-  return stage(prefix, List.of(Component.DEV)).wanting(copies);
-}
+    /** The copies of the CMake package alone, as part of what {@link #stage} would write for the dev component. */
+    public GraphExtension stageCMakePackage(Path prefix) {
+        List<Path> copies = new ArrayList<>();
+        files(Component.DEV).forEach((file, source) -> {
+            if (cmakePackage.outputs().contains(source)) {
+                copies.add(prefix.resolve(file));
+            }
+        });
+        return stage(prefix, List.of(Component.DEV)).wanting(copies);
+    }
 
     private void add(Component component, String folder, String file, Path source) {
         files.computeIfAbsent(component, key -> new TreeMap<>()).put(Destinations.join(folder, file), source);

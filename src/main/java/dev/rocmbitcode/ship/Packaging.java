@@ -1,7 +1,5 @@
 package dev.rocmbitcode.ship;
 
-import java.util.stream.Stream;
-
 import dev.rocmbitcode.context.Layout;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Action;
@@ -15,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Plans the jars that a module publishes. */
 public final class Packaging implements GraphExtension {
@@ -29,7 +28,8 @@ public final class Packaging implements GraphExtension {
 
     @Override
     public List<Scope> scopes() {
-        return Stream.concat(tree.scopes().stream(), Stream.of(new Scope("package", jars))).toList();
+        return Stream.concat(tree.scopes().stream(), Stream.of(new Scope("package", jars)))
+                .toList();
     }
 
     @Override

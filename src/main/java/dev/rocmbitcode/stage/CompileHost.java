@@ -58,10 +58,11 @@ public record CompileHost(
     @Override
     public void run(Job job) throws IOException {
         requireOneSetOfDefines();
-if (toolchain.companion(OffloadArchive.BUNDLER).isEmpty()) {
-  throw new BuildException("The host code of " + library + " needs " + toolchain.lacking(OffloadArchive.BUNDLER, OffloadArchive.BUNDLER_PACKAGE));
-}
-Driver driver = (ours, theirs) -> DriverPlan.parse(job.attempt(clang.args(Driver.question(ours, theirs))));
+        if (toolchain.companion(OffloadArchive.BUNDLER).isEmpty()) {
+            throw new BuildException("The host code of " + library + " needs "
+                    + toolchain.lacking(OffloadArchive.BUNDLER, OffloadArchive.BUNDLER_PACKAGE));
+        }
+        Driver driver = (ours, theirs) -> DriverPlan.parse(job.attempt(clang.args(Driver.question(ours, theirs))));
         Arguments accepted = Arguments.read(
                 driver, List.of(), arguments, "<hostCompilerArguments>, <compilerArguments> or $CXXFLAGS");
         ArgumentInputs inputs = ArgumentInputs.of(

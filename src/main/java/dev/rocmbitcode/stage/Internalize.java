@@ -1,7 +1,5 @@
 package dev.rocmbitcode.stage;
 
-import java.util.LinkedHashSet;
-
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.Subject;
@@ -29,8 +27,8 @@ import dev.rocmbitcode.symbols.UpstreamSymbols;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,7 +53,10 @@ public record Internalize(
         @Input Path linked,
         List<SymbolPattern> patterns,
         List<ReadExportHeader.Declared> headers,
-        List<SymbolPattern> imports, List<SymbolPattern> excluded, boolean kernels, List<String> offered,
+        List<SymbolPattern> imports,
+        List<SymbolPattern> excluded,
+        boolean kernels,
+        List<String> offered,
         List<String> wanted,
         List<UpstreamPart> upstream,
         List<Unit> units,
@@ -73,7 +74,9 @@ public record Internalize(
                 link.linked(),
                 library.api().exports(),
                 headers,
-                headers.isEmpty() ? List.of() : library.api().imports(), library.api().excluded(), library.api().codeObjects(),
+                headers.isEmpty() ? List.of() : library.api().imports(),
+                library.api().excluded(),
+                library.api().codeObjects(),
                 linked.all(platform, Manifest.Bitcode::exports),
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
@@ -126,28 +129,32 @@ public record Internalize(
         }
     }
 
-private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
-  Map<String, List<String>> declared = new LinkedHashMap<>();
-  Set<String> names = new LinkedHashSet<>(module.symbols().keySet());
-  names.addAll(offered);
-  for (ReadExportHeader.Declared header : headers) {
-    List<String> lines = Files.readAllLines(header.list());
-    declared.put(header.header(), lines);
-    names.addAll(lines);
-  }
-  boolean byDefault = patterns.isEmpty() && headers.isEmpty();
-  Demangler demangler = new Demangler(tools, job, byDefault && excluded.isEmpty() ? List.of() : names);
-  // A library with no code of its own is there to gather its dependencies.
-  SortedSet<String> exports = !byDefault ? rules.matching(patterns, offered, demangler)
-      : module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
-  if (kernels) { exports.addAll(rules.kernels()); }
-  declared.forEach((header, all) -> {
-    SymbolIndex index = new SymbolIndex(all, demangler);
-    Set<String> imported = index.matchingAny(imports);
-    List<String> own = all.stream().filter(name -> !imported.contains(name)).toList();
-    exports.addAll(rules.declared(header, own, index.matchingAny(excluded), offered, demangler));
-  });
-  rules.exclude(exports, excluded, demangler).forEach(job::warn);
-  return exports;
-}
+    private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
+        Map<String, List<String>> declared = new LinkedHashMap<>();
+        Set<String> names = new LinkedHashSet<>(module.symbols().keySet());
+        names.addAll(offered);
+        for (ReadExportHeader.Declared header : headers) {
+            List<String> lines = Files.readAllLines(header.list());
+            declared.put(header.header(), lines);
+            names.addAll(lines);
+        }
+        boolean byDefault = patterns.isEmpty() && headers.isEmpty();
+        Demangler demangler = new Demangler(tools, job, byDefault && excluded.isEmpty() ? List.of() : names);
+        // A library with no code of its own is there to gather its dependencies.
+        SortedSet<String> exports = !byDefault
+                ? rules.matching(patterns, offered, demangler)
+                : module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
+        if (kernels) {
+            exports.addAll(rules.kernels());
+        }
+        declared.forEach((header, all) -> {
+            SymbolIndex index = new SymbolIndex(all, demangler);
+            Set<String> imported = index.matchingAny(imports);
+            List<String> own =
+                    all.stream().filter(name -> !imported.contains(name)).toList();
+            exports.addAll(rules.declared(header, own, index.matchingAny(excluded), offered, demangler));
+        });
+        rules.exclude(exports, excluded, demangler).forEach(job::warn);
+        return exports;
+    }
 }

@@ -1,40 +1,60 @@
 package dev.rocmbitcode.stage;
 
-import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.hsaco.CodeObjectLinker;
-import dev.rocmbitcode.library.CompileOptions;
-import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.clang.Frontend;
-import java.io.IOException;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.LoadableFile;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.hsaco.KernelLink;
-import java.util.List;
-import dev.rocmbitcode.context.LoadableFile;
-import java.util.Optional;
 import dev.rocmbitcode.engine.Output;
-import java.nio.file.Path;
-import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.hsaco.CodeObjectLinker;
+import dev.rocmbitcode.hsaco.KernelLink;
+import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.Variant;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** Links the kernels of a finished file into a code object that HIP can load. */
-public record LinkCodeObject(String library, KernelLink.Settings linking, CodeObjectLinker linker, @Input Path module, @Output Path codeObject) implements Task {
+public record LinkCodeObject(
+        String library,
+        KernelLink.Settings linking,
+        CodeObjectLinker linker,
+        @Input Path module,
+        @Output Path codeObject)
+        implements Task {
 
-  public static Action action(Context context, Frontend frontend, PublishedFile file, LoadableFile wanted) {
-    CompileOptions options = file.library().options();
-    Variant variant = file.variant();
-    KernelLink.Settings linking = new KernelLink.Settings(List.of(), Optional.empty(), frontend.command(),
-        options.waveSize(wanted.id()), variant.version().number().orElse(0), variant.toolVersion());
-    CodeObjectLinker linker = CodeObjectLinker.of(context, options, wanted.id(), variant.toolVersion(), "<codeObjects>");
-    return Action.of("link " + wanted.file().getFileName(), new LinkCodeObject(file.library().name(), linking, linker, file.rewritten(), wanted.file()))
-        .is(Action.Trait.PUBLISHED).takesAbout(1000);
-  }
+    public static Action action(Context context, Frontend frontend, PublishedFile file, LoadableFile wanted) {
+        CompileOptions options = file.library().options();
+        Variant variant = file.variant();
+        KernelLink.Settings linking = new KernelLink.Settings(
+                List.of(),
+                Optional.empty(),
+                frontend.command(/* linkDeviceLibraries= */ true),
+                options.waveSize(wanted.id()),
+                variant.version().number().orElse(0),
+                variant.toolVersion());
+        CodeObjectLinker linker =
+                CodeObjectLinker.of(context, options, wanted.id(), variant.toolVersion(), "<codeObjects>");
+        return Action.of(
+                        "link " + wanted.file().getFileName(),
+                        new LinkCodeObject(file.library().name(), linking, linker, file.rewritten(), wanted.file()))
+                .is(Action.Trait.PUBLISHED)
+                .takesAbout(1000);
+    }
 
-  @Override
-  public void run(Job job) throws IOException {
-    KernelLink link = new KernelLink(linker.tools(), job, linking, module);
-    link.link(module);
-    linker.link(job, link.module(), codeObject, "A code object must be complete, and " + library + " leaves these symbols to its consumer. Define them, or turn <codeObjects> off.");
-  }
+    @Override
+    public void run(Job job) throws IOException {
+        KernelLink link = new KernelLink(linker.tools(), job, linking, module);
+        link.link(module);
+        linker.link(
+                job,
+                link.module(),
+                codeObject,
+                "A code object must be complete, and " + library
+                        + " leaves these symbols to its consumer. Define them, or turn <codeObjects> off.");
+    }
 }

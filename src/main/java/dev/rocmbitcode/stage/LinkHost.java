@@ -1,19 +1,18 @@
 package dev.rocmbitcode.stage;
 
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.rocmbitcode.engine.ToolFailure;
-
 import dev.rocmbitcode.clang.driver.ArgumentInputs;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Links a host library. The system's linker and libraries are not in the cache key, so the result is not cached.
@@ -22,10 +21,15 @@ import java.util.List;
  * @param namedFiles the files that the user's arguments name, such as a version script
  * @param hasResponseFile whether one of those arguments is a response file, which may name more files
  */
-public record LinkHost(Command command, @Input Optional<Path> exports, @Input List<Path> namedFiles, boolean hasResponseFile) implements Task {
-private static final Pattern UNDEFINED_ON_THE_GPU = Pattern.compile("(?s)undefined.*amdgcn-link");
+public record LinkHost(
+        Command command,
+        @Input Optional<Path> exports,
+        @Input List<Path> namedFiles,
+        boolean hasResponseFile) implements Task {
+    private static final Pattern UNDEFINED_ON_THE_GPU = Pattern.compile("(?s)undefined.*amdgcn-link");
     /** Plans the link. {@code command} has everything except the user's arguments and the output. */
-    public static Action action(Command command, List<String> arguments, Optional<Path> exports, Path project, Path library) {
+    public static Action action(
+            Command command, List<String> arguments, Optional<Path> exports, Path project, Path library) {
         List<Path> named = arguments.stream()
                 .flatMap(word -> ArgumentInputs.namedBy(word, project, File::isFile).stream())
                 .filter(file -> !file.equals(library))
@@ -43,11 +47,16 @@ private static final Pattern UNDEFINED_ON_THE_GPU = Pattern.compile("(?s)undefin
             job.retryNextTime("a response file may name more files");
         }
         try {
-  job.run(command);
-} catch (ToolFailure failure) {
-  if (exports.isEmpty() || !UNDEFINED_ON_THE_GPU.matcher(failure.output()).find() || failure.output().contains("duplicate symbol")) { throw failure; }
-  // The host sources may define some of the exports themselves, by including the library's sources. Theirs win.
-  job.run(command.input(exports.get()).args("-Xoffload-linker", "--allow-multiple-definition"));
-}
+            job.run(command);
+        } catch (ToolFailure failure) {
+            if (exports.isEmpty()
+                    || !UNDEFINED_ON_THE_GPU.matcher(failure.output()).find()
+                    || failure.output().contains("duplicate symbol")) {
+                throw failure;
+            }
+            // The host sources may define some of the exports themselves, by including the library's sources. Theirs
+            // win.
+            job.run(OffloadArchive.linking(command, List.of(exports.get())));
+        }
     }
 }

@@ -1,50 +1,51 @@
 package dev.rocmbitcode.stage;
 
-import dev.rocmbitcode.library.ConfiguredHeader;
-import java.util.Map;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.library.ConfiguredHeader;
 import dev.rocmbitcode.library.HeaderSet;
 import dev.rocmbitcode.library.Library;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Puts the public headers of all libraries in {@code include/}. */
 public record StageHeaders(Context context, List<Library> libraries) {
 
     /** The names of all public headers below {@code include/}. */
-public SortedSet<String> names() {
-  SortedSet<String> names = new TreeSet<>(headers().keySet());
-  names.addAll(configured().keySet());
-  return names;
-}
-
-private Map<String, ConfiguredHeader> configured() {
-  Map<String, ConfiguredHeader> configured = new TreeMap<>();
-  for (Library library : libraries) {
-    for (ConfiguredHeader header : library.configuredHeaders()) {
-      ConfiguredHeader other = configured.put(header.name(), header);
-      Path rival = other == null || other.equals(header) ? headers().get(header.name()) : other.template();
-      if (rival != null) {
-        throw new BuildException(rival + " and the template " + header.template() + " would both become include/" + header.name()
-            + ". Remove one of them, or give the <configuredHeader> another <name>.");
-      }
+    public SortedSet<String> names() {
+        SortedSet<String> names = new TreeSet<>(headers().keySet());
+        names.addAll(configured().keySet());
+        return names;
     }
-  }
-  return configured;
-}
 
-/** The original of each copied header, by its name below {@code include/}. */
+    private Map<String, ConfiguredHeader> configured() {
+        Map<String, ConfiguredHeader> configured = new TreeMap<>();
+        for (Library library : libraries) {
+            for (ConfiguredHeader header : library.configuredHeaders()) {
+                ConfiguredHeader other = configured.put(header.name(), header);
+                Path rival = other == null || other.equals(header) ? headers().get(header.name()) : other.template();
+                if (rival != null) {
+                    throw new BuildException(rival + " and the template " + header.template()
+                            + " would both become include/" + header.name()
+                            + ". Remove one of them, or give the <configuredHeader> another <name>.");
+                }
+            }
+        }
+        return configured;
+    }
+
+    /** The original of each copied header, by its name below {@code include/}. */
     private SortedMap<String, Path> headers() {
         SortedMap<String, Path> headers = new TreeMap<>();
         for (Library library : libraries) {
@@ -71,10 +72,10 @@ private Map<String, ConfiguredHeader> configured() {
             actions.add(Action.copy("stage " + name, source, staged));
         });
         for (ConfiguredHeader header : configured().values()) {
-  Path staged = context.layout().include().resolve(header.name());
-  files.expect(staged, () -> header.bytes().getBytes(ISO_8859_1));
-  actions.add(Action.write("write " + header.name(), header.bytes(), ISO_8859_1, staged));
-}
-return actions;
+            Path staged = context.layout().include().resolve(header.name());
+            files.expect(staged, () -> header.bytes().getBytes(ISO_8859_1));
+            actions.add(Action.write("write " + header.name(), header.bytes(), ISO_8859_1, staged));
+        }
+        return actions;
     }
 }

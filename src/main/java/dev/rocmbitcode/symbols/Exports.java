@@ -68,12 +68,14 @@ public final class Exports {
     }
 
     /** Returns the symbols that a header declares, after checking that this module or a dependency defines each one that is not excluded. */
-    public List<String> declared(String header, List<String> names, Set<String> excluded, List<String> offered, Demangler demangler) { if (names.isEmpty()) {
+    public List<String> declared(
+            String header, List<String> names, Set<String> excluded, List<String> offered, Demangler demangler) {
+        if (names.isEmpty()) {
             throw new BuildException("The export header " + header + " declares no __device__ function or variable for "
                     + where + ". Templates, and static and inline functions, do not count.");
         }
         Set<String> defined = new HashSet<>(offered);
-defined.addAll(excluded);
+        defined.addAll(excluded);
         candidates().forEach(symbol -> defined.add(symbol.name()));
         List<String> missing =
                 names.stream().filter(name -> !defined.contains(name)).toList();
@@ -83,39 +85,54 @@ defined.addAll(excluded);
                 String shown = demangler.apply(missing.get(i));
                 message.append("\n  ").append(shown).append('.').append(i < 20 ? advice(shown, demangler) : "");
             }
-            throw new BuildException(message + "\nDefine each one as it is declared, or list it in <excludeExports>. If the consumer supplies it, list it in <imports>.");
+            throw new BuildException(
+                    message
+                            + "\nDefine each one as it is declared, or list it in <excludeExports>. If the consumer supplies it, list it in <imports>.");
         }
         return names;
     }
 
-/** The kernels, of which there must be one. */
-public List<String> kernels() {
-  List<String> names = candidates().filter(symbol -> symbol.kind() == Symbol.Kind.KERNEL).map(Symbol::name).toList();
-  if (names.isEmpty()) {
-    throw new BuildException(where + " has no kernel to make a code object of. Add a __global__ function that is not static, or turn <codeObjects> off.");
-  }
-  return names;
-}
-
-/** Takes what some patterns select out of the exports. Returns a warning for each pattern that selects none. */
-public List<String> exclude(SortedSet<String> exports, List<SymbolPattern> patterns, Demangler demangler) {
-  if (patterns.isEmpty()) { return List.of(); }
-  List<String> all = List.copyOf(exports);
-  SymbolIndex index = new SymbolIndex(all, demangler);
-  List<String> warnings = new ArrayList<>();
-  for (SymbolPattern pattern : patterns) {
-    List<String> found = index.matching(pattern);
-    found.forEach(exports::remove);
-    if (found.isEmpty()) {
-      warnings.add("'" + pattern + "' in <excludeExports> matches no export of " + where + "."
-          + (warnings.size() < 20 ? Spelling.hint(pattern.text(), all.stream().map(name -> SymbolPattern.qualifiedName(demangler.apply(name))).toList()) : ""));
+    /** The kernels, of which there must be one. */
+    public List<String> kernels() {
+        List<String> names = candidates()
+                .filter(symbol -> symbol.kind() == Symbol.Kind.KERNEL)
+                .map(Symbol::name)
+                .toList();
+        if (names.isEmpty()) {
+            throw new BuildException(
+                    where
+                            + " has no kernel to make a code object of. Add a __global__ function that is not static, or turn <codeObjects> off.");
+        }
+        return names;
     }
-  }
-  if (exports.isEmpty()) {
-    throw new BuildException("<excludeExports> takes away every export of " + where + ". Narrow its patterns.");
-  }
-  return warnings;
-}
+
+    /** Takes what some patterns select out of the exports. Returns a warning for each pattern that selects none. */
+    public List<String> exclude(SortedSet<String> exports, List<SymbolPattern> patterns, Demangler demangler) {
+        if (patterns.isEmpty()) {
+            return List.of();
+        }
+        List<String> all = List.copyOf(exports);
+        SymbolIndex index = new SymbolIndex(all, demangler);
+        List<String> warnings = new ArrayList<>();
+        for (SymbolPattern pattern : patterns) {
+            List<String> found = index.matching(pattern);
+            found.forEach(exports::remove);
+            if (found.isEmpty()) {
+                warnings.add("'" + pattern + "' in <excludeExports> matches no export of " + where + "."
+                        + (warnings.size() < 20
+                                ? Spelling.hint(
+                                        pattern.text(),
+                                        all.stream()
+                                                .map(name -> SymbolPattern.qualifiedName(demangler.apply(name)))
+                                                .toList())
+                                : ""));
+            }
+        }
+        if (exports.isEmpty()) {
+            throw new BuildException("<excludeExports> takes away every export of " + where + ". Narrow its patterns.");
+        }
+        return warnings;
+    }
 
     /** What the patterns select here, and among the exports that dependencies offer. Each must select something. */
     public SortedSet<String> matching(List<SymbolPattern> patterns, List<String> offered, Demangler demangler) {

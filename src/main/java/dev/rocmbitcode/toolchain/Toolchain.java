@@ -66,10 +66,12 @@ public record Toolchain(
         return Optional.ofNullable(companions.get(name));
     }
 
-/** Names a missing program, and says where to get it. The Debian package is given without LLVM's version. */
-public String lacking(String name, String debianPackage) {
-  return name + ", which is not beside " + path(Tool.CLANG) + ". Install it: AMD has it in rocm-llvm, and Debian and Ubuntu in " + debianPackage + "-" + llvmMajor() + ".";
-}
+    /** Names a missing program, and says where to get it. The Debian package is given without LLVM's version. */
+    public String lacking(String name, String debianPackage) {
+        return name + ", which is not beside " + path(Tool.CLANG)
+                + ". Install it: AMD has it in rocm-llvm, and Debian and Ubuntu in " + debianPackage + "-" + llvmMajor()
+                + ".";
+    }
 
     /** The programs whose code the fingerprint covers. */
     public Set<Path> fingerprintedPrograms() {

@@ -1,23 +1,29 @@
 package dev.rocmbitcode.triton;
 
-import java.io.IOException;
+import dev.rocmbitcode.context.LibraryFile;
+import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.io.Json;
-import dev.rocmbitcode.context.LibraryFile;
-import java.util.List;
 import dev.rocmbitcode.engine.Output;
-import java.nio.file.Path;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.io.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Writes the {@link TritonExports} of a finished file, as JSON.
  *
  * @param units the library's sources, compiled with debug information
  */
-record DescribeExports(Tools tools, LibraryFile file, @Input List<Path> units, @Output Path description) implements Task {
+record DescribeExports(
+        Tools tools,
+        LibraryFile file,
+        @Input List<Path> units,
+        @Output Path description) implements Task {
 
-  @Override
-  public void run(Job job) throws IOException { Json.write(job.output(description), TritonExports.read(tools, job, file, units)); }
+    @Override
+    public void run(Job job) throws IOException {
+        Json.write(job.output(description), TritonExports.read(tools, job, file, units));
+    }
 }

@@ -7,7 +7,9 @@ package dev.rocmbitcode.triton;
  * @param dtype Triton's name for it, or for what it points to; empty if Triton has none
  */
 record SourceType(String spelling, String dtype, boolean pointer) {
-  static final SourceType VOID = new SourceType("void", "", false);
+    static final SourceType VOID = new SourceType("void", "", false);
 
-  SourceType spelled(String other) { return new SourceType(other, dtype, pointer); }
+    SourceType spelled(String other) {
+        return new SourceType(other, dtype, pointer);
+    }
 }

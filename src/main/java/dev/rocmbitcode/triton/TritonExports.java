@@ -1,28 +1,29 @@
 package dev.rocmbitcode.triton;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.context.LibraryFile;
+import dev.rocmbitcode.context.ModuleSymbols;
+import dev.rocmbitcode.context.Tools;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Symbol;
+import dev.rocmbitcode.symbols.Demangler;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.rocmbitcode.symbols.Demangler;
 import java.util.Deque;
-import dev.rocmbitcode.ir.Global;
 import java.util.HashMap;
-import java.io.IOException;
-import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.context.LibraryFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.rocmbitcode.context.ModuleSymbols;
-import dev.rocmbitcode.ir.ModuleText;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.rocmbitcode.ir.Symbol;
-import dev.rocmbitcode.context.Tools;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /**
  * What Triton can make of the exports of one finished file.
@@ -31,70 +32,87 @@ import static java.util.Objects.requireNonNull;
  */
 public record TritonExports(List<TritonExport> all, List<String> withDynamicShared) {
 
-  /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
-  public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
-    Map<String, String> signatures = new TreeMap<>(file.symbols().exports());
-    Map<String, Prototype> prototypes = prototypes(tools, job, signatures.keySet(), described);
-    Path text = tools.disassemble(job, file.file(), "library.ll");
-    Map<String, Symbol> symbols = IrModule.read(text).symbols();
-    Demangler demangler = new Demangler(tools, job, symbols.keySet());
-    Map<String, String> shared;
-    Map<String, String> undefined;
-    try (ModuleText module = ModuleText.open(text)) {
-      shared = reaching(module, symbols.values().stream().filter(symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED));
-      undefined = reaching(module, symbols.values().stream().filter(Symbol::isUnresolved));
-    }
-
-    List<TritonExport> all = new ArrayList<>();
-    List<String> withDynamicShared = new ArrayList<>();
-    signatures.forEach((symbol, signature) -> {
-      String shown = demangler.apply(symbol);
-      String obstacle = "";
-      if (requireNonNull(symbols.get(symbol)).kind() == Symbol.Kind.KERNEL) {
-        obstacle = "it is a kernel";
-      } else if (!ModuleSymbols.isFunction(signature)) {
-        obstacle = "it is a variable";
-      } else if (shared.containsKey(symbol)) {
-        obstacle = "it uses extern __shared__ memory, for which Triton sets none aside";
-        withDynamicShared.add(shown);
-      } else if (undefined.containsKey(symbol)) {
-        obstacle = "it needs " + demangler.apply(undefined.get(symbol)) + ", which the library leaves undefined";
-      }
-      all.add(obstacle.isEmpty() ? Signatures.export(symbol, shown, signature, Optional.ofNullable(prototypes.get(symbol))) : TritonExport.uncallable(symbol, shown, obstacle));
-    });
-    return new TritonExports(all, withDynamicShared);
-  }
-
-  private static Map<String, Prototype> prototypes(Tools tools, Job job, Set<String> symbols, List<Path> units) throws IOException {
-    Map<String, Prototype> prototypes = new HashMap<>();
-    for (Path unit : units) {
-      try (ModuleText module = ModuleText.open(tools.disassemble(job, unit, "unit.ll"))) {
-        for (Global global : module.globals()) {
-          // Another unit may have a static function of the same name.
-          if (global.isFunctionWithBody() && symbols.contains(global.name()) && !(global.linkage().isLocal() && prototypes.containsKey(global.name()))) {
-            new DebugInfo(module).prototype(global).ifPresent(prototype -> prototypes.put(global.name(), prototype));
-          }
+    /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
+    public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
+        Map<String, String> signatures = new TreeMap<>(file.symbols().exports());
+        Map<String, Prototype> prototypes = prototypes(tools, job, signatures.keySet(), described);
+        Path text = tools.disassemble(job, file.file(), "library.ll");
+        Map<String, Symbol> symbols = IrModule.read(text).symbols();
+        Demangler demangler = new Demangler(tools, job, symbols.keySet());
+        Map<String, String> shared;
+        Map<String, String> undefined;
+        try (ModuleText module = ModuleText.open(text)) {
+            shared = reaching(
+                    module, symbols.values().stream().filter(symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED));
+            undefined = reaching(module, symbols.values().stream().filter(Symbol::isUnresolved));
         }
-      }
-    }
-    return prototypes;
-  }
 
-  /** For each global that uses one of some symbols, directly or not, that symbol. */
-  private static Map<String, String> reaching(ModuleText module, Stream<Symbol> wanted) throws IOException {
-    Map<String, String> reached = new LinkedHashMap<>();
-    wanted.forEach(symbol -> reached.put(symbol.name(), symbol.name()));
-    if (reached.isEmpty()) { return reached; }
-    Map<String, List<String>> users = new HashMap<>();
-    for (Global user : module.globals()) {
-      module.uses(user).all().forEach(used -> users.computeIfAbsent(used.name(), key -> new ArrayList<>()).add(user.name()));
+        List<TritonExport> all = new ArrayList<>();
+        List<String> withDynamicShared = new ArrayList<>();
+        signatures.forEach((symbol, signature) -> {
+            String shown = demangler.apply(symbol);
+            String obstacle = "";
+            if (requireNonNull(symbols.get(symbol)).kind() == Symbol.Kind.KERNEL) {
+                obstacle = "it is a kernel";
+            } else if (!ModuleSymbols.isFunction(signature)) {
+                obstacle = "it is a variable";
+            } else if (shared.containsKey(symbol)) {
+                obstacle = "it uses extern __shared__ memory, for which Triton sets none aside";
+                withDynamicShared.add(shown);
+            } else if (undefined.containsKey(symbol)) {
+                obstacle =
+                        "it needs " + demangler.apply(undefined.get(symbol)) + ", which the library leaves undefined";
+            }
+            all.add(
+                    obstacle.isEmpty()
+                            ? Signatures.export(symbol, shown, signature, Optional.ofNullable(prototypes.get(symbol)))
+                            : TritonExport.uncallable(symbol, shown, obstacle));
+        });
+        return new TritonExports(all, withDynamicShared);
     }
-    for (Deque<String> pending = new ArrayDeque<>(reached.keySet()); !pending.isEmpty(); ) {
-      String used = pending.remove();
-      for (String user : users.getOrDefault(used, List.of())) {
-        if (reached.putIfAbsent(user, requireNonNull(reached.get(used))) == null) { pending.add(user); }
-      }
+
+    private static Map<String, Prototype> prototypes(Tools tools, Job job, Set<String> symbols, List<Path> units)
+            throws IOException {
+        Map<String, Prototype> prototypes = new HashMap<>();
+        for (Path unit : units) {
+            try (ModuleText module = ModuleText.open(tools.disassemble(job, unit, "unit.ll"))) {
+                for (Global global : module.globals()) {
+                    // Another unit may have a static function of the same name.
+                    if (global.isFunctionWithBody()
+                            && symbols.contains(global.name())
+                            && !(global.linkage().isLocal() && prototypes.containsKey(global.name()))) {
+                        new DebugInfo(module)
+                                .prototype(global)
+                                .ifPresent(prototype -> prototypes.put(global.name(), prototype));
+                    }
+                }
+            }
+        }
+        return prototypes;
     }
-    return reached;
-  }
+
+    /** For each global that uses one of some symbols, directly or not, that symbol. */
+    private static Map<String, String> reaching(ModuleText module, Stream<Symbol> wanted) throws IOException {
+        Map<String, String> reached = new LinkedHashMap<>();
+        wanted.forEach(symbol -> reached.put(symbol.name(), symbol.name()));
+        if (reached.isEmpty()) {
+            return reached;
+        }
+        Map<String, List<String>> users = new HashMap<>();
+        for (Global user : module.globals()) {
+            module.uses(user)
+                    .all()
+                    .forEach(used -> users.computeIfAbsent(used.name(), key -> new ArrayList<>())
+                            .add(user.name()));
+        }
+        for (Deque<String> pending = new ArrayDeque<>(reached.keySet()); !pending.isEmpty(); ) {
+            String used = pending.remove();
+            for (String user : users.getOrDefault(used, List.of())) {
+                if (reached.putIfAbsent(user, requireNonNull(reached.get(used))) == null) {
+                    pending.add(user);
+                }
+            }
+        }
+        return reached;
+    }
 }

@@ -1,9 +1,8 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.Usage;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.library.GpuTarget;
 import java.io.BufferedReader;
 import java.io.IOException;

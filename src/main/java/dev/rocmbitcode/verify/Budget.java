@@ -1,8 +1,7 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.Usage;
-
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.SymbolPattern;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.ir.Producer;
-import dev.rocmbitcode.triton.Triton;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.Context;
@@ -14,7 +11,9 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.NameOnly;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.ir.Producer;
 import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.triton.Triton;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +32,13 @@ import java.util.stream.Stream;
  * @param files the library's files for that target, one for each code object version
  */
 record ConsumerCheck(
-        Tools tools, String llvmVersion, int waveSize, @NameOnly ConsumerProfile consumer,
+        Tools tools,
+        String llvmVersion,
+        int waveSize,
+        @NameOnly ConsumerProfile consumer,
         @NameOnly Optional<Path> reader,
-        List<LibraryFile> files) implements Check {
+        List<LibraryFile> files)
+        implements Check {
 
     /** One test for each library and target. */
     static List<PlannedCheck> plan(Pipeline pipeline, ConsumerProfile consumer) {
@@ -50,7 +53,13 @@ record ConsumerCheck(
         groups.forEach((subject, files) -> tests.add(PlannedCheck.quick(
                 Suite.CONSUMERS,
                 subject + " in " + consumer.name(),
-                new ConsumerCheck(context.tools(), context.toolchain().llvmVersion(), files.get(0).library().options().waveSize(files.get(0).variant().target()),
+                new ConsumerCheck(
+                        context.tools(),
+                        context.toolchain().llvmVersion(),
+                        files.get(0)
+                                .library()
+                                .options()
+                                .waveSize(files.get(0).variant().target()),
                         consumer,
                         reader,
                         files.stream().map(PublishedFile::asInput).toList()),
@@ -77,11 +86,15 @@ record ConsumerCheck(
     @Override
     public Verdict run(Job job) throws IOException {
         String theirs = consumer.llvmVersion().orElse(llvmVersion);
-if (Producer.isNewer(llvmVersion, theirs)) {
-  throw new BuildException("The library is written by LLVM " + llvmVersion + ", and " + consumer.name() + " has LLVM " + theirs
-     + ". LLVM does not promise to read newer bitcode. Choose an older ROCm with -Drocm.path."
-     + (consumer.triton() && theirs.equals(Triton.LLVM_VERSION) ? " That is the LLVM of Triton " + Triton.VERSION + "; for another Triton, give <llvmVersion> or <python>." : ""));
-}
+        if (Producer.isNewer(llvmVersion, theirs)) {
+            throw new BuildException(
+                    "The library is written by LLVM " + llvmVersion + ", and " + consumer.name() + " has LLVM " + theirs
+                            + ". LLVM does not promise to read newer bitcode. Choose an older ROCm with -Drocm.path."
+                            + (consumer.triton() && theirs.equals(Triton.LLVM_VERSION)
+                                    ? " That is the LLVM of Triton " + Triton.VERSION
+                                            + "; for another Triton, give <llvmVersion> or <python>."
+                                    : ""));
+        }
         List<LibraryFile> usable = usable();
         if (reader.isPresent()) {
             job.retryNextTime("the consumer's LLVM is not part of any key");
@@ -89,7 +102,9 @@ if (Producer.isNewer(llvmVersion, theirs)) {
                 read(job, reader.get(), file);
             }
         }
-        return consumer.triton() ? new TritonRules(tools, job, consumer.python()).check(usable, waveSize) : Verdict.passed(List.of());
+        return consumer.triton()
+                ? new TritonRules(tools, job, consumer.python()).check(usable, waveSize)
+                : Verdict.passed(List.of());
     }
 
     /** The files that suit the consumer's code object version. Fails if there is none. */
@@ -108,7 +123,10 @@ if (Producer.isNewer(llvmVersion, theirs)) {
                     + ". "
                     + (files.get(0).variant().target().isGeneric() && version < 6
                             ? "A generic target needs version 6: name a specific processor."
-                            : "Add " + version + (version > 4 ? " or none" : "") + " to <codeObjectVersions>.") + (consumer.triton() && version == 4 ? " Triton used version 4 until October 2024; if yours uses 5, say so in the consumer's <codeObjectVersion>." : ""));
+                            : "Add " + version + (version > 4 ? " or none" : "") + " to <codeObjectVersions>.")
+                    + (consumer.triton() && version == 4
+                            ? " Triton used version 4 until October 2024; if yours uses 5, say so in the consumer's <codeObjectVersion>."
+                            : ""));
         }
         return usable;
     }

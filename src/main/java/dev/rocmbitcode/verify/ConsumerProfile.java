@@ -5,7 +5,6 @@ import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.FileNames;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * What is known of a program that will link the libraries.
@@ -17,7 +16,9 @@ import java.util.OptionalInt;
 public record ConsumerProfile(
         String name,
         boolean triton,
-        Optional<String> llvmVersion, Optional<Path> llvmPath, Optional<Path> python,
+        Optional<String> llvmVersion,
+        Optional<Path> llvmPath,
+        Optional<Path> python,
         Optional<CodeObjectVersion> version) {
     public ConsumerProfile {
         FileNames.requireSimple("The consumer's name", name);

@@ -1,88 +1,146 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.clang.Backend;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.stage.Compile;
-import dev.rocmbitcode.library.CompileOptions;
-import dev.rocmbitcode.cpu.CompileRuntime;
-import dev.rocmbitcode.context.Context;
-import dev.rocmbitcode.cpu.Device;
 import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.cpu.CompileRuntime;
+import dev.rocmbitcode.cpu.Device;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.library.CompileOptions;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.stage.Compile;
+import dev.rocmbitcode.toolchain.Tool;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.library.Platform;
-import dev.rocmbitcode.context.PublishedFile;
 import java.util.Set;
-import dev.rocmbitcode.toolchain.Tool;
+import java.util.stream.Stream;
 
 /** Plans test programs for the CPU runner: one for each target ID and each set of finished files that serves it. */
 final class CpuPrograms {
-  private final Pipeline pipeline;
-  private final Context context;
-  private final ProgramChecks checks;
-  private final Path runtime;
-  private final Path noBinary;
+    private final Pipeline pipeline;
+    private final Context context;
+    private final ProgramChecks checks;
+    private final Path runtime;
 
-  CpuPrograms(Pipeline pipeline, ProgramChecks checks) {
-    this.pipeline = pipeline;
-    this.context = pipeline.context();
-    this.checks = checks;
-    CompileRuntime compile = CompileRuntime.of(context);
-    runtime = compile.object();
-    checks.add(compile.action());
-    noBinary = runtime.resolveSibling("empty");
-    checks.add(Action.write("write an empty GPU binary", "none", noBinary));
-  }
-
-  void plan(KernelInputs inputs, List<TestSource> sources) {
-    Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
-    Map<List<Object>, TestFile> hostObjects = new HashMap<>();
-    Set<List<Object>> planned = new HashSet<>();
-    for (KernelTarget target : KernelTarget.all(context.toolchain(), pipeline.published(), inputs::tests)) {
-      // Files without a code object version serve several, and one run of them is enough.
-      if (!planned.add(List.of(target.id(), target.files().stream().filter(file -> inputs.tests(file.library())).map(PublishedFile::file).toList()))) { continue; }
-      DeviceCompiles compiled = platforms.computeIfAbsent(target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
-      Frontend frontend = compiled.frontend();
-      for (TestFile unit : compiled.units()) {
-        // The host's pass does not see the GPU, so targets with the same settings share it.
-        List<Object> settings = List.of(unit.source(), frontend.defines(), frontend.library().includeDirectories(target.id()), frontend.library().options().arguments());
-        TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
-        // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
-        Command link = context.tools().command(Tool.CLANG).args("--driver-mode=g++", "-no-pie", "-w").input(runtime);
-        checks.addTest(target.toString(), target.folderName(), link, List.of(host, translate(inputs, frontend, unit, target)), List.of());
-      }
+    CpuPrograms(Pipeline pipeline, ProgramChecks checks) {
+        this.pipeline = pipeline;
+        this.context = pipeline.context();
+        this.checks = checks;
+        CompileRuntime compile = CompileRuntime.of(context);
+        runtime = compile.object();
+        checks.add(compile.action());
     }
-    platforms.values().forEach(compiled -> compiled.actions().forEach(checks::add));
-  }
 
-  private TestFile compileHost(Frontend frontend, TestSource source) {
-    TestFile object = TestFile.of(source, context.layout().object(frontend.library(), frontend.platform(), "host/" + source.name() + ".o"));
-    Command command = frontend.withSettings(context.tools().command(Tool.CLANG)
-            .args("-x", "hip", "--cuda-host-only", "--offload-arch=" + frontend.platform().target(), "-c", "-Qunused-arguments"))
-        .args(frontend.library().options().arguments())
-        .args("-O1")
-        .args(frontend.sourceArguments(context.roots().name(source.file())))
-        // With a GPU binary, clang writes the code that registers the kernels and variables.
-        .args("-Xclang", "-fcuda-include-gpubinary", "-Xclang").input(noBinary)
-        .input(source.file()).args("-o").output(object.file());
-    Compile compile = new Compile(context.tools(), source.name() + " for the host", command, source.file(), frontend.inputs(), Optional.empty(), List.of(), List.of(), object.file());
-    checks.add(Action.of("compile " + compile.label(), object.madeBy(compile)).is(Action.Trait.COMPILES).after(pipeline.stagedHeaders()).takesAbout(2000));
-    return object;
-  }
+    void plan(KernelInputs inputs, List<TestSource> sources) {
+        Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
+        Map<List<Object>, TestFile> hostObjects = new HashMap<>();
+        Set<List<Object>> planned = new HashSet<>();
+        for (KernelTarget target : KernelTarget.all(context.toolchain(), pipeline.published(), inputs::tests)) {
+            // Files without a code object version serve several, and one run of them is enough.
+            if (!planned.add(List.of(
+                    target.id(),
+                    target.files().stream()
+                            .filter(file -> inputs.tests(file.library()))
+                            .map(PublishedFile::file)
+                            .toList()))) {
+                continue;
+            }
+            DeviceCompiles compiled = platforms.computeIfAbsent(
+                    target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
+            Frontend frontend = compiled.frontend();
+            for (TestFile unit : compiled.units()) {
+                // The host's pass does not see the GPU, so targets with the same settings share it.
+                List<Object> settings = List.of(
+                        unit.source(),
+                        frontend.defines(),
+                        frontend.library().includeDirectories(target.id()),
+                        frontend.library().options().arguments());
+                TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
+                // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
+                Command link = context.tools()
+                        .command(Tool.CLANG)
+                        .args("--driver-mode=g++", "-no-pie", "-w")
+                        .input(runtime);
+                checks.addTest(
+                        target.toString(),
+                        target.folderName(),
+                        link,
+                        List.of(host, translate(inputs, frontend, unit, target)),
+                        List.of(),
+                        List.of());
+            }
+        }
+        platforms.values().forEach(compiled -> compiled.actions().forEach(checks::add));
+    }
 
-  private TestFile translate(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
-    CompileOptions options = frontend.library().options();
-    TestFile object = TestFile.of(unit.source(), context.layout().object(frontend.library(), frontend.platform(), target.folderName() + "/" + unit.source().name() + ".o"));
-    TranslateProgram translate = new TranslateProgram(context.tools(), target.toString(), new Device(target.id(), options.waveSize(target.id()), target.version()), unit,
-        inputs.linking(frontend, target), new Backend(context.tools(), options, target.id(), target.version()).forKernels(), object.file());
-    checks.add(Action.of("translate " + unit.source().name() + " " + target, new RunCheck(translate, object.verdict())).takesAbout(1500));
-    return object;
-  }
+    private TestFile compileHost(Frontend frontend, TestSource source) {
+        TestFile object = TestFile.of(
+                source,
+                context.layout().object(frontend.library(), frontend.platform(), "host/" + source.name() + ".o"));
+        Command command = frontend.withSettings(context.tools()
+                        .command(Tool.CLANG)
+                        .args(
+                                "-x",
+                                "hip",
+                                "--cuda-host-only",
+                                "--no-offload-new-driver",
+                                "--offload-arch=" + frontend.platform().target(),
+                                "-c",
+                                "-Qunused-arguments"))
+                .args(frontend.library().options().arguments())
+                .args("-O1")
+                // Without a device pass, some drivers drop -cuid, by which both sides name their static kernels.
+                .args(frontend.sourceArguments(context.roots().name(source.file())).stream()
+                        .flatMap(word -> Stream.of(word, "-Xclang", word))
+                        .toList())
+                .input(source.file())
+                .args("-o")
+                .output(object.file());
+        Compile compile = new Compile(
+                context.tools(),
+                source.name() + " for the host",
+                command,
+                source.file(),
+                frontend.inputs(),
+                Optional.empty(),
+                List.of(),
+                List.of(),
+                object.file());
+        checks.add(Action.of("compile " + compile.label(), object.madeBy(compile))
+                .is(Action.Trait.COMPILES)
+                .after(pipeline.stagedHeaders())
+                .takesAbout(2000));
+        return object;
+    }
+
+    private TestFile translate(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
+        CompileOptions options = frontend.library().options();
+        TestFile object = TestFile.of(
+                unit.source(),
+                context.layout()
+                        .object(
+                                frontend.library(),
+                                frontend.platform(),
+                                target.folderName() + "/" + unit.source().name() + ".o"));
+        TranslateProgram translate = new TranslateProgram(
+                context.tools(),
+                target.toString(),
+                new Device(target.id(), options.waveSize(target.id()), target.version()),
+                unit,
+                inputs.linking(frontend, target),
+                new Backend(context.tools(), options, target.id(), target.version()).forKernels(),
+                object.file());
+        checks.add(
+                Action.of("translate " + unit.source().name() + " " + target, new RunCheck(translate, object.verdict()))
+                        .takesAbout(1500));
+        return object;
+    }
 }

@@ -1,35 +1,38 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.engine.Action;
-import java.util.ArrayList;
-import dev.rocmbitcode.stage.Compile;
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.clang.pch.Precompiles;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.stage.Compile;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.library.Platform;
-import dev.rocmbitcode.clang.pch.Precompiles;
-import static java.util.Objects.requireNonNull;
 
 /** The device compiles of some test sources for one platform. */
 record DeviceCompiles(Frontend frontend, List<TestFile> units, List<Action> actions) {
 
-  static DeviceCompiles plan(Pipeline pipeline, KernelInputs inputs, List<TestSource> sources, Platform platform) {
-    Frontend frontend = inputs.frontend(pipeline, sources, platform);
-    Precompiles precompiles = new Precompiles(pipeline.context(), frontend, pipeline.files(), pipeline.stagedHeaders());
-    Map<Path, Compile> compiles = new HashMap<>();
-    Compile.all(pipeline.context(), frontend, precompiles).forEach(compile -> compiles.put(compile.source(), compile));
-    List<TestFile> units = new ArrayList<>();
-    List<Action> actions = new ArrayList<>();
-    for (TestSource source : sources) {
-      Compile compile = requireNonNull(compiles.get(source.file()));
-      TestFile unit = TestFile.of(source, compile.bitcode());
-      actions.add(compile.action(precompiles, unit.madeBy(compile)));
-      units.add(unit);
+    static DeviceCompiles plan(Pipeline pipeline, KernelInputs inputs, List<TestSource> sources, Platform platform) {
+        Frontend frontend = inputs.frontend(pipeline, sources, platform);
+        Precompiles precompiles =
+                new Precompiles(pipeline.context(), frontend, pipeline.files(), pipeline.stagedHeaders());
+        Map<Path, Compile> compiles = new HashMap<>();
+        Compile.all(pipeline.context(), frontend, precompiles)
+                .forEach(compile -> compiles.put(compile.source(), compile));
+        List<TestFile> units = new ArrayList<>();
+        List<Action> actions = new ArrayList<>();
+        for (TestSource source : sources) {
+            Compile compile = requireNonNull(compiles.get(source.file()));
+            TestFile unit = TestFile.of(source, compile.bitcode());
+            actions.add(compile.action(precompiles, unit.madeBy(compile)));
+            units.add(unit);
+        }
+        actions.addAll(precompiles.headerActions());
+        return new DeviceCompiles(frontend, units, actions);
     }
-    actions.addAll(precompiles.headerActions());
-    return new DeviceCompiles(frontend, units, actions);
-  }
 }

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.Usage;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmbitcode.clang.Backend;
@@ -15,6 +13,7 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.io.Json;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Variant;

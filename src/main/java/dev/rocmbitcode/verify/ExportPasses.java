@@ -1,11 +1,10 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.Usage;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.plan.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;

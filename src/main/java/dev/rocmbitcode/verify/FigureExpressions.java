@@ -1,7 +1,6 @@
 package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.hsaco.Usage;
-
 import dev.rocmbitcode.library.GpuTarget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

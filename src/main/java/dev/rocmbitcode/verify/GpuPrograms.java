@@ -1,64 +1,90 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.engine.Action;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.rocmbitcode.engine.Command;
-import java.util.Comparator;
-import dev.rocmbitcode.context.Context;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.rocmbitcode.clang.Frontend;
-import dev.rocmbitcode.plan.HipCompiler;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.hsaco.Linkable;
+import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.plan.HipCompiler;
+import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.stage.OffloadArchive;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.rocmbitcode.stage.OffloadArchive;
-import java.nio.file.Path;
-import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.library.Platform;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.groupingBy;
+import java.util.stream.Collectors;
 
 /** Plans test programs for real GPUs: one for each source, with the code of all targets and HIP's own runtime. */
 record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
 
-  void plan(KernelInputs inputs, List<TestSource> sources) {
-    Context context = pipeline.context();
-    List<KernelTarget> targets = targets(inputs);
-    int version = targets.get(0).version();
-    List<Frontend> passes = targets.stream().map(target -> inputs.frontend(pipeline, sources, new Platform(target.id(), version))).toList();
-    HipCompiler compiler = new HipCompiler(context, passes, version, List.of(), pipeline.files());
-    Path folder = context.roots().output().resolve("obj/" + passes.get(0).library().name() + "/gpu");
+    void plan(KernelInputs inputs, List<TestSource> sources) {
+        Context context = pipeline.context();
+        List<KernelTarget> targets = targets(inputs);
+        int version = targets.get(0).version();
+        List<Frontend> passes = targets.stream()
+                .map(target -> inputs.frontend(pipeline, sources, new Platform(target.id(), version)))
+                .toList();
+        HipCompiler compiler = new HipCompiler(context, passes, version, List.of(), pipeline.files());
+        Path folder = context.roots()
+                .output()
+                .resolve("obj/" + passes.get(0).library().name() + "/gpu");
 
-    Map<String, SortedMap<String, Path>> libraries = new LinkedHashMap<>();
-    for (KernelTarget target : targets) {
-      inputs.linkables(target).stream().filter(Linkable::fits).forEach(library ->
-          libraries.computeIfAbsent(library.library(), key -> new TreeMap<>()).put(target.id().toString(), library.bitcode()));
+        Map<String, SortedMap<String, Path>> libraries = new LinkedHashMap<>();
+        for (KernelTarget target : targets) {
+            inputs.linkables(target).stream()
+                    .filter(Linkable::fits)
+                    .forEach(library -> libraries
+                            .computeIfAbsent(library.library(), key -> new TreeMap<>())
+                            .put(target.id().toString(), library.bitcode()));
+        }
+        List<Path> archives = new ArrayList<>();
+        libraries.forEach((name, members) -> {
+            archives.add(folder.resolve("lib" + name.replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a"));
+            checks.add(OffloadArchive.action(
+                    context, members, archives.get(archives.size() - 1), "Test programs for a GPU"));
+        });
+
+        Path runtime = context.toolchain().root().resolve("lib");
+        // Where two libraries have a symbol, the one that the program is written for comes first and wins.
+        Command link = OffloadArchive.linking(compiler.link().args("--driver-mode=g++"), archives)
+                .absolutePath("-L", runtime, "")
+                .args("-Xlinker")
+                .absolutePath("-rpath=", runtime, "");
+        for (TestSource source : sources) {
+            TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
+            checks.add(Action.of(
+                            "compile " + source.name() + " for the GPUs",
+                            object.madeBy(compiler.compile(source.file(), object.file())))
+                    .is(Action.Trait.COMPILES)
+                    .after(pipeline.stagedHeaders())
+                    .takesAbout(3000));
+            checks.addTest("on a GPU", "gpu", link, List.of(object), archives, List.of("-lamdhip64"));
+        }
     }
-    List<Path> archives = new ArrayList<>();
-    libraries.forEach((name, members) -> {
-      archives.add(folder.resolve("lib" + name.replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a"));
-      checks.add(OffloadArchive.action(context, members, archives.get(archives.size() - 1), "Test programs for a GPU"));
-    });
 
-    Path runtime = context.toolchain().root().resolve("lib");
-    // Where two libraries have a symbol, the one that the program is written for comes first and wins.
-    Command link = compiler.link().args("--driver-mode=g++", "-Xoffload-linker", "--allow-multiple-definition").inputs(archives)
-        .absolutePath("-L", runtime, "").args("-Xlinker").absolutePath("-rpath=", runtime, "");
-    for (TestSource source : sources) {
-      TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
-      checks.add(Action.of("compile " + source.name() + " for the GPUs", object.madeBy(compiler.compile(source.file(), object.file())))
-          .is(Action.Trait.COMPILES).after(pipeline.stagedHeaders()).takesAbout(3000));
-      checks.addTest("on a GPU", "gpu", link, List.of(object), List.of("-lamdhip64"));
+    /** The targets of the one code object version that serves the most. Clang refuses a processor both with and without features. */
+    private List<KernelTarget> targets(KernelInputs inputs) {
+        List<KernelTarget> all =
+                KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests).stream()
+                        .filter(target -> !target.unmarked())
+                        .toList();
+        List<KernelTarget> most = all.stream()
+                .collect(groupingBy(KernelTarget::version, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .max(Comparator.comparingInt(List::size))
+                .orElseThrow();
+        return most.stream()
+                .filter(target -> most.stream()
+                        .noneMatch(other ->
+                                !other.id().equals(target.id()) && other.id().covers(target.id())))
+                .toList();
     }
-  }
-
-  /** The targets of the one code object version that serves the most. Clang refuses a processor both with and without features. */
-  private List<KernelTarget> targets(KernelInputs inputs) {
-    List<KernelTarget> all = KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests).stream().filter(target -> !target.unmarked()).toList();
-    List<KernelTarget> most = all.stream().collect(groupingBy(KernelTarget::version, TreeMap::new, Collectors.toList())).values().stream()
-        .max(Comparator.comparingInt(List::size)).orElseThrow();
-    return most.stream().filter(target -> most.stream().noneMatch(other -> !other.id().equals(target.id()) && other.id().covers(target.id()))).toList();
-  }
 }

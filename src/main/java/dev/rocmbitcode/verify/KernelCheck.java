@@ -1,21 +1,13 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.hsaco.CodeObjectLinker;
 import dev.rocmbitcode.hsaco.CodeObjectNotes;
 import dev.rocmbitcode.hsaco.KernelLink;
 import dev.rocmbitcode.hsaco.Linkable;
-
-import dev.rocmbitcode.clang.Backend;
-import dev.rocmbitcode.context.Tools;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.engine.Output;
-import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.symbols.Demangler;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -25,11 +17,16 @@ import java.util.Optional;
  * @param label the target ID and the version, as the log shows them
  * @param codeObject the output, which is an empty file unless the test passed
  */
-record KernelCheck(String label, TestFile unit, KernelLink.Settings linking, CodeObjectLinker linker, @Output Path codeObject) implements Check {
+record KernelCheck(
+        String label,
+        TestFile unit,
+        KernelLink.Settings linking,
+        CodeObjectLinker linker,
+        @Output Path codeObject) implements Check {
 
     @Override
     public Verdict run(Job job) throws IOException {
-        
+
         Verdict compiled = RunCheck.read(unit.verdict());
         if (compiled.status() != Verdict.Status.PASSED) {
             return compiled;
@@ -39,9 +36,15 @@ record KernelCheck(String label, TestFile unit, KernelLink.Settings linking, Cod
         if (unfit.isPresent()) {
             return skipped(unfit.get(), label);
         }
-        CodeObjectNotes notes = linker.link(job, link.module(), codeObject, "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
+        CodeObjectNotes notes = linker.link(
+                job,
+                link.module(),
+                codeObject,
+                "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
         return Verdict.passed(notes.usages(new Demangler(linker.tools(), job, notes.kernelNames())::apply));
     }
 
-static Verdict skipped(Linkable unfit, String target) { return Verdict.skipped("It calls " + unfit.library() + ", which is not built for " + target + "."); }
+    static Verdict skipped(Linkable unfit, String target) {
+        return Verdict.skipped("It calls " + unfit.library() + ", which is not built for " + target + ".");
+    }
 }

@@ -1,25 +1,14 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.CodeObjectLinker;
-import dev.rocmbitcode.hsaco.KernelLink;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.bundle.Upstream;
-import dev.rocmbitcode.clang.Backend;
 import dev.rocmbitcode.clang.Frontend;
-import dev.rocmbitcode.clang.pch.Precompiles;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
-import dev.rocmbitcode.engine.Command;
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.hsaco.CodeObjectLinker;
 import dev.rocmbitcode.library.CompileOptions;
-import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.stage.Compile;
-import dev.rocmbitcode.toolchain.Tool;
-import dev.rocmbitcode.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Plans the test of each source for each target, with one compile for all targets of a platform. */
 final class KernelChecks {
@@ -42,8 +30,6 @@ final class KernelChecks {
      */
     record KernelTest(PlannedCheck planned, Action publish) {}
 
-
-
     KernelChecks(Pipeline pipeline, List<TestSource> sources) {
         this.pipeline = pipeline;
         KernelInputs.group(pipeline, sources, Suite.KERNELS).forEach(this::plan);
@@ -53,7 +39,8 @@ final class KernelChecks {
         Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
         for (KernelTarget target :
                 KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests)) {
-            DeviceCompiles compiled = platforms.computeIfAbsent(target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
+            DeviceCompiles compiled = platforms.computeIfAbsent(
+                    target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
             for (TestFile unit : compiled.units()) {
                 KernelTest test = test(inputs, compiled.frontend(), unit, target);
                 tests.computeIfAbsent(unit.source(), source -> new ArrayList<>())
@@ -61,16 +48,20 @@ final class KernelChecks {
                 actions.add(test.planned.action());
             }
         }
-platforms.values().forEach(compiled -> actions.addAll(compiled.actions()));
+        platforms.values().forEach(compiled -> actions.addAll(compiled.actions()));
     }
 
     private KernelTest test(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
         Context context = pipeline.context();
         CompileOptions options = frontend.library().options();
         Path folder = context.layout().object(frontend.library(), frontend.platform(), target.folderName());
-        
-        
-        KernelCheck check = new KernelCheck(target.toString(), unit, inputs.linking(frontend, target), CodeObjectLinker.of(context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
+
+        KernelCheck check = new KernelCheck(
+                target.toString(),
+                unit,
+                inputs.linking(frontend, target),
+                CodeObjectLinker.of(
+                        context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
                 folder.resolve(unit.source().name() + ".hsaco"));
 
         String name = unit.source().name() + " " + target;
@@ -83,10 +74,6 @@ platforms.values().forEach(compiled -> actions.addAll(compiled.actions()));
                 new PlannedCheck(Suite.KERNELS, name, Optional.of(target.id()), verdict, action),
                 Action.copy("publish " + name, check.codeObject(), published).is(Action.Trait.PUBLISHED));
     }
-
-
-
-
 
     List<Action> actions() {
         return actions;

@@ -1,21 +1,20 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.clang.Frontend;
-import dev.rocmbitcode.hsaco.KernelLink;
-import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.bundle.Upstream;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.rocmbitcode.hsaco.Linkable;
-
+import dev.rocmbitcode.bundle.Upstream;
+import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.context.UpstreamBundles;
+import dev.rocmbitcode.hsaco.KernelLink;
+import dev.rocmbitcode.hsaco.Linkable;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.SourceSet;
+import dev.rocmbitcode.plan.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,19 +33,38 @@ import java.util.stream.Stream;
  */
 record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner, Suite suite) {
 
-/** Groups sources by the library that they are written for. */
-static Map<KernelInputs, List<TestSource>> group(Pipeline pipeline, List<TestSource> sources, Suite suite) {
-  return sources.stream().collect(groupingBy(source -> new KernelInputs(pipeline.published(), pipeline.context().dependencies(), source.owner(pipeline.libraries()), suite), LinkedHashMap::new, Collectors.toList()));
-}
+    /** Groups sources by the library that they are written for. */
+    static Map<KernelInputs, List<TestSource>> group(Pipeline pipeline, List<TestSource> sources, Suite suite) {
+        return sources.stream()
+                .collect(groupingBy(
+                        source -> new KernelInputs(
+                                pipeline.published(),
+                                pipeline.context().dependencies(),
+                                source.owner(pipeline.libraries()),
+                                suite),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+    }
 
-/** How clang is called for some of these sources. */
-Frontend frontend(Pipeline pipeline, List<TestSource> sources, Platform platform) {
-  return new Frontend(pipeline.context(), asLibrary(sources, platform.target()), platform, pipeline.files(), new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
-}
+    /** How clang is called for some of these sources. */
+    Frontend frontend(Pipeline pipeline, List<TestSource> sources, Platform platform) {
+        return new Frontend(
+                pipeline.context(),
+                asLibrary(sources, platform.target()),
+                platform,
+                pipeline.files(),
+                new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
+    }
 
-KernelLink.Settings linking(Frontend frontend, KernelTarget target) {
-  return new KernelLink.Settings(linkables(target), owner.map(Library::name), frontend.command(), frontend.library().options().waveSize(target.id()), frontend.platform().abi(), target.version());
-}
+    KernelLink.Settings linking(Frontend frontend, KernelTarget target) {
+        return new KernelLink.Settings(
+                linkables(target),
+                owner.map(Library::name),
+                frontend.command(),
+                frontend.library().options().waveSize(target.id()),
+                frontend.platform().abi(),
+                target.version());
+    }
 
     boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
@@ -86,7 +104,10 @@ KernelLink.Settings linking(Frontend frontend, KernelTarget target) {
                 List.of(),
                 libraries.stream()
                         .flatMap(library -> library.publicHeaders().stream())
-                        .toList(), libraries.stream().flatMap(library -> library.configuredHeaders().stream()).toList(),
+                        .toList(),
+                libraries.stream()
+                        .flatMap(library -> library.configuredHeaders().stream())
+                        .toList(),
                 new CompileOptions(
                         options.standard(),
                         options.arguments(),

@@ -1,70 +1,97 @@
 package dev.rocmbitcode.verify;
 
-import java.util.ArrayList;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.engine.Command;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.rocmbitcode.engine.Job;
-import java.util.List;
-import java.util.regex.Matcher;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.rocmbitcode.cpu.MissingCalls;
-import java.util.Optional;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.error.BuildException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import dev.rocmbitcode.engine.ToolFailure;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Links a test program. The system's linker and libraries are in no key, so the result is not cached.
  *
  * @param link the command without the objects, the libraries for the host and the output
  * @param objects first the one with the program's host code
+ * @param archives those that the command names with {@code -l}
  * @param libraries arguments that follow the objects
  * @param onCpu whether HIP calls that the CPU runner lacks get stand-ins
  */
-record LinkProgram(Command link, Command readelf, List<TestFile> objects, List<String> libraries, boolean onCpu, @Output Path program) implements Check {
-  private static final Pattern SYMBOL = Pattern.compile(".* (?:GLOBAL|WEAK) +\\w+ +(\\w+) (\\S+)");
+record LinkProgram(
+        Command link,
+        Command readelf,
+        List<TestFile> objects,
+        @Input List<Path> archives,
+        List<String> libraries,
+        boolean onCpu,
+        @Output Path program)
+        implements Check {
+    private static final Pattern SYMBOL = Pattern.compile(".* (?:GLOBAL|WEAK) +\\w+ +(\\w+) (\\S+)");
 
-  @Override
-  public Verdict run(Job job) throws IOException {
-    Optional<Verdict> setback = TestFile.firstSetback(objects);
-    if (setback.isPresent()) { return setback.get(); }
-    Path listing = job.scratch("symbols");
-    job.run(readelf.args("--symbols", "--wide").input(objects.get(0).file()), listing);
-    SortedSet<String> undefined = new TreeSet<>();
-    Set<String> defined = new HashSet<>();
-    for (String line : Files.readAllLines(listing, ISO_8859_1)) {
-      Matcher symbol = SYMBOL.matcher(line);
-      if (symbol.matches()) { (symbol.group(1).equals("UND") ? undefined : defined).add(symbol.group(2)); }
-    }
-    boolean googleTest = undefined.stream().anyMatch(name -> name.startsWith("_ZN7testing"));
-    if (!googleTest && !defined.contains("main")) {
-      throw new BuildException("It has no main function. Add one, or make the file a header.");
+    @Override
+    public Verdict run(Job job) throws IOException {
+        Optional<Verdict> setback = TestFile.firstSetback(objects);
+        if (setback.isPresent()) {
+            return setback.get();
+        }
+        Path listing = job.scratch("symbols");
+        job.run(readelf.args("--symbols", "--wide").input(objects.get(0).file()), listing);
+        SortedSet<String> undefined = new TreeSet<>();
+        Set<String> defined = new HashSet<>();
+        for (String line : Files.readAllLines(listing, ISO_8859_1)) {
+            Matcher symbol = SYMBOL.matcher(line);
+            if (symbol.matches()) {
+                (symbol.group(1).equals("UND") ? undefined : defined).add(symbol.group(2));
+            }
+        }
+        boolean googleTest = undefined.stream().anyMatch(name -> name.startsWith("_ZN7testing"));
+        if (!googleTest && !defined.contains("main")) {
+            throw new BuildException("It has no main function. Add one, or make the file a header.");
+        }
+
+        Command command = link.inputs(objects.stream().map(TestFile::file).toList());
+        if (onCpu) {
+            command = command.input(Files.writeString(
+                    job.scratch("missing.ll"), "source_filename = \"missing\"\n" + MissingCalls.text(undefined)));
+        }
+        try {
+            job.run(command.args(libraries)
+                    .args(googleTest ? googleTest(undefined, defined) : List.of())
+                    .args("-pthread", "-o")
+                    .output(program));
+        } catch (ToolFailure failure) {
+            throw failure.withHint(
+                    "Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.");
+        }
+        return Verdict.passed(List.of());
     }
 
-    Command command = link.inputs(objects.stream().map(TestFile::file).toList());
-    if (onCpu) {
-      command = command.input(Files.writeString(job.scratch("missing.ll"), "source_filename = \"missing\"\n" + MissingCalls.text(undefined)));
+    private static List<String> googleTest(Set<String> undefined, Set<String> defined) {
+        List<String> libraries = new ArrayList<>();
+        if (!defined.contains("main")) {
+            libraries.add("-lgtest_main");
+        }
+        if (undefined.stream()
+                .anyMatch(
+                        name -> name.matches(
+                                "_ZNK?7testing.*(Mock|Expectation|Cardinality|AtLeast|Exactly|FormatMatcher|JoinAs|ElementsAre).*"))) {
+            libraries.add("-lgmock");
+        }
+        libraries.add("-lgtest");
+        return libraries;
     }
-    try {
-      job.run(command.args(libraries).args(googleTest ? googleTest(undefined, defined) : List.of()).args("-pthread", "-o").output(program));
-    } catch (ToolFailure failure) {
-      throw failure.withHint("Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.");
-    }
-    return Verdict.passed(List.of());
-  }
-
-  private static List<String> googleTest(Set<String> undefined, Set<String> defined) {
-    List<String> libraries = new ArrayList<>();
-    if (!defined.contains("main")) { libraries.add("-lgtest_main"); }
-    if (undefined.stream().anyMatch(name -> name.matches("_ZNK?7testing.*(Mock|Expectation|Cardinality|AtLeast|Exactly|FormatMatcher|JoinAs|ElementsAre).*"))) { libraries.add("-lgmock"); }
-    libraries.add("-lgtest");
-    return libraries;
-  }
 }

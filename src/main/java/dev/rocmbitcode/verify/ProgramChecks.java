@@ -1,58 +1,87 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.engine.Action;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.plan.Pipeline;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.rocmbitcode.plan.Pipeline;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Plans the last steps of the test programs, which both runners share, and keeps all their actions. */
 final class ProgramChecks {
-  private final Context context;
-  private final ProgramPlan plan;
-  private final List<Action> actions = new ArrayList<>();
-  private final Map<TestSource, List<PlannedCheck>> tests = new HashMap<>();
+    private final Context context;
+    private final ProgramPlan plan;
+    private final List<Action> actions = new ArrayList<>();
+    private final Map<TestSource, List<PlannedCheck>> tests = new HashMap<>();
 
-  ProgramChecks(Pipeline pipeline, ProgramPlan plan) {
-    this.context = pipeline.context();
-    this.plan = plan;
-    if (plan.sources().isEmpty()) { return; }
-    BiConsumer<KernelInputs, List<TestSource>> runner = plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : new CpuPrograms(pipeline, this)::plan;
-    KernelInputs.group(pipeline, plan.sources(), Suite.PROGRAMS).forEach(runner);
-  }
+    ProgramChecks(Pipeline pipeline, ProgramPlan plan) {
+        this.context = pipeline.context();
+        this.plan = plan;
+        if (plan.sources().isEmpty()) {
+            return;
+        }
+        BiConsumer<KernelInputs, List<TestSource>> runner =
+                plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : new CpuPrograms(pipeline, this)::plan;
+        KernelInputs.group(pipeline, plan.sources(), Suite.PROGRAMS).forEach(runner);
+    }
 
-  void add(Action action) { actions.add(action); }
+    void add(Action action) {
+        actions.add(action);
+    }
 
-  /**
-   * Plans the link and the run of a program.
-   *
-   * @param where the target or the runner, for the test's name
-   * @param folder in {@code programs/}
-   */
-  void addTest(String where, String folder, Command link, List<TestFile> objects, List<String> libraries) {
-    TestSource source = objects.get(0).source();
-    String name = source.name() + " " + where;
-    Path file = context.roots().output().resolve("programs/" + folder + "/" + source.name().replace('.', '_'));
-    Path notes = context.roots().output().resolve("obj/.programs/" + folder + "/" + source.name());
-    TestFile program = new TestFile(source, file, notes.resolve("link.json"));
-    LinkProgram linking = new LinkProgram(link, context.companion("llvm-readelf", "llvm", "Test programs, which -DskipTests leaves out,"), objects,
-        Stream.concat(libraries.stream(), plan.linkerArguments().stream()).toList(), !plan.onGpu(), file);
-    add(Action.of("link " + name, new RunCheck(linking, program.verdict())).is(Action.Trait.UNCACHED));
+    /**
+     * Plans the link and the run of a program.
+     *
+     * @param where the target or the runner, for the test's name
+     * @param folder in {@code programs/}
+     */
+    void addTest(
+            String where,
+            String folder,
+            Command link,
+            List<TestFile> objects,
+            List<Path> archives,
+            List<String> libraries) {
+        TestSource source = objects.get(0).source();
+        String name = source.name() + " " + where;
+        Path file = context.roots()
+                .output()
+                .resolve("programs/" + folder + "/" + source.name().replace('.', '_'));
+        Path notes = context.roots().output().resolve("obj/.programs/" + folder + "/" + source.name());
+        TestFile program = new TestFile(source, file, notes.resolve("link.json"));
+        LinkProgram linking = new LinkProgram(
+                link,
+                context.companion("llvm-readelf", "llvm", "Test programs, which -DskipTests leaves out,"),
+                objects,
+                archives,
+                Stream.concat(libraries.stream(), plan.linkerArguments().stream())
+                        .toList(),
+                !plan.onGpu(),
+                file);
+        add(Action.of("link " + name, new RunCheck(linking, program.verdict())).is(Action.Trait.UNCACHED));
 
-    Path verdict = notes.resolve("run.json");
-    Action run = Action.of("run " + name, new RunCheck(new RunProgram(program, plan.onGpu(), plan.launcher(), plan.environment()), verdict)).takesAbout(500);
-    add(run);
-    tests.computeIfAbsent(source, key -> new ArrayList<>()).add(new PlannedCheck(Suite.PROGRAMS, name, Optional.empty(), verdict, run));
-  }
+        Path verdict = notes.resolve("run.json");
+        Action run = Action.of(
+                        "run " + name,
+                        new RunCheck(
+                                new RunProgram(program, plan.onGpu(), plan.launcher(), plan.environment()), verdict))
+                .takesAbout(500);
+        add(run);
+        tests.computeIfAbsent(source, key -> new ArrayList<>())
+                .add(new PlannedCheck(Suite.PROGRAMS, name, Optional.empty(), verdict, run));
+    }
 
-  List<Action> actions() { return actions; }
+    List<Action> actions() {
+        return actions;
+    }
 
-  List<PlannedCheck> of(TestSource source) { return tests.getOrDefault(source, List.of()); }
+    List<PlannedCheck> of(TestSource source) {
+        return tests.getOrDefault(source, List.of());
+    }
 }

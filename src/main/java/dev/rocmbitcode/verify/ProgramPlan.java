@@ -11,4 +11,10 @@ import java.util.Map;
  * @param environment Maven's own, which a launcher and the real HIP runtime get
  * @param unsupportedFails whether a program that the CPU runner cannot finish counts as failed
  */
-public record ProgramPlan(List<TestSource> sources, boolean onGpu, List<String> launcher, Map<String, String> environment, List<String> linkerArguments, boolean unsupportedFails) {}
+public record ProgramPlan(
+        List<TestSource> sources,
+        boolean onGpu,
+        List<String> launcher,
+        Map<String, String> environment,
+        List<String> linkerArguments,
+        boolean unsupportedFails) {}

@@ -1,7 +1,6 @@
 package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.hsaco.Usage;
-
 import java.util.Optional;
 
 /** What a budget can limit. */

@@ -22,10 +22,16 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
             outcome = check.run(job);
         } catch (BuildException failure) {
             outcome = Verdict.failed(describe(failure));
-            } if (outcome.status() == Verdict.Status.FAILED) {
-job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk"); }
-if (outcome.status() != Verdict.Status.PASSED) { for (Path output : job.outputs()) { Files.write(job.output(output), new byte[0]); } }
-Json.write(job.output(verdict), outcome);
+        }
+        if (outcome.status() == Verdict.Status.FAILED) {
+            job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk");
+        }
+        if (outcome.status() != Verdict.Status.PASSED) {
+            for (Path output : job.outputs()) {
+                Files.write(job.output(output), new byte[0]);
+            }
+        }
+        Json.write(job.output(verdict), outcome);
     }
 
     static Verdict read(Path file) throws IOException {

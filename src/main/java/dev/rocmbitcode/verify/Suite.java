@@ -5,7 +5,8 @@ import java.util.Locale;
 /** A kind of test. Each has a report of its own. */
 public enum Suite {
     EXPORTS,
-    KERNELS, PROGRAMS,
+    KERNELS,
+    PROGRAMS,
     BUDGETS,
     CONSUMERS,
     API;

@@ -1,7 +1,6 @@
 package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.hsaco.Usage;
-
 import dev.rocmbitcode.io.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -66,7 +65,10 @@ public record SurefireReports(Path directory, String module) {
                     "time", seconds(results.stream().map(TestResult::time).reduce(Duration.ZERO, Duration::plus)));
             xml.writeAttribute("tests", String.valueOf(results.size()));
             xml.writeAttribute("errors", "0");
-            xml.writeAttribute("skipped", String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED) + TestResult.count(results, Verdict.Status.UNSUPPORTED)));
+            xml.writeAttribute(
+                    "skipped",
+                    String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED)
+                            + TestResult.count(results, Verdict.Status.UNSUPPORTED)));
             xml.writeAttribute("failures", String.valueOf(TestResult.count(results, Verdict.Status.FAILED)));
             for (TestResult result : results) {
                 xml.writeCharacters("\n  ");
@@ -96,7 +98,9 @@ public record SurefireReports(Path directory, String module) {
             xml.writeCharacters(message);
             xml.writeEndElement();
         }
-if (result.is(Verdict.Status.PASSED) || !result.verdict().output().isEmpty()) { xml.writeStartElement("system-out"); xml.writeCharacters(result.is(Verdict.Status.PASSED) ? message : ""); xml.writeCharacters(legal(result.verdict().output()));
+        if (result.is(Verdict.Status.PASSED) || !result.verdict().output().isEmpty()) {
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(legal(result.verdict().output()));
             for (Usage usage : result.verdict().usages()) {
                 String amounts = Stream.of(Resource.values())
                         .filter(resource -> resource != Resource.LDS || usage.ldsBytes() != 0)

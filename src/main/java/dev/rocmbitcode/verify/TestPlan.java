@@ -1,15 +1,14 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.error.Spelling;
-import java.util.stream.Stream;
-
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.error.Spelling;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a module asks to have tested.
@@ -18,19 +17,25 @@ import java.util.Set;
  * @param filter names or globs of the kernels and programs to test; empty for all
  */
 public record TestPlan(
-        List<TestSource> sources, ProgramPlan programs, Tier tier, List<String> filter,
+        List<TestSource> sources,
+        ProgramPlan programs,
+        Tier tier,
+        List<String> filter,
         Budgets budgets,
         List<ConsumerProfile> consumers,
         Optional<Path> apiBaseline) {
     public TestPlan {
-        List<TestSource> all = Stream.concat(sources.stream(), programs.sources().stream()).toList();
-for (String pattern : filter) {
-  if (all.stream().noneMatch(source -> source.matches(pattern))) {
-    throw new BuildException("'" + pattern + "' in <testFilter> matches no test kernel and no test program."
-       + Spelling.hint(pattern, all.stream().map(TestSource::stem).toList()) + " Name a source file, or write a glob.");
-  }
-}
-Set<String> names = new HashSet<>();
+        List<TestSource> all =
+                Stream.concat(sources.stream(), programs.sources().stream()).toList();
+        for (String pattern : filter) {
+            if (all.stream().noneMatch(source -> source.matches(pattern))) {
+                throw new BuildException("'" + pattern + "' in <testFilter> matches no test kernel and no test program."
+                        + Spelling.hint(
+                                pattern, all.stream().map(TestSource::stem).toList())
+                        + " Name a source file, or write a glob.");
+            }
+        }
+        Set<String> names = new HashSet<>();
         for (ConsumerProfile consumer : consumers) {
             if (!names.add(consumer.name().toLowerCase(Locale.ROOT))) {
                 throw new BuildException(
@@ -39,9 +44,13 @@ Set<String> names = new HashSet<>();
         }
     }
 
-/** Why a source is not tested in this run, if it is not. */
-Optional<String> reasonToSkip(TestSource source) {
-  if (!tier.includes(source.tier())) { return Optional.of("It is in the " + source.tier() + " tier, and testTier is " + tier + "."); }
-  return filter.isEmpty() || filter.stream().anyMatch(source::matches) ? Optional.empty() : Optional.of("testFilter leaves it out.");
-}
+    /** Why a source is not tested in this run, if it is not. */
+    Optional<String> reasonToSkip(TestSource source) {
+        if (!tier.includes(source.tier())) {
+            return Optional.of("It is in the " + source.tier() + " tier, and testTier is " + tier + ".");
+        }
+        return filter.isEmpty() || filter.stream().anyMatch(source::matches)
+                ? Optional.empty()
+                : Optional.of("testFilter leaves it out.");
+    }
 }

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import java.util.stream.Stream;
-
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.SourceReader;
@@ -9,12 +7,13 @@ import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.library.Library;
 import java.nio.file.Files;
-import org.codehaus.plexus.util.SelectorUtils;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.SelectorUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +23,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record TestSource(Path directory, String name) {
 
-/** The sources in the folder that a parameter names, or else in the default one. */
-public static List<TestSource> find(ModuleInfo module, String parameter, @Nullable String value, String unset) {
-  ProjectPaths paths = module.paths();
-  Optional<Path> written = paths.optional(value);
-  if (written.isPresent() && !Files.isDirectory(written.get())) {
-    throw new BuildException("The <" + parameter + ">, " + written.get() + ", does not exist. Correct it, or run the phase that generates it first.");
-  }
-  Path directory = written.orElseGet(() -> paths.resolve(unset));
-  return SourceReader.files(module, "the test sources", directory, List.of(), List.of()).stream()
-      .map(file -> new TestSource(directory, Roots.below(directory, file))).sorted(Comparator.comparing(TestSource::name)).toList();
-}
+    /** The sources in the folder that a parameter names, or else in the default one. */
+    public static List<TestSource> find(ModuleInfo module, String parameter, @Nullable String value, String unset) {
+        ProjectPaths paths = module.paths();
+        Optional<Path> written = paths.optional(value);
+        if (written.isPresent() && !Files.isDirectory(written.get())) {
+            throw new BuildException("The <" + parameter + ">, " + written.get()
+                    + ", does not exist. Correct it, or run the phase that generates it first.");
+        }
+        Path directory = written.orElseGet(() -> paths.resolve(unset));
+        return SourceReader.files(module, "the test sources", directory, List.of(), List.of()).stream()
+                .map(file -> new TestSource(directory, Roots.below(directory, file)))
+                .sorted(Comparator.comparing(TestSource::name))
+                .toList();
+    }
 
     public Path file() {
         return directory.resolve(name);
@@ -45,11 +47,12 @@ public static List<TestSource> find(ModuleInfo module, String parameter, @Nullab
         return name.substring(0, name.lastIndexOf('.'));
     }
 
-/** Whether a name or glob matches its path or its file's name, with or without the extension. */
-boolean matches(String pattern) {
-  return Stream.of(name, stem()).flatMap(path -> Stream.of(path, path.substring(path.lastIndexOf('/') + 1)))
-      .anyMatch(text -> SelectorUtils.match(pattern.replace('\\', '/'), text, false));
-}
+    /** Whether a name or glob matches its path or its file's name, with or without the extension. */
+    boolean matches(String pattern) {
+        return Stream.of(name, stem())
+                .flatMap(path -> Stream.of(path, path.substring(path.lastIndexOf('/') + 1)))
+                .anyMatch(text -> SelectorUtils.match(pattern.replace('\\', '/'), text, false));
+    }
 
     /** The tier that one of the source's folders is named after, or else the standard tier. */
     public Tier tier() {

@@ -1,44 +1,44 @@
 package dev.rocmbitcode.verify;
 
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.rocmbitcode.triton.Triton;
-import dev.rocmbitcode.triton.TritonExports;
-import dev.rocmbitcode.triton.TritonTrial;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.LibraryFile;
-import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.triton.Triton;
+import dev.rocmbitcode.triton.TritonExports;
+import dev.rocmbitcode.triton.TritonTrial;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Optional;
 
 /** What Triton asks of a file in {@code extern_libs}, beyond what any consumer does. */
 record TritonRules(Tools tools, Job job, Optional<Path> python) {
 
-Verdict check(List<LibraryFile> files, int waveSize) throws IOException {
-  for (LibraryFile file : files) {
-    requireSelfContained(file, file.symbols().imports());
-    Triton.waveMismatch(file.variant(), waveSize).ifPresent(mismatch -> { throw new BuildException(mismatch); });
-    TritonExports exports = TritonExports.read(tools, job, file, List.of());
-    if (!exports.withDynamicShared().isEmpty()) {
-      throw new BuildException("Triton sets no memory aside for extern __shared__ arrays, and these exports of " + file.variant().fileName()
-          + " use one: " + String.join(", ", exports.withDynamicShared()) + ". Give the array a size, or list them in <excludeExports>.");
+    Verdict check(List<LibraryFile> files, int waveSize) throws IOException {
+        for (LibraryFile file : files) {
+            requireSelfContained(file, file.symbols().imports());
+            Triton.waveMismatch(file.variant(), waveSize).ifPresent(mismatch -> {
+                throw new BuildException(mismatch);
+            });
+            TritonExports exports = TritonExports.read(tools, job, file, List.of());
+            if (!exports.withDynamicShared().isEmpty()) {
+                throw new BuildException(
+                        "Triton sets no memory aside for extern __shared__ arrays, and these exports of "
+                                + file.variant().fileName() + " use one: "
+                                + String.join(", ", exports.withDynamicShared())
+                                + ". Give the array a size, or list them in <excludeExports>.");
+            }
+            if (python.isPresent()) {
+                job.retryNextTime("the consumer's Triton is not part of any key");
+                TritonTrial.run(job, python.get(), file, exports);
+            }
+        }
+        return Verdict.passed(List.of());
     }
-    if (python.isPresent()) {
-      job.retryNextTime("the consumer's Triton is not part of any key");
-      TritonTrial.run(job, python.get(), file, exports);
-    }
-  }
-  return Verdict.passed(List.of());
-}
 
     /**
      * Fails if a file has imports. Triton picks its libraries by what the kernel calls before it links any, so it does

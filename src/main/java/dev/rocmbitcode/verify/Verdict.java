@@ -1,30 +1,42 @@
 package dev.rocmbitcode.verify;
 
-import java.util.List;
 import dev.rocmbitcode.hsaco.Usage;
+import java.util.List;
 
 /**
  * How one test ended.
  *
- * @param message why it did not pass; for one that did, a warning or nothing
+ * @param message why it did not pass
  * @param output what a test program printed
  */
 public record Verdict(Status status, String message, List<Usage> usages, String output) {
 
-  /** How a test ended. */
-  public enum Status {
-    PASSED, FAILED, SKIPPED,
-    /** A program reached something that its runner does not model, so it neither passed nor failed. */
-    UNSUPPORTED
-  }
+    /** How a test ended. */
+    public enum Status {
+        PASSED,
+        FAILED,
+        SKIPPED,
+        /** A program reached something that its runner does not model, so it neither passed nor failed. */
+        UNSUPPORTED
+    }
 
-  public static Verdict passed(List<Usage> usages) { return new Verdict(Status.PASSED, "", usages, ""); }
+    public static Verdict passed(List<Usage> usages) {
+        return new Verdict(Status.PASSED, "", usages, "");
+    }
 
-  public static Verdict failed(String message) { return new Verdict(Status.FAILED, message, List.of(), ""); }
+    public static Verdict failed(String message) {
+        return new Verdict(Status.FAILED, message, List.of(), "");
+    }
 
-  public static Verdict skipped(String message) { return new Verdict(Status.SKIPPED, message, List.of(), ""); }
+    public static Verdict skipped(String message) {
+        return new Verdict(Status.SKIPPED, message, List.of(), "");
+    }
 
-  static Verdict unsupported(String message) { return new Verdict(Status.UNSUPPORTED, message, List.of(), ""); }
+    static Verdict unsupported(String message) {
+        return new Verdict(Status.UNSUPPORTED, message, List.of(), "");
+    }
 
-  Verdict printing(String text) { return new Verdict(status, message, usages, text); }
+    Verdict printing(String text) {
+        return new Verdict(status, message, usages, text);
+    }
 }

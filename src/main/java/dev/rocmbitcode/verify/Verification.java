@@ -1,7 +1,5 @@
 package dev.rocmbitcode.verify;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Action;
@@ -17,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ public final class Verification implements GraphExtension {
     private final Pipeline pipeline;
     private final TestPlan plan;
     private final KernelChecks kernels;
-private final ProgramChecks programs;
+    private final ProgramChecks programs;
     private final List<Scope> scopes;
     private final List<PlannedCheck> tests = new ArrayList<>();
 
@@ -41,16 +40,21 @@ private final ProgramChecks programs;
         kernels = new KernelChecks(pipeline, plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
         programs = new ProgramChecks(pipeline, plan.programs());
-plan.programs().sources().stream().filter(this::isSelected).forEach(source -> tests.addAll(programs.of(source)));
+        plan.programs().sources().stream()
+                .filter(this::isSelected)
+                .forEach(source -> tests.addAll(programs.of(source)));
 
-List<PlannedCheck> others = new ArrayList<>();
+        List<PlannedCheck> others = new ArrayList<>();
         plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
         plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
         tests.addAll(others);
 
         List<Action> actions = new ArrayList<>(kernels.actions());
         others.forEach(test -> actions.add(test.action()));
-        scopes = List.of(passes.scope(), new Scope("test", actions), new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
+        scopes = List.of(
+                passes.scope(),
+                new Scope("test", actions),
+                new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
     }
 
     private boolean isSelected(TestSource source) {
@@ -79,20 +83,21 @@ List<PlannedCheck> others = new ArrayList<>();
         Map<PlannedCheck, TestResult> measured = new LinkedHashMap<>();
         for (PlannedCheck test : tests) {
             Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
-            measured.put(
-                    test,
-                    new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
+            measured.put(test, new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
         }
         List<TestResult> results = new ArrayList<>();
         measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
         for (TestSource source : plan.sources()) {
-  untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured).ifPresent(results::add);
-}
-for (TestSource source : plan.programs().sources()) {
-  untested(Suite.PROGRAMS, source, programs.of(source).stream(), measured).ifPresent(results::add);
-}
-boolean complete = plan.sources().stream().allMatch(this::isSelected)
-                && measured.values().stream().noneMatch(result -> result.suite() != Suite.PROGRAMS && result.is(Verdict.Status.FAILED));
+            untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured)
+                    .ifPresent(results::add);
+        }
+        for (TestSource source : plan.programs().sources()) {
+            untested(Suite.PROGRAMS, source, programs.of(source).stream(), measured)
+                    .ifPresent(results::add);
+        }
+        boolean complete = plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream()
+                        .noneMatch(result -> result.suite() != Suite.PROGRAMS && result.is(Verdict.Status.FAILED));
         results.addAll(plan.budgets()
                 .idle(
                         List.copyOf(measured.values()),
@@ -101,20 +106,26 @@ boolean complete = plan.sources().stream().allMatch(this::isSelected)
         return results;
     }
 
-private Verdict verdict(PlannedCheck test) throws IOException {
-  Verdict verdict = RunCheck.read(test.verdict());
-  return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
-      ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message()).printing(verdict.output()) : verdict;
-}
+    private Verdict verdict(PlannedCheck test) throws IOException {
+        Verdict verdict = RunCheck.read(test.verdict());
+        return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
+                ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message())
+                        .printing(verdict.output())
+                : verdict;
+    }
 
-/** A result for a source of which no test ran. */
-private Optional<TestResult> untested(Suite suite, TestSource source, Stream<PlannedCheck> its, Map<PlannedCheck, TestResult> measured) {
-  Optional<Verdict> verdict = plan.reasonToSkip(source).map(Verdict::skipped);
-  if (verdict.isEmpty() && its.allMatch(test -> requireNonNull(measured.get(test)).is(Verdict.Status.SKIPPED))) {
-    verdict = Optional.of(Verdict.failed("The libraries that it calls have no target and version in common, so it is never tested. Give them one in <gpuTargets> and <codeObjectVersions>."));
-  }
-  return verdict.map(each -> TestResult.of(suite, source.name(), each));
-}
+    /** A result for a source of which no test ran. */
+    private Optional<TestResult> untested(
+            Suite suite, TestSource source, Stream<PlannedCheck> its, Map<PlannedCheck, TestResult> measured) {
+        Optional<Verdict> verdict = plan.reasonToSkip(source).map(Verdict::skipped);
+        if (verdict.isEmpty()
+                && its.allMatch(test -> requireNonNull(measured.get(test)).is(Verdict.Status.SKIPPED))) {
+            verdict = Optional.of(
+                    Verdict.failed(
+                            "The libraries that it calls have no target and version in common, so it is never tested. Give them one in <gpuTargets> and <codeObjectVersions>."));
+        }
+        return verdict.map(each -> TestResult.of(suite, source.name(), each));
+    }
 
     /** Makes test/ hold the code objects of the tests that passed, and no others. */
     public GraphExtension codeObjects(List<TestResult> results) {

@@ -112,6 +112,9 @@ hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_siz
 
 hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size, hipStream_t) {
   const Symbol* kernel = registered_symbol(host);
+  if (!kernel && registry().count(host)) {
+    fail("A kernel was launched that the device code lacks. Do not let __HIP_DEVICE_COMPILE__ hide a kernel or its launch.");
+  }
   if (!kernel || kernel->kind != Symbol::kernel) return report(hipErrorInvalidDeviceFunction);
   if (!is_valid_size(grid.x, block.x) || !is_valid_size(grid.y, block.y) || !is_valid_size(grid.z, block.z) ||
       block.x * block.y * block.z > most_threads) {

@@ -3,14 +3,14 @@
 
 using namespace rocm_cpu;
 
-namespace {
+namespace rocm_cpu {
 
 struct Event {
   bool recorded;
   uint64_t clock;
 };
 
-}  // namespace
+}  // namespace rocm_cpu
 
 HIP_FUNCTION(hipStreamCreate, void** stream) { return answer(stream, new char); }
 HIP_FUNCTION(hipStreamCreateWithFlags, void** stream) { return rocm_cpu_hipStreamCreate(stream); }

@@ -55,16 +55,18 @@ class Export:
             return f"Triton cannot call {self.declaration}, as {self.obstacle}."
         if len(values) != len(self.parameters):
             return f"{self.declaration} takes {len(self.parameters)} arguments, not {len(values)}."
-        for (name, wanted), value in zip(self.parameters.items(), values):
+        for (name, wanted), value in zip(self.parameters.items(), values, strict=True):
             if wanted.fit(value) is None:
                 return f"{self.declaration} takes {wanted} for {name}, not {describe(value)}. Convert it with tl.cast."
         return ""
 
     def distance(self, values: Sequence[Value]) -> int:
-        return sum(wanted.fit(value) or 0 for wanted, value in zip(self.parameters.values(), values))
+        return sum(wanted.fit(value) or 0 for wanted, value in zip(self.parameters.values(), values, strict=True))
 
     def call(self, values: Sequence[Value], semantic: Any) -> tl.tensor | None:
-        passed = [wanted.to_call(value, semantic) for wanted, value in zip(self.parameters.values(), values)]
+        passed = [
+            wanted.to_call(value, semantic) for wanted, value in zip(self.parameters.values(), values, strict=True)
+        ]
         widest = passed[0] if passed else None
         try:
             for value in passed:

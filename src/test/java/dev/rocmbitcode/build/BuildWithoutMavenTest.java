@@ -48,8 +48,8 @@ class BuildWithoutMavenTest {
         assertThat(Llvm.any().ir(library).body("answer")).contains("ret i32 41");
 
         Build build = plan("ANSWER=42");
-        InstallTree tree =
-                new InstallTree(build.pipeline(), "demo", "1", new Destinations("lib", "include", "lib", "cmake"), Map.of());
+        InstallTree tree = new InstallTree(
+                build.pipeline(), "demo", "1", new Destinations("lib", "include", "lib", "cmake"), Map.of());
         Packaging packaging = new Packaging(build.pipeline(), tree);
         packaging.bundle(folder.resolve("target/demo.jar"));
         build.finish(packaging);
@@ -66,7 +66,13 @@ class BuildWithoutMavenTest {
     private Build plan(String define) throws IOException {
         Map<String, String> variables = Map.of("PATH", "/usr/bin:/bin");
         ModuleInfo module = new ModuleInfo(
-                "demo", ProjectPaths.of(folder, folder), folder.resolve("target"), variables, name -> Optional.empty(), log, new InputFolders());
+                "demo",
+                ProjectPaths.of(folder, folder),
+                folder.resolve("target"),
+                variables,
+                name -> Optional.empty(),
+                log,
+                new InputFolders());
         LibraryConfig library = LibraryConfig.of(Map.of("gpuTargets", List.of("gfx90a"), "defines", List.of(define)));
         BuildRequest request = new BuildRequest(
                 module,

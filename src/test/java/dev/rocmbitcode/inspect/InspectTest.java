@@ -1,13 +1,11 @@
 package dev.rocmbitcode.inspect;
 
-import dev.rocmbitcode.testing.Hip;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Goals;
+import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.io.IOException;
@@ -16,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,7 +85,8 @@ class InspectTest {
     @EachLlvm
     void itReadsADeviceLibraryAndLeavesNothingBehind(Llvm llvm) {
         Project project = new Project(temporary, llvm)
-                .define("rocm.file", llvm.deviceLibraries().resolve("ocml.bc"));
+                .define("rocm.file", llvm.deviceLibraries().resolve("ocml.bc"))
+                .define("rocm.filter", "__ocml_sin_*, __oclc_*");
 
         assertThat(inspect(project))
                 .contains(" target not stated\n", " wave size not stated\n")
@@ -191,14 +191,35 @@ class InspectTest {
         assertThat(inspect(project)).contains("x86_64-pc-linux-gnu (not an AMD GPU)", " a?[2J?b void ()");
     }
 
-@Test
-void aLongListIsSummedUpUnlessAFilterSelectsFromIt() {
-  Project project = new Project(temporary, "many", Llvm.any()).bare().source("a.hip", IntStream.range(0, 30)
-      .mapToObj(i -> "namespace shmem { __device__ void put_%d(int) {} __device__ void get_%<d(int) {} }\n".formatted(i)).collect(joining()) + Hip.function("alone", 1));
-  project.build();
+    @Test
+    void aLongListIsSummedUpUnlessAFilterSelectsFromIt() {
+        Project project = new Project(temporary, "many", Llvm.any())
+                .bare()
+                .source(
+                        "a.hip",
+                        IntStream.range(0, 30)
+                                        .mapToObj(i ->
+                                                "namespace shmem { __device__ void put_%d(int) {} __device__ void get_%<d(int) {} }\n"
+                                                        .formatted(i))
+                                        .collect(joining())
+                                + Hip.function("alone", 1));
+        project.build();
 
-  assertThat(project.run("inspect").text()).contains("exports               61", "30  shmem::get_*", "30  shmem::put_*", " 1  alone", "-Drocm.filter='shmem::get_*'").doesNotContain("put_7");
-  assertThat(project.property("rocm.filter", "shmem::put_7, al*").run("inspect").text()).contains("61, of which the filter selects 2", "shmem::put_7(int)", "alone").doesNotContain("get_");
-  assertThat(project.property("rocm.filter", "*").run("inspect").log()).filteredOn(line -> line.contains("shmem::")).hasSize(60);
-}
+        assertThat(project.run("inspect").text())
+                .contains(
+                        "exports               61",
+                        "30  shmem::get_*",
+                        "30  shmem::put_*",
+                        " 1  alone",
+                        "-Drocm.filter='shmem::get_*'")
+                .doesNotContain("put_7");
+        assertThat(project.property("rocm.filter", "shmem::put_7, al*")
+                        .run("inspect")
+                        .text())
+                .contains("61, of which the filter selects 2", "shmem::put_7(int)", "alone")
+                .doesNotContain("get_");
+        assertThat(project.property("rocm.filter", "*").run("inspect").log())
+                .filteredOn(line -> line.contains("shmem::"))
+                .hasSize(60);
+    }
 }

@@ -37,11 +37,14 @@ class ExamplesIT {
         wave.assertConsumable("libwave_gfx1030.bc", "gfx1030", "src/test/hip/classify.hip", "classify");
         assertThat(wave.directory().resolve("target/surefire-reports")).isDirectoryContaining("glob:**TEST-*.xml");
         assertThat(wave.directory().resolve("target/wave-1.0.0-SNAPSHOT.jar")).isRegularFile();
-assertThat(wave.directory().resolve("target/surefire-reports/TEST-rocm-bitcode.wave.programs.xml")).content().contains("0 wrong values with waves of 64", "0 wrong values with waves of 32");
+        assertThat(wave.directory().resolve("target/surefire-reports/TEST-rocm-bitcode.wave.programs.xml"))
+                .content()
+                .contains("0 wrong values with waves of 64", "0 wrong values with waves of 32");
 
-Path source = wave.directory().resolve("src/main/hip/activations.hip");
-Files.writeString(source, Files.readString(source).replace("1.0f + expf(-x)", "1.0f - expf(-x)"));
-assertThat(maven.failure(wave.directory(), "test")).contains("wave_silu(x) at 0 is 0.0149095, and should be -0.0148357");
+        Path source = wave.directory().resolve("src/main/hip/activations.hip");
+        Files.writeString(source, Files.readString(source).replace("1.0f + expf(-x)", "1.0f - expf(-x)"));
+        assertThat(maven.failure(wave.directory(), "test"))
+                .contains("wave_silu(x) at 0 is 0.0149095, and should be -0.0148357");
     }
 
     @Test
@@ -77,8 +80,11 @@ assertThat(maven.failure(wave.directory(), "test")).contains("wave_silu(x) at 0 
         assertThat(log.lines().filter(line -> line.contains(".hip -o ")))
                 .hasSize(3)
                 .allMatch(line -> line.contains("-include-pch"));
-        assertThat(maven.run(sort.directory(), "rocm-bitcode:test", "-Drocm.gpuTargets=gfx90a", "-Drocm.testFilter=values")).contains("run values.hip gfx90a").doesNotContain("Unsupported");
-String library = sort.files("lib").get(0);
+        assertThat(maven.run(
+                        sort.directory(), "rocm-bitcode:test", "-Drocm.gpuTargets=gfx90a", "-Drocm.testFilter=values"))
+                .contains("run values.hip gfx90a")
+                .doesNotContain("Unsupported");
+        String library = sort.files("lib").get(0);
         assertThat(sort.symbols(library)).hasSize(4).allMatch(name -> name.startsWith("tile_"));
         assertThat(sort.output("obj"))
                 .isDirectoryRecursivelyContaining(file -> file.toString().endsWith(".files")

@@ -2,14 +2,11 @@ package dev.rocmbitcode.ship;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.io.Json;
 import dev.rocmbitcode.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,8 +40,8 @@ class CMakeVersionTest {
     @Test
     void cmakeFindsAVersionOnlyInTheRangeThatIsAskedFor(@TempDir Path folder) throws IOException {
         Path installed = Files.createDirectories(folder.resolve("lib/cmake/wave"));
-Files.writeString(installed.resolve("waveConfig.cmake"), "");
-Files.writeString(installed.resolve("waveConfigVersion.cmake"), new CMakeVersion("1.9.0-SNAPSHOT").text());
+        Files.writeString(installed.resolve("waveConfig.cmake"), "");
+        Files.writeString(installed.resolve("waveConfigVersion.cmake"), new CMakeVersion("1.9.0-SNAPSHOT").text());
         StringBuilder lists = new StringBuilder("cmake_minimum_required(VERSION 3.20)\nproject(app NONE)\n");
         Stream.concat(FOUND.stream(), REFUSED.stream())
                 .forEach(request -> lists.append("""

@@ -64,13 +64,20 @@ public record CodeObject(Llvm llvm, Path file) {
         return new CodeObject(llvm, folder.resolve("kernel.hsaco"));
     }
 
-/** Takes one target's code object out of a program or a shared library. */
-public static CodeObject inProgram(Llvm llvm, Path program, String target) {
-  Path folder = program.getParent();
-  llvm.run(folder, "llvm-objcopy", "--dump-section=.hip_fatbin=fatbin", program, "copy");
-  llvm.run(folder, "clang-offload-bundler", "-unbundle", "-type=o", "-input=fatbin", "-targets=hipv4-amdgcn-amd-amdhsa--" + target, "-output=" + target + ".hsaco");
-  return new CodeObject(llvm, folder.resolve(target + ".hsaco"));
-}
+    /** Takes one target's code object out of a program or a shared library. */
+    public static CodeObject inProgram(Llvm llvm, Path program, String target) {
+        Path folder = program.getParent();
+        llvm.run(folder, "llvm-objcopy", "--dump-section=.hip_fatbin=fatbin", program, "copy");
+        llvm.run(
+                folder,
+                "clang-offload-bundler",
+                "-unbundle",
+                "-type=o",
+                "-input=fatbin",
+                "-targets=hipv4-amdgcn-amd-amdhsa--" + target,
+                "-output=" + target + ".hsaco");
+        return new CodeObject(llvm, folder.resolve(target + ".hsaco"));
+    }
 
     private static Path scratch(Path library) {
         try {
@@ -100,11 +107,14 @@ public static CodeObject inProgram(Llvm llvm, Path program, String target) {
         return read("llvm-objdump", "--disassemble-symbols=" + kernel);
     }
 
-/** How often a kernel, which must call nothing, moves values between lanes. A reduction over 64 lanes does so once more than one over 32. */
-public long shuffles(String kernel) {
-  assertThat(assembly(kernel)).doesNotContain("s_swappc");
-  return assembly(kernel).lines().filter(line -> line.contains("ds_bpermute")).count();
-}
+    /** How often a kernel, which must call nothing, moves values between lanes. A reduction over 64 lanes does so once more than one over 32. */
+    public long shuffles(String kernel) {
+        assertThat(assembly(kernel)).doesNotContain("s_swappc");
+        return assembly(kernel)
+                .lines()
+                .filter(line -> line.contains("ds_bpermute"))
+                .count();
+    }
 
     /** Asserts that it is complete, that the kernel calls nothing, and that it reads the block's size as version 5 does. */
     public void assertInlinedInto(String kernel) {

@@ -1,29 +1,44 @@
 package dev.rocmbitcode.testing;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /** The real Triton and hipRTC that scripts/toolchains installs. A test that asks for a missing one is left out. */
 public final class Consumers {
-  private Consumers() {}
+    private Consumers() {}
 
-  /** A program of the Python environment that has Triton. */
-  public static Path python(String program) { return installed("triton", "Triton").resolve("bin").resolve(program); }
+    /** A program of the Python environment that has Triton. */
+    public static Path python(String program) {
+        return installed("triton", "Triton").resolve("bin").resolve(program);
+    }
 
-  /** The folder of HIP's runtime and hipRTC. */
-  public static Path hipLibraries() { return installed("hip-runtime", "hipRTC").resolve("lib"); }
+    /** The folder of HIP's runtime and hipRTC. */
+    public static Path hipLibraries() {
+        return installed("hip-runtime", "hipRTC").resolve("lib");
+    }
 
-  /** Runs Python, with a cache for Triton in the folder. */
-  public static Programs.Outcome runPython(Path folder, Path packages, Object... words) {
-    return Programs.attempt(folder, Map.of("PYTHONPATH", packages.toString(), "TRITON_CACHE_DIR", folder.resolve("triton-cache").toString()), python("python"), "-B", List.of(words));
-  }
+    /** Runs Python, with a cache for Triton in the folder. */
+    public static Programs.Outcome runPython(Path folder, Path packages, Object... words) {
+        return Programs.attempt(
+                folder,
+                Map.of(
+                        "PYTHONPATH",
+                        packages.toString(),
+                        "TRITON_CACHE_DIR",
+                        folder.resolve("triton-cache").toString()),
+                python("python"),
+                "-B",
+                List.of(words));
+    }
 
-  private static Path installed(String folder, String name) {
-    LeftOut.asksForToolchain();
-    Path root = Llvm.home().resolve(folder);
-    LeftOut.unless(Files.exists(root.resolve(".complete")), "needs " + name + ", which scripts/toolchains installs with micromamba");
-    return root;
-  }
+    private static Path installed(String folder, String name) {
+        LeftOut.asksForToolchain();
+        Path root = Llvm.home().resolve(folder);
+        LeftOut.unless(
+                Files.exists(root.resolve(".complete")),
+                "needs " + name + ", which scripts/toolchains installs with micromamba");
+        return root;
+    }
 }

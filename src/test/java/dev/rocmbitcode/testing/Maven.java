@@ -124,14 +124,21 @@ public final class Maven {
     }
 
     private List<String> command(String... arguments) {
-List<String> command = new ArrayList<>(List.of(home.resolve("bin/mvn").toString(), "-B", "-ntp", "-Drocm.path=" + llvm.root()));
-command.addAll(options());
-command.addAll(List.of(arguments));
-return command; }
+        List<String> command = new ArrayList<>(
+                List.of(home.resolve("bin/mvn").toString(), "-B", "-ntp", "-Drocm.path=" + llvm.root()));
+        command.addAll(options());
+        command.addAll(List.of(arguments));
+        return command;
+    }
 
-/** The options that keep a Maven to the tests' own settings, repository and cache. */
-public List<String> options() {
-return List.of("-s", settingsFile().toString(), "-Dmaven.repo.local=" + repository, "-Drocm.cacheDirectory=" + Project.cacheIn(cacheParent)); }
+    /** The options that keep a Maven to the tests' own settings, repository and cache. */
+    public List<String> options() {
+        return List.of(
+                "-s",
+                settingsFile().toString(),
+                "-Dmaven.repo.local=" + repository,
+                "-Drocm.cacheDirectory=" + Project.cacheIn(cacheParent));
+    }
 
     /** Releases come from the developer's repository where it has them, which saves downloading them again. */
     private Path settingsFile() {

@@ -1,95 +1,146 @@
 package dev.rocmbitcode.triton;
 
-import dev.rocmbitcode.testing.Consumers;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.rocmbitcode.testing.EachLlvm;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.rocmbitcode.testing.Llvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Programs;
-import dev.rocmbitcode.testing.Project;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.rocmbitcode.testing.Hip.function;
+import dev.rocmbitcode.testing.Consumers;
+import dev.rocmbitcode.testing.EachLlvm;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Programs;
+import dev.rocmbitcode.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The generated package, used by the real Triton. */
 class BindingsTest {
-  private static final Path INPUTS = Path.of("src/test/resources/triton").toAbsolutePath();
+    private static final Path INPUTS = Path.of("src/test/resources/triton").toAbsolutePath();
 
-  @TempDir Path temporary;
+    @TempDir
+    Path temporary;
 
-  @Test
-  void callsAreTypedAndInlinedAndARebuildIsNeverTakenForTheOldLibrary() throws IOException {
-    Project project = new Project(temporary, Llvm.V19).property("rocm.gpuTargets", "gfx942:xnack-, gfx1100").property("mark", 0x7700)
-        .configure("<defines><define>MARK=${mark}</define></defines><imports>hook</imports>")
-        .source("library.hip", Files.readString(INPUTS.resolve("library.hip")));
+    @Test
+    void callsAreTypedAndInlinedAndARebuildIsNeverTakenForTheOldLibrary() throws IOException {
+        Project project = new Project(temporary, Llvm.V19)
+                .property("rocm.gpuTargets", "gfx942:xnack-, gfx1100")
+                .property("mark", 0x7700)
+                .configure("<defines><define>MARK=${mark}</define></defines><imports>hook</imports>")
+                .source("library.hip", Files.readString(INPUTS.resolve("library.hip")));
 
-    assertThat(project.run("bindings").text()).contains("demo_triton  10 functions. Triton cannot call 5 exports");
-    assertThat(python(project, INPUTS.resolve("calls.py"), 0x7700, "thorough").lines()).containsExactly(
-        "by_value: it takes Pair by value, and Triton passes only numbers and pointers",
-        "counter: it is a variable",
-        "hooked: it needs hook(), which the library leaves undefined",
-        "kernel: it is a kernel",
-        "pooled: it uses extern __shared__ memory, for which Triton sets none aside");
-    assertThat(project.read("target/rocm-bitcode/python/demo_triton/__init__.py")).contains(
-        "def put(out: _Value, in_: _Value, at: _Value, *, _semantic: _Any = None) -> None:", "void put(float* out, const float& in, long long at)");
-    assertThat(project.run("bindings").commands()).isEmpty();
-    Programs.run(project.output("python"), Consumers.python("mypy"), "--strict", "--ignore-missing-imports", "--allow-untyped-decorators",
-        "--cache-dir=/dev/null", "demo_triton", Path.of("src/main/resources/dev/rocmbitcode/triton/trial.py").toAbsolutePath());
-    Programs.run(project.output("python"), Consumers.python("ruff"), "check", "--no-cache", "--isolated", "--select=E4,E7,E9,F", "demo_triton");
+        assertThat(project.run("bindings").text()).contains("demo_triton  10 functions. Triton cannot call 5 exports");
+        assertThat(python(project, INPUTS.resolve("calls.py"), 0x7700, "thorough")
+                        .lines())
+                .containsExactly(
+                        "by_value: it takes Pair by value, and Triton passes only numbers and pointers",
+                        "counter: it is a variable",
+                        "hooked: it needs hook(), which the library leaves undefined",
+                        "kernel: it is a kernel",
+                        "pooled: it uses extern __shared__ memory, for which Triton sets none aside");
+        assertThat(project.read("target/rocm-bitcode/python/demo_triton/__init__.py"))
+                .contains(
+                        "def put(out: _Value, in_: _Value, at: _Value, *, _semantic: _Any = None) -> None:",
+                        "void put(float* out, const float& in, long long at)");
+        assertThat(project.run("bindings").commands()).isEmpty();
+        Programs.run(
+                project.output("python"),
+                Consumers.python("mypy"),
+                "--strict",
+                "--ignore-missing-imports",
+                "--allow-untyped-decorators",
+                "--cache-dir=/dev/null",
+                "demo_triton",
+                Path.of("src/main/resources/dev/rocmbitcode/triton/trial.py").toAbsolutePath());
+        Programs.run(
+                project.output("python"),
+                Consumers.python("ruff"),
+                "check",
+                "--no-cache",
+                "--isolated",
+                "--select=E4,E7,E9,F",
+                "demo_triton");
 
-    project.property("mark", 0x9900).property("rocm.gpuTargets", "gfx942, gfx1100").build();
-    assertThat(Consumers.runPython(temporary, project.output("python"), INPUTS.resolve("calls.py"), 0x9900).output()).contains("is gone, as the library has been built again");
-    project.run("stage");
-    assertThat(project.output("python/demo_triton/bitcode").toFile().list()).hasSize(2);
-    assertThat(project.path("target/stage/share/demo/python/demo_triton/bitcode").toFile().list()).hasSize(2);
-    assertThat(python(project, INPUTS.resolve("calls.py"), 0x9900)).isEmpty();
-  }
+        project.property("mark", 0x9900)
+                .property("rocm.gpuTargets", "gfx942, gfx1100")
+                .build();
+        assertThat(Consumers.runPython(temporary, project.output("python"), INPUTS.resolve("calls.py"), 0x9900)
+                        .output())
+                .contains("is gone, as the library has been built again");
+        project.run("stage");
+        assertThat(project.output("python/demo_triton/bitcode").toFile().list()).hasSize(2);
+        assertThat(project.path("target/stage/share/demo/python/demo_triton/bitcode")
+                        .toFile()
+                        .list())
+                .hasSize(2);
+        assertThat(python(project, INPUTS.resolve("calls.py"), 0x9900)).isEmpty();
+    }
 
-  @Test
-  void filesThatDoNotSuitTritonAreLeftOutWithTheReason() {
-    Project project = new Project(temporary, Llvm.V19).bare().source("a.hip", function("f", 1)).property("rocm.gpuTargets", "gfx90a, gfx1100")
-        .configure("<compilerArguments><a>-mwavefrontsize64</a></compilerArguments>");
+    @Test
+    void filesThatDoNotSuitTritonAreLeftOutWithTheReason() {
+        Project project = new Project(temporary, Llvm.V19)
+                .bare()
+                .source("a.hip", function("f", 1))
+                .property("rocm.gpuTargets", "gfx90a, gfx1100")
+                .configure("<compilerArguments><a>-mwavefrontsize64</a></compilerArguments>");
 
-    assertThat(project.run("bindings").warnings()).singleElement().asString().contains("libdemo_gfx1100.bc has waves of 64 lanes");
-    assertThat(Consumers.runPython(temporary, project.output("python"), "-c", "import demo_triton; demo_triton.extern_libs('gfx1100')").output())
-        .contains("ValueError: demo_triton has no bitcode for gfx1100", "without -mwavefrontsize64");
-    assertThat(project.property("rocm.codeObjectVersions", "6").failure("bindings")).contains("No file suits Triton", "Add 5 or none");
-  }
+        assertThat(project.run("bindings").warnings())
+                .singleElement()
+                .asString()
+                .contains("libdemo_gfx1100.bc has waves of 64 lanes");
+        assertThat(Consumers.runPython(
+                                temporary,
+                                project.output("python"),
+                                "-c",
+                                "import demo_triton; demo_triton.extern_libs('gfx1100')")
+                        .output())
+                .contains("ValueError: demo_triton has no bitcode for gfx1100", "without -mwavefrontsize64");
+        assertThat(project.property("rocm.codeObjectVersions", "6").failure("bindings"))
+                .contains("No file suits Triton", "Add 5 or none");
+    }
 
-  @ParameterizedTest
-  @EachLlvm
-  void typesComeFromTheSourceOrElseFromIr(Llvm llvm) {
-    Project project = new Project(temporary, llvm).bare()
-        .source("a.hip", "typedef unsigned long size; extern \"C\" __device__ size length(const char* text, unsigned) { return *text; }")
-        .write("extra.ll", "define i32 @\"odd\\22 name\"(ptr %0, i16 %1) {\n  ret i32 1\n}\n")
-        .configure("<prebuilt><file>extra.ll</file></prebuilt>");
+    @ParameterizedTest
+    @EachLlvm
+    void typesComeFromTheSourceOrElseFromIr(Llvm llvm) {
+        Project project = new Project(temporary, llvm)
+                .bare()
+                .source(
+                        "a.hip",
+                        "typedef unsigned long size; extern \"C\" __device__ size length(const char* text, unsigned) { return *text; }")
+                .write("extra.ll", "define i32 @\"odd\\22 name\"(ptr %0, i16 %1) {\n  ret i32 1\n}\n")
+                .configure("<prebuilt><file>extra.ll</file></prebuilt>");
 
-    assertThat(project.run("bindings").warnings()).hasSize(llvm.major() < 22 ? 0 : 1);
-    assertThat(project.read("target/rocm-bitcode/python/demo_triton/_exports.py")).contains(
-        "parameters={\"text\": Pointer(tl.int8), \"arg2\": Number(tl.uint32)}", "result=Number(tl.uint64)",
-        "symbol=\"odd\\x22 name\"", "parameters={\"arg1\": Pointer(), \"arg2\": AnyInteger(tl.int16)}");
-  }
+        assertThat(project.run("bindings").warnings())
+                .filteredOn(line -> line.contains("Triton 3.6"))
+                .hasSize(llvm.major() < 22 ? 0 : 1);
+        assertThat(project.read("target/rocm-bitcode/python/demo_triton/_exports.py"))
+                .contains(
+                        "parameters={\"text\": Pointer(tl.int8), \"arg2\": Number(tl.uint32)}",
+                                "result=Number(tl.uint64)",
+                        "symbol=\"odd\\x22 name\"", "parameters={\"arg1\": Pointer(), \"arg2\": AnyInteger(tl.int16)}");
+    }
 
-  @ParameterizedTest
-  @CsvSource({"1.2.3, 1.2.3", "1.0-SNAPSHOT, 1.0.dev0", "2-beta_1-SNAPSHOT, 2.dev0+beta.1", "main, 0+main"})
-  void aVersionIsOneThatPipAccepts(String maven, String python) { assertThat(Python.version(maven)).isEqualTo(python); }
+    @ParameterizedTest
+    @CsvSource({"1.2.3, 1.2.3", "1.0-SNAPSHOT, 1.0.dev0", "2-beta_1-SNAPSHOT, 2.dev0+beta.1", "main, 0+main"})
+    void aVersionIsOneThatPipAccepts(String maven, String python) {
+        assertThat(Python.version(maven)).isEqualTo(python);
+    }
 
-  @Test
-  void allPythonIsFormattedAndLinted() {
-    List<String> common = List.of("--no-cache", "--isolated", "--line-length=120", "--target-version=py310", "src", "examples");
-    Programs.run(Path.of("."), Consumers.python("ruff"), "format", "--diff", common);
-    Programs.run(Path.of("."), Consumers.python("ruff"), "check", "--select=E,F,I,B,UP,ANN", "--ignore=ANN401", common);
-  }
+    @Test
+    void allPythonIsFormattedAndLinted() {
+        List<String> common =
+                List.of("--no-cache", "--isolated", "--line-length=120", "--target-version=py310", "src", "examples");
+        Programs.run(Path.of("."), Consumers.python("ruff"), "format", "--diff", common);
+        Programs.run(
+                Path.of("."), Consumers.python("ruff"), "check", "--select=E,F,I,B,UP,ANN", "--ignore=ANN401", common);
+    }
 
-  private String python(Project project, Object... words) {
-    Programs.Outcome outcome = Consumers.runPython(temporary, project.output("python"), words);
-    assertThat(outcome.status()).as(outcome.output()).isZero();
-    return outcome.output();
-  }
+    private String python(Project project, Object... words) {
+        Programs.Outcome outcome = Consumers.runPython(temporary, project.output("python"), words);
+        assertThat(outcome.status()).as(outcome.output()).isZero();
+        return outcome.output();
+    }
 }

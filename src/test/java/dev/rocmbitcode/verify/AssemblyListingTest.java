@@ -1,10 +1,9 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.hsaco.CodeObjectNotes;
-import dev.rocmbitcode.hsaco.Usage;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.hsaco.CodeObjectNotes;
+import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.library.GpuTarget;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -17,7 +17,8 @@ class SurefireReportsTest {
     void surefiresOwnParserSeesEachCaseAsItEnded(@TempDir Path folder) throws Exception {
         new SurefireReports(folder, "demo")
                 .write(List.of(
-                        TestResult.of(Suite.KERNELS, "good", Verdict.warned("Mind this.")),
+                        TestResult.of(
+                                Suite.KERNELS, "good", Verdict.passed(List.of()).printing("Mind this.")),
                         TestResult.of(Suite.KERNELS, "bad", Verdict.failed("It broke: here.\nMend it.")),
                         TestResult.of(Suite.KERNELS, "later", Verdict.skipped("Not in this tier."))));
 

@@ -1,61 +1,77 @@
 package dev.rocmbitcode.verify;
 
-import dev.rocmbitcode.testing.CodeObject;
-import java.nio.file.Files;
-import dev.rocmbitcode.testing.LeftOut;
-import java.util.List;
-import dev.rocmbitcode.testing.Llvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.rocmbitcode.testing.Project;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.rocmbitcode.testing.Hip.function;
-
+import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.LeftOut;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** How test programs are chosen, cached, launched and reported. CpuRunnerTest has what they compute. */
 class TestProgramsTest {
-  private static final String CALLING = """
+    private static final String CALLING = """
       #include <hip/hip_runtime.h>
       extern "C" __device__ int answer();
       __device__ int got;
       extern "C" __global__ void run() { got = answer(); }
       """;
 
-  @TempDir static Path temporary;
+    @TempDir
+    static Path temporary;
 
-  private static Project project(String folder) { return new Project(temporary, folder, Llvm.any()).source("a.hip", function("answer", 0x4242)); }
+    private static Project project(String folder) {
+        return new Project(temporary, folder, Llvm.any()).source("a.hip", function("answer", 0x4242));
+    }
 
-  private static String report(Project project) { return project.read("target/surefire-reports/TEST-rocm-bitcode.demo.programs.xml"); }
+    private static String report(Project project) {
+        return project.read("target/surefire-reports/TEST-rocm-bitcode.demo.programs.xml");
+    }
 
-  @Test
-  void tiersTheFilterTheCacheAndATimeoutApply() {
-    Project project = project("choice").bare()
-        .write("src/test/programs/quick/hello.cpp", "#include <stdio.h>\nint main() { puts(\"<hello>\\1\"); }")
-        .write("src/test/programs/status.cpp", "int main() { return 77; }")
-        .write("src/test/programs/broken.cpp", "no code")
-        .write("src/test/programs/mainless.cpp", "int other() { return 1; }")
-        .write("src/test/programs/full/endless.cpp", "#include <unistd.h>\nint main() { pause(); }");
+    @Test
+    void tiersTheFilterTheCacheAndATimeoutApply() {
+        Project project = project("choice")
+                .bare()
+                .write("src/test/programs/quick/hello.cpp", "#include <stdio.h>\nint main() { puts(\"<hello>\\1\"); }")
+                .write("src/test/programs/status.cpp", "int main() { return 77; }")
+                .write("src/test/programs/broken.cpp", "no code")
+                .write("src/test/programs/mainless.cpp", "int other() { return 1; }")
+                .write("src/test/programs/full/endless.cpp", "#include <unistd.h>\nint main() { pause(); }");
 
-    assertThat(project.failure("test")).startsWith("3 of 6 tests failed").contains("exited with status 77", "unknown type name 'no'", "has no main function");
-    assertThat(report(project)).contains("<system-out>&lt;hello&gt;\n", "It is in the full tier");
+        assertThat(project.failure("test"))
+                .startsWith("3 of 6 tests failed")
+                .contains("exited with status 77", "unknown type name 'no'", "has no main function");
+        assertThat(report(project)).contains("<system-out>&lt;hello&gt;\n", "It is in the full tier");
 
-    assertThat(project.property("rocm.testTier", "quick").run("test").commands()).isEmpty();
-    assertThat(report(project)).contains("<system-out>&lt;hello&gt;\n");
-    project.property("rocm.testTier", "full").property("rocm.testFilter", "HEL*");
-    assertThat(project.delete("target").run("test").ran()).singleElement().asString().startsWith("link quick/hello.cpp");
-    assertThat(project.property("rocm.testFilter", "helo").failure("test")).contains("'helo' in <testFilter> matches no");
-    assertThat(project.property("rocm.testFilter", "endless").property("rocm.timeout", "4s").failure("test")).contains("The program did not finish in time");
-    assertThat(project.property("skipTests", true).run("test").commands()).isEmpty();
-  }
+        assertThat(project.property("rocm.testTier", "quick").run("test").commands())
+                .isEmpty();
+        assertThat(report(project)).contains("<system-out>&lt;hello&gt;\n");
+        project.property("rocm.testTier", "full").property("rocm.testFilter", "HEL*");
+        assertThat(project.delete("target").run("test").ran())
+                .singleElement()
+                .asString()
+                .startsWith("link quick/hello.cpp");
+        assertThat(project.property("rocm.testFilter", "helo").failure("test"))
+                .contains("'helo' in <testFilter> matches no");
+        assertThat(project.property("rocm.testFilter", "endless")
+                        .property("rocm.timeout", "4s")
+                        .failure("test"))
+                .contains("The program did not finish in time");
+        assertThat(project.property("skipTests", true).run("test").commands()).isEmpty();
+    }
 
-  @Test
-  void googleTestBringsItsOwnMain() {
-    LeftOut.unless(Files.exists(Path.of("/usr/include/gtest/gtest.h")), "needs GoogleTest");
-    Project project = project("gtest").write("src/test/programs/answer.hip", "#include <gtest/gtest.h>\n" + CALLING + """
+    @Test
+    void googleTestBringsItsOwnMain() {
+        LeftOut.unless(Files.exists(Path.of("/usr/include/gtest/gtest.h")), "needs GoogleTest");
+        Project project =
+                project("gtest").write("src/test/programs/answer.hip", "#include <gtest/gtest.h>\n" + CALLING + """
         TEST(Library, Answers) {
           run<<<1, 1>>>();
           int value;
@@ -64,16 +80,21 @@ class TestProgramsTest {
         }
         """);
 
-    project.run("test");
-    assertThat(report(project)).contains("[  PASSED  ] 1 test");
-    assertThat(project.source("a.hip", function("answer", 5)).failure("test")).contains("Which is: 5", "[  FAILED  ] Library.Answers");
-  }
+        project.run("test");
+        assertThat(report(project)).contains("[  PASSED  ] 1 test");
+        assertThat(project.source("a.hip", function("answer", 5)).failure("test"))
+                .contains("Which is: 5", "[  FAILED  ] Library.Answers");
+    }
 
-  @ParameterizedTest
-  @EnumSource(names = {"V15", "V19"})
-  void theGpuRunnerLinksTheRealRuntimeAndStartsItBehindTheLauncher(Llvm llvm) {
-    Project project = new Project(temporary, "gpu" + llvm, llvm).source("a.hip", function("answer", 0x4242)).property("rocm.gpuTargets", "gfx90a:xnack-, gfx1030")
-        .property("rocm.testRunner", "GPU").environment("QUEUE", "night").write("src/test/programs/answer.hip", CALLING + """
+    @ParameterizedTest
+    @EnumSource(names = {"V15", "V19"})
+    void theGpuRunnerLinksTheRealRuntimeAndStartsItBehindTheLauncher(Llvm llvm) {
+        Project project = new Project(temporary, "gpu" + llvm, llvm)
+                .source("a.hip", function("answer", 0x4242))
+                .property("rocm.gpuTargets", "gfx90a:xnack-, gfx1030")
+                .property("rocm.testRunner", "GPU")
+                .environment("QUEUE", "night")
+                .write("src/test/programs/answer.hip", CALLING + """
             int main() {
               int count;
               const hipError_t status = hipGetDeviceCount(&count);
@@ -82,15 +103,20 @@ class TestProgramsTest {
               return status != hipSuccess;
             }
             """);
-    // The second variable hides the GPUs of a machine that has some.
-    project.script("a launcher", "echo \"$1 in $QUEUE\"; shift; HIP_VISIBLE_DEVICES=-1 exec \"$@\"");
+        // The second variable hides the GPUs of a machine that has some.
+        project.script("a launcher", "echo \"$1 in $QUEUE\"; shift; HIP_VISIBLE_DEVICES=-1 exec \"$@\"");
 
-    assertThat(project.property("rocm.testLauncher", "'./a launcher' \"one job\"").failure("test")).contains("answer.hip on a GPU", "one job in night", "hipErrorNoDevice");
-    for (String target : List.of("gfx90a:xnack-", "gfx1030")) {
-      assertThat(CodeObject.inProgram(llvm, project.output("programs/gpu/answer_hip"), target).assembly("run")).contains("0x4242");
+        assertThat(project.property("rocm.testLauncher", "'./a launcher' \"one job\"")
+                        .failure("test"))
+                .contains("answer.hip on a GPU", "one job in night", "hipErrorNoDevice");
+        for (String target : List.of("gfx90a:xnack-", "gfx1030")) {
+            assertThat(CodeObject.inProgram(llvm, project.output("programs/gpu/answer_hip"), target)
+                            .assembly("run"))
+                    .contains("0x4242");
+        }
+        project.property("rocm.testLauncher", "true").run("test");
+        assertThat(project.run("test").ran()).containsExactly("run answer.hip on a GPU");
+        assertThat(project.property("rocm.testLauncher", "srun99 -n1").failure("test"))
+                .contains("srun99, is not on PATH");
     }
-    project.property("rocm.testLauncher", "true").run("test");
-    assertThat(project.run("test").ran()).containsExactly("run answer.hip on a GPU");
-    assertThat(project.property("rocm.testLauncher", "srun99 -n1").failure("test")).contains("srun99, is not on PATH");
-  }
 }

@@ -1,47 +1,60 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.triton.Bindings;
-import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.plan.GraphExtension;
-import java.io.IOException;
-import org.apache.maven.plugins.annotations.LifecyclePhase;
-import java.util.List;
-import java.util.Map;
-import dev.rocmbitcode.maven.session.MavenModule;
-import org.apache.maven.plugins.annotations.Mojo;
-import java.nio.file.Path;
-import dev.rocmbitcode.triton.PythonPackage;
-import org.apache.maven.plugins.annotations.ResolutionScope;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Shell;
 import static java.util.stream.Collectors.toMap;
 
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.plan.GraphExtension;
+import dev.rocmbitcode.triton.Bindings;
+import dev.rocmbitcode.triton.PythonPackage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
 /** Writes a Python package for each library, with its bitcode and a Triton function for each export. */
-@Mojo(name = "bindings", defaultPhase = LifecyclePhase.PREPARE_PACKAGE, requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
+@Mojo(
+        name = "bindings",
+        defaultPhase = LifecyclePhase.PREPARE_PACKAGE,
+        requiresDependencyCollection = ResolutionScope.TEST,
+        threadSafe = true)
 public final class BindingsMojo extends LibraryMojo {
-  private static final int MOST_SHOWN = 10;
+    private static final int MOST_SHOWN = 10;
 
-  @Override
-  void run(MavenModule module, Build build) throws IOException {
-    write(module, build);
-    module.log().info("Install with: pip install " + Shell.quote(Bindings.folder(output(module)).toString()));
-  }
-
-  /** Brings the packages up to date, and returns their files by their paths below the Python project's folder. */
-  static Map<String, Path> write(MavenModule module, Build build) throws IOException {
-    Bindings bindings = new Bindings(build.pipeline());
-    build.finish(bindings);
-    List<PythonPackage> packages = bindings.packages();
-    GraphExtension files = bindings.writing(packages, module.project().getArtifactId(), module.project().getVersion());
-    build.finish(files);
-    bindings.warnings().forEach(module::warnOnce);
-    for (PythonPackage each : packages) {
-      Map<String, String> uncallable = each.uncallable();
-      module.infoOnce(each.name() + "  " + each.callable().size() + " functions"
-          + (uncallable.isEmpty() ? "" : ". Triton cannot call " + uncallable.size() + " exports, which " + each.name() + ".UNCALLABLE lists:"));
-      uncallable.entrySet().stream().limit(MOST_SHOWN).forEach(entry -> module.infoOnce("  " + entry.getKey() + ": " + entry.getValue()));
+    @Override
+    void run(MavenModule module, Build build) throws IOException {
+        write(module, build);
+        module.log()
+                .info("Install with: pip install "
+                        + Shell.quote(Bindings.folder(output(module)).toString()));
     }
-    Path folder = bindings.folder();
-    return files.wanted().stream().collect(toMap(file -> Roots.below(folder, file), file -> file));
-  }
+
+    /** Brings the packages up to date, and returns their files by their paths below the Python project's folder. */
+    static Map<String, Path> write(MavenModule module, Build build) throws IOException {
+        Bindings bindings = new Bindings(build.pipeline());
+        build.finish(bindings);
+        List<PythonPackage> packages = bindings.packages();
+        GraphExtension files = bindings.writing(
+                packages, module.project().getArtifactId(), module.project().getVersion());
+        build.finish(files);
+        bindings.warnings().forEach(module::warnOnce);
+        for (PythonPackage each : packages) {
+            Map<String, String> uncallable = each.uncallable();
+            module.infoOnce(each.name() + "  " + each.callable().size() + " functions"
+                    + (uncallable.isEmpty()
+                            ? ""
+                            : ". Triton cannot call " + uncallable.size() + " exports, which " + each.name()
+                                    + ".UNCALLABLE lists:"));
+            uncallable.entrySet().stream()
+                    .limit(MOST_SHOWN)
+                    .forEach(entry -> module.infoOnce("  " + entry.getKey() + ": " + entry.getValue()));
+        }
+        Path folder = bindings.folder();
+        return files.wanted().stream().collect(toMap(file -> Roots.below(folder, file), file -> file));
+    }
 }

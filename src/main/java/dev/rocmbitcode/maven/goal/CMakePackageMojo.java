@@ -1,10 +1,10 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.ship.Component;
 import java.io.IOException;
 import java.util.List;
-import dev.rocmbitcode.maven.session.MavenModule;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
@@ -15,9 +15,9 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 @Mojo(name = "cmake-package", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
 public final class CMakePackageMojo extends PrefixMojo {
 
-  @Override
-  void run(MavenModule module, Build build) throws IOException {
-    build.only(tree(module, build, List.of(Component.DEV)).stageCMakePackage(prefix(module)));
-    module.log().info("The CMake package is in " + prefix(module));
-  }
+    @Override
+    void run(MavenModule module, Build build) throws IOException {
+        build.only(tree(module, build, List.of(Component.DEV)).stageCMakePackage(prefix(module)));
+        module.log().info("The CMake package is in " + prefix(module));
+    }
 }

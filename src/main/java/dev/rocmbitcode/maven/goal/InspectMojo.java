@@ -1,9 +1,8 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.config.Values;
-
 import dev.rocmbitcode.bundle.Manifest;
 import dev.rocmbitcode.bundle.ManifestReader;
+import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.inspect.BitcodeFile;
 import dev.rocmbitcode.inspect.Inspector;
@@ -34,8 +33,9 @@ public final class InspectMojo extends RocmMojo {
     @Parameter(property = "rocm.file")
     private @Nullable String file;
 
-/** Names, C++ names or globs of the symbols to list. Default: all of a short list, and a summary of a long one. */
-@Parameter(property = "rocm.filter") private @Nullable List<String> filter;
+    /** Names, C++ names or globs of the symbols to list. Default: all of a short list, and a summary of a long one. */
+    @Parameter(property = "rocm.filter")
+    private @Nullable List<String> filter;
 
     @Override
     void run(MavenModule module) throws IOException {
@@ -49,7 +49,11 @@ public final class InspectMojo extends RocmMojo {
             throw new BuildException("There is nothing to inspect. Name a file, as in -Drocm.file=libwave_gfx90a.bc"
                     + (module.hasPom() ? ", or run rocm-bitcode:build first." : "."));
         }
-        new Inspector(environment(module), Values.patterns(Values.list(filter)), module.paths().project(), new BuildLog(getLog()))
+        new Inspector(
+                        environment(module),
+                        Values.patterns(Values.list(filter)),
+                        module.paths().project(),
+                        new BuildLog(getLog()))
                 .describe(files)
                 .forEach(getLog()::info);
     }

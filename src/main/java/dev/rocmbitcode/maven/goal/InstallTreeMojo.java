@@ -1,9 +1,5 @@
 package dev.rocmbitcode.maven.goal;
 
-import java.util.EnumMap;
-import java.util.Map;
-import java.nio.file.Path;
-
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;
@@ -13,16 +9,19 @@ import dev.rocmbitcode.ship.Destinations;
 import dev.rocmbitcode.ship.ExtraFiles;
 import dev.rocmbitcode.ship.InstallTree;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of the goals that lay the libraries out as they are installed. */
 abstract class InstallTreeMojo extends LibraryMojo {
     /**
- * Any of lib, dev, dbg, doc, run, python and test. The stage goal copies these (default: lib, dev, doc and run, and python
- * once the bindings goal has run), and the package goal attaches a jar for each that has content (default: none).
- */
+     * Any of lib, dev, dbg, doc, run, python and test. The stage goal copies these (default: lib, dev, doc and run, and python
+     * once the bindings goal has run), and the package goal attaches a jar for each that has content (default: none).
+     */
     @Parameter(property = "rocm.components")
     private @Nullable List<String> components;
 
@@ -38,8 +37,9 @@ abstract class InstallTreeMojo extends LibraryMojo {
     @Parameter(property = "rocm.hostLibraryDestination")
     private @Nullable String hostLibraryDestination;
 
-/** Where the CMake package goes below the prefix. Default: lib/cmake/ and the artifactId. */
-@Parameter(property = "rocm.cmakeDestination") private @Nullable String cmakeDestination;
+    /** Where the CMake package goes below the prefix. Default: lib/cmake/ and the artifactId. */
+    @Parameter(property = "rocm.cmakeDestination")
+    private @Nullable String cmakeDestination;
 
     final List<Component> components(Component... unset) {
         List<String> written = Values.words(components);
@@ -49,7 +49,8 @@ abstract class InstallTreeMojo extends LibraryMojo {
     }
 
     /** Lists the files of some components. Those of the others may be missing from the tree. */
-final InstallTree tree(MavenModule module, Build build, List<Component> wanted) throws IOException { if (wanted.contains(Component.TEST)) {
+    final InstallTree tree(MavenModule module, Build build, List<Component> wanted) throws IOException {
+        if (wanted.contains(Component.TEST)) {
             // Build first: that removes test code objects linked with outdated libraries, before they are listed.
             build.reach(Milestone.FINISHED);
         }
@@ -57,16 +58,23 @@ final InstallTree tree(MavenModule module, Build build, List<Component> wanted) 
         Destinations destinations = new Destinations(
                 Values.text(bitcodeDestination).orElse("lib"),
                 Values.text(headerDestination).orElse("include"),
-                Values.text(hostLibraryDestination).orElse("lib"), Values.text(cmakeDestination).orElse("lib/cmake/" + module.project().getArtifactId()));
-Map<Component, Map<String, Path>> extras = new EnumMap<>(ExtraFiles.find(module.info(), output(module)));
-if (wanted.contains(Component.PYTHON)) { extras.put(Component.PYTHON, BindingsMojo.write(module, build)); }
+                Values.text(hostLibraryDestination).orElse("lib"),
+                Values.text(cmakeDestination)
+                        .orElse("lib/cmake/" + module.project().getArtifactId()));
+        Map<Component, Map<String, Path>> extras = new EnumMap<>(ExtraFiles.find(module.info(), output(module)));
+        if (wanted.contains(Component.PYTHON)) {
+            extras.put(Component.PYTHON, BindingsMojo.write(module, build));
+        }
 
         InstallTree tree = new InstallTree(
                 build.pipeline(),
                 module.project().getArtifactId(),
                 module.project().getVersion(),
-                destinations, extras);
-if (wanted.contains(Component.LIB)) { tree.withoutArchives().ifPresent(module::warnOnce); }
-return tree;
+                destinations,
+                extras);
+        if (wanted.contains(Component.LIB)) {
+            tree.withoutArchives().ifPresent(module::warnOnce);
+        }
+        return tree;
     }
 }

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.config.ConfiguredHeaderElement;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.build.Build;
@@ -9,6 +7,7 @@ import dev.rocmbitcode.build.BuildRequest;
 import dev.rocmbitcode.build.Caches;
 import dev.rocmbitcode.build.Planner;
 import dev.rocmbitcode.build.Session;
+import dev.rocmbitcode.config.ConfiguredHeaderElement;
 import dev.rocmbitcode.config.FileSetElement;
 import dev.rocmbitcode.config.LibraryConfig;
 import dev.rocmbitcode.config.ReplacementElement;
@@ -27,7 +26,6 @@ import dev.rocmbitcode.maven.session.MavenTransport;
 import dev.rocmbitcode.maven.session.OutputClaims;
 import dev.rocmbitcode.maven.session.Reactor;
 import dev.rocmbitcode.plan.Milestone;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -100,11 +98,14 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     List<FileSetElement> publicHeaders;
 
-/**
- * Public headers to make from CMake templates, as configure_file does, with Maven's properties for variables. Each
- * configuredHeader has a template, and may have name, atOnly and escapeQuotes.
- */
-@PerLibrary @Parameter @Nullable List<ConfiguredHeaderElement> configuredHeaders;
+    /**
+     * Public headers to make from CMake templates, as configure_file does, with Maven's properties for variables. Each
+     * configuredHeader has a template, and may have name, atOnly and escapeQuotes.
+     */
+    @PerLibrary
+    @Parameter
+    @Nullable
+    List<ConfiguredHeaderElement> configuredHeaders;
 
     /** Macros, each as NAME or NAME=value. */
     @PerLibrary
@@ -212,8 +213,11 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     List<String> exportHeaders;
 
-/** Symbols to take out of what the other rules export, written like exports. They need no definition. */
-@PerLibrary @Parameter(property = "rocm.excludeExports") @Nullable List<String> excludeExports;
+    /** Symbols to take out of what the other rules export, written like exports. They need no definition. */
+    @PerLibrary
+    @Parameter(property = "rocm.excludeExports")
+    @Nullable
+    List<String> excludeExports;
 
     /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
     @PerLibrary
@@ -266,8 +270,11 @@ abstract class LibraryMojo extends RocmMojo {
     @Nullable
     String keepText;
 
-/** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: false. */
-@PerLibrary @Parameter(property = "rocm.codeObjects") @Nullable String codeObjects;
+    /** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: false. */
+    @PerLibrary
+    @Parameter(property = "rocm.codeObjects")
+    @Nullable
+    String codeObjects;
 
     /** Whether headers that several sources start with are precompiled. Default: true. */
     @PerLibrary
@@ -415,14 +422,13 @@ abstract class LibraryMojo extends RocmMojo {
                 output(module),
                 configs,
                 Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip"),
-                Values.command("compilerLauncher", compilerLauncher), module.timestamp(),
+                Values.command("compilerLauncher", compilerLauncher),
+                module.timestamp(),
                 new Caches(Values.bytes("cacheSize", cacheSize, 5_000_000_000L), remote(module)),
                 module.start());
         Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
         return new Planner(request, environment(module), session).plan();
     }
-
-
 
     private Optional<Caches.Remote> remote(MavenModule module) {
         boolean push = Values.isOn("remoteCachePush", remoteCachePush, false);

@@ -1,21 +1,25 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.maven.session.MavenModule;
-import org.jspecify.annotations.Nullable;
-import org.apache.maven.plugins.annotations.Parameter;
-import java.nio.file.Path;
 import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.maven.session.MavenModule;
+import java.nio.file.Path;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** The parameter of the goals that write into an install prefix. */
 abstract class PrefixMojo extends InstallTreeMojo {
-/**
+    /**
      * The root of the install tree. A relative path is below the module, but one given with -D is below the folder that
      * Maven was started in, so that all modules share it. Default: target/stage.
      */
     @Parameter(property = "rocm.prefix")
     private @Nullable String prefix;
 
-final Path prefix(MavenModule module) { return Values.text(prefix).map(text -> resolve(module, text)).orElse(module.buildDirectory().resolve("stage")); }
+    final Path prefix(MavenModule module) {
+        return Values.text(prefix)
+                .map(text -> resolve(module, text))
+                .orElse(module.buildDirectory().resolve("stage"));
+    }
 
     private static Path resolve(MavenModule module, String text) {
         String typedIn = module.session().getSystemProperties().getProperty("user.dir");

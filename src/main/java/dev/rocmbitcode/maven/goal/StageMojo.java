@@ -1,21 +1,17 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.triton.Bindings;
-
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.ship.Component;
 import dev.rocmbitcode.ship.InstallTree;
+import dev.rocmbitcode.triton.Bindings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
-import org.jspecify.annotations.Nullable;
 
 /** Copies the libraries, their headers and a relocatable CMake package into an install prefix. */
 @Mojo(
@@ -24,14 +20,14 @@ import org.jspecify.annotations.Nullable;
         requiresDependencyCollection = ResolutionScope.TEST,
         threadSafe = true)
 public final class StageMojo extends PrefixMojo {
-    
 
     @Override
     void run(MavenModule module, Build build) throws IOException {
         Path root = prefix(module);
-List<Component> components = Bindings.haveBeenWritten(output(module))
- ? components(Component.LIB, Component.DEV, Component.DOC, Component.RUN, Component.PYTHON) : components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
-InstallTree tree = tree(module, build, components);
+        List<Component> components = Bindings.haveBeenWritten(output(module))
+                ? components(Component.LIB, Component.DEV, Component.DOC, Component.RUN, Component.PYTHON)
+                : components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
+        InstallTree tree = tree(module, build, components);
         GraphExtension copies = tree.stage(root, components);
         // Build the originals first. Only then is it known whether a copy would replace a header or another module's
         // file.
@@ -39,6 +35,4 @@ InstallTree tree = tree(module, build, components);
         build.finish(copies);
         module.log().info(copies.wanted().size() + " files in " + root);
     }
-
-
 }

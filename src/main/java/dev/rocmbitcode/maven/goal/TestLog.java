@@ -17,15 +17,16 @@ import org.apache.maven.plugin.logging.Log;
 record TestLog(Log log) {
 
     void summarize(List<TestResult> results) {
-        grouped(results, Verdict.Status.PASSED).forEach(log::warn);
+
         grouped(results, Verdict.Status.UNSUPPORTED).forEach(log::warn);
-grouped(results, Verdict.Status.SKIPPED).forEach(log::debug);
+        grouped(results, Verdict.Status.SKIPPED).forEach(log::debug);
         results.stream()
                 .filter(result -> result.suite() == Suite.BUDGETS && result.is(Verdict.Status.SKIPPED))
                 .forEach(result -> log.info("Skipped: " + result.verdict().message()));
         long unsupported = TestResult.count(results, Verdict.Status.UNSUPPORTED);
-log.info("Tests run: " + results.size() + ", Failures: " + TestResult.count(results, Verdict.Status.FAILED)
-                + ", Skipped: " + TestResult.count(results, Verdict.Status.SKIPPED) + (unsupported == 0 ? "" : ", Unsupported: " + unsupported));
+        log.info("Tests run: " + results.size() + ", Failures: " + TestResult.count(results, Verdict.Status.FAILED)
+                + ", Skipped: " + TestResult.count(results, Verdict.Status.SKIPPED)
+                + (unsupported == 0 ? "" : ", Unsupported: " + unsupported));
     }
 
     /** A message that lists all failed tests, or empty if none failed. */

@@ -1,8 +1,5 @@
 package dev.rocmbitcode.maven.goal;
 
-import java.util.ArrayList;
-import dev.rocmbitcode.verify.ProgramPlan;
-
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.Values;
@@ -12,6 +9,7 @@ import dev.rocmbitcode.verify.Baseline;
 import dev.rocmbitcode.verify.BudgetElement;
 import dev.rocmbitcode.verify.Budgets;
 import dev.rocmbitcode.verify.ConsumerElement;
+import dev.rocmbitcode.verify.ProgramPlan;
 import dev.rocmbitcode.verify.SurefireReports;
 import dev.rocmbitcode.verify.TestPlan;
 import dev.rocmbitcode.verify.TestResult;
@@ -20,6 +18,7 @@ import dev.rocmbitcode.verify.Tier;
 import dev.rocmbitcode.verify.Verification;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -48,23 +47,29 @@ public final class TestMojo extends LibraryMojo {
     @Parameter(property = "rocm.testSourceDirectory")
     private @Nullable String testSourceDirectory;
 
-/** The folder of the HIP programs to run, with subfolders as for the test kernels. Default: src/test/programs. */
-@Parameter(property = "rocm.testProgramDirectory") private @Nullable String testProgramDirectory;
+    /** The folder of the HIP programs to run, with subfolders as for the test kernels. Default: src/test/programs. */
+    @Parameter(property = "rocm.testProgramDirectory")
+    private @Nullable String testProgramDirectory;
 
-/** Where the test programs run: cpu, once for each GPU target, or gpu, with the real HIP runtime. Default: cpu. */
-@Parameter(property = "rocm.testRunner") private @Nullable String testRunner;
+    /** Where the test programs run: cpu, once for each GPU target, or gpu, with the real HIP runtime. Default: cpu. */
+    @Parameter(property = "rocm.testRunner")
+    private @Nullable String testRunner;
 
-/** A command to put before each test program, such as srun --gpus=1. It is split into words as by a shell. */
-@Parameter(property = "rocm.testLauncher") private @Nullable String testLauncher;
+    /** A command to put before each test program, such as srun --gpus=1. It is split into words as by a shell. */
+    @Parameter(property = "rocm.testLauncher")
+    private @Nullable String testLauncher;
 
-/** More arguments for linking the test programs, one in each element. GoogleTest's libraries are added as needed. */
-@Parameter private @Nullable List<String> testLinkerArguments;
+    /** More arguments for linking the test programs, one in each element. GoogleTest's libraries are added as needed. */
+    @Parameter
+    private @Nullable List<String> testLinkerArguments;
 
-/** What a program that reaches something the CPU runner does not model is: a skip with a warning, or fail. Default: skip. */
-@Parameter(property = "rocm.ifProgramUnsupported") private @Nullable String ifProgramUnsupported;
+    /** What a program that reaches something the CPU runner does not model is: a skip with a warning, or fail. Default: skip. */
+    @Parameter(property = "rocm.ifProgramUnsupported")
+    private @Nullable String ifProgramUnsupported;
 
-/** Names or globs of the sources of the test kernels and programs to run, such as sums or quick/sort_*. Default: all. */
-@Parameter(property = "rocm.testFilter") private @Nullable List<String> testFilter;
+    /** Names or globs of the sources of the test kernels and programs to run, such as sums or quick/sort_*. Default: all. */
+    @Parameter(property = "rocm.testFilter")
+    private @Nullable List<String> testFilter;
 
     /** Which kernels and programs are tested: quick, standard, comprehensive or full. Each includes those before. Default: standard. */
     @Parameter(property = "rocm.testTier")
@@ -125,26 +130,38 @@ public final class TestMojo extends LibraryMojo {
         baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
         String tier = Values.choice("testTier", testTier, "standard", "quick", "comprehensive", "full");
         return new TestPlan(
-                TestSource.find(module.info(), "testSourceDirectory", testSourceDirectory, "src/test/hip"), programs(module), Tier.valueOf(tier.toUpperCase(Locale.ROOT)), Values.list(testFilter),
+                TestSource.find(module.info(), "testSourceDirectory", testSourceDirectory, "src/test/hip"),
+                programs(module),
+                Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
+                Values.list(testFilter),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
                 present(consumers).map(consumer -> consumer.read(module.info())).toList(),
                 baseline);
     }
 
     private ProgramPlan programs(MavenModule module) {
-  List<TestSource> sources = TestSource.find(module.info(), "testProgramDirectory", testProgramDirectory, "src/test/programs");
-  boolean onGpu = Values.choice("testRunner", testRunner, "cpu", "gpu").equals("gpu");
-  List<String> launcher = new ArrayList<>(Values.command("testLauncher", testLauncher));
-  if (sources.isEmpty() && (onGpu || !launcher.isEmpty())) {
-    module.infoOnce("There is no test program here, so testRunner and testLauncher have no effect");
-  } else if (!launcher.isEmpty()) {
-    launcher.set(0, module.info().program("The <testLauncher>", launcher.get(0)).toString());
-  }
-  return new ProgramPlan(sources, onGpu, launcher, module.environment(), Values.elements(testLinkerArguments),
-      Values.choice("ifProgramUnsupported", ifProgramUnsupported, "skip", "fail").equals("fail"));
-}
+        List<TestSource> sources =
+                TestSource.find(module.info(), "testProgramDirectory", testProgramDirectory, "src/test/programs");
+        boolean onGpu = Values.choice("testRunner", testRunner, "cpu", "gpu").equals("gpu");
+        List<String> launcher = new ArrayList<>(Values.command("testLauncher", testLauncher));
+        if (sources.isEmpty() && (onGpu || !launcher.isEmpty())) {
+            module.infoOnce("There is no test program here, so testRunner and testLauncher have no effect");
+        } else if (!launcher.isEmpty()) {
+            launcher.set(
+                    0,
+                    module.info().program("The <testLauncher>", launcher.get(0)).toString());
+        }
+        return new ProgramPlan(
+                sources,
+                onGpu,
+                launcher,
+                module.environment(),
+                Values.elements(testLinkerArguments),
+                Values.choice("ifProgramUnsupported", ifProgramUnsupported, "skip", "fail")
+                        .equals("fail"));
+    }
 
-private static <T> Stream<T> present(@Nullable List<T> elements) {
+    private static <T> Stream<T> present(@Nullable List<T> elements) {
         return elements == null ? Stream.empty() : elements.stream().filter(Objects::nonNull);
     }
 

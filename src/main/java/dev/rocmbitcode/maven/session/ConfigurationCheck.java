@@ -28,7 +28,8 @@ public final class ConfigurationCheck {
             "publicDefines",
             "compilerArguments",
             "hostCompilerArguments",
-            "hostLinkerArguments", "testLinkerArguments",
+            "hostLinkerArguments",
+            "testLinkerArguments",
             "includes",
             "excludes",
             "includeDirectories",
@@ -37,11 +38,18 @@ public final class ConfigurationCheck {
 
     /** The lists whose entries are made of elements, each with an example of an entry. */
     private static final Map<String, String> COMPOUND = Map.of(
-            "budgets", "<budget><vgprs>64</vgprs></budget>",
-            "configuredHeaders", "<configuredHeader><template>config.h.in</template></configuredHeader>", "consumers", "<consumer><name>triton</name></consumer>",
-            "publicHeaders", "<fileSet><directory>include</directory></fileSet>",
-            "replacements", "<replacement><pattern>old</pattern><with>new</with></replacement>",
-            "sourceSets", "<sourceSet><directory>src/extra</directory></sourceSet>");
+            "budgets",
+            "<budget><vgprs>64</vgprs></budget>",
+            "configuredHeaders",
+            "<configuredHeader><template>config.h.in</template></configuredHeader>",
+            "consumers",
+            "<consumer><name>triton</name></consumer>",
+            "publicHeaders",
+            "<fileSet><directory>include</directory></fileSet>",
+            "replacements",
+            "<replacement><pattern>old</pattern><with>new</with></replacement>",
+            "sourceSets",
+            "<sourceSet><directory>src/extra</directory></sourceSet>");
 
     private final MavenModule module;
     private final MojoExecution execution;

@@ -79,12 +79,17 @@ public record MavenModule(
 
     /** The facts about this module that the configuration readers need. */
     public ModuleInfo info() {
-        return new ModuleInfo(project.getArtifactId(), paths, buildDirectory(), environment, this::property, this, inputs); }
+        return new ModuleInfo(
+                project.getArtifactId(), paths, buildDirectory(), environment, this::property, this, inputs);
+    }
 
-private Optional<String> property(String name) {
-  return Optional.ofNullable(name.startsWith("project.") ? expressions.evaluate("${" + name + "}")
-     : session.getUserProperties().getProperty(name, project.getProperties().getProperty(name)));
-}
+    private Optional<String> property(String name) {
+        return Optional.ofNullable(
+                name.startsWith("project.")
+                        ? expressions.evaluate("${" + name + "}")
+                        : session.getUserProperties()
+                                .getProperty(name, project.getProperties().getProperty(name)));
+    }
 
     public boolean hasPom() {
         return project.getBasedir() != null;

@@ -1,7 +1,5 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.testing.Kernels;
-
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.split.LargeLibrary;
+import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -55,7 +54,10 @@ class EveryParameterTest {
             entry("fileName", "{name}-{target}.bc"),
             entry("exports", "a"),
             entry("exportHeaders", "api.h"),
-            entry("excludeExports", "b"), entry("codeObjects", "true"), entry("configuredHeaders", "<configuredHeader><template>tuning/tuning.h</template></configuredHeader>"), entry("imports", "something_else"),
+            entry("excludeExports", "b"),
+            entry("codeObjects", "true"),
+            entry("configuredHeaders", "<configuredHeader><template>tuning/tuning.h</template></configuredHeader>"),
+            entry("imports", "something_else"),
             entry("deviceLibraries", "external"),
             entry("passes", "function(mem2reg)"),
             entry("stripAttributes", "target-cpu"),
@@ -87,10 +89,12 @@ class EveryParameterTest {
         Map<String, String> changed = new HashMap<>(BASE);
         changed.put(parameter, CHANGED.get(parameter));
         String goal = parameter.startsWith("host") ? "host-library" : "build";
-        
+
         Llvm llvm = goal.equals("build") ? Llvm.any() : Llvm.V15;
-        if (parameter.equals("codeObjects")) { changed.put("excludeExports", "a"); }
-boolean large = parameter.equals("splitOptimization");
+        if (parameter.equals("codeObjects")) {
+            changed.put("excludeExports", "a");
+        }
+        boolean large = parameter.equals("splitOptimization");
         Project project =
                 large ? LargeLibrary.in(project(shared.resolve(parameter), llvm)) : project(shared.resolve(goal), llvm);
         Project another = large ? LargeLibrary.in(project(fresh, llvm)) : project(fresh, llvm);
@@ -121,7 +125,8 @@ boolean large = parameter.equals("splitOptimization");
                         }
                         """)
                 .source("b.hip", "extern \"C\" __device__ int b() { return 4242; }\n")
-                .source("c.hip", "extern \"C\" __device__ int c() { return 1; }\n").source("k.hip", Kernels.kernel("k", "1"))
+                .source("c.hip", "extern \"C\" __device__ int c() { return 1; }\n")
+                .source("k.hip", Kernels.kernel("k", "1"))
                 .write("elsewhere/d.hip", "extern \"C\" __device__ int d() { return 1; }\n")
                 .write("src/main/include/api.h", "extern \"C\" __device__ int b();\n")
                 .write("tuning/tuning.h", "#define SCALE 5\n")
