@@ -107,7 +107,7 @@ public final class Exports {
     }
 
     /** Takes what some patterns select out of the exports. Returns a warning for each pattern that selects none. */
-    public List<String> exclude(SortedSet<String> exports, List<SymbolPattern> patterns, Demangler demangler) {
+    public List<String> exclude(Set<String> exports, List<SymbolPattern> patterns, Demangler demangler) {
         if (patterns.isEmpty()) {
             return List.of();
         }

@@ -64,7 +64,8 @@ final class ProgramChecks {
                         .toList(),
                 !plan.onGpu(),
                 file);
-        add(Action.of("link " + name, new RunCheck(linking, program.verdict())).is(Action.Trait.UNCACHED));
+        add(Action.of("link " + name, new RunCheck(linking, program.verdict()))
+                .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED));
 
         Path verdict = notes.resolve("run.json");
         Action run = Action.of(
