@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Runs a test program, which passes by ending with status 0. */
 record RunProgram(
@@ -26,6 +27,7 @@ record RunProgram(
         Map<String, String> environment)
         implements Check {
     private static final int LINES_SHOWN = 50;
+    private static final Pattern GOOGLETEST_FAILURE = Pattern.compile("(?m)^\\[  FAILED  ] |:\\d+: Failure$");
 
     @Override
     public Verdict run(Job job) throws IOException {
@@ -60,9 +62,13 @@ record RunProgram(
         Exit exit = job.observe(command);
         Verdict verdict = Verdict.passed(List.of());
         if (Files.exists(unsupported)) {
-            verdict = Verdict.unsupported(new String(Files.readAllBytes(unsupported), UTF_8).strip()
-                    + " The program neither passed nor failed. Run it with -Drocm.testRunner=gpu."
-                    + lastLines(exit.output()));
+            String cause = new String(Files.readAllBytes(unsupported), UTF_8).strip();
+            verdict = GOOGLETEST_FAILURE.matcher(exit.output()).find()
+                    ? Verdict.failed("GoogleTest reported a failure before the program ended. " + cause
+                            + lastLines(exit.output()))
+                    : Verdict.unsupported(
+                            cause + " The program neither passed nor failed. Run it with -Drocm.testRunner=gpu."
+                                    + lastLines(exit.output()));
         } else if (!exit.succeeded()) {
             verdict = Verdict.failed(preface + "The program " + exit.description() + "." + lastLines(exit.output())
                     + "\nTo run it again:\n"

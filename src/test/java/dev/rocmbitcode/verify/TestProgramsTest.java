@@ -77,13 +77,17 @@ class TestProgramsTest {
           int value;
           ASSERT_EQ(hipMemcpyFromSymbol(&value, HIP_SYMBOL(got), sizeof value), hipSuccess);
           EXPECT_EQ(value, 0x4242);
-        }
+                        }
+                        TEST(Library, GoesOnAfterAFailure) {
+                          hipGraph_t graph;
+                          if (testing::UnitTest::GetInstance()->Failed()) (void)hipGraphCreate(&graph, 0);
+                        }
         """);
 
         project.run("test");
-        assertThat(report(project)).contains("[  PASSED  ] 1 test");
+        assertThat(report(project)).contains("[  PASSED  ] 2 tests");
         assertThat(project.source("a.hip", function("answer", 5)).failure("test"))
-                .contains("Which is: 5", "[  FAILED  ] Library.Answers");
+                .contains("Which is: 5", "[  FAILED  ] Library.Answers", "does not model the HIP call hipGraphCreate");
     }
 
     @ParameterizedTest
