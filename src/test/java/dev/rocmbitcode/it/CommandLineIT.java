@@ -44,6 +44,7 @@ class CommandLineIT {
                         PLUGIN + ":toolchain",
                         PLUGIN + ":inspect",
                         "-Drocm.file=" + Llvm.V15.deviceLibraries().resolve("ocml.bc"),
+                        "-Drocm.filter=*_sin_*",
                         PLUGIN + ":help");
 
         assertThat(log)

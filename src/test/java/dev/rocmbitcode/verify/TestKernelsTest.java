@@ -285,7 +285,7 @@ class TestKernelsTest {
 
         assertThat(project.run("test").text()).contains("Tests run: 1, Failures: 0");
         assertThat(project.write("src/test/hip/k.hip", calling("answer")).failure("test"))
-                .contains("need ld.lld", "lld-N");
+                .contains("need ld.lld", "lld-19");
     }
 
     @Test
