@@ -11,7 +11,7 @@ set(RING_SIZE 1000 CACHE STRING "The number of places in the ring")
 # Your project would keep a copy of RocmBitcode.cmake.
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/../../src/main/cmake")
 include(RocmBitcode)
-rocm_bitcode_build(ring OPTIONS USE_DOUBLING RING_SIZE INSTALL)
+rocm_bitcode_build(ring INSTALL)
 
 add_executable(app app/main.hip)
 target_link_libraries(app PRIVATE ring::ring_bitcode)

@@ -42,8 +42,12 @@ def mistaken(p: tl.tensor, which: tl.constexpr) -> None:
         lib.small(300, 0, 1, True)
     elif which == 4:
         lib.math_pick(x.to(tl.int64))
-    else:
+    elif which == 5:
         lib.math_pick(p)
+    elif which == 6:
+        lib.next(tl.make_block_ptr(p, (8,), (1,), (0,), (8,), (0,)))
+    else:
+        lib.halves(1e10, 0, 0)
 
 
 def compiled(kernel: Any, gpu: str, libraries: dict[str, str] | None = None, **constants: int) -> str:
@@ -78,6 +82,8 @@ def main(mark: int, thorough: bool) -> None:
     fails(lambda: compiled(mistaken, "gfx942", which=3), "small(", "tl.int8 for c, not 300")
     fails(lambda: compiled(mistaken, "gfx942", which=4), "several overloads", "_ZN4math4pickEl", "_ZN4math4pickEx")
     fails(lambda: compiled(mistaken, "gfx942", which=5), "int math::pick(int x)", "float math::pick(float x)")
+    fails(lambda: compiled(mistaken, "gfx942", which=6), "next(", "not a block pointer")
+    fails(lambda: compiled(mistaken, "gfx942", which=7), "halves(", "tl.float16 for h, not 10000000000.0")
     fails(lambda: compiled(marks, "gfx942", {}), "extern_libs=demo_triton.extern_libs('gfx942')")
     fails(lambda: compiled(marks, "gfx942", lib.extern_libs("gfx1100")), "lack the library for gfx942")
     fails(lambda: lib.extern_libs("gfx90a"), "no bitcode for gfx90a, only for gfx942, gfx1100")

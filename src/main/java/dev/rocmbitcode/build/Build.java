@@ -6,6 +6,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.engine.UserFiles;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Processes;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,8 @@ public final class Build {
     private final Context context;
     private Supplier<Map<Path, Boolean>> examined = Map::of;
     private List<Action> failed = List.of();
+    /** The scopes of all extensions so far, since a later one may read what an earlier one wrote. */
+    private final Map<String, Scope> added = new LinkedHashMap<>();
 
     Build(BuildRequest request, BuildEnvironment environment, Session session, Pipeline pipeline) {
         this.request = request;
@@ -64,12 +68,17 @@ public final class Build {
     public List<Event> finish(GraphExtension extension) throws IOException {
         List<Path> wanted = new ArrayList<>(pipeline.files(Milestone.FINISHED));
         wanted.addAll(extension.wanted());
-        return make(pipeline.graph().plus(extension.scopes()), wanted);
+        return make(graphWith(extension), wanted);
     }
 
     /** Builds only the files that a goal adds, and what those need. */
     public List<Event> only(GraphExtension extension) throws IOException {
-        return make(pipeline.graph().plus(extension.scopes()), extension.wanted());
+        return make(graphWith(extension), extension.wanted());
+    }
+
+    private Graph graphWith(GraphExtension extension) {
+        extension.scopes().forEach(scope -> added.put(scope.name(), scope));
+        return pipeline.graph().plus(List.copyOf(added.values()));
     }
 
     /**

@@ -10,6 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Makes the configured headers of a library from their templates. */
 record ConfiguredHeaderReader(ModuleInfo module) {
@@ -44,9 +48,13 @@ record ConfiguredHeaderReader(ModuleInfo module) {
             throw new BuildException("The <name> of the header that " + template
                     + " becomes names no file. Write one such as config.h.");
         }
+        Set<String> asked = new TreeSet<>();
         CMakeTemplate text = new CMakeTemplate(
                 template,
-                this::variable,
+                variable -> {
+                    asked.add(variable);
+                    return variable(variable);
+                },
                 module.environment(),
                 Values.isOn("atOnly", element.atOnly, false),
                 Values.isOn("escapeQuotes", element.escapeQuotes, false));
@@ -57,25 +65,29 @@ record ConfiguredHeaderReader(ModuleInfo module) {
                             + ", for which no property is set, so " + name
                             + " has nothing there. Set each in <properties>, even if to nothing.");
         }
-        return new ConfiguredHeader(name, template, bytes);
+        return new ConfiguredHeader(name, template, List.copyOf(asked), bytes);
     }
 
     /** A property, or else one of the variables that CMake's project() sets. */
     private Optional<String> variable(String name) {
-        List<String> parts = List.of("_MAJOR", "_MINOR", "_PATCH", "_TWEAK");
+        return module.properties()
+                .apply(name)
+                .or(() -> projectVariable(name.replaceFirst(
+                        "^(CMAKE_PROJECT|" + Pattern.quote(module.name()) + "(?=_VERSION))", "PROJECT")));
+    }
+
+    private Optional<String> projectVariable(String name) {
         Optional<String> version = module.properties()
                 .apply("project.version")
                 .map(text -> text.replaceFirst("[^\\d.].*", "").replaceFirst("\\.$", ""));
-        return module.properties().apply(name).or(() -> {
-            if (name.equals("PROJECT_NAME")) {
-                return Optional.of(module.name());
-            }
-            if (name.equals("PROJECT_VERSION")) {
-                return version;
-            }
-            int part =
-                    name.startsWith("PROJECT_VERSION") ? parts.indexOf(name.substring("PROJECT_VERSION".length())) : -1;
-            return version.filter(text -> part >= 0).map(text -> (text + "....").split("\\.", -1)[part]);
-        });
+        int part = Stream.of("MAJOR", "MINOR", "PATCH", "TWEAK")
+                .map("PROJECT_VERSION_"::concat)
+                .toList()
+                .indexOf(name);
+        return switch (name) {
+            case "PROJECT_NAME" -> Optional.of(module.name());
+            case "PROJECT_VERSION" -> version;
+            default -> version.filter(text -> part >= 0).map(text -> (text + "....").split("\\.", -1)[part]);
+        };
     }
 }

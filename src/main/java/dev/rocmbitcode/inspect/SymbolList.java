@@ -43,6 +43,9 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
                 : symbols.size() + (filter.isEmpty() ? "" : ", of which the filter selects " + shown.size());
         List<String> lines = new ArrayList<>(List.of(Inspection.row(label, count)));
         lines.addAll(filter.isEmpty() && shown.size() > LONGEST_LIST ? summary(shown) : each(shown));
+        if (shown.isEmpty() && !symbols.isEmpty() && label.equals("exports")) {
+            lines.add("    A filter matches whole names. For a part of one, write a glob such as '*put*'.");
+        }
         return lines;
     }
 
@@ -67,15 +70,16 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
         // Go on to longer starts while most names share one, as they do in a library with a namespace or a prefix.
         for (int words = 2; words <= 4 && Collections.max(groups.values()) > names.size() / 2; words++) {
             Map<String, Long> finer = groups(names, words);
-            if (Collections.max(finer.values()) == 1) {
+            if (largest(finer).stream()
+                            .mapToLong(Map.Entry::getValue)
+                            .filter(count -> count > 1)
+                            .sum()
+                    < names.size() / 3) {
                 break;
             }
             groups = finer;
         }
-        List<Map.Entry<String, Long>> largest = groups.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(MOST_GROUPS)
-                .toList();
+        List<Map.Entry<String, Long>> largest = largest(groups);
         List<String> lines = new ArrayList<>();
         largest.forEach(
                 group -> lines.add(String.format(Locale.ROOT, "    %6d  %s", group.getValue(), group.getKey())));
@@ -86,6 +90,13 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
         }
         lines.add("    List some with -Drocm.filter='" + largest.get(0).getKey() + "', or all with -Drocm.filter='*'.");
         return lines;
+    }
+
+    private static List<Map.Entry<String, Long>> largest(Map<String, Long> groups) {
+        return groups.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_GROUPS)
+                .toList();
     }
 
     /** How many names start with each run of words, by a glob that selects them. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.ConfiguredHeader;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Variant;
@@ -42,6 +43,24 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
         text.append("if(NOT TARGET " + headers() + ")\n").append(headersTarget());
         archives.forEach(archive -> text.append(bitcodeTarget(archive)));
         return text.append(hostTargets()).append("endif()\n").toString();
+    }
+
+    /** Tells RocmBitcode.cmake which of the project's files and variables the configured headers are made from. */
+    static String templates(Pipeline pipeline) {
+        List<ConfiguredHeader> headers = pipeline.libraries().stream()
+                .flatMap(library -> library.configuredHeaders().stream())
+                .toList();
+        return set(
+                        "templates",
+                        headers.stream()
+                                .map(header -> quote(header.template().toString()))
+                                .collect(joining(" ")))
+                + set(
+                        "template_variables",
+                        headers.stream()
+                                .flatMap(header -> header.variables().stream())
+                                .map(CMakePackage::quote)
+                                .collect(joining(" ")));
     }
 
     private List<String> dependencies() {

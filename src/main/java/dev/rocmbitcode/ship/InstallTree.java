@@ -125,6 +125,13 @@ public final class InstallTree {
                 .map(program -> "There is no offload archive for programs to link, as that needs " + program);
     }
 
+    /** A file that only RocmBitcode.cmake reads. */
+    public static GraphExtension listTemplates(Pipeline pipeline) {
+        Path file = pipeline.context().roots().output().resolve("obj/.cmake/templates.cmake");
+        return () -> List.of(new Scope(
+                "templates", List.of(Action.write("list the templates", CMakePackage.templates(pipeline), file))));
+    }
+
     /** The copies of the CMake package alone, as part of what {@link #stage} would write for the dev component. */
     public GraphExtension stageCMakePackage(Path prefix) {
         List<Path> copies = new ArrayList<>();

@@ -12,6 +12,7 @@ import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.io.Json;
 import dev.rocmbitcode.io.Resources;
+import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.ir.Producer;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
@@ -145,9 +146,11 @@ public final class Bindings implements GraphExtension {
     public GraphExtension writing(List<PythonPackage> packages, String module, String version) throws IOException {
         Path folder = folder();
         List<Action> files = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (PythonPackage each : packages) {
             PythonPackage.Content content = each.content();
             Path root = folder.resolve(each.name());
+            names.addAll(content.copies().keySet());
             content.texts().forEach((name, text) -> files.add(Action.write("write " + name, text, root.resolve(name))));
             content.copies()
                     .forEach((name, file) -> files.add(Action.copy("write " + name, file, root.resolve(name))
@@ -161,7 +164,8 @@ public final class Bindings implements GraphExtension {
                                 Python.version(version),
                                 packages.stream()
                                         .map(each -> Python.string(each.name()))
-                                        .collect(joining(", "))),
+                                        .collect(joining(", ")),
+                                Sha256.of(names).substring(0, 16)),
                 folder.resolve(PROJECT_FILE)));
         return () -> List.of(new Scope("bindings", files));
     }

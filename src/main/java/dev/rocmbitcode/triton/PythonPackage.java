@@ -76,7 +76,13 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
         texts.put(
                 "_exports.py",
                 Resources.text(PythonPackage.class, "_exports.py.template")
-                        .formatted(Python.string(name()), files, entries(refused), exports, entries(uncallable())));
+                        .formatted(
+                                Python.string(name()),
+                                files,
+                                entries(refused),
+                                exports,
+                                entries(uncallable()),
+                                variables()));
         return new Content(texts, copies);
     }
 
@@ -107,6 +113,15 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
         return map.entrySet().stream()
                 .map(entry ->
                         "        " + Python.string(entry.getKey()) + ": " + Python.string(entry.getValue()) + ",\n")
+                .collect(joining());
+    }
+
+    private String variables() {
+        return members.stream()
+                .flatMap(member -> member.exports().variables().stream())
+                .distinct()
+                .sorted()
+                .map(name -> "        " + Python.string(name) + ",\n")
                 .collect(joining());
     }
 

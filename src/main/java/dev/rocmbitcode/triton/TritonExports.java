@@ -8,6 +8,7 @@ import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.Global;
 import dev.rocmbitcode.ir.IrModule;
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.symbols.Demangler;
@@ -29,8 +30,9 @@ import java.util.stream.Stream;
  * What Triton can make of the exports of one finished file.
  *
  * @param withDynamicShared the exported functions that use {@code extern __shared__} memory
+ * @param variables the visible ones, except those that C++ lets several libraries define
  */
-public record TritonExports(List<TritonExport> all, List<String> withDynamicShared) {
+public record TritonExports(List<TritonExport> all, List<String> withDynamicShared, List<String> variables) {
 
     /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
     public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
@@ -68,7 +70,13 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
                             ? Signatures.export(symbol, shown, signature, Optional.ofNullable(prototypes.get(symbol)))
                             : TritonExport.uncallable(symbol, shown, obstacle));
         });
-        return new TritonExports(all, withDynamicShared);
+        List<String> variables = symbols.values().stream()
+                .filter(symbol -> symbol.isVisible() && !symbol.isFunction() && symbol.kind() != Symbol.Kind.ALIAS)
+                .filter(symbol ->
+                        symbol.linkage() == Linkage.EXTERNAL || symbol.linkage().isReplaceable())
+                .map(Symbol::name)
+                .toList();
+        return new TritonExports(all, withDynamicShared, variables);
     }
 
     private static Map<String, Prototype> prototypes(Tools tools, Job job, Set<String> symbols, List<Path> units)

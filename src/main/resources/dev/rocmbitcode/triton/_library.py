@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import inspect
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,17 +27,23 @@ def builtin(function: _Function) -> _Function:
     return cast(_Function, core.extern(function))
 
 
-class _EveryName(str):
-    """A key of extern_libs.
+class _Key(str):
+    """A key of extern_libs, which also tells other packages what its library defines.
 
     Triton links a file if its key is part of the name of a called function. This key is empty, so it always is. It
     equals no other key, so that the dictionaries of several libraries can be merged.
     """
 
+    package = ""
+    symbols: frozenset[str] = frozenset()
+
     __hash__ = object.__hash__
 
     def __eq__(self, other: object) -> bool:
         return self is other
+
+    def __repr__(self) -> str:
+        return f"<{self.package}>"
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,8 @@ class Export:
             return f"{self.declaration} takes {len(self.parameters)} arguments, not {len(values)}."
         for (name, wanted), value in zip(self.parameters.items(), values, strict=True):
             if wanted.fit(value) is None:
-                return f"{self.declaration} takes {wanted} for {name}, not {describe(value)}. Convert it with tl.cast."
+                remedy = " Convert it with tl.cast." if wanted.is_castable(value) else ""
+                return f"{self.declaration} takes {wanted} for {name}, not {describe(value)}.{remedy}"
         return ""
 
     def distance(self, values: Sequence[Value]) -> int:
@@ -92,13 +100,17 @@ class Library:
         refused: dict[str, str],
         exports: Sequence[Export],
         uncallable: dict[str, str],
+        variables: Sequence[str],
     ) -> None:
         self.package = package
         self.files = {target: str(Path(__file__).resolve().parent / name) for target, name in files.items()}
         self.refused = refused
         self.exports = exports
         self.uncallable = uncallable
-        self._key = _EveryName()
+        self.variables = variables
+        self._key = _Key()
+        self._key.package = package
+        self._key.symbols = frozenset([*variables, *(export.symbol for export in exports)])
         self._named: dict[str, list[Export]] = {}
         for export in exports:
             for name in {export.function, export.symbol}:
@@ -117,7 +129,9 @@ class Library:
         fitting = [target for target in self.files if set(target.split(":")) <= {processor, *features}]
         if not fitting:
             reasons = [reason for target, reason in self.refused.items() if target.split(":")[0] == processor]
-            remedy = reasons[0] if reasons else "Give the GPU's full target ID, or add it to <gpuTargets>."
+            if any(target.startswith(processor + ":") for target in self.files):
+                reasons.append("Give the GPU's full target ID, or add it to <gpuTargets>.")
+            remedy = reasons[0] if reasons else "Add it to <gpuTargets>."
             raise ValueError(f"{self.package} has no bitcode for {gpu}, only for {', '.join(self.files)}. {remedy}")
         file = self.files[max(fitting, key=len)]
         if not Path(file).is_file():
@@ -138,10 +152,22 @@ class Library:
             raise TypeError("\n".join(export.complaint(values) for export in overloads))
         least = min(export.distance(values) for export in fitting)
         best = [export for export in fitting if export.distance(values) == least]
+        best = [export for export in best if export.symbol == name] or best
         if len(best) > 1:
             choices = "".join(f"\n  {export.symbol}  {export.declaration}" for export in best)
             raise TypeError(f"This call of {name} fits several overloads. Call one of them by its symbol:{choices}")
+        self._refuse_clash(best[0], self.files[target], semantic.builder.options)
         return best[0].call(values, semantic)
+
+    def _refuse_clash(self, export: Export, file: str, options: Any) -> None:
+        """Triton takes each symbol from the first library that has it, and says nothing."""
+        for key, _ in itertools.takewhile(lambda entry: entry[1] != file, options.extern_libs):
+            if clashes := sorted(getattr(key, "symbols", set()) & {export.symbol, *self.variables}):
+                raise ValueError(
+                    f"{export.declaration} of {self.package} would be linked with the {', '.join(clashes)} of"
+                    f" {key.package}, as both define that. Rename it or make it static in one of them. If it comes"
+                    " from a dependency of both, use one library that gathers them."
+                )
 
     def _linked_target(self, name: str, options: Any) -> str:
         """The target of the file that the kernel will be linked with. Without one, LLVM would end the process."""

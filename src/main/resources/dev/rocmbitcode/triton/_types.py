@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -12,10 +14,16 @@ Value: TypeAlias = "tl.tensor | tl.constexpr | bool | int | float | None"
 # How well a value fits a type. Among overloads, the lowest sum wins.
 EXACT, CONVERTED, LOOSE = range(3)
 
+# A number beyond these would become infinite. Each is the type's largest, with the room that rounding leaves.
+_LARGEST = {"fp16": 65519.0, "bf16": 3.396e38, "fp32": 3.4028235e38, "fp64": sys.float_info.max}
+
 
 class Type(Protocol):
     def fit(self, value: Value) -> int | None:
         """How well a value fits, or None if it does not."""
+
+    def is_castable(self, value: Value) -> bool:
+        """Whether tl.cast would make a value fit, and keep its kind."""
 
     def passed(self) -> tl.dtype:
         """The type that the call has in its place."""
@@ -33,8 +41,12 @@ def describe(value: Value) -> str:
 
 def _name(dtype: tl.dtype) -> str:
     if dtype.is_ptr():
-        return f"a pointer to {_name(dtype.element_ty)}"
+        return "a block pointer" if dtype.element_ty.is_block() else f"a pointer to {_name(dtype.element_ty)}"
     return "tl." + str(dtype).replace("fp", "float").replace("bf16", "bfloat16")
+
+
+def _is_pointer(value: tl.tensor) -> bool:
+    return bool(value.dtype.is_ptr() and not value.dtype.element_ty.is_block())
 
 
 def _holds(dtype: tl.dtype, lowest: int, highest: int) -> bool:
@@ -59,15 +71,16 @@ class Number:
             integers = given.is_int() and self.dtype.is_int()
             widens = integers and _holds(self.dtype, given.get_int_min_value(), given.get_int_max_value())
             return CONVERTED if widens else None
-        if isinstance(value, float):
-            return (EXACT if self.dtype == tl.float32 else CONVERTED) if self.dtype.is_floating() else None
-        if not isinstance(value, int):
-            return None
-        if self.dtype.is_floating():
-            return LOOSE
-        if not _holds(self.dtype, value, value):
+        if isinstance(value, int | float) and self.dtype.is_floating():
+            if _LARGEST[self.dtype.name] < abs(value) < math.inf:
+                return None
+            return LOOSE if isinstance(value, int) else EXACT if self.dtype == tl.float32 else CONVERTED
+        if not isinstance(value, int) or not _holds(self.dtype, value, value):
             return None
         return EXACT if self.dtype == (tl.int1 if isinstance(value, bool) else tl.int32) else CONVERTED
+
+    def is_castable(self, value: Value) -> bool:
+        return isinstance(value, tl.tensor) and not value.dtype.is_ptr()
 
     def passed(self) -> tl.dtype:
         return self.passed_as or self.dtype
@@ -104,8 +117,8 @@ class Pointer:
         if not isinstance(value, tl.tensor):
             return CONVERTED if value is None else None
         if self.element is None:
-            return LOOSE if value.dtype.is_ptr() or value.dtype in (tl.int64, tl.uint64) else None
-        if not value.dtype.is_ptr():
+            return LOOSE if _is_pointer(value) or value.dtype in (tl.int64, tl.uint64) else None
+        if not _is_pointer(value):
             return None
         given = value.dtype.element_ty
         if given == self.element:
@@ -113,6 +126,9 @@ class Pointer:
         # PyTorch has few unsigned types, and a bool takes a byte.
         sizes = {max(8, each.primitive_bitwidth) for each in (given, self.element)}
         return CONVERTED if given.is_int() and self.element.is_int() and len(sizes) == 1 else None
+
+    def is_castable(self, value: Value) -> bool:
+        return isinstance(value, tl.tensor) and _is_pointer(value)
 
     def passed(self) -> tl.dtype:
         # Triton's own pointers are in another address space, and LLVM would not inline such a call.

@@ -109,7 +109,7 @@ class ConfiguredHeadersTest {
     @Test
     void theHeaderIsCompiledAndPublishedAndFollowsItsPropertiesAndItsTemplate() {
         Project project = project(
-                        "#pragma once\n#cmakedefine01 FAST\n#define SIZE @SIZE@\n#define MAJOR ${PROJECT_VERSION_MAJOR}\n")
+                        "#pragma once\n#cmakedefine01 FAST\n#define SIZE @SIZE@\n#define MAJOR ${PROJECT_VERSION_MAJOR}\n// @CMAKE_PROJECT_NAME@ @demo_VERSION_MAJOR@\n")
                 .property("SIZE", 40)
                 .bare();
         IntStream.range(0, 3)
@@ -119,7 +119,7 @@ class ConfiguredHeadersTest {
         assertThat(project.run("stage").warnings()).noneMatch(line -> line.contains("config.h"));
         assertThat(project.ir().body("f0")).contains("ret i32 41");
         assertThat(project.read("target/stage/include/demo/config.h"))
-                .contains("#define FAST 0\n#define SIZE 40\n#define MAJOR 1\n");
+                .contains("#define FAST 0\n#define SIZE 40\n#define MAJOR 1\n// demo 1\n");
         assertThat(project.manifest().get("headers").toString()).isEqualTo("[\"demo/config.h\"]");
         assertThat(project.build().ran()).isEmpty();
 

@@ -221,5 +221,14 @@ class InspectTest {
         assertThat(project.property("rocm.filter", "*").run("inspect").log())
                 .filteredOn(line -> line.contains("shmem::"))
                 .hasSize(60);
+        assertThat(project.property("rocm.filter", "put").run("inspect").text()).contains("selects 0", "'*put*'");
+
+        project.source(
+                        "a.hip",
+                        project.read("src/main/hip/a.hip")
+                                .replace("put_", "put")
+                                .replace("get_", "get"))
+                .build();
+        assertThat(project.property("rocm.filter", "").run("inspect").text()).contains("60  shmem::*");
     }
 }

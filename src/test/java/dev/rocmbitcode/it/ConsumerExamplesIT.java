@@ -10,6 +10,7 @@ import dev.rocmbitcode.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,16 @@ class ConsumerExamplesIT {
     void aCMakeProjectHasMavenBuildItsBitcodeWithItsOptionsInItsFolder() throws IOException {
         Maven maven = new Maven(temporary).on(llvm);
         Path project = maven.copyOf("examples/cmake-project");
+        Files.writeString(
+                project.resolve("cmake/config.h.in"), "// @LIST@ @PROJECT_VERSION@\n", StandardOpenOption.APPEND);
+        Path lists = project.resolve("CMakeLists.txt");
+        Files.writeString(
+                lists,
+                Files.readString(lists)
+                        .replace(
+                                "ring INSTALL)",
+                                "ring OPTIONS rocm.fileName INSTALL)\nconfigure_file(cmake/config.h.in expected.h)")
+                        .replace("ring LANGUAGES", "ring VERSION 4.5 LANGUAGES"));
         String before = Programs.run(project, "find", ".");
 
         cmake(
@@ -81,6 +92,8 @@ class ConsumerExamplesIT {
                 "-DROCM_BITCODE_MAVEN_ARGUMENTS=" + String.join(";", maven.options()),
                 "-DCMAKE_HIP_ARCHITECTURES=gfx942",
                 "-DUSE_DOUBLING=ON",
+                "-DLIST=a;[b $<c> \"d\"",
+                "-Drocm.fileName=ring-{target}.bc",
                 "-DRING_SIZE=4096");
         Programs.run(project, "cmake", "--build", "build");
         assertThat(CodeObject.inProgram(llvm, project.resolve("build/app"), "gfx942")
@@ -98,10 +111,11 @@ class ConsumerExamplesIT {
                         .assembly("advance"))
                 .contains("0x123");
         assertThat(temporary.resolve("prefix/lib").toFile().list())
-                .containsExactlyInAnyOrder("cmake", "libring_gfx942.bc", "libring_bitcode.a");
+                .containsExactlyInAnyOrder("cmake", "ring-gfx942.bc", "libring_bitcode.a");
         assertThat(temporary.resolve("prefix/include/ring/config.h"))
                 .content()
-                .contains("#define USE_DOUBLING\n#define RING_SIZE 4096");
+                .contains("#define USE_DOUBLING\n#define RING_SIZE 4096")
+                .isEqualTo(Files.readString(project.resolve("build/expected.h")));
         assertThat(Programs.run(project, "find", ".", "-path", "./build", "-prune", "-o", "-print")
                         .lines())
                 .containsExactlyInAnyOrderElementsOf(before.lines().toList());

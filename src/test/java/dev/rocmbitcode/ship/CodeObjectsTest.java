@@ -73,6 +73,11 @@ class CodeObjectsTest {
             System.out.println(DemoBitcode.loadCodeObject("gfx1030").length);
             System.out.println(DemoBitcode.headers().equals(java.util.Map.of("demo/api.h", "// \\u00e9\\n")));
             System.out.println(DemoBitcode.defines("gfx1030", 5) + " " + DemoBitcode.manifest().contains("libdemo_gfx1030.bc"));
+                        try {
+                            DemoBitcode.load("gfx1030", 4);
+                        } catch (IllegalArgumentException refused) {
+                            System.out.println(refused.getMessage().replaceAll(".*, ", ""));
+                        }
           }
         }
         """);
@@ -97,6 +102,7 @@ class CodeObjectsTest {
                                 .toFile()
                                 .length()),
                         "true",
-                        "[TEXT=\"@CLASS@\\n\"] true");
+                        "[TEXT=\"@CLASS@\\n\"] true",
+                        "gfx1030 (version none). Add the version to rocm.codeObjectVersions.");
     }
 }

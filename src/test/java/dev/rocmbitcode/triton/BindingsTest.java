@@ -1,6 +1,7 @@
 package dev.rocmbitcode.triton;
 
 import static dev.rocmbitcode.testing.Hip.function;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Consumers;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,13 +72,35 @@ class BindingsTest {
         assertThat(Consumers.runPython(temporary, project.output("python"), INPUTS.resolve("calls.py"), 0x9900)
                         .output())
                 .contains("is gone, as the library has been built again");
-        project.run("stage");
+        assertThat(project.run("stage").warnings()).isEmpty();
         assertThat(project.output("python/demo_triton/bitcode").toFile().list()).hasSize(2);
         assertThat(project.path("target/stage/share/demo/python/demo_triton/bitcode")
                         .toFile()
                         .list())
                 .hasSize(2);
         assertThat(python(project, INPUTS.resolve("calls.py"), 0x9900)).isEmpty();
+    }
+
+    @Test
+    void aCallNeverGetsAnotherLibrarysFunctionOrVariable() {
+        Project project = new Project(temporary, Llvm.V19)
+                .bare()
+                .property("rocm.gpuTargets", "gfx942")
+                .write("a/a.hip", function("common", 0x1111))
+                .write("b/b.hip", function("common", 0x2222) + function("own", 0x3333) + "__device__ int table;")
+                .write("c/c.hip", function("other", 0) + "__device__ int table;")
+                .configure(Stream.of("a", "b", "c")
+                        .map("<library><name>%s</name><sourceDirectory>%<s</sourceDirectory></library>"::formatted)
+                        .collect(joining("", "<libraries>", "</libraries>")));
+
+        project.run("bindings");
+
+        assertThat(python(project, INPUTS.resolve("clashes.py")).lines())
+                .containsExactly(
+                        "0x3333",
+                        "int common() of b_triton would be linked with the common of a_triton",
+                        "0x2222",
+                        "int own() of b_triton would be linked with the table of c_triton");
     }
 
     @Test

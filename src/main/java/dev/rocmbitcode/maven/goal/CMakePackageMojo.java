@@ -3,6 +3,7 @@ package dev.rocmbitcode.maven.goal;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.ship.Component;
+import dev.rocmbitcode.ship.InstallTree;
 import java.io.IOException;
 import java.util.List;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -18,6 +19,7 @@ public final class CMakePackageMojo extends PrefixMojo {
     @Override
     void run(MavenModule module, Build build) throws IOException {
         build.only(tree(module, build, List.of(Component.DEV)).stageCMakePackage(prefix(module)));
+        build.only(InstallTree.listTemplates(build.pipeline()));
         module.log().info("The CMake package is in " + prefix(module));
     }
 }
