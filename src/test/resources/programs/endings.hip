@@ -13,6 +13,33 @@ __global__ void beyond_shared(int* out) {
   *out = sized[threadIdx.x];
 }
 
+__global__ void beyond_fixed(int* out) {
+  __shared__ int one[64], next[64];
+  one[threadIdx.x] = next[threadIdx.x] = *out;
+  __syncthreads();
+  *out = one[threadIdx.x + 1] + next[threadIdx.x ^ 1];
+}
+
+__constant__ int table[4], next_table[4];
+static __global__ void beyond_table(int* out) { *out = table[threadIdx.x] + next_table[threadIdx.x % 4]; }
+
+__global__ void too_much(int* out) {
+  __shared__ int large[10000];
+  large[threadIdx.x] = *out;
+  __syncthreads();
+  *out = large[threadIdx.x ^ 1];
+}
+
+__global__ void lock(int* taken) {
+  while (atomicCAS(taken, 0, 1)) continue;
+  atomicExch(taken, 0);
+}
+
+__global__ void wait_for_next(volatile int* done) {
+  while (blockIdx.x + 1 < gridDim.x && done[blockIdx.x + 1] != 1) continue;
+  done[blockIdx.x] = 1;
+}
+
 __global__ void some_end() {
   if (threadIdx.x >= 64) return;
   __syncthreads();
@@ -50,6 +77,12 @@ int main(int count, char** words) {
   if (how == "host") store<<<1, 1>>>(on_host);
   if (how == "null") store<<<1, 1>>>(nullptr);
   if (how == "shared") beyond_shared<<<1, 9, 8 * sizeof(int)>>>(out);
+  if (how == "fixed") beyond_fixed<<<1, 64>>>(out);
+  if (how == "table") beyond_table<<<1, 5>>>(out);
+  if (how == "much") too_much<<<1, 2, 30000>>>(out);
+  if (how == "lock") lock<<<50, 64>>>(out);
+  if (how == "chain") wait_for_next<<<50, 64>>>(out);
+  if (how == "pinned" && hipHostMalloc(&out, 4) == hipSuccess) wait_for_all<<<1, 1>>>(out, INT32_MAX);
   if (how == "end") some_end<<<1, 128>>>();
   if (how == "branch") some_branch<<<1, 16>>>(out);
   if (how == "blocks") wait_for_all<<<2, 64>>>(out, 2);

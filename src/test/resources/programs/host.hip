@@ -1,4 +1,5 @@
 // HIP's API, the ways to pass arguments, and printf.
+#include <hip/hip_ext.h>
 #include <hip/hip_fp16.h>
 
 #include <cstring>
@@ -36,6 +37,22 @@ static __global__ void add(T* sum, Mixed mixed, bool flag, short little, float4 
 __global__ __launch_bounds__(64) void print(const char* text) {
   const unsigned i = threadIdx.x;
   if (i < 2) printf("%u: %s %5.2f %-*d|%lld %c %#x 100%%\n", i, text, 1.5, 4, -7, 1ll << 40, 'c', 255);
+}
+
+__global__ void convert(long* out, float huge) {
+  out[0] = __float2int_rz(huge);
+  out[1] = __float2uint_rz(-huge);
+  out[2] = __float2int_rn(huge * huge * 0);
+  using Pair = _Float16 __attribute__((ext_vector_type(2)));
+  Pair* pair = reinterpret_cast<Pair*>(out + 3);
+  *pair = Pair{1, 2};
+#ifdef __gfx90a__
+  __builtin_amdgcn_global_atomic_fadd_v2f16((Pair __attribute__((address_space(1)))*)pair, Pair{2, 4});
+#else
+  *pair += Pair{2, 4};
+#endif
+  __syncthreads();
+  out[3] = pair->x * pair->y;
 }
 
 __global__ void never_reached(int* out) {
@@ -76,6 +93,20 @@ int main(int count, char**) {
   REQUIRE(hipGetLastError() == hipErrorInvalidConfiguration && hipGetLastError() == hipSuccess);
   print<<<1, 65>>>(nullptr);
   REQUIRE(std::strcmp(hipGetErrorName(hipGetLastError()), "hipErrorLaunchFailure") == 0);
+
+  long* out = managed<long>(4);
+  hipExtLaunchKernelGGL(convert, 1, 1, 0, stream, start, stop, 0, out, 1e20f);
+  EXPECT_EACH(out, 4, i == 0 ? INT32_MAX : i == 3 ? 18 : 0);
+  HIP(hipMemset2D(out, 16, 0, 8, 2));
+  EXPECT_EACH(out, 4, i == 3 ? 18 : 0);
+  HIP(hipOccupancyMaxPotentialBlockSize(values, values + 1, print, 0, 0));
+  REQUIRE(values[0] == 1 && values[1] == 64);
+#if HIP_VERSION_MAJOR >= 6
+  hipPointerAttribute_t about;
+  REQUIRE(hipPointerGetAttributes(&about, sum) == hipSuccess && about.type == hipMemoryTypeDevice);
+  REQUIRE(hipPointerGetAttributes(&about, out + 1) == hipSuccess && about.isManaged);
+  REQUIRE(hipPointerGetAttributes(&about, values) == hipSuccess && about.type == hipMemoryTypeUnregistered);
+#endif
 
   never_reached<<<1, 1>>>(managed<int>(1));
   if (count > 1) HIP(hipDeviceEnablePeerAccess(1, 0));

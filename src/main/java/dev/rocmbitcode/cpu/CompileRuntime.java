@@ -24,6 +24,9 @@ public record CompileRuntime(Command clang, @Output Path object) implements Task
     /** Names the file to which the runtime writes what it does not model, when it ends a program for that. */
     public static final String UNSUPPORTED_FILE = "ROCM_CPU_UNSUPPORTED_FILE";
 
+    /** The status with which the runtime then ends it. */
+    public static final int UNSUPPORTED_STATUS = 77;
+
     /** If this is set, the waves of a block take their turns from the last to the first. */
     public static final String REVERSE_WAVES = "ROCM_CPU_REVERSE_WAVES";
 
@@ -41,7 +44,8 @@ public record CompileRuntime(Command clang, @Output Path object) implements Task
             "hostcall.cpp",
             "intrinsics.cpp",
             "memory.cpp",
-            "scheduler.cpp");
+            "scheduler.cpp",
+            "waiting.cpp");
 
     public static CompileRuntime of(Context context) {
         Command clang = context.tools()

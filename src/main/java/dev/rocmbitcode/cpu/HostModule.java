@@ -33,6 +33,11 @@ public final class HostModule {
       declare ptr @memcpy(ptr, ptr, i64)
       """;
 
+    /** The bytes after a variable that belong to none, so that an access beyond it is not taken for one of the next. */
+    private static final int GAP = 256;
+
+    private static final int GAP_AFTER_SHARED = 64 << 10;
+
     private final ModuleText module;
     private final Map<String, Symbol> symbols;
     private final HostSpelling spelling;
@@ -69,6 +74,9 @@ public final class HostModule {
         for (Global global : module.globals()) {
             out.write(global.kind() == Global.Kind.FUNCTION ? function(global) : variable(global));
         }
+        for (Map.Entry<String, String> declaration : instructions.declarations().entrySet()) {
+            out.write(declared.add(declaration.getKey()) ? declaration.getValue() : "");
+        }
         out.write(intrinsics.definitions());
         out.write(table.definitions(
                 device,
@@ -85,19 +93,23 @@ public final class HostModule {
         if (global.spelling().startsWith("@llvm.") || is(global, Symbol.Kind.DYNAMIC_SHARED)) {
             return "";
         }
+        String body = module.body(global);
         if (global.hasBody() && global.kind() != Global.Kind.ALIAS) {
+            boolean shared = is(global, Symbol.Kind.SHARED_VARIABLE);
             table.add(
-                    is(global, Symbol.Kind.SHARED_VARIABLE) ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE,
+                    shared ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE,
                     global.name(),
                     spelling.global(global.spelling()),
                     IrTypes.paddedSize(spelling.of(module.type(global))));
+            String gap = "[" + (shared ? GAP_AFTER_SHARED : GAP) + " x i8]";
+            body = "{ " + module.type(global) + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
         }
         // The host may write to a __constant__ variable. No two constants may share their bytes, as each has its own
         // bounds.
         String front = module.front(global)
                 .replace(" externally_initialized constant ", " externally_initialized global ")
                 .replace(" unnamed_addr ", " ");
-        return spelling.of(front + module.body(global) + module.back(global)).stripTrailing() + "\n";
+        return spelling.of(front + body + module.back(global)).stripTrailing() + "\n";
     }
 
     private String function(Global global) throws IOException {

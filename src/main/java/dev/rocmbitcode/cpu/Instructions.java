@@ -6,6 +6,8 @@ import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.Syntax;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,6 +18,7 @@ import java.util.regex.Pattern;
 final class Instructions {
     private static final int WRITES = 1;
     private static final int POLLS = 2;
+    private static final int UNCHANGING = 4;
 
     private static final String RESULT = " +(%" + HostSpelling.NAME + " = )?";
     private static final Pattern ACCESS =
@@ -26,13 +29,16 @@ final class Instructions {
     private static final Pattern ORDERING =
             Pattern.compile("( (unordered|monotonic|acquire|release|acq_rel|seq_cst))+$");
 
-    /** Constant memory does not change, and private memory is one lane's own. */
-    private static final Pattern UNSHARED = Pattern.compile("ptr addrspace\\([45]\\).*");
+    private static final Pattern TO_INTEGER =
+            Pattern.compile(RESULT + "(fpto[su]i) ((?:<(\\d+) x )?(float|double)>?) (.*) to ((?:<\\d+ x )?i32>?)");
+    private static final String CONSTANT_MEMORY = "ptr addrspace(4)";
+    private static final String PRIVATE_MEMORY = "ptr addrspace(5)";
 
     private final ModuleText module;
     private final HostSpelling spelling;
     private final Intrinsics intrinsics;
     private final Strings strings;
+    private final Map<String, String> declarations = new TreeMap<>();
     private int sites;
 
     Instructions(ModuleText module, HostSpelling spelling, Intrinsics intrinsics, Strings strings) {
@@ -57,8 +63,30 @@ final class Instructions {
         if (access.matches()) {
             return check(access) + spelling.of(line);
         }
+        if (line.contains(" = fpto")) {
+            return saturating(spelling.of(line));
+        }
         Matcher call = CALL.matcher(line);
         return call.matches() ? call(line, requireNonNullElse(call.group(1), "")) : spelling.of(line);
+    }
+
+    /** A GPU's conversion to 32 bits gives the nearest integer that fits, and 0 for a NaN. */
+    private String saturating(String line) {
+        Matcher cast = TO_INTEGER.matcher(line);
+        if (!cast.matches()) {
+            return line;
+        }
+        String vector = cast.group(4) == null ? "" : "v" + cast.group(4);
+        String name = "@llvm." + cast.group(2) + ".sat." + vector + "i32." + vector
+                + (cast.group(5).equals("float") ? "f32" : "f64");
+        String start = cast.group(7) + " " + name + "(" + cast.group(3);
+        declarations.put(name, "declare " + start + ")\n");
+        return "  " + cast.group(1) + "call " + start + " " + cast.group(6) + ")";
+    }
+
+    /** The host's intrinsics that the translation has brought in, by name. */
+    Map<String, String> declarations() {
+        return declarations;
     }
 
     private String check(Matcher access) {
@@ -75,10 +103,11 @@ final class Instructions {
     }
 
     private String check(String pointer, String size, int kind) {
-        return UNSHARED.matcher(pointer).matches()
+        return pointer.startsWith(PRIVATE_MEMORY)
                 ? ""
                 : "  call void @rocm_cpu_access(i32 " + newSite() + ", "
-                        + ORDERING.matcher(spelling.of(pointer)).replaceFirst("") + ", i64 " + size + ", i32 " + kind
+                        + ORDERING.matcher(spelling.of(pointer)).replaceFirst("") + ", i64 " + size + ", i32 "
+                        + (pointer.startsWith(CONSTANT_MEMORY) ? UNCHANGING : kind)
                         + ")\n";
     }
 

@@ -74,8 +74,10 @@ record LinkProgram(
                     .args("-pthread", "-o")
                     .output(program));
         } catch (ToolFailure failure) {
-            throw failure.withHint(
-                    "Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.");
+            throw failure.output().matches("(?s).*(undefined|cannot find|unable to find).*")
+                    ? failure.withHint(
+                            "Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.")
+                    : failure;
         }
         return Verdict.passed(List.of());
     }

@@ -27,6 +27,7 @@ record RunProgram(
         Map<String, String> environment)
         implements Check {
     private static final int LINES_SHOWN = 50;
+    private static final Path GPU_DRIVER = Path.of("/dev/kfd");
     private static final Pattern GOOGLETEST_FAILURE = Pattern.compile("(?m)^\\[  FAILED  ] |:\\d+: Failure$");
 
     @Override
@@ -63,14 +64,22 @@ record RunProgram(
         Verdict verdict = Verdict.passed(List.of());
         if (Files.exists(unsupported)) {
             String cause = new String(Files.readAllBytes(unsupported), UTF_8).strip();
-            verdict = GOOGLETEST_FAILURE.matcher(exit.output()).find()
-                    ? Verdict.failed("GoogleTest reported a failure before the program ended. " + cause
+            // Another status is that of a program whose child has ended so.
+            boolean failed = (!exit.succeeded() && exit.status() != CompileRuntime.UNSUPPORTED_STATUS)
+                    || GOOGLETEST_FAILURE.matcher(exit.output()).find();
+            verdict = failed
+                    ? Verdict.failed("The program failed, and also reached something that is unsupported. " + cause
                             + lastLines(exit.output()))
                     : Verdict.unsupported(
                             cause + " The program neither passed nor failed. Run it with -Drocm.testRunner=gpu."
                                     + lastLines(exit.output()));
         } else if (!exit.succeeded()) {
-            verdict = Verdict.failed(preface + "The program " + exit.description() + "." + lastLines(exit.output())
+            verdict = Verdict.failed(preface + "The program " + exit.description() + "."
+                    + (onGpu && launcher.isEmpty() && !Files.exists(GPU_DRIVER)
+                            ? " This machine has no " + GPU_DRIVER
+                                    + ", and so seems to have no GPU. Use the cpu runner, or a <testLauncher>."
+                            : "")
+                    + lastLines(exit.output())
                     + "\nTo run it again:\n"
                     + (preface.isEmpty() ? "" : "export " + CompileRuntime.REVERSE_WAVES + "=1; ")
                     + job.pasteable(command));

@@ -34,6 +34,10 @@ public record TestPlan(
                                 pattern, all.stream().map(TestSource::stem).toList())
                         + " Name a source file, or write a glob.");
             }
+            if (all.stream().noneMatch(source -> source.matches(pattern) && tier.includes(source.tier()))) {
+                throw new BuildException("'" + pattern + "' in <testFilter> matches only tests beyond the " + tier
+                        + " tier. Add -Drocm.testTier=full.");
+            }
         }
         Set<String> names = new HashSet<>();
         for (ConsumerProfile consumer : consumers) {

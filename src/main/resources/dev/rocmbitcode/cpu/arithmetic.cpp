@@ -63,7 +63,11 @@ Real radians(const Call& call) { return 2 * std::acos(Real(-1)) * std::remainder
 
 // 53 bits of 2 / pi, from where the operand's exponent and the segment say.
 void trig_preop(Call& call) {
-  static const uint64_t two_over_pi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
+  static const uint64_t two_over_pi[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
+      0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
+      0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
   const int exponent = call.get<uint64_t>(0) >> 52 & 0x7ff;
   const int shift = (call.get(1) & 31) * 53 + std::max(0, exponent - 1077);
   uint64_t bits = 0;
@@ -108,6 +112,8 @@ void dot(Call& call) {
   call.give(call.get<bool>(3) ? std::clamp(sum, least, most) : sum);
 }
 
+Real half_of(const void* pair, int index) { return load_real(static_cast<const char*>(pair) + 2 * index, 2); }
+
 // The operands are a pointer and a value, and the result is what was there before.
 void* begin_atomic(const Call& call) {
   void* place = call.get<void*>(0);
@@ -123,6 +129,11 @@ void real_atomic(Call& call) {
   const Real old = load_real(place, size), value = load_real(call.places[2], size);
   const Real sum = size == 8 ? double(old) + double(value) : old + value;
   store_real(place, size, operation == '+' ? sum : operation == '<' ? std::fmin(old, value) : std::fmax(old, value));
+}
+
+void add_half_pair(Call& call) {
+  char* place = static_cast<char*>(begin_atomic(call));
+  for (int i = 0; i < 2; i++) store_real(place + 2 * i, 2, half_of(place, i) + half_of(call.places[2], i));
 }
 
 template <bool up>
@@ -165,6 +176,8 @@ const std::vector<Meaning<Handler>>& arithmetic_intrinsics() {
       {"amdgcn.udot4", dot<8, false>},
       {"amdgcn.sdot8", dot<4, true>},
       {"amdgcn.udot8", dot<4, false>},
+      {"amdgcn.flat.atomic.fadd.v2f16.p0.v2f16", add_half_pair},
+      {"amdgcn.global.atomic.fadd.v2f16.p1.v2f16", add_half_pair},
       {"amdgcn.atomic.inc", wrapping_atomic<true>},
       {"amdgcn.atomic.dec", wrapping_atomic<false>},
       {"amdgcn.ds.fadd", real_atomic<'+'>},

@@ -17,11 +17,9 @@ constexpr int unsupported_status = 77;
 
 void print_place(std::FILE* out) {
   if (!running.lane) return;
-  const char* name = running.launch->kernel->name;
-  const char* demangled = name[0] == '_' ? abi::__cxa_demangle(name, nullptr, nullptr, nullptr) : nullptr;
   const Triple block = running.block, thread = running.lane->thread;
-  std::fprintf(out, "Kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", demangled ? demangled : name, block.x,
-               block.y, block.z, thread.x, thread.y, thread.z);
+  std::fprintf(out, "Kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", readable(running.launch->kernel->name),
+               block.x, block.y, block.z, thread.x, thread.y, thread.z);
 }
 
 void crashed(int number, siginfo_t* about, void*) {
@@ -41,6 +39,13 @@ void crashed(int number, siginfo_t* about, void*) {
 __attribute__((constructor(101))) void flush_each_line() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
 
 }  // namespace
+
+const char* readable(const char* symbol) {
+  if (std::strncmp(symbol, "_Z", 2) != 0) return symbol;
+  // Clang adds a suffix to the name of a static kernel or variable.
+  const char* demangled = abi::__cxa_demangle(strndup(symbol, std::strcspn(symbol, ".")), nullptr, nullptr, nullptr);
+  return demangled ? demangled : symbol;
+}
 
 void fail(const char* format, ...) {
   std::fflush(stdout);

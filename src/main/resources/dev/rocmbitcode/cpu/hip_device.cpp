@@ -16,7 +16,7 @@ hipDeviceProp_t device_properties() {
   device.warpSize = rocm_cpu_module.wave_size;
   device.totalGlobalMem = device_memory_size;
   device.totalConstMem = INT32_MAX;
-  device.sharedMemPerBlock = device.maxSharedMemoryPerMultiProcessor = shared_memory_size;
+  device.sharedMemPerBlock = device.maxSharedMemoryPerMultiProcessor = shared_memory_size();
   device.regsPerBlock = 65536;
   device.maxThreadsPerBlock = device.maxThreadsPerMultiProcessor = most_threads;
   for (int i = 0; i < 3; i++) {
@@ -50,6 +50,9 @@ int attribute_of(const hipDeviceProp_t& device, hipDeviceAttribute_t attribute) 
       return device.sharedMemPerBlock;
     case hipDeviceAttributeMultiprocessorCount:
       return device.multiProcessorCount;
+#if HIP_VERSION_MAJOR >= 6
+    case hipDeviceAttributeWallClockRate:
+#endif
     case hipDeviceAttributeClockRate:
       return device.clockRate;
     case hipDeviceAttributeComputeCapabilityMajor:
@@ -60,7 +63,7 @@ int attribute_of(const hipDeviceProp_t& device, hipDeviceAttribute_t attribute) 
     case hipDeviceAttributeCooperativeLaunch:
       return device.cooperativeLaunch;
     default:
-      unsupported(("the device attribute " + std::to_string(attribute)).c_str());
+      unsupported(("the hipDeviceAttribute_t with the value " + std::to_string(attribute)).c_str());
   }
 }
 
@@ -86,6 +89,8 @@ ErrorText error_text(hipError_t error) {
       TEXT(hipErrorNotReady, "device not ready"),
       TEXT(hipErrorHostMemoryAlreadyRegistered, "the host memory is already registered"),
       TEXT(hipErrorHostMemoryNotRegistered, "the host memory is not registered"),
+      TEXT(hipErrorIllegalAddress, "illegal memory access"),
+      TEXT(hipErrorNotSupported, "operation not supported"),
       TEXT(hipErrorLaunchFailure, "unspecified launch failure"),
   };
   for (const ErrorText& text : texts) {
@@ -102,6 +107,8 @@ HIP_FUNCTION(hipGetDeviceCount, int* count) { return answer(count, 1); }
 HIP_FUNCTION(hipGetDevice, int* device) { return answer(device, 0); }
 HIP_FUNCTION(hipSetDevice, int device) { return require(device == 0, hipErrorInvalidDevice); }
 HIP_FUNCTION(hipSetDeviceFlags, void) { return hipSuccess; }
+HIP_FUNCTION(hipDeviceSetCacheConfig, void) { return hipSuccess; }
+HIP_FUNCTION(hipDeviceTotalMem, size_t* size) { return answer(size, device_memory_size); }
 HIP_FUNCTION(hipDeviceReset, void) { return hipSuccess; }
 HIP_FUNCTION(hipRuntimeGetVersion, int* version) { return answer(version, HIP_VERSION); }
 HIP_FUNCTION(hipDriverGetVersion, int* version) { return answer(version, HIP_VERSION); }
@@ -110,6 +117,11 @@ HIP_FUNCTION(hipOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks) { return
 // HIP's header renames this function for each layout of the structure.
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return device == 0 ? answer(properties, device_properties()) : report(hipErrorInvalidDevice);
+}
+
+HIP_FUNCTION(hipDeviceGetName, char* name, int size, int device) {
+  if (device != 0) return report(hipErrorInvalidDevice);
+  return require(name && size > 0 && std::snprintf(name, size, "%s", device_properties().name) > 0);
 }
 
 HIP_FUNCTION(hipDeviceGetAttribute, int* value, hipDeviceAttribute_t attribute, int device) {

@@ -90,7 +90,7 @@ void __hipRegisterVar(void*, const void* host, const char* name) { registry()[ho
 
 // On both sides, a __managed__ variable is a pointer to its value.
 void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
-  *host = std::memcpy(allocate(size, name), initial, size);
+  *host = std::memcpy(allocate(size, name, Region::both), initial, size);
   if (const Symbol* device = symbol_named(name)) *static_cast<void**>(device->address) = *host;
   registry()[*host] = new Symbol{name, *host, size, Symbol::variable};
 }
@@ -120,7 +120,7 @@ hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** argum
       block.x * block.y * block.z > most_threads) {
     return report(hipErrorInvalidConfiguration);
   }
-  if (shared_size > shared_memory_size) return report(hipErrorInvalidValue);
+  if (shared_size > shared_memory_size()) return report(hipErrorInvalidValue);
   if (block.x * block.y * block.z > kernel->size) return report(hipErrorLaunchFailure);
   if (*rocm_cpu_module.obstacle) unsupported(rocm_cpu_module.obstacle);
 
@@ -133,3 +133,22 @@ hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** argum
   return hipSuccess;
 }
 }
+
+HIP_FUNCTION(hipExtLaunchKernel, const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size,
+             hipStream_t stream, hipEvent_t start, hipEvent_t stop) {
+  if (start) (void)hipEventRecord(start, stream);
+  const hipError_t status = hipLaunchKernel(host, grid, block, arguments, shared_size, stream);
+  if (stop) (void)hipEventRecord(stop, stream);
+  return status;
+}
+
+HIP_FUNCTION(hipOccupancyMaxPotentialBlockSize, int* blocks, int* threads, const void* host, size_t, int limit) {
+  const Symbol* kernel = registered_symbol(host);
+  if (!kernel) return report(hipErrorInvalidDeviceFunction);
+  const int most = kernel->size;
+  return answer(blocks, 1) == hipSuccess ? answer(threads, limit > 0 && limit < most ? limit : most) : hipErrorInvalidValue;
+}
+
+// These are hints.
+HIP_FUNCTION(hipFuncSetAttribute, void) { return hipSuccess; }
+HIP_FUNCTION(hipFuncSetCacheConfig, void) { return hipSuccess; }

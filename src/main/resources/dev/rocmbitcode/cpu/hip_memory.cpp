@@ -7,9 +7,9 @@ using namespace rocm_cpu;
 
 namespace {
 
-hipError_t allocate_for(void** place, size_t size, const char* how) {
+hipError_t allocate_for(void** place, size_t size, const char* how, Region::Side side) {
   const std::lock_guard lock(device_mutex);
-  void* start = size && place ? allocate(size, how) : nullptr;
+  void* start = size && place ? allocate(size, how, side) : nullptr;
   return answer(place, start) == hipSuccess ? require(start || !size, hipErrorOutOfMemory) : hipErrorInvalidValue;
 }
 
@@ -30,17 +30,19 @@ hipError_t find_variable(const void* host, size_t size, size_t offset, void** pl
 
 }  // namespace
 
-HIP_FUNCTION(hipMalloc, void** place, size_t size) { return allocate_for(place, size, "a hipMalloc"); }
-HIP_FUNCTION(hipMallocAsync, void** place, size_t size) { return allocate_for(place, size, "a hipMallocAsync"); }
-HIP_FUNCTION(hipMallocManaged, void** place, size_t size) { return allocate_for(place, size, "a hipMallocManaged"); }
-HIP_FUNCTION(hipExtMallocWithFlags, void** place, size_t size) { return allocate_for(place, size, "a hipMalloc"); }
-HIP_FUNCTION(hipHostMalloc, void** place, size_t size) { return allocate_for(place, size, "a hipHostMalloc"); }
-HIP_FUNCTION(hipHostAlloc, void** place, size_t size) { return allocate_for(place, size, "a hipHostAlloc"); }
-HIP_FUNCTION(hipMallocHost, void** place, size_t size) { return allocate_for(place, size, "a hipMallocHost"); }
+#define ALLOCATOR(name, side) \
+  HIP_FUNCTION(name, void** place, size_t size) { return allocate_for(place, size, "a " #name, Region::side); }
+ALLOCATOR(hipMalloc, device)
+ALLOCATOR(hipMallocAsync, device)
+ALLOCATOR(hipExtMallocWithFlags, device)
+ALLOCATOR(hipMallocManaged, both)
+ALLOCATOR(hipHostMalloc, host)
+ALLOCATOR(hipHostAlloc, host)
+ALLOCATOR(hipMallocHost, host)
 
 HIP_FUNCTION(hipMallocPitch, void** place, size_t* pitch, size_t width, size_t height) {
   if (answer(pitch, (width + 255) / 256 * 256) != hipSuccess) return hipErrorInvalidValue;
-  return allocate_for(place, *pitch * height, "a hipMallocPitch");
+  return allocate_for(place, *pitch * height, "a hipMallocPitch", Region::device);
 }
 
 HIP_FUNCTION(hipFree, void* start) {
@@ -70,6 +72,23 @@ HIP_FUNCTION(hipHostGetDevicePointer, void** place, void* host) {
   return region_at(host) ? answer(place, host) : report(hipErrorInvalidValue);
 }
 
+// HIP 6 renamed the first member, and began to answer for the host's own memory.
+#if HIP_VERSION_MAJOR >= 6
+HIP_FUNCTION(hipPointerGetAttributes, hipPointerAttribute_t* attributes, void* address) {
+  const std::lock_guard lock(device_mutex);
+  const Region* region = region_at(address);
+  hipPointerAttribute_t found{};
+  if (region && region->kind != Region::freed) {
+    const hipMemoryType types[] = {hipMemoryTypeDevice, hipMemoryTypeHost, hipMemoryTypeManaged};
+    found.type = types[region->side];
+    found.devicePointer = address;
+    found.hostPointer = region->side == Region::device ? nullptr : address;
+    found.isManaged = region->side == Region::both;
+  }
+  return answer(attributes, found);
+}
+#endif
+
 HIP_FUNCTION(hipMemGetInfo, size_t* available, size_t* total) {
   const std::lock_guard lock(device_mutex);
   const hipError_t status = answer(available, device_memory_size - allocated_bytes());
@@ -98,6 +117,14 @@ HIP_FUNCTION(hipMemcpy2D, char* to, size_t to_pitch, const char* from, size_t fr
 HIP_FUNCTION(hipMemset, void* start, int value, size_t count) { return fill_with(start, uint8_t(value), count); }
 HIP_FUNCTION(hipMemsetD16, void* start, uint16_t value, size_t count) { return fill_with(start, value, count); }
 HIP_FUNCTION(hipMemsetD32, void* start, uint32_t value, size_t count) { return fill_with(start, value, count); }
+
+HIP_FUNCTION(hipMemset2D, char* start, size_t pitch, int value, size_t width, size_t height) {
+  hipError_t status = require(width <= pitch);
+  for (size_t row = 0; row < height && status == hipSuccess; row++) {
+    status = rocm_cpu_hipMemset(start + row * pitch, value, width);
+  }
+  return status;
+}
 
 HIP_FUNCTION(hipGetSymbolAddress, void** place, const void* symbol) { return find_variable(symbol, 0, 0, place); }
 
@@ -130,6 +157,7 @@ SAME_AS(hipMemcpy, hipMemcpyDtoD);
 SAME_AS(hipMemcpy, hipMemcpyDtoDAsync);
 SAME_AS(hipMemcpy2D, hipMemcpy2DAsync);
 SAME_AS(hipMemset, hipMemsetAsync);
+SAME_AS(hipMemset2D, hipMemset2DAsync);
 SAME_AS(hipMemset, hipMemsetD8);
 SAME_AS(hipMemset, hipMemsetD8Async);
 SAME_AS(hipMemsetD16, hipMemsetD16Async);

@@ -16,6 +16,12 @@ HIP_FUNCTION(hipStreamCreate, void** stream) { return answer(stream, new char); 
 HIP_FUNCTION(hipStreamCreateWithFlags, void** stream) { return rocm_cpu_hipStreamCreate(stream); }
 HIP_FUNCTION(hipStreamCreateWithPriority, void** stream) { return rocm_cpu_hipStreamCreate(stream); }
 
+HIP_FUNCTION(hipDeviceGetStreamPriorityRange, int* least, int* greatest) {
+  if (least) *least = 0;
+  if (greatest) *greatest = 0;
+  return hipSuccess;
+}
+
 HIP_FUNCTION(hipStreamDestroy, char* stream) {
   delete stream;
   return require(stream, hipErrorInvalidHandle);

@@ -8,7 +8,7 @@
 
 extern "C" {
 // Every `extern __shared__` array of the device code is this one.
-alignas(256) char rocm_cpu_dynamic_shared[rocm_cpu::shared_memory_size + 1];
+alignas(256) char rocm_cpu_dynamic_shared[512 << 10];
 }
 
 namespace rocm_cpu {
@@ -17,6 +17,8 @@ namespace {
 // Allocations have gaps between them, and no address is used twice, so a stray pointer hits none.
 constexpr uint64_t arena_size = 1ull << 40;
 constexpr uint64_t gap = 64 << 10;
+// HostModule.java leaves such a gap after each shared variable, and this after any other.
+constexpr uint64_t small_gap = 256;
 // New memory is not zero on a GPU. These bytes make a large number of any type.
 constexpr int garbage = 0x7a;
 
@@ -26,7 +28,7 @@ struct Memory {
   std::vector<Region*> used_shared;
   Region* dynamic_shared;
   char* arena;
-  uint64_t arena_used = gap, allocated = 0;
+  uint64_t arena_used = gap, allocated = 0, shared_in_block = 0;
 
   Memory() {
     // The same address in each run keeps what a program prints the same.
@@ -38,12 +40,12 @@ struct Memory {
       if (symbol.kind == Symbol::kernel || symbol.size == 0) continue;
       add(symbol.address, symbol.size, symbol.kind == Symbol::shared ? Region::shared : Region::variable, symbol.name);
     }
-    dynamic_shared = add(rocm_cpu_dynamic_shared, shared_memory_size, Region::shared, "the dynamic shared memory");
+    dynamic_shared = add(rocm_cpu_dynamic_shared, shared_memory_size(), Region::shared, "the dynamic shared memory");
   }
 
-  Region* add(const void* start, uint64_t size, Region::Kind kind, const char* name) {
+  Region* add(const void* start, uint64_t size, Region::Kind kind, const char* name, Region::Side side = Region::device) {
     if (kind == Region::shared) std::memset(const_cast<void*>(start), garbage, size);
-    return &(regions[uintptr_t(start)] = Region{uintptr_t(start), size, kind, name});
+    return &(regions[uintptr_t(start)] = Region{uintptr_t(start), size, kind, name, side});
   }
 
   char* reserve(uint64_t size) {
@@ -70,7 +72,8 @@ const Region* nearest_region(const void* address) {
   for (const auto& [start, region] : memory().regions) {
     const uintptr_t at = uintptr_t(address);
     const uint64_t distance = at < start ? start - at : at - std::min(at, start + region.size);
-    if (distance < least) {
+    const bool has_small_gap = region.kind == Region::variable || region.kind == Region::registered;
+    if (distance < least && (distance < small_gap || !has_small_gap)) {
       least = distance;
       nearest = &region;
     }
@@ -84,17 +87,23 @@ const Region* nearest_region(const void* address) {
   if (!region) fail("it %s %lu bytes at %p, which is not device memory.", verb, size, address);
   if (region->kind == Region::unmodelled) unsupported(region->name);
   fail("it %s %lu bytes at offset %ld of %s, which %s %lu bytes%s.", verb, size, uintptr_t(address) - region->start,
-       region->name, region->kind == Region::freed ? "had" : "has", region->size,
+       readable(region->name), region->kind == Region::freed ? "had" : "has", region->size,
        region->kind == Region::freed ? " and has been freed" : "");
 }
 
 }  // namespace
 
-void* allocate(uint64_t size, const char* how) {
+// These are LLVM's addressable local memory sizes.
+uint64_t shared_memory_size() {
+  const auto is = [](const char* start) { return std::strncmp(rocm_cpu_module.target, start, std::strlen(start)) == 0; };
+  return (is("gfx950") ? 160 : is("gfx125") ? 320 : 64) << 10;
+}
+
+void* allocate(uint64_t size, const char* how, Region::Side side) {
   char* start = size > device_memory_size - memory().allocated ? nullptr : memory().reserve(size);
   if (!start || mprotect(start, memory().arena + memory().arena_used - start, PROT_READ | PROT_WRITE)) return nullptr;
   memory().allocated += size;
-  memory().add(start, size, Region::allocated, how);
+  memory().add(start, size, Region::allocated, how, side);
   return std::memset(start, garbage, size);
 }
 
@@ -110,7 +119,7 @@ bool release(void* address) {
 uint64_t allocated_bytes() { return memory().allocated; }
 
 void add_region(const void* start, uint64_t size, Region::Kind kind, const char* name) {
-  memory().add(start, size, kind, name);
+  memory().add(start, size, kind, name, kind == Region::registered ? Region::host : Region::device);
 }
 
 bool remove_region(const void* start, Region::Kind kind) {
@@ -145,13 +154,13 @@ void start_block(uint64_t dynamic_shared_size) {
     region->used = false;
   }
   memory().used_shared.clear();
-  memory().dynamic_shared->size = dynamic_shared_size;
+  memory().dynamic_shared->size = memory().shared_in_block = dynamic_shared_size;
 }
 
 // A wave makes an access for all its lanes before it makes the next, and code may rely on that.
 void access(const void* address, uint64_t size, uint32_t kind) {
   if (size == 0 || is_on_own_stack(address)) return;
-  meet();
+  if (!(kind & unchanging)) meet();
   Region*& region = memory().last_used[running.lane->position.back() % 256];
   if (!holds(region, address, size)) region = region_at(address);
   if (!holds(region, address, size) || region->kind == Region::freed || region->kind == Region::unmodelled) {
@@ -160,13 +169,17 @@ void access(const void* address, uint64_t size, uint32_t kind) {
   if (region->kind == Region::shared && !region->used) {
     region->used = true;
     memory().used_shared.push_back(region);
+    if (region != memory().dynamic_shared && (memory().shared_in_block += region->size) > shared_memory_size()) {
+      fail("with %s, the block has %lu bytes of shared memory, and %s allows %lu.", readable(region->name),
+           memory().shared_in_block, rocm_cpu_module.target, shared_memory_size());
+    }
   }
-  note_access(address, size, kind & polls);
+  if (!(kind & unchanging)) note_access(address, size, kind & polls);
 }
 
 }  // namespace rocm_cpu
 
-// This is before each access in the device code that may be to other than private or constant memory.
+// This is before each access in the device code that may be to other than private memory.
 extern "C" void rocm_cpu_access(uint32_t site, const void* address, uint64_t size, uint32_t kind) {
   rocm_cpu::running.lane->position.push_back(site);
   rocm_cpu::access(address, size, kind);

@@ -82,7 +82,7 @@ struct Launch {
 
 struct Lane {
   Triple thread;
-  uint32_t index;  // In its wave.
+  uint32_t number, index;  // In its block, and in its wave.
   // The site that it is at, after the site of each call that it is in. Sites are numbered in the order in which a wave
   // reaches them, so the lanes with the lowest position go on, and the others wait for them.
   std::vector<uint32_t> position;
@@ -119,8 +119,16 @@ void run(const Launch& launch);
 // Waits for the lanes that are behind this one. Then the collective, if there is one, is done for all that came here.
 void meet(Collective collective = nullptr, const Call* call = nullptr);
 void barrier(const Group& group);
-// Notes an access, to tell a wave that is waiting from one that is working.
+
+// waiting.cpp
+
 void note_access(const void* address, uint64_t size, bool polls);
+void note_barrier();
+bool wave_waits();
+// False if the block is stuck. The later blocks then run without it, to see whether one does what it waits for.
+bool end_turn();
+void end_block();
+void end_launch();
 
 // fiber.cpp
 
@@ -133,19 +141,21 @@ bool is_on_own_stack(const void* address);
 
 struct Region {
   enum Kind { allocated, freed, registered, variable, shared, unmodelled };
+  enum Side { device, host, both };
   uintptr_t start;
   uint64_t size;
   Kind kind;
   const char* name;
+  Side side;
   bool used = false;
 };
 
-enum Access : uint32_t { writes = 1, polls = 2 };
+enum Access : uint32_t { writes = 1, polls = 2, unchanging = 4 };
 
 constexpr uint64_t device_memory_size = 16ull << 30;
-constexpr uint64_t shared_memory_size = 64 << 10;
 
-void* allocate(uint64_t size, const char* how);
+uint64_t shared_memory_size();
+void* allocate(uint64_t size, const char* how, Region::Side side);
 bool release(void* address);
 uint64_t allocated_bytes();
 void add_region(const void* start, uint64_t size, Region::Kind kind, const char* name);
@@ -162,6 +172,8 @@ void access(const void* address, uint64_t size, uint32_t kind);
 [[noreturn]] void fail(const char* format, ...) __attribute__((format(printf, 1, 2)));
 [[noreturn]] void unsupported(const char* what);
 void catch_crashes();
+// A kernel's or variable's name as the source has it.
+const char* readable(const char* symbol);
 
 // cross_lane.cpp, arithmetic.cpp and hostcall.cpp
 

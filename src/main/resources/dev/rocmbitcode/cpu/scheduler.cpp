@@ -12,9 +12,6 @@ namespace {
 
 // A wave keeps its turn as long as it can, so that a missing barrier shows.
 constexpr int steps_in_a_turn = 100000;
-// After about a second of reading the same values, a block is taken to wait in vain.
-constexpr uint64_t longest_wait = 10000000;
-constexpr int cost_of_a_turn = 8;
 
 struct Wave {
   Lane* lanes;
@@ -22,17 +19,8 @@ struct Wave {
   bool at_barrier;
 };
 
-struct Sighting {
-  const void* address;
-  uint64_t value;
-};
-
 void* scheduler_stack;
 Lane* block_lanes;
-// What each lane last saw at some sites. It is kept once the kernel has made an atomic or volatile access.
-Sighting sightings[most_threads][32];
-bool kernel_polls, wave_waits;
-uint64_t waited;
 
 void start_lane() {
   reinterpret_cast<void (*)(void**)>(running.launch->kernel->address)(running.launch->arguments);
@@ -86,27 +74,13 @@ void step(Wave& wave) {
   if (running.lane->collective) running.lane->collective(group);
 }
 
-[[noreturn]] void give_up_waiting() {
-  const Triple block = running.block, grid = running.launch->grid;
-  if (block.x + 1 < grid.x || block.y + 1 < grid.y || block.z + 1 < grid.z) {
-    unsupported("blocks that wait for each other, as this one seems to: it runs them one after another");
-  }
-  fail("it waits for a value that nothing is left to change. The lanes of a wave cannot wait for each other, and "
-       "neither the host nor a later kernel runs before this one has ended.");
-}
-
-void take_turn(Wave& wave) {
-  wave_waits = false;
-  for (int steps = 0; steps < steps_in_a_turn && wave.live && !wave.at_barrier && !wave_waits; steps++) step(wave);
-  if (wave_waits && (waited += cost_of_a_turn) > longest_wait) give_up_waiting();
-}
-
 void run_block(std::vector<Wave>& waves) {
   while (true) {
     Wave *waiting = nullptr, *ended = nullptr;
     bool busy = false;
     for (Wave& wave : waves) {
-      take_turn(wave);
+      for (int steps = 0; steps < steps_in_a_turn && wave.live && !wave.at_barrier && !wave_waits(); steps++) step(wave);
+      if (!end_turn()) return;
       if (!wave.live) ended = &wave;
       if (wave.at_barrier) waiting = &wave;
       busy |= wave.live && !wave.at_barrier;
@@ -125,7 +99,9 @@ std::vector<Wave> new_waves(Triple block) {
   for (unsigned i = 0; i < block.x * block.y * block.z; i++) {
     Lane& lane = block_lanes[i];
     lane.thread = {i % block.x, i / block.x % block.y, i / block.x / block.y};
+    lane.number = i;
     lane.index = i % size;
+    lane.position.clear();
     lane.ended = false;
     lane.stack_pointer = new_fiber(i, start_lane);
     if (lane.index == 0) waves.push_back({&lane, 0, 0, 0, false});
@@ -140,19 +116,19 @@ std::vector<Wave> new_waves(Triple block) {
 void run(const Launch& launch) {
   if (!block_lanes) block_lanes = new Lane[most_threads];
   running.launch = &launch;
-  kernel_polls = false;
   Triple& block = running.block;
   for (block.z = 0; block.z < launch.grid.z; block.z++) {
     for (block.y = 0; block.y < launch.grid.y; block.y++) {
       for (block.x = 0; block.x < launch.grid.x; block.x++) {
         start_block(launch.dynamic_shared_size);
-        waited = 0;
         std::vector<Wave> waves = new_waves(launch.block);
         run_block(waves);
         running.lane = nullptr;
+        end_block();
       }
     }
   }
+  end_launch();
 }
 
 void meet(Collective collective, const Call* call) {
@@ -162,21 +138,7 @@ void meet(Collective collective, const Call* call) {
 }
 
 // The scheduler knows a barrier by this function's address.
-void barrier(const Group&) { waited += cost_of_a_turn; }
-
-void note_access(const void* address, uint64_t size, bool polls) {
-  if (!(kernel_polls |= polls)) return;
-  Sighting now{address, 0};
-  std::memcpy(&now.value, address, std::min<uint64_t>(size, sizeof now.value));
-  Sighting& last = sightings[running.lane - block_lanes][running.lane->position.back() % 32];
-  if (last.address != now.address || last.value != now.value) {
-    waited = 0;
-  } else if (polls) {
-    waited++;
-    wave_waits = true;
-  }
-  last = now;
-}
+void barrier(const Group&) { note_barrier(); }
 
 }  // namespace rocm_cpu
 

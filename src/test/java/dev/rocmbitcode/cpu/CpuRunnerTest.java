@@ -140,6 +140,12 @@ class CpuRunnerTest {
         host      70 which is not device memory
         null      70 thread (0, 0, 0): it writes 4 bytes at (nil), which is not device memory
         shared    70 thread (8, 0, 0): it reads 4 bytes at offset 32 of the dynamic shared memory
+        fixed     70 thread (63, 0, 0): it reads 4 bytes at offset 256 of beyond_fixed(int*)::one, which has 256 bytes
+        table     70 Kernel beyond_table(int*), block (0, 0, 0), thread (4, 0, 0): it reads 4 bytes at offset 16 of table
+        much      70 the block has 70000 bytes of shared memory, and gfx90a allows 65536
+        lock      70 block (0, 0, 0), thread (1, 0, 0): it waits for a value that nothing is left to change
+        chain     77 block (0, 0, 0), thread (0, 0, 0): The CPU runner does not model blocks that wait for each other
+        pinned    77 does not model a kernel that waits for the host
         end       70 it waits at a barrier that thread (64, 0, 0) never reaches, as that has ended
         branch    70 it waits at a barrier that thread (5, 0, 0) never reaches
         forever   70 it waits for a value that nothing is left to change

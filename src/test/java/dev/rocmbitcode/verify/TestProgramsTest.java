@@ -53,6 +53,8 @@ class TestProgramsTest {
         assertThat(project.property("rocm.testTier", "quick").run("test").commands())
                 .isEmpty();
         assertThat(report(project)).contains("<system-out>&lt;hello&gt;\n");
+        assertThat(project.property("rocm.testFilter", "endless").failure("test"))
+                .contains("only tests beyond the quick tier");
         project.property("rocm.testTier", "full").property("rocm.testFilter", "HEL*");
         assertThat(project.delete("target").run("test").ran())
                 .singleElement()
