@@ -3,6 +3,7 @@ package dev.rocmbitcode.verify;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -25,20 +26,6 @@ public record TestPlan(
         List<ConsumerProfile> consumers,
         Optional<Path> apiBaseline) {
     public TestPlan {
-        List<TestSource> all =
-                Stream.concat(sources.stream(), programs.sources().stream()).toList();
-        for (String pattern : filter) {
-            if (all.stream().noneMatch(source -> source.matches(pattern))) {
-                throw new BuildException("'" + pattern + "' in <testFilter> matches no test kernel and no test program."
-                        + Spelling.hint(
-                                pattern, all.stream().map(TestSource::stem).toList())
-                        + " Name a source file, or write a glob.");
-            }
-            if (all.stream().noneMatch(source -> source.matches(pattern) && tier.includes(source.tier()))) {
-                throw new BuildException("'" + pattern + "' in <testFilter> matches only tests beyond the " + tier
-                        + " tier. Add -Drocm.testTier=full.");
-            }
-        }
         Set<String> names = new HashSet<>();
         for (ConsumerProfile consumer : consumers) {
             if (!names.add(consumer.name().toLowerCase(Locale.ROOT))) {
@@ -46,6 +33,25 @@ public record TestPlan(
                         "Two consumers are named '" + consumer.name() + "'. Give each <consumer> its own <name>.");
             }
         }
+    }
+
+    /** A message for each pattern of the filter that selects nothing to run. */
+    public List<String> idlePatterns() {
+        List<String> complaints = new ArrayList<>();
+        List<TestSource> all =
+                Stream.concat(sources.stream(), programs.sources().stream()).toList();
+        for (String pattern : filter) {
+            if (all.stream().noneMatch(source -> source.matches(pattern))) {
+                complaints.add("'" + pattern + "' in <testFilter> matches no test kernel and no test program."
+                        + Spelling.hint(
+                                pattern, all.stream().map(TestSource::stem).toList())
+                        + " Name a source file, or write a glob.");
+            } else if (all.stream().noneMatch(source -> source.matches(pattern) && tier.includes(source.tier()))) {
+                complaints.add("'" + pattern + "' in <testFilter> matches only tests beyond the " + tier
+                        + " tier. Add -Drocm.testTier=full.");
+            }
+        }
+        return complaints;
     }
 
     /** Why a source is not tested in this run, if it is not. */

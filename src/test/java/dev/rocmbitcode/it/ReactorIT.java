@@ -34,7 +34,12 @@ class ReactorIT {
         Path root = maven.copyOf("examples/comm-libs");
         Built top = new Built(root.resolve("tests"), Llvm.any());
 
-        maven.run(root, "-T2", "verify", ONE_TARGET);
+        // One Maven runs the example's program. The others leave it out, by a filter that only the last module has a
+        // match for.
+        boolean filtered = !version.equals("current");
+        String log = maven.run(root, "-T2", "verify", ONE_TARGET, "-Drocm.testFilter=" + (filtered ? "exchange" : ""));
+        assertThat(log.contains("'exchange' in <testFilter> matches no")).isEqualTo(filtered);
+        assertThat(log.contains("run values.hip")).isEqualTo(!filtered);
         assertThat(top.symbols("libtests_gfx90a.bc")).contains("comm_attach", "comm_all_sum", "shmem_mean");
         assertThat(top.ir("libtests_gfx90a.bc").text().lines().filter(line -> line.matches("@_ZL8attached(\\.1)? .*")))
                 .hasSizeLessThanOrEqualTo(1);

@@ -111,7 +111,15 @@ public final class TestMojo extends LibraryMojo {
     void run(MavenModule module, Build build) throws IOException {
         boolean lenient =
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
-        Verification verification = new Verification(build.pipeline(), plan(module));
+        TestPlan plan = plan(module);
+        for (String complaint : plan.idlePatterns()) {
+            if (module.session().getProjects().size() == 1) {
+                throw new BuildException(complaint);
+            }
+            // The pattern may be meant for another module.
+            module.warnOnce(complaint);
+        }
+        Verification verification = new Verification(build.pipeline(), plan);
         List<TestResult> results = verification.results(build.finish(verification));
         build.describedBy(reports(module).write(results));
         build.finish(verification.codeObjects(results));
