@@ -42,7 +42,9 @@ final class ProbeCompile implements Closeable {
     private final Path folder;
     private final List<String> compile;
     private final List<String> withHeaders;
+    private final List<String> withoutHeaders;
     private final CompletableFuture<Exit> compiled;
+    private final CompletableFuture<Exit> compiledWithoutHeaders;
     private final CompletableFuture<List<Integer>> versions;
 
     /**
@@ -65,10 +67,18 @@ final class ProbeCompile implements Closeable {
         this.fileSystem = fileSystem;
         this.folder = folder;
         this.compile = compile;
-        withHeaders = thorough ? compile : with(compile, "-Xclang", PREPROCESS_ONLY);
+        withHeaders = thorough
+                ? with(compile, "-o", output("HEADERS"))
+                : with(compile, "-o", output("HEADERS"), "-Xclang", PREPROCESS_ONLY);
+        withoutHeaders = with(compile, "-o", output(Tool.CLANG.name()), "-nogpuinc", "-DWITHOUT_HEADERS");
         compiled = CompletableFuture.supplyAsync(() -> run(with(withHeaders, "-v")));
+        compiledWithoutHeaders = CompletableFuture.supplyAsync(() -> run(withoutHeaders));
         versions = compiled.thenApplyAsync(
                 exit -> Stream.of(4, 5, 6).filter(this::accepts).toList());
+    }
+
+    private String output(String name) {
+        return folder.resolve(name).toString();
     }
 
     /** Starts to compile in the background. */
@@ -76,12 +86,11 @@ final class ProbeCompile implements Closeable {
             throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
-        String output = folder.resolve(Tool.CLANG.name()).toString();
         return new ProbeCompile(
                 processes,
                 fileSystem,
                 folder,
-                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source, "-o", output),
+                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source),
                 thorough);
     }
 
@@ -105,10 +114,10 @@ final class ProbeCompile implements Closeable {
             succeed(withHeaders);
             throw new UnusableInstallException("a test compile " + verbose.description());
         }
-        succeed(with(compile, "-nogpuinc", "-DWITHOUT_HEADERS"));
-        String file = folder.resolve(Tool.CLANG.name()).toString();
+        requireSuccess(withoutHeaders, compiledWithoutHeaders.join());
+        String file = output(Tool.CLANG.name());
         for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
-            String next = folder.resolve(tool.name()).toString();
+            String next = output(tool.name());
             succeed(with(tool.invocation(programs), file, "-o", next));
             file = next;
         }
@@ -152,7 +161,10 @@ final class ProbeCompile implements Closeable {
     }
 
     private void succeed(List<String> command) {
-        Exit exit = run(command);
+        requireSuccess(command, run(command));
+    }
+
+    private static void requireSuccess(List<String> command, Exit exit) {
         if (!exit.succeeded()) {
             throw new UnusableInstallException("a test compile failed: " + command.get(0) + " " + exit.description()
                     + "\n"
@@ -176,6 +188,7 @@ final class ProbeCompile implements Closeable {
     @Override
     public void close() throws IOException {
         versions.join();
+        compiledWithoutHeaders.join();
         FileUtils.deleteDirectory(folder.toFile());
     }
 }

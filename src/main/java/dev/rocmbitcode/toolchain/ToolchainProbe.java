@@ -69,11 +69,12 @@ final class ToolchainProbe {
         try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang, thorough)) {
             Map<Tool, Program> programs = llvm.tools();
             Map<String, Path> companions = llvm.companions();
+            fingerprint.startHashing(programQueries.code());
+            ProbeCompile.Findings compiled = running.finish(programs);
             fingerprint.addText(producer);
             fingerprint.addFiles(programQueries.code());
             fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));
             fingerprint.addFiles(fileSystem.list(libraries, ".*\\.bc"));
-            ProbeCompile.Findings compiled = running.finish(programs);
             fingerprint.addCommand(compiled.frontEnd());
             fingerprint.addFiles(compiled.configurationFiles());
             compiled.systemIncludes().forEach(folder -> fingerprint.addText(folder.toString()));
