@@ -3,6 +3,7 @@ package dev.rocmbitcode.cpu;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.ir.Syntax;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,9 +16,9 @@ import java.util.regex.Pattern;
 
 /** Translates a function's body. Its sites are numbered in the order of its {@link ControlFlow}. */
 final class FunctionBody {
-    private static final Pattern LABEL = Pattern.compile("(" + HostSpelling.NAME + "):.*");
-    private static final Pattern TARGET = Pattern.compile("\\blabel %(" + HostSpelling.NAME + ")");
-    private static final Pattern PHI = Pattern.compile(" +%" + HostSpelling.NAME + " = phi .*");
+    private static final Pattern LABEL = Pattern.compile("(" + Syntax.NAME + "):.*");
+    private static final Pattern TARGET = Pattern.compile("\\blabel %(" + Syntax.NAME + ")");
+    private static final Pattern PHI = Pattern.compile(" +%" + Syntax.NAME + " = phi .*");
 
     private final Instructions instructions;
     private final String entry;

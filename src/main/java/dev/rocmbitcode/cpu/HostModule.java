@@ -95,14 +95,15 @@ public final class HostModule {
         }
         String body = module.body(global);
         if (global.hasBody() && global.kind() != Global.Kind.ALIAS) {
+            String type = module.type(global);
             boolean shared = is(global, Symbol.Kind.SHARED_VARIABLE);
             table.add(
                     shared ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE,
                     global.name(),
                     spelling.global(global.spelling()),
-                    IrTypes.paddedSize(spelling.of(module.type(global))));
+                    IrTypes.paddedSize(spelling.of(type)));
             String gap = "[" + (shared ? GAP_AFTER_SHARED : GAP) + " x i8]";
-            body = "{ " + module.type(global) + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
+            body = "{ " + type + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
         }
         // The host may write to a __constant__ variable. No two constants may share their bytes, as each has its own
         // bounds.

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.cpu;
 
+import static dev.rocmbitcode.ir.Syntax.NAME;
+
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,10 +13,9 @@ import java.util.regex.Pattern;
  * @param dynamicShared the spellings of the {@code extern __shared__} arrays
  */
 record HostSpelling(Set<String> dynamicShared) {
-    static final String NAME = "(?:\"[^\"]*+\"|[-\\w$.]++)";
 
-    private static final Pattern TOKEN = Pattern.compile("@" + NAME + "|(?<kept>%" + NAME + "|\"[^\"]*+\")"
-            + "|(?<cast>\\b(?:addrspacecast|ptrtoaddr)\\b)"
+    private static final Pattern TOKEN = Pattern.compile("@" + NAME + "|%" + NAME + "|\"[^\"]*+\""
+            + "|\\b(?:addrspacecast|ptrtoaddr)\\b"
             + "|,? addrspace\\(\\d+\\)| syncscope\\(\"[^\"]*+\"\\)|,? !" + NAME + " !\\d+| #\\d+|,? comdat\\b(?:\\(\\$"
             + NAME + "\\))?"
             + "| amdgpu_(?:kernel|gfx)\\b| (?:must|no)?tail(?= call )");
@@ -25,15 +26,19 @@ record HostSpelling(Set<String> dynamicShared) {
                     + "|(get|set|reset)\\.(rounding|fp)|fptrunc\\.round|experimental\\.constrained|canonicalize).*");
 
     String of(String text) {
-        return TOKEN.matcher(text)
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        token.group().startsWith("@")
-                                ? global(token.group())
-                                : token.group(1) != null
-                                        ? token.group()
-                                        : token.group(2) == null
-                                                ? ""
-                                                : token.group().equals("ptrtoaddr") ? "ptrtoint" : "bitcast"));
+        return TOKEN.matcher(text).replaceAll(token -> Matcher.quoteReplacement(respelled(token.group())));
+    }
+
+    /** Local names and strings stay. The tokens that are not named here are the GPU's own, and are dropped. */
+    private String respelled(String token) {
+        if (token.startsWith("@")) {
+            return global(token);
+        }
+        return switch (token) {
+            case "addrspacecast" -> "bitcast";
+            case "ptrtoaddr" -> "ptrtoint";
+            default -> token.startsWith("%") || token.startsWith("\"") ? token : "";
+        };
     }
 
     String global(String spelling) {

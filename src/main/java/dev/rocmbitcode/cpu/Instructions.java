@@ -20,11 +20,11 @@ final class Instructions {
     private static final int POLLS = 2;
     private static final int UNCHANGING = 4;
 
-    private static final String RESULT = " +(%" + HostSpelling.NAME + " = )?";
+    private static final String RESULT = " +(%" + Syntax.NAME + " = )?";
     private static final Pattern ACCESS =
             Pattern.compile(RESULT + "(load|store|atomicrmw|cmpxchg) ((?:atomic |weak |volatile )*)(.*)");
     private static final Pattern CALL = Pattern.compile(RESULT + "(?:\\w*tail )?call .*");
-    private static final Pattern CALLEE = Pattern.compile("[@%]" + HostSpelling.NAME + "(?=\\()");
+    private static final Pattern CALLEE = Pattern.compile("[@%]" + Syntax.NAME + "(?=\\()");
     private static final Pattern ASSEMBLY = Pattern.compile("(.*?) asm (?:\\w+ )*\"([^\"]*)\", \"([^\"]*)\"(\\(.*)");
     private static final Pattern ORDERING =
             Pattern.compile("( (unordered|monotonic|acquire|release|acq_rel|seq_cst))+$");

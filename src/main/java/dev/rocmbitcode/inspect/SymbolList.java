@@ -33,11 +33,7 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
     private static final Pattern WORD = Pattern.compile("_*[^_:<]+(_|::|<)");
 
     List<String> lines(String label, List<Symbol> symbols) {
-        Set<String> selected =
-                new SymbolIndex(symbols.stream().map(Symbol::name).toList(), demangler).matchingAny(filter);
-        List<Symbol> shown = symbols.stream()
-                .filter(symbol -> filter.isEmpty() || selected.contains(symbol.name()))
-                .toList();
+        List<Symbol> shown = filter.isEmpty() ? symbols : selected(symbols);
         String count = symbols.isEmpty()
                 ? "none"
                 : symbols.size() + (filter.isEmpty() ? "" : ", of which the filter selects " + shown.size());
@@ -47,6 +43,11 @@ record SymbolList(Demangler demangler, List<SymbolPattern> filter) {
             lines.add("    A filter matches whole names. For a part of one, write a glob such as '*put*'.");
         }
         return lines;
+    }
+
+    private List<Symbol> selected(List<Symbol> symbols) {
+        Set<String> names = new SymbolIndex(symbols.stream().map(Symbol::name).toList(), demangler).matchingAny(filter);
+        return symbols.stream().filter(symbol -> names.contains(symbol.name())).toList();
     }
 
     private List<String> each(List<Symbol> symbols) {

@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
 
 /** The lexical rules of text IR. A string never holds a bare quote (it is written \22), so quotes pair up. */
 public final class Syntax {
+    /** A regular expression for a name without its sigil, quoted or not. */
+    public static final String NAME = "(?:\"[^\"]*+\"|[-\\w$.]++)";
+
     private static final Pattern PLAIN_NAME = Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*");
 
     private Syntax() {}
@@ -68,7 +71,7 @@ public final class Syntax {
     }
 
     /** The index after the name whose sigil (@ or %) is at the given index. */
-    public static int endOfName(String line, int sigil) {
+    static int endOfName(String line, int sigil) {
         int i = sigil + 1;
         if (i < line.length() && line.charAt(i) == '"') {
             return endOfGroup(line, i) + 1;

@@ -72,6 +72,11 @@ public record GpuTarget(String processor, List<String> features) {
         return processor.equals(other.processor) && other.features.containsAll(features);
     }
 
+    /** Whether another of some targets covers this one. Clang refuses a processor both with and without features. */
+    public boolean isCoveredByAnother(List<GpuTarget> targets) {
+        return targets.stream().anyMatch(other -> !other.equals(this) && other.covers(this));
+    }
+
     public boolean isGeneric() {
         return processor.endsWith("-generic");
     }

@@ -58,12 +58,12 @@ public record Library(
         return variants.stream().map(Variant::platform).distinct().toList();
     }
 
-    /** Its targets, without those that another one covers. Clang refuses a processor both with and without features. */
+    /** Its targets, without those that another one covers. */
     public List<GpuTarget> broadestTargets() {
         List<GpuTarget> targets =
                 variants.stream().map(Variant::target).distinct().toList();
         return targets.stream()
-                .filter(target -> targets.stream().noneMatch(other -> !other.equals(target) && other.covers(target)))
+                .filter(target -> !target.isCoveredByAnother(targets))
                 .toList();
     }
 

@@ -71,8 +71,7 @@ public final class HostLibrary {
         }
         // Every goal plans this, so a missing program must fail the link and not the plan.
         Optional<Path> exports = Optional.empty();
-        if (context.toolchain().companion(OffloadArchive.BUNDLER).isPresent()
-                && context.toolchain().companion("llvm-ar").isPresent()) {
+        if (OffloadArchive.obstacle(context.toolchain()).isEmpty()) {
             exports = Optional.of(context.roots()
                     .output()
                     .resolve("obj/" + library.name() + "/host/" + OffloadArchive.fileName(library)));

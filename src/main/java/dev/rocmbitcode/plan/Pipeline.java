@@ -89,7 +89,8 @@ public final class Pipeline {
                 hostLibraries.isEmpty()
                         ? List.of()
                         : Unpack.hostLibraries(context.dependencies().linked()));
-        hostLibraries.forEach(host -> add(Milestone.HOST, host.actions(stagedHeaders, needed, published)));
+        hostLibraries.forEach(
+                host -> add(Milestone.HOST, host.actions(stagedHeaders, needed, published(host.library()))));
 
         // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
         graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
@@ -225,6 +226,13 @@ public final class Pipeline {
     /** Each finished file of each library. */
     public List<PublishedFile> published() {
         return published;
+    }
+
+    /** Each finished file of one library. */
+    public List<PublishedFile> published(Library library) {
+        return published.stream()
+                .filter(file -> file.library().name().equals(library.name()))
+                .toList();
     }
 
     public Collection<LoadableFile> codeObjects() {

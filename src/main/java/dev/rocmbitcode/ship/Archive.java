@@ -9,11 +9,9 @@ import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.plan.Pipeline;
 import dev.rocmbitcode.stage.OffloadArchive;
-import dev.rocmbitcode.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A library's offload archive, and what a program that links it must be compiled with.
@@ -28,20 +26,13 @@ record Archive(Context context, Library library, List<PublishedFile> members) {
                 context,
                 library,
                 OffloadArchive.choose(
-                        pipeline.published(), library, context.toolchain().defaultCodeObjectVersion()));
-    }
-
-    /** Why a toolchain cannot make archives, if it cannot. */
-    static Optional<String> obstacle(Toolchain toolchain) {
-        return toolchain.companion(OffloadArchive.BUNDLER).isEmpty()
-                ? Optional.of(toolchain.lacking(OffloadArchive.BUNDLER, OffloadArchive.BUNDLER_PACKAGE))
-                : toolchain.companion("llvm-ar").isEmpty()
-                        ? Optional.of(toolchain.lacking("llvm-ar", "llvm"))
-                        : Optional.empty();
+                        pipeline.published(library),
+                        library,
+                        context.toolchain().defaultCodeObjectVersion()));
     }
 
     boolean isMade() {
-        return obstacle(context.toolchain()).isEmpty();
+        return OffloadArchive.obstacle(context.toolchain()).isEmpty();
     }
 
     String fileName() {

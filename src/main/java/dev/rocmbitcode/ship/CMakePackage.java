@@ -75,15 +75,13 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
         StringBuilder text = new StringBuilder();
         StringJoiner files = new StringJoiner(" ");
         Set<String> targets = new LinkedHashSet<>();
-        for (PublishedFile file : pipeline.published()) {
-            if (file.library().name().equals(library)) {
-                Variant variant = file.variant();
-                String variable =
-                        library + "_BITCODE_" + Variant.label(variant.name(), variant.target(), variant.version());
-                text.append(path(variable, Destinations.join(destinations.bitcode(), variant.fileName())));
-                files.add("\"${" + variable + "}\"");
-                targets.add(quote(variant.target().toString()));
-            }
+        for (PublishedFile file : pipeline.published(archive.library())) {
+            Variant variant = file.variant();
+            String variable =
+                    library + "_BITCODE_" + Variant.label(variant.name(), variant.target(), variant.version());
+            text.append(path(variable, Destinations.join(destinations.bitcode(), variant.fileName())));
+            files.add("\"${" + variable + "}\"");
+            targets.add(quote(variant.target().toString()));
         }
         if (archive.isMade()) {
             text.append(

@@ -11,6 +11,7 @@ import dev.rocmbitcode.io.Sha256;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.HostLibrary;
 import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.stage.OffloadArchive;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,25 +55,17 @@ public final class InstallTree {
                             text));
         }
         for (HostLibrary host : pipeline.hostLibraries()) {
-            add(
-                    Component.LIB,
-                    destinations.hostLibrary(),
-                    String.valueOf(host.file().getFileName()),
-                    host.file());
+            add(Component.LIB, destinations.hostLibrary(), host.file());
         }
         for (LoadableFile loadable : pipeline.codeObjects()) {
-            add(
-                    Component.LIB,
-                    destinations.bitcode(),
-                    String.valueOf(loadable.file().getFileName()),
-                    loadable.file());
+            add(Component.LIB, destinations.bitcode(), loadable.file());
         }
         List<Archive> all = pipeline.libraries().stream()
                 .map(library -> Archive.of(pipeline, library))
                 .toList();
         List<Archive> made = all.stream().filter(Archive::isMade).toList();
         archives = new Scope("archives", made.stream().map(Archive::action).toList());
-        made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.fileName(), archive.file()));
+        made.forEach(archive -> add(Component.LIB, destinations.bitcode(), archive.file()));
         pipeline.headerNames()
                 .forEach(header -> add(
                         Component.DEV,
@@ -81,7 +74,7 @@ public final class InstallTree {
                         context.layout().include().resolve(header)));
         cmakePackage = planCMakePackage(new CMakePackage(pipeline, name, destinations, all), version);
         for (Path file : cmakePackage.outputs()) {
-            add(Component.DEV, destinations.cmake(), String.valueOf(file.getFileName()), file);
+            add(Component.DEV, destinations.cmake(), file);
         }
         Map<Component, String> folders = Map.of(
                 Component.DOC,
@@ -121,7 +114,7 @@ public final class InstallTree {
 
     /** Says that the lib component has no offload archives, and why, if that is so. */
     public Optional<String> withoutArchives() {
-        return Archive.obstacle(context.toolchain())
+        return OffloadArchive.obstacle(context.toolchain())
                 .map(program -> "There is no offload archive for programs to link, as that needs " + program);
     }
 
@@ -141,6 +134,11 @@ public final class InstallTree {
             }
         });
         return stage(prefix, List.of(Component.DEV)).wanting(copies);
+    }
+
+    /** Adds a file under the name that it has. */
+    private void add(Component component, String folder, Path source) {
+        add(component, folder, String.valueOf(source.getFileName()), source);
     }
 
     private void add(Component component, String folder, String file, Path source) {

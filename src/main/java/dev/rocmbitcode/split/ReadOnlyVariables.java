@@ -2,6 +2,7 @@ package dev.rocmbitcode.split;
 
 import dev.rocmbitcode.ir.Global;
 import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Syntax;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
  * those constant when it sees the whole module, and cannot when it sees a piece.
  */
 final class ReadOnlyVariables {
-    private static final Pattern NAME = Pattern.compile("[%@](?:\"[^\"]*+\"|[-\\w$.]++)");
+    private static final Pattern NAME = Pattern.compile("[%@]" + Syntax.NAME);
     private static final Pattern LOAD = Pattern.compile(" +\\S+ = load (?!volatile |atomic )");
     private static final Pattern DERIVED = Pattern.compile(" +(%[-\\w$.]+) = (?:getelementptr|addrspacecast) ");
 

@@ -15,11 +15,13 @@ import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.toolchain.Tool;
+import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -39,20 +41,16 @@ public record OffloadArchive(
     public static final String BUNDLER_PACKAGE = "clang-tools";
 
     /**
-     * The files that go into a library's archive: those without a code object version, or else those of the preferred
+     * Which of a library's files go into its archive: those without a code object version, or else those of the preferred
      * version, or else those of the highest.
      */
-    public static List<PublishedFile> choose(List<PublishedFile> published, Library library, int preferredVersion) {
-        List<PublishedFile> own = published.stream()
-                .filter(file -> file.library().name().equals(library.name()))
-                .toList();
+    public static List<PublishedFile> choose(List<PublishedFile> own, Library library, int preferredVersion) {
         CodeObjectVersion version = own.stream()
                 .map(file -> file.variant().version())
-                .max(Comparator.comparingInt(each -> each.number().isEmpty()
-                        ? 99
-                        : each.number().getAsInt() == preferredVersion
-                                ? 98
-                                : each.number().getAsInt()))
+                .max(Comparator.comparing(
+                                (CodeObjectVersion each) -> each.number().isEmpty())
+                        .thenComparing(each -> each.number().orElse(0) == preferredVersion)
+                        .thenComparingInt(each -> each.number().orElse(0)))
                 .orElseThrow();
         List<GpuTarget> targets = library.broadestTargets();
         return own.stream()
@@ -78,6 +76,16 @@ public record OffloadArchive(
                         context.companion("llvm-ar", "llvm", need),
                         members,
                         archive));
+    }
+
+    /** The program that a toolchain lacks for making archives, and where to get it, if there is one. */
+    public static Optional<String> obstacle(Toolchain toolchain) {
+        if (toolchain.companion(BUNDLER).isEmpty()) {
+            return Optional.of(toolchain.lacking(BUNDLER, BUNDLER_PACKAGE));
+        }
+        return toolchain.companion("llvm-ar").isEmpty()
+                ? Optional.of(toolchain.lacking("llvm-ar", "llvm"))
+                : Optional.empty();
     }
 
     public static String fileName(Library library) {

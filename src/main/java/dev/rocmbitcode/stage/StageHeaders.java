@@ -20,21 +20,30 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Puts the public headers of all libraries in {@code include/}. */
-public record StageHeaders(Context context, List<Library> libraries) {
+public final class StageHeaders {
+    private final Context context;
+    private final SortedMap<String, Path> copied;
+    private final Map<String, ConfiguredHeader> configured;
+
+    public StageHeaders(Context context, List<Library> libraries) {
+        this.context = context;
+        copied = headers(libraries);
+        configured = configured(libraries, copied);
+    }
 
     /** The names of all public headers below {@code include/}. */
     public SortedSet<String> names() {
-        SortedSet<String> names = new TreeSet<>(headers().keySet());
-        names.addAll(configured().keySet());
+        SortedSet<String> names = new TreeSet<>(copied.keySet());
+        names.addAll(configured.keySet());
         return names;
     }
 
-    private Map<String, ConfiguredHeader> configured() {
+    private static Map<String, ConfiguredHeader> configured(List<Library> libraries, Map<String, Path> copied) {
         Map<String, ConfiguredHeader> configured = new TreeMap<>();
         for (Library library : libraries) {
             for (ConfiguredHeader header : library.configuredHeaders()) {
                 ConfiguredHeader other = configured.put(header.name(), header);
-                Path rival = other == null || other.equals(header) ? headers().get(header.name()) : other.template();
+                Path rival = other == null || other.equals(header) ? copied.get(header.name()) : other.template();
                 if (rival != null) {
                     throw new BuildException(rival + " and the template " + header.template()
                             + " would both become include/" + header.name()
@@ -46,7 +55,7 @@ public record StageHeaders(Context context, List<Library> libraries) {
     }
 
     /** The original of each copied header, by its name below {@code include/}. */
-    private SortedMap<String, Path> headers() {
+    private static SortedMap<String, Path> headers(List<Library> libraries) {
         SortedMap<String, Path> headers = new TreeMap<>();
         for (Library library : libraries) {
             for (HeaderSet set : library.publicHeaders()) {
@@ -66,12 +75,12 @@ public record StageHeaders(Context context, List<Library> libraries) {
     public List<Action> actions(SourceFiles files) {
         List<Action> actions = new ArrayList<>();
         files.expectOnlyCopiesIn(context.layout().include());
-        headers().forEach((name, source) -> {
+        copied.forEach((name, source) -> {
             Path staged = context.layout().include().resolve(name);
             files.expect(staged, () -> Files.readAllBytes(source));
             actions.add(Action.copy("stage " + name, source, staged));
         });
-        for (ConfiguredHeader header : configured().values()) {
+        for (ConfiguredHeader header : configured.values()) {
             Path staged = context.layout().include().resolve(header.name());
             files.expect(staged, () -> header.bytes().getBytes(ISO_8859_1));
             actions.add(Action.write("write " + header.name(), header.bytes(), ISO_8859_1, staged));

@@ -67,9 +67,8 @@ final class ProbeCompile implements Closeable {
         this.fileSystem = fileSystem;
         this.folder = folder;
         this.compile = compile;
-        withHeaders = thorough
-                ? with(compile, "-o", output("HEADERS"))
-                : with(compile, "-o", output("HEADERS"), "-Xclang", PREPROCESS_ONLY);
+        List<String> whole = with(compile, "-o", output("HEADERS"));
+        withHeaders = thorough ? whole : with(whole, "-Xclang", PREPROCESS_ONLY);
         withoutHeaders = with(compile, "-o", output(Tool.CLANG.name()), "-nogpuinc", "-DWITHOUT_HEADERS");
         compiled = CompletableFuture.supplyAsync(() -> run(with(withHeaders, "-v")));
         compiledWithoutHeaders = CompletableFuture.supplyAsync(() -> run(withoutHeaders));

@@ -49,14 +49,11 @@ public final class Bindings implements GraphExtension {
         for (Library library : pipeline.libraries()) {
             SortedMap<String, String> reasons = new TreeMap<>();
             Map<String, PublishedFile> chosen = new LinkedHashMap<>();
-            for (PublishedFile file : pipeline.published()) {
-                if (file.library().name().equals(library.name())) {
-                    String target = file.variant().target().toString();
-                    Triton.objection(file)
-                            .ifPresentOrElse(
-                                    reason -> reasons.putIfAbsent(target, reason),
-                                    () -> chosen.putIfAbsent(target, file));
-                }
+            for (PublishedFile file : pipeline.published(library)) {
+                String target = file.variant().target().toString();
+                Triton.objection(file)
+                        .ifPresentOrElse(
+                                reason -> reasons.putIfAbsent(target, reason), () -> chosen.putIfAbsent(target, file));
             }
             reasons.keySet().removeAll(chosen.keySet());
             refused.put(library.name(), reasons);

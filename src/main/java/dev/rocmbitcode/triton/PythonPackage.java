@@ -62,12 +62,13 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
         SortedMap<String, String> texts = new TreeMap<>(Map.of("__init__.py", functions(), "py.typed", ""));
         SUPPORT.forEach(file -> texts.put(file, Resources.text(PythonPackage.class, file)));
         String exports = exports();
+        String code = texts.toString();
 
         // Triton's cache knows a library only by its path, and knows nothing of this package's code.
         SortedMap<String, Path> copies = new TreeMap<>();
         StringBuilder files = new StringBuilder();
         for (Member member : members) {
-            String digest = Sha256.of(List.of(Sha256.of(member.file()), exports, texts.toString()));
+            String digest = Sha256.of(List.of(Sha256.of(member.file()), exports, code));
             String name = "bitcode/" + member.variant().stem() + "-" + digest.substring(0, 16) + ".bc";
             copies.put(name, member.file());
             files.append("        " + Python.string(member.variant().target().toString()) + ": " + Python.string(name)

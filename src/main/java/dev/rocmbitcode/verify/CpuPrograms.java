@@ -13,7 +13,6 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.Pipeline;
 import dev.rocmbitcode.stage.Compile;
 import dev.rocmbitcode.toolchain.Tool;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,14 +27,18 @@ final class CpuPrograms {
     private final Pipeline pipeline;
     private final Context context;
     private final ProgramChecks checks;
-    private final Path runtime;
+    private final Command link;
 
     CpuPrograms(Pipeline pipeline, ProgramChecks checks) {
         this.pipeline = pipeline;
         this.context = pipeline.context();
         this.checks = checks;
         CompileRuntime compile = CompileRuntime.of(context);
-        runtime = compile.object();
+        // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
+        link = context.tools()
+                .command(Tool.CLANG)
+                .args("--driver-mode=g++", "-no-pie", "-w")
+                .input(compile.object());
         checks.add(compile.action());
     }
 
@@ -64,11 +67,7 @@ final class CpuPrograms {
                         frontend.library().includeDirectories(target.id()),
                         frontend.library().options().arguments());
                 TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
-                // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
-                Command link = context.tools()
-                        .command(Tool.CLANG)
-                        .args("--driver-mode=g++", "-no-pie", "-w")
-                        .input(runtime);
+
                 checks.addTest(
                         target.toString(),
                         target.folderName(),

@@ -7,6 +7,7 @@ import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.hsaco.Linkable;
+import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.HipCompiler;
 import dev.rocmbitcode.plan.Pipeline;
@@ -69,7 +70,7 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
         }
     }
 
-    /** The targets of the one code object version that serves the most. Clang refuses a processor both with and without features. */
+    /** The targets of the one code object version that serves the most. */
     private List<KernelTarget> targets(KernelInputs inputs) {
         List<KernelTarget> all =
                 KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests).stream()
@@ -81,10 +82,9 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                 .stream()
                 .max(Comparator.comparingInt(List::size))
                 .orElseThrow();
+        List<GpuTarget> ids = most.stream().map(KernelTarget::id).toList();
         return most.stream()
-                .filter(target -> most.stream()
-                        .noneMatch(other ->
-                                !other.id().equals(target.id()) && other.id().covers(target.id())))
+                .filter(target -> !target.id().isCoveredByAnother(ids))
                 .toList();
     }
 }

@@ -9,6 +9,7 @@ import dev.rocmbitcode.hsaco.Linkable;
 import dev.rocmbitcode.symbols.Demangler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -27,9 +28,9 @@ record KernelCheck(
     @Override
     public Verdict run(Job job) throws IOException {
 
-        Verdict compiled = RunCheck.read(unit.verdict());
-        if (compiled.status() != Verdict.Status.PASSED) {
-            return compiled;
+        Optional<Verdict> setback = TestFile.firstSetback(List.of(unit));
+        if (setback.isPresent()) {
+            return setback.get();
         }
         KernelLink link = new KernelLink(linker.tools(), job, linking, unit.file());
         Optional<Linkable> unfit = link.link(unit.source().file());

@@ -32,7 +32,7 @@ final class KernelChecks {
 
     KernelChecks(Pipeline pipeline, List<TestSource> sources) {
         this.pipeline = pipeline;
-        KernelInputs.group(pipeline, sources, Suite.KERNELS).forEach(this::plan);
+        KernelInputs.forEachGroup(pipeline, sources, Suite.KERNELS, this::plan);
     }
 
     private void plan(KernelInputs inputs, List<TestSource> sources) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,17 +34,16 @@ import java.util.stream.Stream;
  */
 record KernelInputs(List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner, Suite suite) {
 
-    /** Groups sources by the library that they are written for. */
-    static Map<KernelInputs, List<TestSource>> group(Pipeline pipeline, List<TestSource> sources, Suite suite) {
-        return sources.stream()
+    /** Groups sources by the library that they are written for, and has each group planned. */
+    static void forEachGroup(
+            Pipeline pipeline, List<TestSource> sources, Suite suite, BiConsumer<KernelInputs, List<TestSource>> plan) {
+        sources.stream()
                 .collect(groupingBy(
-                        source -> new KernelInputs(
-                                pipeline.published(),
-                                pipeline.context().dependencies(),
-                                source.owner(pipeline.libraries()),
-                                suite),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+                        source -> source.owner(pipeline.libraries()), LinkedHashMap::new, Collectors.toList()))
+                .forEach((owner, group) -> plan.accept(
+                        new KernelInputs(
+                                pipeline.published(), pipeline.context().dependencies(), owner, suite),
+                        group));
     }
 
     /** How clang is called for some of these sources. */

@@ -28,7 +28,7 @@ final class ProgramChecks {
         }
         BiConsumer<KernelInputs, List<TestSource>> runner =
                 plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : new CpuPrograms(pipeline, this)::plan;
-        KernelInputs.group(pipeline, plan.sources(), Suite.PROGRAMS).forEach(runner);
+        KernelInputs.forEachGroup(pipeline, plan.sources(), Suite.PROGRAMS, runner);
     }
 
     void add(Action action) {
