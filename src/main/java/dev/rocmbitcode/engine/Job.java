@@ -1,6 +1,7 @@
 package dev.rocmbitcode.engine;
 
 import dev.rocmbitcode.engine.state.DiscoveredInput;
+import dev.rocmbitcode.io.Excerpt;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.io.Roots;
@@ -8,6 +9,7 @@ import dev.rocmbitcode.io.Shell;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -119,9 +121,9 @@ public final class Job {
         return exit;
     }
 
-    /** Runs a program whose every ending is a result, as a test's is. */
-    public Exit observe(Command command) throws IOException {
-        return start(command, null);
+    /** Runs a program whose every ending is a result, as a test's is. All that it prints goes to the stream. */
+    public Exit observe(Command command, OutputStream output) throws IOException {
+        return processes.stream(prepare(command), command.variables(), roots.project(), output);
     }
 
     /** The time limit for a tool. A task should also apply it to any work of its own that might never end. */
@@ -147,6 +149,11 @@ public final class Job {
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
+        return processes.run(prepare(command), command.variables(), roots.project(), standardOutput);
+    }
+
+    /** Logs a command, takes note of the files that it uses, and gives the words that start it. */
+    private List<String> prepare(Command command) throws IOException {
         debug.accept(pasteable(command));
         used.add(command.tool());
         used.addAll(command.files(Command.Role.INPUT));
@@ -161,7 +168,7 @@ public final class Job {
             arguments = List.of("@" + responseFile);
         }
         words.addAll(arguments);
-        return processes.run(words, command.variables(), roots.project(), standardOutput);
+        return words;
     }
 
     private static String quoteForResponseFile(String argument) {
@@ -198,8 +205,13 @@ public final class Job {
     /** Adds to what is shown when the action runs or comes from the cache. */
     public void warn(String text) {
         if (!text.isBlank()) {
-            messages.append(text.stripTrailing()).append('\n');
+            messages.append(shortened(text.stripTrailing())).append('\n');
         }
+    }
+
+    /** The start and the end of a tool's diagnostics. A build holds those of all its actions in memory at once. */
+    public static String shortened(String diagnostics) {
+        return Excerpt.of(diagnostics, 64 << 10);
     }
 
     /**

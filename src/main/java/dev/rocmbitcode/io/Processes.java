@@ -1,7 +1,11 @@
 package dev.rocmbitcode.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +24,9 @@ public final class Processes {
     private static final Pattern INHERITED = Pattern.compile(
             "(?i)PATH|HOME|USER|TMPDIR|TEMP|TMP|LD_LIBRARY_PATH|SystemRoot|SystemDrive|USERPROFILE|LOCALAPPDATA"
                     + "|(XDG|CCACHE|SCCACHE|AWS|ACTIONS)_.*");
+
+    /** How many bytes are kept of the start of a tool's output, and how many of its end. */
+    private static final int KEPT = 1 << 20;
 
     private final Map<String, String> environment;
     private final Duration timeout;
@@ -49,6 +56,27 @@ public final class Processes {
      */
     public Exit run(List<String> command, Map<String, String> variables, Path directory, @Nullable Path standardOutput)
             throws IOException {
+        ByteArrayOutputStream kept = new ByteArrayOutputStream();
+        int status;
+        try (Excerpt excerpt = new Excerpt(kept, KEPT, KEPT, "")) {
+            status = run(command, variables, directory, standardOutput, excerpt);
+        }
+        return new Exit(status, kept.toString(UTF_8));
+    }
+
+    /** Runs a command to its end, and writes all that it prints to a stream. The result holds no output. */
+    public Exit stream(List<String> command, Map<String, String> variables, Path directory, OutputStream output)
+            throws IOException {
+        return new Exit(run(command, variables, directory, null, output), "");
+    }
+
+    private int run(
+            List<String> command,
+            Map<String, String> variables,
+            Path directory,
+            @Nullable Path standardOutput,
+            OutputStream output)
+            throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
         if (standardOutput == null) {
             builder.redirectErrorStream(true);
@@ -66,12 +94,14 @@ public final class Processes {
             slots.acquire();
             try (Child child = new Child()) {
                 Process process = child.start(builder::start);
-                Transcript transcript =
-                        Transcript.of(standardOutput == null ? process.getInputStream() : process.getErrorStream());
-                process.getOutputStream().close();
-                boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
-                child.stop();
-                return new Exit(ended ? process.exitValue() : Exit.TIMED_OUT, transcript.text());
+                try (Transcript transcript = Transcript.of(
+                        standardOutput == null ? process.getInputStream() : process.getErrorStream(), output)) {
+                    process.getOutputStream().close();
+                    boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+                    child.stop();
+                    transcript.await();
+                    return ended ? process.exitValue() : Exit.TIMED_OUT;
+                }
             } finally {
                 slots.release();
             }

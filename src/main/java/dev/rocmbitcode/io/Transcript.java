@@ -1,33 +1,33 @@
 package dev.rocmbitcode.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a process's output, up to a limit. It comes through a pipe and not a file: a tool can then say that the disk
- * is full, and one that prints without end cannot fill it.
+ * Copies a process's output to a stream. The output comes through a pipe and not a file: a tool can then say that the
+ * disk is full, and a tool that prints without end cannot fill it.
  */
-final class Transcript {
-    private static final int LIMIT = 2 << 20;
-
+final class Transcript implements AutoCloseable {
     /** How long to wait for more output after the process ends. A launcher's server may hold the pipe open for ever. */
     private static final Duration LAST_WORDS = Duration.ofSeconds(3);
 
-    private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    private final OutputStream target;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private long leftOut;
+    private boolean closed;
+    private @Nullable IOException failure;
 
-    private Transcript() {}
+    private Transcript(OutputStream target) {
+        this.target = target;
+    }
 
     /** Starts to read in the background, so that the pipe never fills. */
-    static Transcript of(InputStream pipe) {
-        Transcript transcript = new Transcript();
+    static Transcript of(InputStream pipe, OutputStream target) {
+        Transcript transcript = new Transcript(target);
         Thread reader = new Thread(() -> transcript.drain(pipe), "rocm-bitcode-output");
         reader.setDaemon(true);
         reader.start();
@@ -40,7 +40,7 @@ final class Transcript {
             for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
                 add(buffer, count);
             }
-        } catch (IOException closed) {
+        } catch (IOException pipeClosed) {
             // Keep the output that was read before the pipe closed.
         } finally {
             ended.countDown();
@@ -48,17 +48,26 @@ final class Transcript {
     }
 
     private synchronized void add(byte[] bytes, int count) {
-        int taken = Math.min(count, LIMIT - kept.size());
-        kept.write(bytes, 0, taken);
-        leftOut += count - taken;
+        try {
+            if (!closed && failure == null) {
+                target.write(bytes, 0, count);
+            }
+        } catch (IOException e) {
+            failure = e;
+        }
     }
 
-    /** The collected output. Call it after the process has ended. */
-    String text() throws InterruptedException {
+    /** Waits for the rest of the output. Call it after the process has ended. */
+    void await() throws InterruptedException {
         boolean unused = ended.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
-        synchronized (this) {
-            String text = kept.toString(UTF_8);
-            return leftOut > 0 ? text + "\n[" + leftOut + " more bytes are left out]" : text;
+    }
+
+    /** Stops writing to the stream, which stays open. Fails if a write has failed. */
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        if (failure != null) {
+            throw failure;
         }
     }
 }

@@ -71,7 +71,13 @@ final class ProgramChecks {
         Action run = Action.of(
                         "run " + name,
                         new RunCheck(
-                                new RunProgram(program, plan.onGpu(), plan.launcher(), plan.environment()), verdict))
+                                new RunProgram(
+                                        program,
+                                        plan.onGpu(),
+                                        plan.launcher(),
+                                        plan.environment(),
+                                        Path.of(file + ".log")),
+                                verdict))
                 .takesAbout(500);
         add(run);
         tests.computeIfAbsent(source, key -> new ArrayList<>())

@@ -21,14 +21,16 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
         try {
             outcome = check.run(job);
         } catch (BuildException failure) {
-            outcome = Verdict.failed(describe(failure));
+            outcome = Verdict.failed(Job.shortened(describe(failure)));
         }
         if (outcome.status() == Verdict.Status.FAILED) {
             job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk");
         }
         if (outcome.status() != Verdict.Status.PASSED) {
             for (Path output : job.outputs()) {
-                Files.write(job.output(output), new byte[0]);
+                if (!check.logs().contains(output) || !Files.exists(job.output(output))) {
+                    Files.write(job.output(output), new byte[0]);
+                }
             }
         }
         Json.write(job.output(verdict), outcome);

@@ -1,11 +1,12 @@
 package dev.rocmbitcode.verify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.rocmbitcode.cpu.CompileRuntime;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.io.Exit;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Runs a test program, which passes by ending with status 0. */
 record RunProgram(
@@ -24,11 +24,11 @@ record RunProgram(
         List<String> launcher,
 
         @Unkeyed("Only a run whose result is not kept gets it")
-        Map<String, String> environment)
+        Map<String, String> environment,
+
+        @Output Path log)
         implements Check {
-    private static final int LINES_SHOWN = 50;
     private static final Path GPU_DRIVER = Path.of("/dev/kfd");
-    private static final Pattern GOOGLETEST_FAILURE = Pattern.compile("(?m)^\\[  FAILED  ] |:\\d+: Failure$");
 
     @Override
     public Verdict run(Job job) throws IOException {
@@ -41,56 +41,64 @@ record RunProgram(
             job.retryNextTime("neither a GPU nor a launcher is part of any key");
             variables.putAll(environment);
         }
-        Verdict verdict = run(job, variables, "");
+        Verdict verdict = run(job, variables, job.output(log), "");
         if (onGpu || verdict.status() != Verdict.Status.PASSED) {
             return verdict;
         }
         // A missing barrier goes unseen if the wave that writes happens to go first.
         variables.put(CompileRuntime.REVERSE_WAVES, "1");
+        Path reversedLog = job.scratch("reversed.log");
         Verdict reversed = run(
                 job,
                 variables,
+                reversedLog,
                 "It passes when the waves of a block run from first to last, and not when they run from last to first."
                         + " That is the sign of a missing barrier. ");
-        return reversed.status() == Verdict.Status.PASSED ? verdict : reversed;
+        if (reversed.status() == Verdict.Status.PASSED) {
+            return verdict;
+        }
+        Files.move(reversedLog, job.output(log), REPLACE_EXISTING);
+        return reversed;
     }
 
-    private Verdict run(Job job, Map<String, String> variables, String preface) throws IOException {
+    @Override
+    public List<Path> logs() {
+        return List.of(log);
+    }
+
+    private Verdict run(Job job, Map<String, String> variables, Path file, String preface) throws IOException {
         Path unsupported = job.scratch("unsupported");
         Map<String, String> all = new HashMap<>(variables);
         all.put(CompileRuntime.UNSUPPORTED_FILE, unsupported.toString());
         Command command = Command.of(program.file()).launchedBy(launcher, all);
-        Exit exit = job.observe(command);
+        ProgramOutput output = new ProgramOutput(file, job.roots().name(log));
+        Exit exit;
+        try (output) {
+            exit = job.observe(command, output);
+        }
         Verdict verdict = Verdict.passed(List.of());
         if (Files.exists(unsupported)) {
             String cause = new String(Files.readAllBytes(unsupported), UTF_8).strip();
             // Another status is that of a program whose child has ended so.
             boolean failed = (!exit.succeeded() && exit.status() != CompileRuntime.UNSUPPORTED_STATUS)
-                    || GOOGLETEST_FAILURE.matcher(exit.output()).find();
+                    || output.googleTestFailed();
             verdict = failed
                     ? Verdict.failed("The program failed, and also reached something that is unsupported. " + cause
-                            + lastLines(exit.output()))
+                            + output.lastLines())
                     : Verdict.unsupported(
                             cause + " The program neither passed nor failed. Run it with -Drocm.testRunner=gpu."
-                                    + lastLines(exit.output()));
+                                    + output.lastLines());
         } else if (!exit.succeeded()) {
             verdict = Verdict.failed(preface + "The program " + exit.description() + "."
                     + (onGpu && launcher.isEmpty() && !Files.exists(GPU_DRIVER)
                             ? " This machine has no " + GPU_DRIVER
                                     + ", and so seems to have no GPU. Use the cpu runner, or a <testLauncher>."
                             : "")
-                    + lastLines(exit.output())
+                    + output.lastLines()
                     + "\nTo run it again:\n"
                     + (preface.isEmpty() ? "" : "export " + CompileRuntime.REVERSE_WAVES + "=1; ")
                     + job.pasteable(command));
         }
-        return verdict.printing(exit.output());
-    }
-
-    private static String lastLines(String output) {
-        List<String> lines = output.stripTrailing().lines().toList();
-        int hidden = Math.max(0, lines.size() - LINES_SHOWN);
-        return (hidden == 0 ? "" : "\n(The report has " + hidden + " earlier lines.)")
-                + lines.stream().skip(hidden).map(line -> "\n" + line).collect(joining());
+        return verdict.printing(output.excerpt());
     }
 }

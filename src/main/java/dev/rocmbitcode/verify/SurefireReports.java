@@ -110,6 +110,11 @@ public record SurefireReports(Path directory, String module) {
             }
             xml.writeEndElement();
         }
+        if (result.is(Verdict.Status.PASSED) && !message.isEmpty()) {
+            xml.writeStartElement("system-err");
+            xml.writeCharacters(message);
+            xml.writeEndElement();
+        }
         xml.writeEndElement();
     }
 

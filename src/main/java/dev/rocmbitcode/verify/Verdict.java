@@ -6,8 +6,8 @@ import java.util.List;
 /**
  * How one test ended.
  *
- * @param message why it did not pass
- * @param output what a test program printed
+ * @param message why it did not pass, or a warning about a test that passed
+ * @param output the start and the end of what a test program printed
  */
 public record Verdict(Status status, String message, List<Usage> usages, String output) {
 
@@ -34,6 +34,11 @@ public record Verdict(Status status, String message, List<Usage> usages, String 
 
     static Verdict unsupported(String message) {
         return new Verdict(Status.UNSUPPORTED, message, List.of(), "");
+    }
+
+    /** This verdict of a test that passed, with a warning that the log shows on every run. */
+    Verdict warning(String text) {
+        return new Verdict(status, text, usages, output);
     }
 
     Verdict printing(String text) {

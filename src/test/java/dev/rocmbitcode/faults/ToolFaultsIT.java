@@ -72,7 +72,7 @@ class ToolFaultsIT {
             String file = arm("yes noise | head -c 100000000 >&2", round, random);
             try {
                 String log = checkout.project().run("stage").text();
-                assertThat(log.length()).isBetween(1 << 20, 5 << 20);
+                assertThat(log.length()).isBetween(100_000, 200_000);
                 assertThat(log.contains("more bytes are left out")).isTrue();
             } finally {
                 checkout.project().delete(file);

@@ -30,8 +30,16 @@ class ProcessesTest {
 
         assertThat(exit.status()).isEqualTo(Exit.TIMED_OUT);
         assertThat(exit.output().length()).isLessThan(3 << 20);
-        assertThat(exit.output().replace("\0", "")).startsWith("first").endsWith("more bytes are left out]");
+        assertThat(exit.output().replace("\0", "")).startsWith("first").contains("bytes are left out here]");
         assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void theEndOfALongOutputIsKept() throws IOException {
+        Exit exit = run("echo first; head -c 5000000 /dev/zero; echo last", Duration.ofMinutes(1));
+
+        assertThat(exit.output().replace("\0", ""))
+                .isEqualTo("first\n\n[" + (5_000_011 - (2 << 20)) + " more bytes are left out here]\nlast\n");
     }
 
     @Test

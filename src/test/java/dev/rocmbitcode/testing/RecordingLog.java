@@ -5,8 +5,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.maven.plugin.logging.SystemStreamLog;
 
 /** Keeps what a goal logs. */
-class RecordingLog extends SystemStreamLog {
-    final List<String> lines = new CopyOnWriteArrayList<>();
+public class RecordingLog extends SystemStreamLog {
+    public final List<String> lines = new CopyOnWriteArrayList<>();
     final List<String> commands = new CopyOnWriteArrayList<>();
 
     @Override

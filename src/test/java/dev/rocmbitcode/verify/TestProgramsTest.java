@@ -10,6 +10,8 @@ import dev.rocmbitcode.testing.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,18 +80,51 @@ class TestProgramsTest {
           run<<<1, 1>>>();
           int value;
           ASSERT_EQ(hipMemcpyFromSymbol(&value, HIP_SYMBOL(got), sizeof value), hipSuccess);
+          if (value != 0x4242) printf("%3000000d", 0);
           EXPECT_EQ(value, 0x4242);
                         }
                         TEST(Library, GoesOnAfterAFailure) {
                           hipGraph_t graph;
-                          if (testing::UnitTest::GetInstance()->Failed()) (void)hipGraphCreate(&graph, 0);
+                          if (!testing::UnitTest::GetInstance()->Failed()) return;
+                          for (int i = 0; i < 2000; i++) printf("%999d\\n", i);
+                          puts("The last words");
+                          fflush(stdout);
+                          (void)hipGraphCreate(&graph, 0);
                         }
         """);
 
         project.run("test");
         assertThat(report(project)).contains("[  PASSED  ] 2 tests");
         assertThat(project.source("a.hip", function("answer", 5)).failure("test"))
-                .contains("Which is: 5", "[  FAILED  ] Library.Answers", "does not model the HIP call hipGraphCreate");
+                .contains("The program failed", "does not model the HIP call hipGraphCreate", "The last words");
+        assertThat(project.read(log(project, "answer_hip"))).contains("Which is: 5", "[  FAILED  ] Library.Answers");
+    }
+
+    @Test
+    void aLongOutputStaysInAFileOfLimitedSizeThatTheReportNames() {
+        Project project = project("talkative").bare().write("src/test/programs/talk.cpp", """
+                #include <stdio.h>
+                int main() { printf("first%2000000s%30000000s", "middle", "last"); }
+                """);
+
+        for (String run : List.of("anew", "from the cache")) {
+            assertThat(project.run("test").ran("run")).as(run).hasSize(run.equals("anew") ? 1 : 0);
+            assertThat(report(project))
+                    .hasSizeLessThan(40_000)
+                    .contains("first", "last")
+                    .doesNotContain("middle");
+            String text = project.read(log(project, "talk_cpp"));
+            assertThat(text.length()).isLessThan(17 << 20);
+            assertThat(text.replace(" ", "")).matches("firstmiddle\n\\[\\d+morebytesareleftouthere]\nlast");
+            project.delete("target");
+        }
+    }
+
+    /** The file that the report names for the output of a program. */
+    private static String log(Project project, String program) {
+        Matcher name = Pattern.compile("See (\\S+/" + program + "\\.log)").matcher(report(project));
+        assertThat(name.find()).isTrue();
+        return name.group(1);
     }
 
     @ParameterizedTest

@@ -17,7 +17,7 @@ import org.apache.maven.plugin.logging.Log;
 record TestLog(Log log) {
 
     void summarize(List<TestResult> results) {
-
+        grouped(results, Verdict.Status.PASSED).forEach(log::warn);
         grouped(results, Verdict.Status.UNSUPPORTED).forEach(log::warn);
         grouped(results, Verdict.Status.SKIPPED).forEach(log::debug);
         results.stream()
