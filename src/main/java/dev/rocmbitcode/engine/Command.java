@@ -142,6 +142,10 @@ public final class Command {
         return variables;
     }
 
+    boolean isLaunched() {
+        return !launcher.isEmpty();
+    }
+
     /** The launcher and the tool. */
     List<String> program() {
         List<String> words = new ArrayList<>(launcher);

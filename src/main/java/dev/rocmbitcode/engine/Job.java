@@ -123,7 +123,7 @@ public final class Job {
 
     /** Runs a program whose every ending is a result, as a test's is. All that it prints goes to the stream. */
     public Exit observe(Command command, OutputStream output) throws IOException {
-        return processes.stream(prepare(command), command.variables(), roots.project(), output);
+        return processes.inSessions().stream(prepare(command), command.variables(), roots.project(), output);
     }
 
     /** The time limit for a tool. A task should also apply it to any work of its own that might never end. */
@@ -149,7 +149,8 @@ public final class Job {
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
-        return processes.run(prepare(command), command.variables(), roots.project(), standardOutput);
+        Processes runner = command.isLaunched() ? processes.inSessions() : processes;
+        return runner.run(prepare(command), command.variables(), roots.project(), standardOutput);
     }
 
     /** Logs a command, takes note of the files that it uses, and gives the words that start it. */

@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class Child implements AutoCloseable {
     private final Thread onShutdown = new Thread(this::stop);
     private @Nullable Process process;
+    private @Nullable ProcessSession session;
 
     interface Starter {
         Process start() throws IOException;
+    }
+
+    interface GuardStarter {
+        Process start(long leader) throws IOException;
     }
 
     /**
@@ -28,6 +33,13 @@ final class Child implements AutoCloseable {
         return process;
     }
 
+    /** Starts a process that leads a session, and then that session's guard. The whole session ends with the process. */
+    synchronized Process startLeader(Starter starter, GuardStarter guard) throws IOException, InterruptedException {
+        Process leader = start(starter);
+        session = new ProcessSession(leader.pid(), guard.start(leader.pid()));
+        return leader;
+    }
+
     synchronized void stop() {
         if (process != null && process.isAlive()) {
             // Listed first: once their parent is dead they are no longer its descendants.
@@ -35,6 +47,10 @@ final class Child implements AutoCloseable {
             // Kill it through its handle, which leaves its output stream open to be read.
             process.toHandle().destroyForcibly();
             descendants.forEach(ProcessHandle::destroyForcibly);
+        }
+        if (session != null) {
+            session.end();
+            session = null;
         }
     }
 

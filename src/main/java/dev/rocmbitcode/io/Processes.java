@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one place that starts a process: no shell, a controlled environment, a timeout and a limit on how many run. */
@@ -31,12 +33,26 @@ public final class Processes {
     private final Map<String, String> environment;
     private final Duration timeout;
     private final Semaphore slots;
+    private final Optional<Path> setsid;
 
     /** Each running process holds one of the slots, which several builds may share. */
     public Processes(Map<String, String> environment, Duration timeout, Semaphore slots) {
+        this(environment, timeout, slots, Optional.empty());
+    }
+
+    private Processes(Map<String, String> environment, Duration timeout, Semaphore slots, Optional<Path> setsid) {
         this.environment = environment;
         this.timeout = timeout;
         this.slots = slots;
+        this.setsid = setsid;
+    }
+
+    /**
+     * These processes for programs of the user's own, which may leave children running. Each gets a session that ends
+     * with it, where the system has setsid. LLVM's tools wait for their children, and so are spared the cost.
+     */
+    public Processes inSessions() {
+        return new Processes(environment, timeout, slots, ProcessSession.setsid(environment));
     }
 
     /** How long one command may run. */
@@ -77,7 +93,9 @@ public final class Processes {
             @Nullable Path standardOutput,
             OutputStream output)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(setsid.map(Path::toString).stream(), command.stream())
+                        .toList())
+                .directory(directory.toFile());
         if (standardOutput == null) {
             builder.redirectErrorStream(true);
         } else {
@@ -93,7 +111,12 @@ public final class Processes {
         try {
             slots.acquire();
             try (Child child = new Child()) {
-                Process process = child.start(builder::start);
+                Process process = setsid.isEmpty()
+                        ? child.start(builder::start)
+                        : child.startLeader(
+                                builder::start,
+                                leader ->
+                                        new ProcessBuilder(ProcessSession.guardCommand(setsid.get(), leader)).start());
                 try (Transcript transcript = Transcript.of(
                         standardOutput == null ? process.getInputStream() : process.getErrorStream(), output)) {
                     process.getOutputStream().close();

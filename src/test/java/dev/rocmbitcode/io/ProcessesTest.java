@@ -2,6 +2,7 @@ package dev.rocmbitcode.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.Ended;
 import dev.rocmbitcode.testing.Programs;
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +14,8 @@ import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class ProcessesTest {
@@ -52,16 +55,64 @@ class ProcessesTest {
         assertThat(exit.succeeded()).isTrue();
     }
 
+    private static Exit runInSession(String script, Path directory) throws IOException {
+        return new Processes(System.getenv(), Duration.ofMinutes(5), new Semaphore(1))
+                .inSessions()
+                .run(List.of("bash", "-c", script), Map.of(), directory, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sleep 600 & echo $! >pid",
+                "set -m; sleep 600 & echo $! >pid",
+                "(setsid sh -c 'echo $$ >pid; exec sleep 600' & wait) & until [ -s pid ]; do sleep 0.01; done"
+            })
+    void whatAProgramLeavesRunningEndsWithItsSession(String script) throws Exception {
+        assertThat(runInSession(script + "; exit 3", directory).status()).isEqualTo(3);
+
+        Ended.assertAll(directory.resolve("pid"));
+    }
+
+    /**
+     * The program waits until the JVM has closed its input, and so has finished starting it. It then signals the JVM and
+     * goes on forking, so that some children start while it is being stopped.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {"TERM", "KILL"})
+    void aSessionEndsWithTheJvm(String signal) throws Exception {
+        String fork = "sleep 600 & echo $! >>pid; ";
+        Programs.attempt(
+                directory,
+                Map.of(),
+                java(RunsInSession.class),
+                fork + "read; kill -" + signal + " $PPID; for i in {1..200}; do " + fork + "done; wait");
+
+        Ended.assertAll(directory.resolve("pid"));
+    }
+
+    static final class RunsInSession {
+        private RunsInSession() {}
+
+        public static void main(String[] arguments) throws IOException {
+            runInSession(arguments[0], Path.of("").toAbsolutePath());
+        }
+    }
+
+    private static List<Object> java(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "-XX:-UsePerfData",
+                "-cp",
+                Path.of("target/classes").toAbsolutePath()
+                        + File.pathSeparator
+                        + Path.of("target/test-classes").toAbsolutePath(),
+                main.getName());
+    }
+
     @Test
     void aProcessThatStartsAsTheJvmShutsDownIsStopped() throws IOException {
-        String pid = Programs.run(
-                        directory,
-                        Path.of(System.getProperty("java.home"), "bin/java"),
-                        "-cp",
-                        Path.of("target/classes").toAbsolutePath()
-                                + File.pathSeparator
-                                + Path.of("target/test-classes").toAbsolutePath(),
-                        ExitsWhileStarting.class.getName())
+        String pid = Programs.run(directory, java(ExitsWhileStarting.class))
                 .lines()
                 .filter(line -> line.matches("\\d+"))
                 .findFirst()

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.Ended;
 import dev.rocmbitcode.testing.LeftOut;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
@@ -118,6 +119,25 @@ class TestProgramsTest {
             assertThat(text.replace(" ", "")).matches("firstmiddle\n\\[\\d+morebytesareleftouthere]\nlast");
             project.delete("target");
         }
+    }
+
+    @Test
+    void noChildOfAProgramOrOfALauncherOutlivesTheBuild() throws Exception {
+        Project project = project("forks").bare().write("src/test/programs/forks.cpp", """
+                #include <stdio.h>
+                #include <unistd.h>
+                int main() {
+                  const int child = fork();
+                  if (child == 0) pause();
+                  fprintf(fopen("children", "a"), "%d\\n", child);
+                }
+                """);
+        project.property(
+                "rocm.compilerLauncher", project.script("launcher", "sleep 600 & echo $! >>children; exec \"$@\""));
+
+        project.run("test");
+
+        Ended.assertAll(project.path("children"));
     }
 
     /** The file that the report names for the output of a program. */
