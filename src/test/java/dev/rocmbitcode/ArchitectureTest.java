@@ -43,7 +43,7 @@ class ArchitectureTest {
             clang.headers  engine engine.state
             clang.driver   clang.headers toolchain
             context        bundle engine ir toolchain
-            clang          bundle clang.driver clang.headers context engine ir toolchain
+            clang          bundle clang.driver clang.headers context engine engine.state ir toolchain
             clang.pch      clang clang.headers context engine
             symbols        bundle context engine ir toolchain
             hsaco          clang clang.driver context engine ir symbols toolchain
@@ -53,7 +53,7 @@ class ArchitectureTest {
             build          bundle clang.driver config context engine engine.cache plan toolchain
             cpu            clang context engine engine.state ir toolchain
             triton         clang clang.pch context engine ir plan stage symbols toolchain
-            verify         bundle clang clang.driver clang.pch config context cpu engine hsaco ir plan stage symbols toolchain triton
+            verify         bundle clang clang.driver clang.pch config context cpu engine engine.state hsaco ir plan stage symbols toolchain triton
             ship           bundle config context engine engine.state plan stage toolchain
             report         bundle context engine hsaco plan symbols verify
             inspect        build config context engine ir symbols toolchain

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.stage;
 
+import dev.rocmbitcode.clang.Linker;
 import dev.rocmbitcode.clang.driver.ArgumentInputs;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
@@ -15,17 +16,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Links a host library. The system's linker and libraries are not in the cache key, so the result is not cached.
+ * Links a host library. The system's linker is not in the cache key, so the result is not cached.
  *
  * @param exports the bitcode library's offload archive, for kernels that call it
  * @param namedFiles the files that the user's arguments name, such as a version script
- * @param hasResponseFile whether one of those arguments is a response file, which may name more files
  */
 public record LinkHost(
         Command command,
         @Input Optional<Path> exports,
-        @Input List<Path> namedFiles,
-        boolean hasResponseFile) implements Task {
+        @Input List<Path> namedFiles) implements Task {
     private static final Pattern UNDEFINED_ON_THE_GPU = Pattern.compile("(?s)undefined.*amdgcn-link");
     /** Plans the link. {@code command} has everything except the user's arguments and the output. */
     public static Action action(
@@ -34,20 +33,16 @@ public record LinkHost(
                 .flatMap(word -> ArgumentInputs.namedBy(word, project, File::isFile).stream())
                 .filter(file -> !file.equals(library))
                 .toList();
-        boolean responseFile = arguments.stream().anyMatch(word -> word.startsWith("@") || word.contains(",@"));
         return Action.of(
                         "link " + library.getFileName(),
-                        new LinkHost(command.args(arguments).args("-o").output(library), exports, named, responseFile))
+                        new LinkHost(command.args(arguments).args("-o").output(library), exports, named))
                 .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED);
     }
 
     @Override
     public void run(Job job) throws IOException {
-        if (hasResponseFile) {
-            job.retryNextTime("a response file may name more files");
-        }
         try {
-            job.run(command);
+            Linker.run(job, command);
         } catch (ToolFailure failure) {
             if (exports.isEmpty()
                     || !UNDEFINED_ON_THE_GPU.matcher(failure.output()).find()
@@ -56,7 +51,7 @@ public record LinkHost(
             }
             // The host sources may define some of the exports themselves, by including the library's sources. Theirs
             // win.
-            job.run(OffloadArchive.linking(command, List.of(exports.get())));
+            Linker.run(job, OffloadArchive.linking(command, List.of(exports.get())));
         }
     }
 }

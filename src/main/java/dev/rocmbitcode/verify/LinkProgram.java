@@ -2,6 +2,7 @@ package dev.rocmbitcode.verify;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rocmbitcode.clang.Linker;
 import dev.rocmbitcode.cpu.MissingCalls;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Input;
@@ -23,7 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Links a test program. The system's linker and libraries are in no key, so the result is not cached.
+ * Links a test program. The system's linker is in no key, so the result is not cached.
  *
  * @param link the command without the objects, the libraries for the host and the output
  * @param objects first the one with the program's host code
@@ -69,10 +70,12 @@ record LinkProgram(
                     job.scratch("missing.ll"), "source_filename = \"missing\"\n" + MissingCalls.text(undefined)));
         }
         try {
-            job.run(command.args(libraries)
-                    .args(googleTest ? googleTest(undefined, defined) : List.of())
-                    .args("-pthread", "-o")
-                    .output(program));
+            Linker.run(
+                    job,
+                    command.args(libraries)
+                            .args(googleTest ? googleTest(undefined, defined) : List.of())
+                            .args("-pthread", "-o")
+                            .output(program));
         } catch (ToolFailure failure) {
             throw failure.output().matches("(?s).*(undefined|cannot find|unable to find).*")
                     ? failure.withHint(

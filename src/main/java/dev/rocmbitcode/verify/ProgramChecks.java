@@ -75,6 +75,7 @@ final class ProgramChecks {
                                         program,
                                         plan.onGpu(),
                                         plan.launcher(),
+                                        plan.environment().getOrDefault("LD_LIBRARY_PATH", ""),
                                         plan.environment(),
                                         Path.of(file + ".log")),
                                 verdict))

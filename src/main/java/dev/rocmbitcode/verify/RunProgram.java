@@ -17,11 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs a test program, which passes by ending with status 0. */
+/**
+ * Runs a test program, which passes by ending with status 0.
+ *
+ * @param libraryPath the LD_LIBRARY_PATH that the program inherits, which decides what it loads
+ */
 record RunProgram(
         TestFile program,
         boolean onGpu,
         List<String> launcher,
+        String libraryPath,
 
         @Unkeyed("Only a run whose result is not kept gets it")
         Map<String, String> environment,
@@ -37,11 +42,15 @@ record RunProgram(
             return setback.get();
         }
         Map<String, String> variables = new HashMap<>();
+        LoadedLibraries libraries = new LoadedLibraries(job);
         if (onGpu || !launcher.isEmpty()) {
             job.retryNextTime("neither a GPU nor a launcher is part of any key");
             variables.putAll(environment);
+        } else {
+            variables.putAll(libraries.variables());
         }
         Verdict verdict = run(job, variables, job.output(log), "");
+        libraries.report();
         if (onGpu || verdict.status() != Verdict.Status.PASSED) {
             return verdict;
         }
