@@ -145,7 +145,13 @@ public final class Job {
 
     private ToolFailure failure(Command command, String what, Exit exit) {
         String tool = String.valueOf(Path.of(command.program().get(0)).getFileName());
-        return new ToolFailure(tool + " " + what, command.diagnostics(exit.output()), pasteable(command));
+        String diagnostics = command.diagnostics(exit.output());
+        return new ToolFailure(tool + " " + what, diagnostics.stripTrailing() + hints(diagnostics), pasteable(command));
+    }
+
+    /** What to append to a failed command's output; see {@link Processes#hints}. */
+    public String hints(String output) {
+        return processes.hints(output, roots.project());
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {

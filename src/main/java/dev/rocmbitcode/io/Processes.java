@@ -60,6 +60,14 @@ public final class Processes {
         return timeout;
     }
 
+    /**
+     * Lines to append to a failed command's output, each after a line break. They name the environment variables that the
+     * command did not inherit and that lead to a file that it missed.
+     */
+    public String hints(String output, Path directory) {
+        return new IgnoredVariables(environment).hints(output, directory);
+    }
+
     /** Runs a command that needs no particular working folder. */
     public Exit run(List<String> command, Map<String, String> variables) throws IOException {
         return run(command, variables, Path.of(System.getProperty("java.io.tmpdir")), null);

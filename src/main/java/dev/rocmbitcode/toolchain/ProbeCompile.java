@@ -163,11 +163,12 @@ final class ProbeCompile implements Closeable {
         requireSuccess(command, run(command));
     }
 
-    private static void requireSuccess(List<String> command, Exit exit) {
+    private void requireSuccess(List<String> command, Exit exit) {
         if (!exit.succeeded()) {
             throw new UnusableInstallException("a test compile failed: " + command.get(0) + " " + exit.description()
                     + "\n"
                     + exit.output().strip()
+                    + processes.hints(exit.output(), Path.of("").toAbsolutePath())
                     + CompilerHints.of(exit.output()).map(hint -> "\n" + hint).orElse(""));
         }
     }

@@ -104,6 +104,7 @@ record RunProgram(
                                     + ", and so seems to have no GPU. Use the cpu runner, or a <testLauncher>."
                             : "")
                     + output.lastLines()
+                    + job.hints(output.excerpt())
                     + "\nTo run it again:\n"
                     + (preface.isEmpty() ? "" : "export " + CompileRuntime.REVERSE_WAVES + "=1; ")
                     + job.pasteable(command));

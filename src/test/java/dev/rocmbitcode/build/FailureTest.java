@@ -31,6 +31,17 @@ class FailureTest {
                 .source("a.hip", function("a", 1));
     }
 
+    @ParameterizedTest
+    @CsvSource({"CPATH", "CPLUS_INCLUDE_PATH"})
+    void aHeaderThatAnIgnoredVariableLeadsToNamesTheVariable(String variable) {
+        project.source("a.hip", "#include <v/value.h>\n").environment(variable, "/nowhere:" + project.path("vendor"));
+        assertThat(project.failure()).contains("'v/value.h' file not found").doesNotContain(variable);
+
+        assertThat(project.write("vendor/v/value.h", "").failure())
+                .containsOnlyOnce("v/value.h is in " + project.path("vendor") + ", which $" + variable + " names")
+                .contains("<includeDirectories>");
+    }
+
     @Test
     @Tag("quick")
     void anErrorIsShownOnceAndWholeWithACommandThatRepeatsIt() {

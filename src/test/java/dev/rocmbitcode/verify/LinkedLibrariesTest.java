@@ -101,6 +101,22 @@ class LinkedLibrariesTest {
         assertStatus(project.environment("LD_LIBRARY_PATH", project.path("other")), 9);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"bfd", "lld"})
+    void aLibraryThatAnIgnoredVariableLeadsToNamesTheVariable(String linker) {
+        String program = "extern int a; int main() { return a; }";
+        Project project = project("ignored-" + linker, program, "-fuse-ld=" + linker, "-la");
+        make(project, "libs/liba.so", "a", 0);
+        Path folder = project.path("libs");
+
+        assertThat(project.environment("LIBRARY_PATH", folder).failure("test"))
+                .contains("liba.so is in " + folder + ", which $LIBRARY_PATH names", "with -L");
+        assertThat(project("ignored-" + linker, program, "-fuse-ld=" + linker, "-Llibs", "-la")
+                        .environment("LD_RUN_PATH", folder)
+                        .failure("test"))
+                .contains("liba.so is in " + folder + ", which $LD_RUN_PATH names", "-Wl,-rpath");
+    }
+
     @Test
     void aThinArchivesMember() {
         Project project = project("thin", "extern int a; int main() { return a; }", "-fuse-ld=bfd", "./liba.a");
