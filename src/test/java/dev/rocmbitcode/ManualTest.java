@@ -57,6 +57,7 @@ class ManualTest {
                 .named("wave")
                 .define("USE_ROWS", "ON")
                 .define("RING_SIZE", 8)
+                .write("vendor/gfx90a/helpers.ll", "define i32 @helper() { ret i32 1 }")
                 .configure(otherLlvm.replaceAll(path -> Llvm.V22.bin().toString()));
         Programs.run(Path.of("examples/wave"), "cp", "-r", "src", project.path(""));
 

@@ -68,7 +68,14 @@ public record ImportPrebuilt(
         IrModule module = IrModule.read(text);
         requireSameGpu(job, module);
         int version = module.codeObjectVersion().orElse(subject.platform().abi());
-        require((version >= 5) == (subject.platform().abi() >= 5), "code object version " + version);
+        boolean old = subject.platform().abi() < 5;
+        require(
+                (version < 5) == old,
+                "code object version " + version,
+                old ? "version 4" : "version 5 and later",
+                "Set <codeObjectVersions> to " + (old ? "versions from 5 on" : "4") + " only, or compile the file with"
+                        + " -mcode-object-version=" + subject.platform().abi()
+                        + ". To serve both, give each <library> its own versions and its own file.");
 
         Path unmarked = job.scratch("unmarked.ll");
         Set<String> flags = new HashSet<>(module.versionFlagNodes());
@@ -79,12 +86,26 @@ public record ImportPrebuilt(
 
     private void requireSameGpu(Job job, IrModule module) {
         String processor = subject.platform().target().processor();
-        module.processors().forEach(theirs -> require(theirs.equals(processor), theirs));
-        require(module.triple().isEmpty() || module.triple().startsWith("amdg"), module.triple());
+        module.processors()
+                .forEach(theirs -> require(
+                        theirs.equals(processor),
+                        theirs,
+                        subject.platform().toString(),
+                        "Build one file for each target, and put {target} in its path."));
+        require(
+                module.triple().isEmpty() || module.triple().startsWith("amdg"),
+                module.triple(),
+                subject.platform().toString(),
+                "Compile the file as device code, with -x hip --cuda-device-only.");
         for (String feature : module.targetIdFeatures()) {
             String opposite = feature.substring(0, feature.length() - 1) + (feature.endsWith("+") ? "-" : "+");
             for (GpuTarget id : targetIds) {
-                require(!id.features().contains(opposite), feature, id.toString());
+                require(
+                        !id.features().contains(opposite),
+                        feature,
+                        id.toString(),
+                        "Compile the file for " + processor
+                                + " with no such setting, or change the target ID in <gpuTargets>.");
             }
         }
         if (!module.processors().isEmpty()) {
@@ -92,7 +113,8 @@ public record ImportPrebuilt(
             require(
                     module.hasFeature("+wavefrontsize" + waveSize) || !module.hasFeature("+wavefrontsize" + other),
                     "waves of " + other + " lanes",
-                    subject.platform() + " with waves of " + waveSize);
+                    subject.platform() + " with waves of " + waveSize,
+                    "Compile both with -mwavefrontsize64 or both without it. For the library, it goes in <compilerArguments>.");
         } else if (!module.attributeValues("target-features").isEmpty()) {
             // Hand-written IR has neither a processor nor features, and suits any GPU, so it gets no warning.
             job.warn("The prebuilt " + job.roots().name(source) + " has a GPU's features and names no processor, so"
@@ -112,15 +134,10 @@ public record ImportPrebuilt(
         }
     }
 
-    private void require(boolean fits, String theirs) {
-        require(fits, theirs, subject.platform().toString());
-    }
-
-    private void require(boolean fits, String theirs, String ours) {
+    private void require(boolean fits, String theirs, String ours, String remedy) {
         if (!fits) {
             throw new BuildException("The prebuilt " + source + " is for " + theirs + ", and " + subject.library()
-                    + " is being built for " + ours
-                    + ". Build one file for each target, and put {target} in its path.");
+                    + " is being built for " + ours + ". " + remedy);
         }
     }
 }

@@ -73,6 +73,21 @@ class PrebuiltTest {
         assertThat(project.property("rocm.gpuTargets", target).failure()).contains(message);
     }
 
+    @ParameterizedTest
+    @CsvSource({"400, none, 4 only, 5", "500, 4, versions from 5 on only, 4"})
+    void oneForAnotherCodeObjectVersionIsRefusedWithItsOwnRemedy(int theirs, String ours, String versions, int option) {
+        Project project = onlyPrebuilt("""
+                define void @f() { ret void }
+                !llvm.module.flags = !{!0}
+                !0 = !{i32 1, !"amdhsa_code_object_version", i32 %d}
+                """.formatted(theirs));
+
+        assertThat(project.property("rocm.codeObjectVersions", ours).failure())
+                .contains("Set <codeObjectVersions> to " + versions, "-mcode-object-version=" + option)
+                .doesNotContain("{target}");
+        project.property("rocm.codeObjectVersions", theirs / 100).build();
+    }
+
     @Test
     void oneThatNamesNoProcessorBuildsAndDrawsAWarningIfItIsNotPortable() {
         assertThat(onlyPrebuilt("target triple = \"amdgcn-amd-amdhsa\"\ndefine void @f() { ret void }")
