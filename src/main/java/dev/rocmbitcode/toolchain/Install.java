@@ -153,12 +153,14 @@ final class Install {
             // Clang's own order: those that come with the compiler, and then the root's.
             for (Path home : List.of(llvm, root.resolve("lib/llvm"), root.resolve("llvm"))) {
                 folders.add(home.resolve("amdgcn/bitcode"));
-                for (Path resources : fileSystem.newestFirst(home.resolve("lib/clang"), "\\d.*")) {
-                    folders.addAll(
-                            List.of(resources.resolve("lib/amdgcn/bitcode"), resources.resolve("amdgcn/bitcode")));
+                for (String lib : List.of("lib", "lib64")) {
+                    for (Path resources : fileSystem.newestFirst(home.resolve(lib + "/clang"), "\\d.*")) {
+                        Stream.of("lib/", "", "lib64/")
+                                .forEach(below -> folders.add(resources.resolve(below + "amdgcn/bitcode")));
+                    }
                 }
             }
-            folders.addAll(List.of(root.resolve("amdgcn/bitcode"), root.resolve("lib/amdgcn/bitcode")));
+            Stream.of("", "lib/", "lib64/").forEach(below -> folders.add(root.resolve(below + "amdgcn/bitcode")));
             fileSystem
                     .list(root.resolve("lib"), ".*-linux-gnu")
                     .forEach(multiarch -> folders.add(multiarch.resolve("amdgcn/bitcode")));

@@ -41,6 +41,8 @@ class DiscoveryTest {
         "usr,               lib/llvm-22/bin,      lib/x86_64-linux-gnu/amdgcn/bitcode,",
         "usr,               lib/llvm-22/bin,      lib/llvm-22/lib/clang/22/amdgcn/bitcode,",
         "usr,               lib64/rocm/llvm/bin,  lib64/rocm/llvm/lib/clang/22/lib/amdgcn/bitcode,",
+        "usr,               lib/llvm-22/bin,      lib64/amdgcn/bitcode,",
+        "opt/rocm,          llvm/bin,             llvm/lib64/clang/22/lib64/amdgcn/bitcode,",
         "conda/envs/gpu,    bin,                  lib/amdgcn/bitcode, CONDA_PREFIX",
         "AMD/ROCm/6.4,      bin,                  amdgcn/bitcode,     HIP_PATH",
         "therock,           lib/llvm/bin,         lib/llvm/amdgcn/bitcode, THEROCK_TOOLCHAIN_ROOT"
