@@ -16,15 +16,19 @@ public final class ModuleWatch implements WatchedModule {
     private final List<String> upstream;
     private final Path project;
     private final Supplier<Attempt> builder;
+    private final Runnable withdraw;
     private FileStates files = FileStates.NONE;
     private List<Listing> listings = List.of();
 
-    public ModuleWatch(String id, String name, List<String> upstream, Path project, Supplier<Attempt> builder) {
+    /** {@code withdraw} removes the module's published files. */
+    public ModuleWatch(
+            String id, String name, List<String> upstream, Path project, Supplier<Attempt> builder, Runnable withdraw) {
         this.id = id;
         this.name = name;
         this.upstream = upstream;
         this.project = project;
         this.builder = builder;
+        this.withdraw = withdraw;
     }
 
     @Override
@@ -57,6 +61,7 @@ public final class ModuleWatch implements WatchedModule {
 
     @Override
     public void postpone() {
+        withdraw.run();
         files = files.now();
         listings = listings.stream().map(Listing::now).toList();
     }

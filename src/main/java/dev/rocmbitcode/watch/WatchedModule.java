@@ -21,7 +21,7 @@ public interface WatchedModule {
     /** Plans and builds it, and logs any error. Returns whether it succeeded. */
     boolean build();
 
-    /** Leaves it unbuilt in this round. The changes so far are not reported again. */
+    /** Leaves it unbuilt in this round, and removes its libraries as a failure does. The changes so far are not reported again. */
     void postpone();
 
     /**

@@ -64,6 +64,24 @@ class WatchIT {
             awaitRound(4);
             assertThat(top.ir().body("more")).contains("ret i32 202");
 
+            save(core.path("src/main/hip/core.hip"), function("core", "mistake"));
+            awaitRound(5);
+            assertThat(top.results()).isEmpty();
+            save(core.path("src/main/hip/core.hip"), function("core", 2));
+            awaitRound(6);
+            assertThat(top.ir().body("more")).contains("ret i32 202");
+
+            // With its dependency, top would make a library even of no sources.
+            Files.move(root.path("top"), root.path("away"));
+            awaitRound(7);
+            assertThat(log()).contains(top.path("pom.xml") + " is gone", "Not built: top.");
+            assertThat(root.path("top")).doesNotExist();
+            Files.move(root.path("away"), root.path("top"));
+            awaitRound(8);
+            assertThat(log().substring(log().lastIndexOf("Changed: ")))
+                    .contains("libtop_gfx90a.bc")
+                    .doesNotContain("Not built");
+
             top.write("hang", "");
             save(top.path("src/main/hip/top.hip"), TOP + "// A comment\n");
             await(() -> Files.exists(top.path("hanging")));

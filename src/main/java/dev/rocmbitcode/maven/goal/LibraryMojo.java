@@ -358,17 +358,15 @@ abstract class LibraryMojo extends RocmMojo {
     void run(MavenModule module) throws IOException {
         new BuildCacheGuard(module.session(), module.project(), getLog()).run();
         boolean bystander = hasNothingToBuild(module);
-        OutputClaims claims = new OutputClaims(module, output(module));
         if (!bystander) {
-            claims.claimFolder();
+            new OutputClaims(module, output(module)).claimFolder();
         }
         Optional<Build> build = Optional.empty();
         try {
             build = bystander ? Optional.empty() : plan(module);
         } finally {
-            if (build.isEmpty() && !claims.isAnothers()) {
-                // Remove the libraries of an earlier build, which would be mistaken for this build's.
-                Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
+            if (build.isEmpty()) {
+                withdraw(module);
             }
         }
         if (build.isEmpty()) {
@@ -382,6 +380,13 @@ abstract class LibraryMojo extends RocmMojo {
                 throw failure;
             }
             run(module);
+        }
+    }
+
+    /** Removes the libraries of an earlier build, which would be mistaken for this build's. */
+    final void withdraw(MavenModule module) throws IOException {
+        if (!new OutputClaims(module, output(module)).isAnothers()) {
+            Engine.withdraw(module.paths().project(), output(module), new BuildLog(module.log()));
         }
     }
 

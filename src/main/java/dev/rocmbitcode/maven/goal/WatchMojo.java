@@ -10,7 +10,9 @@ import dev.rocmbitcode.watch.Attempt;
 import dev.rocmbitcode.watch.ModuleWatch;
 import dev.rocmbitcode.watch.Watch;
 import dev.rocmbitcode.watch.WatchedModule;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,23 +35,29 @@ public final class WatchMojo extends LibraryMojo {
                     + " from the command line.");
         }
         Reactor reactor = new Reactor(module);
+        // The POM is the better sign that the module is there: a build that is under way makes a moved folder again.
+        Path anchor = Optional.ofNullable(module.project().getFile())
+                .map(File::toPath)
+                .filter(Files::exists)
+                .orElse(module.paths().project());
         WatchedModule own = new ModuleWatch(
                 module.project().getId(),
                 module.project().getArtifactId(),
                 reactor.upstream(),
                 module.paths().project(),
-                () -> attempt(module.anew()));
+                () -> attempt(module.anew(), anchor),
+                () -> succeeds(module, () -> withdraw(module)));
         List<WatchedModule> all = new WatchedModules(module).join(skipping ? Optional.empty() : Optional.of(own));
         if (!all.isEmpty()) {
             new Watch(all, reactor.poms(), module::startRound, new BuildLog(getLog())).run();
         }
     }
 
-    private Attempt attempt(MavenModule module) {
-        boolean succeeded = false;
+    /** Does some work, and logs any error in place of ending the watch. */
+    private boolean succeeds(MavenModule module, Work work) {
         try {
-            explaining(() -> runOrSkip(module));
-            succeeded = true;
+            explaining(work);
+            return true;
         } catch (MojoFailureException e) {
             if (!Watch.wasStopped()) {
                 getLog().error(module.project().getArtifactId() + ": " + e.getMessage());
@@ -58,6 +66,19 @@ public final class WatchMojo extends LibraryMojo {
             // Files come and go during a round, as in a checkout of another branch. The next round may well succeed.
             getLog().error(module.project().getArtifactId() + ": the build broke down. Save a source to try again.", e);
         }
+        return false;
+    }
+
+    private Attempt attempt(MavenModule module, Path anchor) {
+        boolean succeeded = succeeds(module, () -> {
+            if (!Files.exists(anchor)) {
+                module.inputs().examine(anchor);
+                withdraw(module);
+                throw new BuildException(anchor + " is gone, so the module is not built. Put it back, or restart"
+                        + " rocm-bitcode:watch where the module is now.");
+            }
+            runOrSkip(module);
+        });
         List<Path> outputs = new ArrayList<>(new Reactor(module).finishedOutputs());
         outputs.add(output(module));
         Attempt attempt = new Attempt(succeeded, module.start(), module.inputs(), planned, outputs);
