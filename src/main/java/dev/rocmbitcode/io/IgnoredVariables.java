@@ -36,12 +36,7 @@ record IgnoredVariables(Map<String, String> environment) {
                     List.of("LIBRARY_PATH"),
                     "Give that folder with -L" + LINKER_ARGUMENTS),
             new Search(
-                    Pattern.compile("warning: (\\S+), needed by .* not found"),
-                    List.of("%s"),
-                    List.of("LD_RUN_PATH"),
-                    "Give that folder with -Wl,-rpath" + LINKER_ARGUMENTS),
-            new Search(
-                    Pattern.compile("(?m)(?:^|: )(\\S+): cannot open shared object file"),
+                    Pattern.compile("(?<!\\S)(\\S+)(?:, needed by .* not found|: cannot open shared object file)"),
                     List.of("%s"),
                     List.of("LD_RUN_PATH"),
                     "Give that folder with -Wl,-rpath" + LINKER_ARGUMENTS));
