@@ -39,5 +39,10 @@
       <role-hint>rocm-bitcode</role-hint>
       <implementation>dev.rocmbitcode.maven.session.BuildCacheOptOut</implementation>
     </component>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>rocm-bitcode-sources</role-hint>
+      <implementation>dev.rocmbitcode.maven.session.SourceFolders</implementation>
+    </component>
   </components>
 </component-set>

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Maven;
+import dev.rocmbitcode.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.codehaus.plexus.util.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,6 +83,51 @@ class CommandLineIT {
         }
 
         assertThat(manifests).singleElement().asString().contains("libdemo_gfx11-generic.bc");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"current", "4"})
+    void mavenSourcePluginPacksTheSourcesAndHeaders(String version) throws IOException {
+        Project project = new Project(temporary, Llvm.any());
+        Maven.writePom(project.path(""), "demo", "rocm-bitcode", "", """
+                <configuration>
+                  <sourceSets><sourceSet><directory>../common</directory></sourceSet></sourceSets>
+                  <includeDirectories><i>private</i><i>/usr/include</i></includeDirectories>
+                </configuration>""");
+        List<String> files = List.of(
+                "src/main/hip/a.hip", "src/main/hip/a.h", "src/main/include/a.h", "src/main/host/a.cpp", "private/b.h");
+        files.forEach(name -> project.write(name, ""));
+        project.write("../common/c.hip", "").write("src/test/hip/test.hip", "");
+
+        new Maven(temporary)
+                .version(version)
+                .run(project.path(""), "org.apache.maven.plugins:maven-source-plugin:3.4.0:jar");
+
+        try (ZipFile jar = new ZipFile(project.path("target/demo-1-sources.jar").toFile())) {
+            assertThat(jar.stream().map(ZipEntry::getName).filter(name -> !name.matches("META-INF/.*|.*/")))
+                    .containsAll(files)
+                    .contains("common/c.hip")
+                    .hasSize(files.size() + 1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"current", "4"})
+    void aReplacementKeepsItsOuterSpacesIfItsElementAsksForThat(String version) throws IOException {
+        Path project = project("""
+                <configuration>
+                  <replacements>
+                    <replacement><pattern>(?&lt;=^source_filename = ").*(?=")</pattern><with xml:space="preserve"> a </with></replacement>
+                    <replacement><pattern>(?&lt;= a )"</pattern><with> b" </with></replacement>
+                  </replacements>
+                </configuration>""");
+
+        new Maven(temporary).version(version).run(project, "rocm-bitcode:build");
+
+        assertThat(Llvm.any()
+                        .ir(project.resolve("target/rocm-bitcode/lib/libdemo_gfx90a.bc"))
+                        .text())
+                .contains("source_filename = \" a b\"");
     }
 
     private Path project(String inPlugin) throws IOException {

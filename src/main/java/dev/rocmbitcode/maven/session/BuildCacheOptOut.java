@@ -16,6 +16,8 @@ public final class BuildCacheOptOut extends AbstractMavenLifecycleParticipant {
     /** The extension reads this from a module's properties, just before it builds the module. */
     static final String ENABLED = "maven.build.cache.enabled";
 
+    static final String PLUGIN = "dev.rocmbitcode:rocm-bitcode-maven-plugin";
+
     @Override
     public void afterProjectsRead(MavenSession session) {
         for (MavenProject project : session.getProjects()) {
@@ -27,7 +29,7 @@ public final class BuildCacheOptOut extends AbstractMavenLifecycleParticipant {
     }
 
     private static boolean runsGoals(MavenProject project) {
-        Plugin plugin = project.getPlugin("dev.rocmbitcode:rocm-bitcode-maven-plugin");
+        Plugin plugin = project.getPlugin(PLUGIN);
         return project.getPackaging().equals(Reactor.TYPE)
                 || (plugin != null && !plugin.getExecutions().isEmpty());
     }

@@ -1,54 +1,78 @@
 package dev.rocmbitcode.maven.session;
 
 import dev.rocmbitcode.config.Values;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the input folders of another module in its POM, because its goals may not have run yet. */
+/** Finds the input folders of a module in its POM, for when its goals may not have run yet. */
 final class ConfiguredFolders {
     private static final Pattern NAMES_FOLDER = Pattern.compile("directory|includeDirectories|\\w*[sS]ourceDirectory");
 
     private ConfiguredFolders() {}
 
-    /** Those below the module's own folder, and outside its build directory. */
+    /** All input folders that are the module's {@linkplain #own own}. */
     static List<Path> of(MavenProject project, String pluginKey) {
-        Plugin plugin = project.getPlugin(pluginKey);
-        List<String> written = new ArrayList<>();
-        if (plugin != null) {
-            collect(plugin.getConfiguration(), false, written);
-            plugin.getExecutions().forEach(execution -> collect(execution.getConfiguration(), false, written));
-        }
-        project.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith("rocm.")
-                        && NAMES_FOLDER
-                                .matcher(name.substring("rocm.".length()))
-                                .matches())
-                .forEach(name -> written.add(project.getProperties().getProperty(name)));
+        return own(project, pluginKey, NAMES_FOLDER);
+    }
+
+    /** The folders of some parameters that are below the module's own folder, and outside its build directory. */
+    static List<Path> own(MavenProject project, String pluginKey, Pattern parameters) {
         Path base = project.getBasedir().toPath();
-        return written.stream()
-                .flatMap(text -> Values.text(text).stream())
-                .map(text -> base.resolve(text.replace('\\', '/')).normalize())
+        return named(project, pluginKey, project.getProperties(), parameters).stream()
                 .filter(folder -> folder.startsWith(base)
                         && !folder.equals(base)
                         && !folder.startsWith(project.getBuild().getDirectory()))
                 .toList();
     }
 
-    private static void collect(@Nullable Object configuration, boolean inFolderList, List<String> written) {
+    /** The folders of some parameters, from the plugin's configuration and from properties. */
+    static List<Path> named(MavenProject project, String pluginKey, Properties properties, Pattern parameters) {
+        Plugin plugin = project.getPlugin(pluginKey);
+        List<String> written = new ArrayList<>();
+        if (plugin != null) {
+            collect(plugin.getConfiguration(), parameters, false, written);
+            plugin.getExecutions()
+                    .forEach(execution -> collect(execution.getConfiguration(), parameters, false, written));
+        }
+        properties.stringPropertyNames().stream()
+                .filter(name -> name.startsWith("rocm.")
+                        && parameters.matcher(name.substring("rocm.".length())).matches())
+                .forEach(name -> written.add(properties.getProperty(name)));
+        Path base = project.getBasedir().toPath();
+        return written.stream()
+                .flatMap(text -> Values.text(text).stream())
+                .flatMap(text -> resolve(base, text).stream())
+                .toList();
+    }
+
+    /** Empty for a path that Java cannot use. The goal that reads the parameter reports that, with a remedy. */
+    private static Optional<Path> resolve(Path base, String text) {
+        try {
+            return Optional.of(base.resolve(text.replace('\\', '/')).normalize());
+        } catch (InvalidPathException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static void collect(
+            @Nullable Object configuration, Pattern parameters, boolean inFolderList, List<String> written) {
         if (configuration instanceof Xpp3Dom element) {
             boolean folder =
-                    inFolderList || NAMES_FOLDER.matcher(element.getName()).matches();
+                    inFolderList || parameters.matcher(element.getName()).matches();
             if (folder && element.getValue() != null) {
                 written.add(element.getValue());
             }
             for (Xpp3Dom child : element.getChildren()) {
-                collect(child, folder, written);
+                collect(child, parameters, folder, written);
             }
         }
     }
