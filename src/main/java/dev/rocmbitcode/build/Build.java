@@ -1,5 +1,7 @@
 package dev.rocmbitcode.build;
 
+import dev.rocmbitcode.plan.SplitFailure;
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
@@ -38,6 +40,7 @@ public final class Build {
     private final Session session;
     private final Pipeline pipeline;
     private final Context context;
+    private final AtomicBoolean splitFailed;
     private Supplier<Map<Path, Boolean>> examined = Map::of;
     private List<Action> failed = List.of();
     /** The scopes of all extensions so far, since a later one may read what an earlier one wrote. */
@@ -49,6 +52,7 @@ public final class Build {
         this.session = session;
         this.pipeline = pipeline;
         this.context = pipeline.context();
+        this.splitFailed = session.splitFailed();
     }
 
     public Pipeline pipeline() {
@@ -61,24 +65,24 @@ public final class Build {
         for (Milestone milestone : milestones) {
             wanted.addAll(pipeline.files(milestone));
         }
-        return make(pipeline.graph(), wanted);
+        return make(List.of(), wanted);
     }
 
     /** Builds the finished libraries, together with the files that a goal adds to the graph. */
     public List<Event> finish(GraphExtension extension) throws IOException {
         List<Path> wanted = new ArrayList<>(pipeline.files(Milestone.FINISHED));
         wanted.addAll(extension.wanted());
-        return make(graphWith(extension), wanted);
+        return make(scopesWith(extension), wanted);
     }
 
     /** Builds only the files that a goal adds, and what those need. */
     public List<Event> only(GraphExtension extension) throws IOException {
-        return make(graphWith(extension), extension.wanted());
+        return make(scopesWith(extension), extension.wanted());
     }
 
-    private Graph graphWith(GraphExtension extension) {
+    private List<Scope> scopesWith(GraphExtension extension) {
         extension.scopes().forEach(scope -> added.put(scope.name(), scope));
-        return pipeline.graph().plus(List.copyOf(added.values()));
+        return List.copyOf(added.values());
     }
 
     /**
@@ -112,20 +116,33 @@ public final class Build {
         return environment.processes();
     }
 
-    private List<Event> make(Graph graph, List<Path> wanted) throws IOException {
+    private List<Event> make(List<Scope> more, List<Path> wanted) throws IOException {
+        Graph graph = pipeline.graph().plus(more);
         session.starting(graph, wanted, context.roots());
-        Engine engine = new Engine(settings(), session.listener());
-        examined = engine::examined;
-        List<Event> events = engine.build(graph, wanted);
-        failed = events.stream()
-                .filter(event -> event.failure() != null)
-                .map(Event::action)
-                .toList();
-        session.ended(pipeline, events);
+        List<Event> events = splitFailed.get() ? List.of() : run(graph, wanted);
+        if (SplitFailure.mayExplain(events)) {
+            splitFailed.set(true);
+            session.listener()
+                    .warn("The build failed with a library that was optimized in pieces, and is done again whole. If that"
+                            + " succeeds, set <splitOptimization> to false to save the first attempt. The failure was:\n"
+                            + Diagnostics.failures(events));
+        }
+        if (splitFailed.get()) {
+            events = run(pipeline.unsplitGraph().plus(more), wanted);
+        }
         Diagnostics.requireSuccess(events);
         if (wanted.contains(context.layout().manifest())) {
             session.finished();
         }
+        return events;
+    }
+
+    private List<Event> run(Graph graph, List<Path> wanted) throws IOException {
+        Engine engine = new Engine(settings(), session.listener());
+        examined = engine::examined;
+        List<Event> events = engine.build(graph, wanted);
+        failed = Event.failed(events);
+        session.ended(pipeline, events);
         return events;
     }
 

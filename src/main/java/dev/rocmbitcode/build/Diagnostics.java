@@ -11,8 +11,15 @@ import java.util.Map;
 public final class Diagnostics {
     private Diagnostics() {}
 
-    /** Throws if any action failed. The message has each distinct failure, with the tool's output and command line. */
+    /** Throws if any action failed. */
     public static void requireSuccess(List<Event> events) {
+        if (!Event.failed(events).isEmpty()) {
+            throw new BuildException(failures(events));
+        }
+    }
+
+    /** Each distinct failure, with the tool's output and command line. */
+    static String failures(List<Event> events) {
         Map<String, String> distinct = new LinkedHashMap<>();
         for (Event event : events) {
             BuildException failure = event.failure();
@@ -26,9 +33,7 @@ public final class Diagnostics {
                 distinct.putIfAbsent(forAnyTarget(message), message);
             }
         }
-        if (!distinct.isEmpty()) {
-            throw new BuildException(String.join("\n\n", distinct.values()));
-        }
+        return String.join("\n\n", distinct.values());
     }
 
     /** A message without its target and its scratch folder, so that it equals the same message for another target. */

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.build;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
@@ -24,6 +25,11 @@ public interface Session {
     /** What the other modules read and write, which this one must leave alone. */
     default UserFiles.Neighbours neighbours() {
         return UserFiles.NONE.neighbours();
+    }
+
+    /** Is set once a goal has failed with a split library, so that the module's later goals build it whole at once. */
+    default AtomicBoolean splitFailed() {
+        return new AtomicBoolean();
     }
 
     /** Called before the engine builds the wanted files. It may throw to refuse the build. */

@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param needsWholeModule why it must not be given a library in pieces, if it must not
  */
 public record Optimizer(Command command, CompileInputs inputs, Optional<String> needsWholeModule) {
-    public static Optimizer of(Tools tools, Frontend frontend) {
+    public static Optimizer of(Tools tools, Frontend frontend, boolean maySplit) {
         Library library = frontend.library();
         Platform platform = frontend.platform();
         OptimizerOptions options = new OptimizerOptions(library.options().invocation(platform));
@@ -40,7 +40,7 @@ public record Optimizer(Command command, CompileInputs inputs, Optional<String> 
                         .args(options.forClang())
                         // Recording use-list order takes as long as writing the rest of the bitcode.
                         .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists", "-x", "ir"));
-        Optional<String> whole = library.options().split()
+        Optional<String> whole = maySplit && library.options().split()
                 ? new WholeModuleOptions(library.options().invocation(platform), library.passes()).first()
                 : Optional.of("splitOptimization is off");
         return new Optimizer(optimizer, frontend.inputs(), whole);

@@ -132,6 +132,10 @@ public final class Action {
                 && Files.mismatch(copy.source, file) < 0;
     }
 
+    public boolean runs(Class<? extends Task> kind) {
+        return kind.isInstance(task);
+    }
+
     public boolean has(Trait trait) {
         return traits.contains(trait);
     }

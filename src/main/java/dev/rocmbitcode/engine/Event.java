@@ -33,4 +33,9 @@ public record Event(
         RAN,
         FAILED
     }
+
+    /** The actions of those events that are failures. */
+    public static List<Action> failed(List<Event> events) {
+        return events.stream().filter(event -> event.failure != null).map(Event::action).toList();
+    }
 }

@@ -124,6 +124,13 @@ public final class Global {
                 + line.rest();
     }
 
+    /** A variable's front as that of its declaration. */
+    public static String declared(String front) {
+        String plain = relinked(front, Linkage.EXTERNAL);
+        int end = requireNonNull(SymbolLine.parse(plain)).head().length();
+        return plain.substring(0, end) + "external " + plain.substring(end);
+    }
+
     /** Its name as IR spells it, with the {@code @} and any quotes. */
     public String spelling() {
         return spelling;

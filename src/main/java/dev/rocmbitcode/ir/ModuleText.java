@@ -1,5 +1,6 @@
 package dev.rocmbitcode.ir;
 
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * in the file. It is for one thread at a time.
  */
 public final class ModuleText implements Closeable {
-    /** Enough of a variable's middle to hold its type. */
-    private static final int MOST_FOR_A_TYPE = 1 << 20;
-
     final IrFile file;
     private final List<String> preamble = new ArrayList<>();
     private final List<String> assembly = new ArrayList<>();
@@ -158,11 +156,27 @@ public final class ModuleText implements Closeable {
         return file.text(global.back);
     }
 
-    /** The type of a variable's value. */
+    /** The type of a variable's value. It reads little more than the type, as the value may not fit in the heap. */
     public String type(Global variable) throws IOException {
-        long start = variable.middle.start();
-        return SymbolLine.leadingType(
-                file.text(new Span(start, Math.min(variable.middle.end(), start + MOST_FOR_A_TYPE))));
+        Span middle = variable.middle;
+        for (long length = 1 << 12; ; length *= 2) {
+            Span start = new Span(middle.start(), Math.min(middle.end(), middle.start() + length));
+            String type = SymbolLine.leadingType(file.text(start));
+            if (start.end() == middle.end() || 2L * type.length() < length) {
+                return type;
+            }
+        }
+    }
+
+    /** The global that an alias is just another name for. Empty for an offset, if a link may replace either, or for no alias. */
+    public Optional<Global> aliasee(Global global) throws IOException {
+        if (global.kind() != Global.Kind.ALIAS || global.linkage().isReplaceable()) {
+            return Optional.empty();
+        }
+        String body = body(global);
+        return uses(global).addresses().stream()
+                .filter(target -> body.endsWith(" " + target.spelling()) && !target.linkage().isReplaceable())
+                .findFirst();
     }
 
     public Uses uses(Global global) throws IOException {

@@ -147,6 +147,13 @@ public final class ModuleWriter implements Closeable {
             text(back);
         }
 
+        /** Writes a global with another front and back, and takes it out of its comdat. */
+        public void withoutComdat(Global global, String front, String back) throws IOException {
+            boolean inFront = global.comdat().isPresent() && global.kind() == Global.Kind.FUNCTION;
+            boolean inBack = global.comdat().isPresent() && !inFront;
+            global(global, inFront ? Global.withoutComdat(front) : front, inBack ? Global.withoutComdat(back) : back);
+        }
+
         /** Writes text that uses this source's names and numbers. */
         public void text(String text) throws IOException {
             copy(text, renaming, body);
@@ -186,7 +193,7 @@ public final class ModuleWriter implements Closeable {
         }
     }
 
-    /** Has one of the base module's comdats written. */
+    /** Writes a comdat of the base module to the output. */
     public void comdat(String spelling) {
         comdats.add(spelling);
     }

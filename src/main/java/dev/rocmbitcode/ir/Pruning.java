@@ -138,11 +138,13 @@ public final class Pruning {
     /** Writes what is left, without some more module flags than the edits remove. */
     public void write(Set<String> moreFlagNodes, Path target) throws IOException {
         Map<String, String> spellings = spellings();
+        Map<String, String> callees = directCallees();
         try (ModuleWriter out = new ModuleWriter(module, target)) {
             ModuleWriter.Source source = out.from(module, new ModuleWriter.Names() {
                 @Override
                 public String global(String spelling, Renaming.Use use) {
-                    return requireNonNull(spellings.get(spelling), spelling);
+                    String written = use == Renaming.Use.CALL ? callees.getOrDefault(spelling, spelling) : spelling;
+                    return requireNonNull(spellings.get(written), written);
                 }
 
                 @Override
@@ -171,6 +173,18 @@ public final class Pruning {
         }
     }
 
+    /**
+     * The function to call in place of each alias, such as a constructor's. LLVM would replace only an alias that is hidden,
+     * and so would inline no exported constructor.
+     */
+    private Map<String, String> directCallees() throws IOException {
+        Map<String, String> callees = new HashMap<>();
+        for (Global global : live) {
+            module.aliasee(global).ifPresent(target -> callees.put(global.spelling(), target.spelling()));
+        }
+        return callees;
+    }
+
     /** Globals that have only a number get a name, since LLVM allows no gaps in those numbers. */
     private Map<String, String> spellings() {
         UniqueNames names = new UniqueNames(spelling -> module.find(spelling) != null);
@@ -192,19 +206,13 @@ public final class Pruning {
         }
         String front = module.front(global);
         String back = module.back(global);
-        if (internalized.contains(global)) {
-            front = Global.relinked(front, linkage(global));
-            if (global.comdat().isPresent() && global.kind() == Global.Kind.FUNCTION) {
-                front = Global.withoutComdat(front);
-            } else if (global.comdat().isPresent()) {
-                back = Global.withoutComdat(back);
-            }
-        } else if (isExported(global)) {
-            front = requireNonNull(SymbolLine.parse(front)).exported();
-        }
         if (edits.hiddenFromHost().contains(global.name())) {
             front = front.replace(HOST_MAY_WRITE, " ");
         }
-        source.global(global, front, back);
+        if (internalized.contains(global)) {
+            source.withoutComdat(global, Global.relinked(front, linkage(global)), back);
+        } else {
+            source.global(global, isExported(global) ? requireNonNull(SymbolLine.parse(front)).exported() : front, back);
+        }
     }
 }

@@ -1,5 +1,11 @@
 package dev.rocmbitcode.plan;
 
+import dev.rocmbitcode.stage.OptimizePiece;
+import dev.rocmbitcode.engine.Event;
+import java.util.stream.Collectors;
+import java.util.Collections;
+import java.util.Set;
+import java.util.Optional;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
@@ -44,6 +50,7 @@ public final class Pipeline {
 
     private final Context context;
     private final List<Library> libraries;
+    private final boolean maySplit;
     private final List<Action> bitcodeActions = new ArrayList<>();
     private final List<Action> hostActions = new ArrayList<>();
     private final Graph graph;
@@ -57,6 +64,11 @@ public final class Pipeline {
     private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
+        this(context, libraries, true);
+    }
+
+    private Pipeline(Context context, List<Library> libraries, boolean maySplit) {
+        this.maySplit = maySplit;
         this.context = context;
         this.libraries = List.copyOf(libraries);
         Library.requireDistinct(libraries);
@@ -122,7 +134,7 @@ public final class Pipeline {
             whole = merge.merged();
         }
 
-        Optimize optimize = Optimize.of(context, frontend, whole);
+        Optimize optimize = Optimize.of(context, frontend, whole, maySplit);
         add(Milestone.OPTIMIZED, optimize.action());
 
         for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
@@ -213,6 +225,11 @@ public final class Pipeline {
         }
         milestones.computeIfAbsent(milestone, key -> new ArrayList<>()).addAll(outputs);
         return outputs;
+    }
+
+    /** The same graph, but with every library optimized whole. */
+    public Graph unsplitGraph() {
+        return new Pipeline(context, libraries, false).graph;
     }
 
     public Context context() {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.split;
 
+import dev.rocmbitcode.ir.Linkage;
+import dev.rocmbitcode.ir.UniqueNames;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,45 +29,38 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one module from the optimized pieces. It starts from the library's visible symbols and follows references, so
- * that a function that was inlined everywhere is left out, and one that several pieces hold is written once.
+ * Writes one module from the optimized pieces, with each function from the piece that owns it. It starts from the
+ * library's visible symbols and follows references, so that a function that was inlined everywhere is left out.
  */
 final class Join implements Closeable {
-    private static final Pattern ALIGNMENT = Pattern.compile(", align (\\d+)");
 
     /** Linking repeats these for each source. */
     private static final Set<String> REPEATED_METADATA = Set.of("llvm.ident", "opencl.ocl.version");
 
     private final ModuleText library;
     private final UseGraph graph;
-    private final Twins twins;
     private final ModuleWriter out;
     private final ModuleWriter.Source librarySource;
     private final List<PieceNames> pieces = new ArrayList<>();
     private final Map<String, List<Global>> comdats = new HashMap<>();
 
-    /** For each shared function of the library, the optimized copy to write. */
-    private final Map<Global, Copy> functions = new HashMap<>();
-
-    /** The optimizer may raise a variable's alignment, and then rely on it. */
-    private final Map<Global, Long> alignments = new HashMap<>();
+    /** The optimized definition of each function that is not private to a piece. */
+    private final Map<Global, Definition> functions = new HashMap<>();
 
     private final Set<String> written = new HashSet<>();
     private final Deque<Writing> pending = new ArrayDeque<>();
-    private final PrivateCopies privateCopies;
+    private final UniqueNames freshNames;
 
-    private record Copy(PieceNames piece, Global global) {}
+    private record Definition(PieceNames piece, Global global) {}
 
     private interface Writing {
         void run() throws IOException;
     }
 
-    Join(ModuleText library, UseGraph graph, Twins twins, Predicate<Global> inSeveralPieces, Path target)
-            throws IOException {
+    Join(ModuleText library, UseGraph graph, Path target) throws IOException {
         this.library = library;
         this.graph = graph;
-        this.twins = twins;
-        privateCopies = new PrivateCopies(library, inSeveralPieces, target.resolveSibling("copy.ll"));
+        freshNames = new UniqueNames(spelling -> library.find(spelling) != null);
         out = new ModuleWriter(library, target);
         librarySource = out.from(library, new ModuleWriter.Names() {
             @Override
@@ -80,30 +75,21 @@ final class Join implements Closeable {
         });
     }
 
-    void add(Piece piece, Path optimized) throws IOException, StaysWhole {
+    void add(Piece piece, Path optimized) throws IOException {
         PieceNames names = new PieceNames(new OptimizedPiece(piece, optimized));
         pieces.add(names);
         names.piece.check(library);
         for (Global global : names.piece.text.globals()) {
             Global original = names.piece.original(global);
-            if (original == null || global.linkage().isLocal()) {
-                continue;
-            }
-            if (global.kind() == Global.Kind.FUNCTION) {
-                functions.putIfAbsent(original, new Copy(names, global));
-            } else {
-                alignments.merge(original, alignment(names.piece.text.back(global)), Math::max);
+            // No piece owns a function that another module defines. Optimizing has left its declaration.
+            if (original != null
+                    && (piece.owned().contains(original) || original.linkage() == Linkage.AVAILABLE_EXTERNALLY)) {
+                functions.putIfAbsent(original, new Definition(names, global));
             }
         }
     }
 
-    void write() throws IOException, StaysWhole {
-        for (Global root : graph.roots()) {
-            Copy copy = functions.get(twins.model(root));
-            if (copy == null || !copy.global().hasBody()) {
-                throw new StaysWhole("the optimizer removed " + root);
-            }
-        }
+    void write() throws IOException {
         for (String line : library.assembly()) {
             out.verbatim(line);
         }
@@ -125,7 +111,7 @@ final class Join implements Closeable {
     }
 
     /** The module flags that the optimizer set, as it does when it tracks assignments for a debugger. */
-    private List<Integer> addedFlags() throws IOException, StaysWhole {
+    private List<Integer> addedFlags() throws IOException {
         Set<String> own = new HashSet<>();
         library.flags().values().forEach(flag -> own.add(flag.key()));
         Map<String, String> values = new HashMap<>();
@@ -140,22 +126,22 @@ final class Join implements Closeable {
                     nodes.add(names.source.node(entry.getKey()));
                 }
                 if (flag.value().startsWith("!") || !flag.value().equals(values.get(flag.key()))) {
-                    throw new StaysWhole("the optimizer sets the module flag " + flag.key() + " from the code");
+                    throw new IOException("the optimizer sets the module flag " + flag.key() + " from the code");
                 }
             }
         }
         return nodes;
     }
 
-    /** Has a global of the library written, with the rest of its comdat, and returns its spelling. */
+    /** Queues a global of the library for writing, with the rest of its comdat, and returns its spelling. */
     private String need(Global global) {
         if (written.add(global.spelling())) {
-            Copy copy = functions.getOrDefault(global, functions.get(twins.model(global)));
+            Definition definition = functions.get(global);
             pending.add(() -> {
-                if (copy == null) {
-                    writeOriginal(global);
+                if (definition == null) {
+                    librarySource.global(global);
                 } else {
-                    writeShared(global, copy);
+                    write(global, definition);
                 }
             });
             global.comdat().map(comdats::get).ifPresent(members -> members.forEach(this::need));
@@ -163,24 +149,9 @@ final class Join implements Closeable {
         return global.spelling();
     }
 
-    private void writeOriginal(Global global) throws IOException {
-        String front = library.front(global);
-        String back = library.back(global);
-        long raised = alignments.getOrDefault(global, 0L);
-        if (raised > alignment(back)) {
-            back = ", align " + raised + ALIGNMENT.matcher(back).replaceFirst("");
-        }
-        librarySource.global(global, graph.isReadOnly(global) ? PieceWriter.asConstant(front) : front, back);
-    }
-
-    private static long alignment(String back) {
-        Matcher alignment = ALIGNMENT.matcher(back);
-        return alignment.find() ? Long.parseLong(alignment.group(1)) : 0;
-    }
-
-    private void writeShared(Global original, Copy copy) throws IOException {
-        String front = copy.piece().piece.text.front(copy.global());
-        if (copy.global().hasBody() && original.linkage().isDiscardable()) {
+    private void write(Global original, Definition definition) throws IOException {
+        String front = definition.piece().piece.text.front(definition.global());
+        if (definition.global().hasBody() && original.linkage().isDiscardable()) {
             front = Global.relinked(front, original.linkage());
         }
         // The optimizer saw that this piece does not compare the address, but another piece may.
@@ -188,11 +159,7 @@ final class Join implements Closeable {
             front = front.replace(") local_unnamed_addr", ")");
         }
         original.comdat().ifPresent(out::comdat);
-        PieceNames names = copy.piece();
-        names.counterparts =
-                original.equals(names.piece.original(copy.global())) ? Map.of() : twins.counterparts(original);
-        names.source.global(copy.global(), front, "");
-        names.counterparts = Map.of();
+        definition.piece().source.global(definition.global(), front, "");
     }
 
     @Override
@@ -208,10 +175,6 @@ final class Join implements Closeable {
         private final OptimizedPiece piece;
         private final ModuleWriter.Source source;
         private final Map<Global, String> locals = new HashMap<>();
-        private ModuleWriter.@Nullable Source secondCopies;
-
-        /** While a twin is written from its model, the functions to put in place of the model's. */
-        private Map<Global, Global> counterparts = Map.of();
 
         PieceNames(OptimizedPiece piece) {
             this.piece = piece;
@@ -219,14 +182,14 @@ final class Join implements Closeable {
         }
 
         @Override
-        public String global(String spelling, Renaming.Use use) throws IOException {
+        public String global(String spelling, Renaming.Use use) {
             Global global = requireNonNull(piece.text.find(spelling));
             if (global.linkage().isLocal()) {
                 return local(global);
             }
             Global original = inLibrary(global);
             if (original != null) {
-                return need(use == Renaming.Use.CALL ? counterparts.getOrDefault(original, original) : original);
+                return need(original);
             }
             if (written.add(spelling)) {
                 pending.add(() -> source.global(global));
@@ -240,42 +203,13 @@ final class Join implements Closeable {
             return original == null ? library.find(global.spelling()) : original;
         }
 
-        /** Has an internal function or table of this piece written, unless an equal copy from another one is. */
-        private String local(Global global) throws IOException {
-            String name = locals.get(global);
-            if (name == null) {
-                PrivateCopies.Name given = privateCopies.name(piece, global);
-                name = given.spelling();
-                locals.put(global, name);
-                if (written.add(name)) {
-                    pending.add(() -> (given.secondCopy() ? secondCopies() : source).global(global));
-                }
-            }
-            return name;
-        }
-
-        /** The source for a second, unequal copy of a function, which must have debug information of its own. */
-        private ModuleWriter.Source secondCopies() {
-            if (secondCopies == null) {
-                Set<Integer> units = new HashSet<>(piece.text.nodesOf(Piece.COMPILE_UNITS));
-                secondCopies = out.from(piece.text, new ModuleWriter.Names() {
-                    @Override
-                    public String global(String spelling, Renaming.Use use) throws IOException {
-                        return PieceNames.this.global(spelling, use);
-                    }
-
-                    @Override
-                    public String type(String spelling) {
-                        return piece.originalType(spelling);
-                    }
-
-                    @Override
-                    public OptionalInt sameAs(int node) {
-                        return units.contains(node) ? PieceNames.this.sameAs(node) : OptionalInt.empty();
-                    }
-                });
-            }
-            return secondCopies;
+        /** Queues a function that is private to this piece, or a function or table that the optimizer made in it. */
+        private String local(Global global) {
+            return locals.computeIfAbsent(global, unwritten -> {
+                Global original = piece.original(global);
+                pending.add(() -> source.global(global));
+                return original == null ? freshNames.like(global.spelling()) : original.spelling();
+            });
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.split;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.ir.Global;
@@ -29,11 +30,15 @@ final class OptimizedPiece implements Closeable {
     }
 
     /** Checks that the optimizer changed nothing but functions and their private data, and reads the debug nodes. */
-    void check(ModuleText library) throws StaysWhole {
+    void check(ModuleText library) throws IOException {
         require(EXPECTED_METADATA.containsAll(text.namedMetadata()), "added metadata to the module");
         require(text.assembly().isEmpty(), "added assembly to the module");
         require(piece.types().keySet().containsAll(text.types().values()), "changed a type");
+        Set<Global> lost = new HashSet<>(piece.owned());
         for (Global global : text.globals()) {
+            if (global.hasBody() && !global.linkage().isLocal()) {
+                lost.remove(original(global));
+            }
             if (original(global) == null
                     && !global.linkage().isLocal()
                     && !global.spelling().equals(Piece.NUMBERED_TYPES)) {
@@ -44,6 +49,7 @@ final class OptimizedPiece implements Closeable {
                         "added " + global);
             }
         }
+        require(lost.isEmpty(), "removed " + lost);
         List<Integer> nodes = text.nodesOf(Piece.DEBUG_NODES);
         require(nodes.size() == piece.debugNodes().size(), "removed debug information");
         for (int i = 0; i < nodes.size(); i++) {
@@ -51,9 +57,9 @@ final class OptimizedPiece implements Closeable {
         }
     }
 
-    private static void require(boolean holds, String otherwise) throws StaysWhole {
+    private static void require(boolean holds, String otherwise) throws IOException {
         if (!holds) {
-            throw new StaysWhole("the optimizer " + otherwise);
+            throw new IOException("the optimizer " + otherwise);
         }
     }
 

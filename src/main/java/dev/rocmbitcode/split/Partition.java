@@ -48,8 +48,9 @@ final class Partition {
         return graph.cost(graph.closure(graph.roots())) < 2 * LARGEST_PIECE;
     }
 
-    /** Shares out some roots, and returns those of each piece. */
-    static List<List<Global>> of(UseGraph graph, List<Global> roots) {
+    /** Shares out the roots, and returns those of each piece. */
+    static List<List<Global>> of(UseGraph graph) {
+        List<Global> roots = graph.roots();
         long whole = graph.cost(graph.closure(roots));
         List<Root> row = roots.stream()
                 .map(function -> root(graph, function))

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.split;
 
+import java.util.Set;
 import dev.rocmbitcode.ir.Global;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,10 +11,11 @@ import java.util.Map;
  * library.
  *
  * @param originals the library's global for each spelling in the piece
+ * @param owned the functions whose definitions the result takes from this piece
  * @param types the library's spelling of each type, by the line that defines it in the piece
  * @param debugNodes the library's number for each node that {@link #DEBUG_NODES} lists in the piece
  */
-public record Piece(Path text, Map<String, Global> originals, Map<String, String> types, List<Integer> debugNodes) {
+public record Piece(Path text, Map<String, Global> originals, Set<Global> owned, Map<String, String> types, List<Integer> debugNodes) {
     /** Lists the distinct nodes of the debug information, so that they can be recognized after optimization. */
     static final String DEBUG_NODES = "rocm.bitcode.debug.nodes";
 

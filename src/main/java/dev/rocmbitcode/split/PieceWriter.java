@@ -1,5 +1,8 @@
 package dev.rocmbitcode.split;
 
+import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -20,10 +23,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/**
- * Writes one {@link Piece}. What it shares with other pieces is made visible in it, so that the optimizer may read and
- * inline that, but assumes nothing about its other users. {@link Join} makes it internal again.
- */
+/** Writes one {@link Piece}, with the linkage that its {@link Ownership} calls for on each member. */
 final class PieceWriter implements ModuleWriter.Names {
     /** These lists lead to all of a source's debug information, and the optimizer needs none of them. */
     private static final Pattern UNIT_LISTS =
@@ -34,24 +34,24 @@ final class PieceWriter implements ModuleWriter.Names {
 
     private final ModuleText module;
     private final UseGraph graph;
-    private final Set<Global> members;
-    private final Set<Global> unshared;
+    private final Map<Global, Ownership> members;
     private final Map<String, String> spellings = new HashMap<>();
     private final Map<String, Global> originals = new HashMap<>();
     private final List<Integer> debugNodes = new ArrayList<>();
     private final List<Integer> compileUnits = new ArrayList<>();
 
-    /** {@code unshared} are the functions that stay internal, of which each piece has a copy of its own. */
-    PieceWriter(ModuleText module, UseGraph graph, Set<Global> members, Set<Global> unshared) {
+    private boolean inDebugNode;
+    private @Nullable String namedButAbsent;
+
+    PieceWriter(ModuleText module, UseGraph graph, Map<Global, Ownership> members) {
         this.module = module;
         this.graph = graph;
         this.members = members;
-        this.unshared = unshared;
         UniqueNames names = new UniqueNames(spelling -> {
             Global namesake = module.find(spelling);
             return namesake != null && keepsItsName(namesake);
         });
-        for (Global global : members) {
+        for (Global global : members.keySet()) {
             String spelling = keepsItsName(global) ? global.spelling() : names.like(global.spelling());
             spellings.put(global.spelling(), spelling);
             originals.put(spelling, global);
@@ -62,61 +62,69 @@ final class PieceWriter implements ModuleWriter.Names {
         return !global.linkage().isLocal() || global.comdat().isPresent();
     }
 
-    Piece write(Path file) throws IOException {
+    Piece write(Path file) throws IOException, StaysWhole {
         try (ModuleWriter out = new ModuleWriter(module, file)) {
             ModuleWriter.Source source = out.from(module, this);
             out.verbatim(module.types().keySet().stream()
                     .filter(ModuleWriter::isNumbered)
                     .collect(joining(", ", Piece.NUMBERED_TYPES + " = addrspace(1) global {", "} poison")));
-            for (Global global : members) {
-                write(global, source);
+            for (Map.Entry<Global, Ownership> member : members.entrySet()) {
+                write(member.getKey(), member.getValue(), source);
             }
             out.namedMetadata(ModuleFlag.LIST, source.nodes(module.nodesOf(ModuleFlag.LIST)));
             out.writeNodes();
             out.namedMetadata(Piece.COMPILE_UNITS, source.nodes(compileUnits));
             out.namedMetadata(Piece.DEBUG_NODES, source.nodes(debugNodes));
-            return new Piece(file, originals, out.finish(), debugNodes);
+            if (namedButAbsent != null) {
+                throw new StaysWhole("its metadata names " + namedButAbsent + " where the code does not");
+            }
+            Set<Global> owned = new HashSet<>(members.keySet());
+            owned.removeIf(global -> members.get(global) != Ownership.OWNED);
+            return new Piece(file, originals, owned, out.finish(), debugNodes);
         }
     }
 
-    private void write(Global global, ModuleWriter.Source source) throws IOException {
+    private void write(Global global, Ownership ownership, ModuleWriter.Source source) throws IOException {
         String front = module.front(global);
-        if (global.hasBody() && global.linkage().isDiscardable() && !unshared.contains(global)) {
-            front = Global.relinked(front, global.linkage().pinned());
-        }
-        String back = module.back(global);
-        if (graph.isOpaque(global)) {
-            // The real value would bring along all that it points to.
-            source.text(front
+        String back = DEBUG_INFO.matcher(module.back(global)).replaceAll("");
+        Linkage linkage = global.linkage();
+        if (ownership == Ownership.OWNED) {
+            source.global(global, Global.relinked(front, linkage.pinned()), back);
+        } else if (ownership == Ownership.COPIED && !linkage.isReplaceable()) {
+            source.withoutComdat(global, Global.relinked(front, Linkage.AVAILABLE_EXTERNALLY), back);
+        } else if (graph.isOpaque(global)) {
+            source.text(Global.declared(front)
                     + module.type(global)
-                    + (global.linkage() == Linkage.COMMON ? " zeroinitializer" : " poison")
                     + PLACEMENT.matcher(back).results().map(MatchResult::group).collect(joining())
                     + "\n");
         } else {
-            source.global(
-                    global,
-                    graph.isReadOnly(global) ? asConstant(front) : front,
-                    back.isEmpty() ? back : DEBUG_INFO.matcher(back).replaceAll(""));
+            // The copy of a weak function stays weak, so LLVM neither inlines it nor learns from it.
+            source.global(global, front, back);
         }
-    }
-
-    /** A variable's front, with its last word changed. */
-    static String asConstant(String front) {
-        return front.substring(0, front.length() - "global ".length()) + "constant ";
     }
 
     @Override
     public String global(String spelling, Renaming.Use use) {
-        return requireNonNull(spellings.get(spelling), spelling);
+        return requireNonNull(inPiece(spelling), spelling);
     }
 
+    /** Only debug information may lose a reference. A list of possible callees that lacked one would be a false promise. */
     @Override
     public String ifWritten(String spelling) {
-        return spellings.getOrDefault(spelling, ModuleWriter.LEFT_OUT);
+        String written = inPiece(spelling);
+        if (written == null && !inDebugNode) {
+            namedButAbsent = spelling;
+        }
+        return requireNonNullElse(written, ModuleWriter.LEFT_OUT);
+    }
+
+    private @Nullable String inPiece(String spelling) {
+        return spellings.get(graph.resolved(requireNonNull(module.find(spelling))).spelling());
     }
 
     @Override
     public String node(int number, String line) {
+        inDebugNode = !line.startsWith(" = !{", line.indexOf(' ')) && !line.startsWith(" = distinct !{", line.indexOf(' '));
         if (line.startsWith(" = distinct !DI", line.indexOf(' '))) {
             debugNodes.add(number);
             if (line.startsWith(" = distinct !DICompileUnit(", line.indexOf(' '))) {

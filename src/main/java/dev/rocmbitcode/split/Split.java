@@ -8,14 +8,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
- * A module, cut into pieces.
+ * A module, cut into pieces by the rule in {@link Ownership}.
  *
  * <p>Only functions are optimized in pieces. Variables, aliases, constructors and the module's own metadata are taken
  * from the original when the pieces are joined, so there is always one of each.
@@ -24,9 +21,7 @@ public final class Split implements Closeable {
 
     private final ModuleText module;
     private final UseGraph graph;
-    private final Twins twins;
     private final List<Piece> pieces = new ArrayList<>();
-    private final Map<Global, Integer> copies = new HashMap<>();
 
     private Split(ModuleText module, Path folder) throws IOException, StaysWhole {
         this.module = module;
@@ -35,30 +30,12 @@ public final class Split implements Closeable {
             throw new StaysWhole("it is small");
         }
         requireSplittable();
-        this.twins = new Twins(module, graph);
-        List<Global> models = graph.roots().stream()
-                .filter(root -> twins.model(root).equals(root))
-                .toList();
-        List<Set<Global>> members =
-                Partition.of(graph, models).stream().map(graph::closure).toList();
-        if (members.size() == 1 && graph.cost(members.get(0)) > 0.7 * graph.cost(graph.closure(graph.roots()))) {
+        List<List<Global>> roots = Partition.of(graph);
+        if (roots.size() == 1) {
             throw new StaysWhole("its exports share most of their code");
         }
-        Set<Global> apartFromACaller = new HashSet<>();
-        for (Set<Global> all : members) {
-            Set<Global> withAllCallers = graph.calledOnlyBy(all);
-            all.stream().filter(global -> !withAllCallers.contains(global)).forEach(apartFromACaller::add);
-            all.forEach(global -> copies.merge(global, 1, Integer::sum));
-        }
-        for (Set<Global> all : members) {
-            Set<Global> unshared = new HashSet<>();
-            for (Global global : all) {
-                if (staysInternal(global, !apartFromACaller.contains(global))) {
-                    unshared.add(global);
-                }
-            }
-            Path file = folder.resolve("piece" + pieces.size() + ".ll");
-            pieces.add(new PieceWriter(module, graph, all, unshared).write(file));
+        for (Map<Global, Ownership> members : Ownership.of(graph, roots)) {
+            pieces.add(new PieceWriter(module, graph, members).write(folder.resolve("piece" + pieces.size() + ".ll")));
         }
     }
 
@@ -83,6 +60,9 @@ public final class Split implements Closeable {
             if (global.kind() == Global.Kind.IFUNC) {
                 throw new StaysWhole(global + " is an ifunc");
             }
+            if (graph.resolved(global).kind() == Global.Kind.ALIAS) {
+                throw new StaysWhole("the alias " + global + " is weak, or is not just another name");
+            }
             if (global.spelling().equals("@printf") && !global.hasBody()) {
                 throw new StaysWhole("LLVM numbers its calls of printf");
             }
@@ -95,27 +75,6 @@ public final class Split implements Closeable {
         }
     }
 
-    /**
-     * Whether a function may stay internal, where LLVM knows all its callers. In a piece with only some of them, LLVM
-     * would take the last one for the only one, and inline a function of any size.
-     */
-    private boolean staysInternal(Global global, boolean alwaysWithAllCallers) throws IOException {
-        return global.isFunctionWithBody()
-                && global.linkage().isLocal()
-                && global.comdat().isEmpty()
-                && !graph.isAddressed(global)
-                // Copies of a cycle of calls cannot be told to be equal, so each would stay.
-                && !(graph.isRecursive(global) && isInSeveralPieces(global))
-                && (alwaysWithAllCallers
-                        || graph.isInlinedAtItsOnlyCall(global)
-                        || graph.isTiny(global)
-                        || module.hasAttribute(global, "alwaysinline"));
-    }
-
-    private boolean isInSeveralPieces(Global global) {
-        return copies.getOrDefault(global, 0) > 1;
-    }
-
     public List<Piece> pieces() {
         return pieces;
     }
@@ -126,8 +85,8 @@ public final class Split implements Closeable {
     }
 
     /** Joins the optimized text of each piece into one module. */
-    public void join(List<Path> optimized, Path target) throws IOException, StaysWhole {
-        try (Join join = new Join(module, graph, twins, this::isInSeveralPieces, target)) {
+    public void join(List<Path> optimized, Path target) throws IOException {
+        try (Join join = new Join(module, graph, target)) {
             for (int i = 0; i < pieces.size(); i++) {
                 join.add(pieces.get(i), optimized.get(i));
             }

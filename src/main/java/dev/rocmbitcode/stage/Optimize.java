@@ -1,5 +1,7 @@
 package dev.rocmbitcode.stage;
 
+import static java.util.Objects.requireNonNullElse;
+import java.io.InterruptedIOException;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.Optimizer;
 import dev.rocmbitcode.context.Context;
@@ -47,16 +49,19 @@ public record Optimize(
         @Output Path optimized,
         @Output Optional<Path> outline)
         implements Task {
-    /** What the standard pipeline does with variables and internal functions once it knows all their users. */
-    private static final String AFTER_JOINING = "-passes=globalopt,globaldce,constmerge";
+    /** The summary of a result that was optimized in pieces. */
+    public static final String IN_PIECES = "optimized in pieces";
 
-    public static Optimize of(Context context, Frontend frontend, Path module) {
+    /** Finds the variables that no piece writes, and drops the code that their values rule out. */
+    private static final String AFTER_JOINING = "-passes=globalopt,function(sccp),globaldce,constmerge";
+
+    public static Optimize of(Context context, Frontend frontend, Path module, boolean maySplit) {
         Library library = frontend.library();
         Path optimized = context.layout().object(library, frontend.platform(), "optimized.bc");
         return new Optimize(
                 context.tools(),
                 new Subject(library.name(), frontend.platform()),
-                Optimizer.of(context.tools(), frontend),
+                Optimizer.of(context.tools(), frontend, maySplit),
                 module,
                 optimized,
                 library.passes().isEmpty() ? Optional.of(optimized.resolveSibling("outline.ll")) : Optional.empty());
@@ -79,12 +84,25 @@ public record Optimize(
             }
             fork(job, text, Split.of(text, job.scratch("")));
         } catch (StaysWhole reason) {
-            optimizeWhole(job, text, reason);
+            job.explain("it is optimized whole, as " + reason.getMessage());
+            optimizeWhole(job, text);
+        } catch (IOException | RuntimeException failure) {
+            recover(job, text, failure);
         }
     }
 
-    private void optimizeWhole(Job job, Path text, StaysWhole reason) throws IOException {
-        job.explain("it is optimized whole, as " + reason.getMessage());
+    private void recover(Job job, Path text, Exception failure) throws IOException {
+        if (failure instanceof InterruptedIOException interrupted) {
+            throw interrupted;
+        }
+        job.warn("It is optimized whole, as splitting it failed: " + requireNonNullElse(failure.getMessage(), failure)
+                + "\nSet <splitOptimization> to false to save the first attempt.");
+        // The cause may pass, as a full disk does, and a cached result must not depend on such a cause.
+        job.retryNextTime("splitting failed");
+        optimizeWhole(job, text);
+    }
+
+    private void optimizeWhole(Job job, Path text) throws IOException {
         optimizer.run(job, text, optimized);
         if (outline.isPresent()) {
             writeOutline(job, tools.outline(job, job.output(optimized)), global -> true);
@@ -105,14 +123,14 @@ public record Optimize(
         Fork.Rest rest = () -> {
             try {
                 join(job, split, pieces);
-            } catch (StaysWhole reason) {
-                optimizeWhole(job, text, reason);
+            } catch (IOException | RuntimeException failure) {
+                recover(job, text, failure);
             }
         };
         job.fork(new Fork(subject.action("split"), List.copyOf(actions.values()), rest, split));
     }
 
-    private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException, StaysWhole {
+    private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException {
         Path joined = job.scratch("joined.ll");
         split.join(pieces.stream().map(OptimizePiece::optimized).toList(), joined);
         Exit exit = job.attempt(tools.command(Tool.OPT)
@@ -122,7 +140,7 @@ public record Optimize(
                 .output(optimized));
         // Invalid debug information is only a warning, after which opt drops it.
         if (!exit.succeeded() || !exit.output().isBlank()) {
-            throw new StaysWhole(
+            throw new IOException(
                     "LLVM does not accept the joined pieces: " + exit.output().strip());
         }
         Set<String> warnings = new LinkedHashSet<>();
@@ -134,6 +152,7 @@ public record Optimize(
             Set<String> left = SymbolTable.read(job.output(optimized)).keySet();
             writeOutline(job, joined, global -> left.contains(global.name()));
         }
+        job.summarize(IN_PIECES);
     }
 
     private void writeOutline(Job job, Path text, Predicate<Global> wanted) throws IOException {

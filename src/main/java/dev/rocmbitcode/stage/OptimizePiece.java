@@ -41,9 +41,7 @@ public record OptimizePiece(
                 optimizer.command().args("-S").path("", text).args("-o").output(printed);
         Exit exit = job.attempt(command);
         if (!exit.succeeded()) {
-            throw job.failure(command, exit)
-                    .withHint(
-                            "If the library builds with -Drocm.splitOptimization=false, this is a fault of the plugin.");
+            throw job.failure(command, exit);
         }
         Files.writeString(job.output(warnings), exit.output());
         try (InputStream in = new BufferedInputStream(Files.newInputStream(printed))) {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.split;
 
+import static dev.rocmbitcode.testing.Hip.include;
+import java.util.Map;
 import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -149,23 +151,68 @@ class SplitBuildTest {
                 .contains("loop not unrolled");
     }
 
+    @ParameterizedTest
+    @CsvSource({"rocm.clang, clang++, piece1.ll", "rocm.opt, opt, joined.ll"})
+    void aToolThatFailsOnlyOnPiecesLeadsToAWarningAndAWholeBuild(String property, String tool, String file) {
+        Project project = large("demo");
+        project.property(property, project.script(tool, """
+                case "$*" in *%s*) echo 'error: out of luck' && exit 1;; esac
+                exec %s/%s "$@"
+                """.formatted(file, Llvm.any().bin(), tool)));
+
+        assertThat(project.build().warnings())
+                .singleElement()
+                .asString()
+                .contains("whole", "out of luck", "<splitOptimization>");
+
+        Map<String, String> results = project.results();
+        project.property("rocm.splitOptimization", "false").build();
+        assertThat(project.results()).isNotEmpty().isEqualTo(results);
+    }
+
+    /** Only an optimizer that sees all calls of the function knows that the hook is never called. */
     @Test
-    void aFailedPieceFailsTheBuildAndTheOthersAreKept() {
-        Project project = large("demo").property("rocm.jobs", 1);
-        project.property(
-                "rocm.clang", project.script("clang++", """
-                case "$*" in *piece1.ll*) [ -f fault ] && echo 'error: out of luck' && exit 1;; esac
-                exec %s/clang++ "$@"
-                """.formatted(Llvm.any().bin())));
+    void aLaterStageThatRefusesTheSplitLibraryLeadsToOneWarningAndAWholeBuild() {
+        String text = include("heavy.h") + """
+                extern "C" __device__ void hook();
+                static __device__ __attribute__((noinline)) unsigned work(unsigned x, bool trace) {
+                  if (trace) hook();
+                  return x / 7;
+                }
+                """;
+        Project project = large("demo").source("a.hip", text + LargeLibrary.exports("f", 80, "work(x, false)"));
 
-        Run failed = project.write("fault", "").attempt("build");
-        assertThat(failed.failure()).contains("optimize piece 2/", "out of luck", "-Drocm.splitOptimization=false");
+        Run run = project.run("optimize", "rewrite", "build");
+
+        assertThat(run.warnings()).singleElement().asString().contains("done again whole", "nothing defines", "hook");
+        assertThat(project.ir().text()).contains("@f79(").doesNotContain("@hook");
+
+        project.source("a.hip", text + LargeLibrary.exports("f", 80, "work(x, N == 3)"));
+        assertThat(project.failure()).contains("nothing defines", "hook");
         assertThat(project.library()).doesNotExist();
+    }
 
-        assertThat(project.delete("fault").build().ran("optimize piece"))
-                .isNotEmpty()
-                .noneMatch(failed.ran()::contains);
-        assertThat(project.ir().body("bulk7")).contains("mul i32");
+    @Test
+    void aLibraryStaysWholeIfAPieceWouldLackOneOfTheCalleesThatItsMetadataLists() {
+        Project project = large("demo").write("extra.ll", """
+                @slot = internal addrspace(1) global ptr @one
+                define internal i32 @one() { ret i32 1 }
+                define internal i32 @two() { ret i32 2 }
+                define void @choose() {
+                  store ptr @two, ptr addrspace(1) @slot
+                  ret void
+                }
+                define i32 @a_call() {
+                  %1 = load ptr, ptr addrspace(1) @slot
+                  %2 = call i32 %1(), !callees !0
+                  ret i32 %2
+                }
+                !0 = !{ptr @one, ptr @two}
+                """).configure("<prebuilt><file>extra.ll</file></prebuilt>");
+
+        project.build();
+
+        assertThat(project.ir().text()).contains("!{ptr @one, ptr @two}");
     }
 
     private Project large(String folder) {

@@ -129,7 +129,7 @@ class SplitMeaningTest {
     }
 
     @Test
-    void aPieceThatRaisesAnAlignmentGetsIt() {
+    void noPieceReliesOnAnAlignmentThatTheVariableLacks() {
         Project project = LargeLibrary.in(new Project(temporary, Llvm.any()).bare())
                 .write("extra.ll", """
                         @words = internal addrspace(1) global [4 x i32] zeroinitializer, align 4
@@ -146,8 +146,61 @@ class SplitMeaningTest {
 
         Ir ir = optimizedInPieces(project, "build");
 
-        assertThat(ir.body("all_words")).contains("align 16");
-        assertThat(ir.definition("words")).contains(" internal ").endsWith("align 16");
+        assertThat(ir.body("all_words")).contains("@words, align 4");
+        assertThat(ir.definition("words")).contains(" internal ").endsWith("align 4");
+    }
+
+    @Test
+    void aCallBehindAFlagThatNothingSetsNeedsNoDefinition() {
+        Project project = LargeLibrary.in(new Project(temporary, Llvm.any()).bare())
+                .source("a.hip", """
+                        struct Settings { int level; __device__ bool verbose() const { return level > 0; } };
+                        static __device__ Settings settings;
+                        extern "C" __device__ void absent();
+                        extern "C" __device__ int quiet() { if (settings.verbose()) absent(); return 1; }
+                        """);
+
+        assertThat(optimizedInPieces(project, "build").text()).doesNotContain("absent");
+    }
+
+    @Test
+    void exportsThatReturnTheAddressesOfEqualConstantsKeepTheirOwn() {
+        Project project = LargeLibrary.in(new Project(temporary, Llvm.any()).bare())
+                .source("a.hip", """
+                        static __device__ const int unnamed_addr_a[2] = {1, 2}, unnamed_addr_b[2] = {1, 2};
+                        extern "C" __device__ const int* a() { return unnamed_addr_a; }
+                        extern "C" __device__ const int* b() { return unnamed_addr_b; }
+                        """)
+                .write("extra.ll", """
+                        @c_unnamed_addr = internal addrspace(4) constant i32 1
+                        @d_unnamed_addr = internal addrspace(4) constant i32 1
+                        define ptr addrspace(4) @c() { ret ptr addrspace(4) @c_unnamed_addr }
+                        define ptr addrspace(4) @d() { ret ptr addrspace(4) @d_unnamed_addr }
+                        """)
+                .configure("<prebuilt><file>extra.ll</file></prebuilt>");
+
+        Ir ir = optimizedInPieces(project, "build");
+
+        assertThat(ir.body("a")).contains("unnamed_addr_a");
+        assertThat(ir.body("b")).contains("unnamed_addr_b");
+        assertThat(ir.body("c")).contains("@c_unnamed_addr");
+        assertThat(ir.body("d")).contains("@d_unnamed_addr");
+    }
+
+    /** Clang gives each partly filled element a type of its own, so the table's type has more than a megabyte. */
+    @Test
+    void aTableWithAHugeTypeIsSplit() {
+        Project project = LargeLibrary.in(new Project(temporary, Llvm.any()).bare())
+                .source(
+                        "a.hip",
+                        "struct Row { int key; int values[40]; };\n__device__ Row rows[] = {"
+                                + "{1, {2}}, {3, {4, 5}},".repeat(20_000) + "};\n"
+                                + "extern \"C\" __device__ int last() { return rows[39999].values[1]; }\n");
+
+        Ir ir = optimizedInPieces(project, "build");
+
+        assertThat(ir.definition("rows").indexOf("i32 1,")).isGreaterThan(1 << 20);
+        assertThat(ir.body("last")).contains("load i32", "@rows");
     }
 
     @Test
@@ -173,7 +226,7 @@ class SplitMeaningTest {
 
     @ParameterizedTest
     @EachLlvm
-    void functionsThatDifferOnlyInNameAreOptimizedOnceAndStayApart(Llvm llvm) {
+    void functionsThatDifferOnlyInNameStayApart(Llvm llvm) {
         String text = include("heavy.h") + """
                 template <int N> __device__ __attribute__((noinline)) unsigned inner(unsigned x) { return x / 3; }
                 template <int N> __device__ unsigned loop(unsigned x) { while (x % 7) x = heavy(x) + inner<N>(x); return x; }
@@ -199,8 +252,7 @@ class SplitMeaningTest {
                 .source("heavy.h", LargeLibrary.HEAVY)
                 .source("a.hip", types + text);
 
-        assertThat(project.build().ran("optimize piece")).hasSizeBetween(1, 2);
-        Ir split = project.ir();
+        Ir split = optimizedInPieces(project, "build");
         project.property("rocm.splitOptimization", "false").build();
 
         Ir whole = project.ir();

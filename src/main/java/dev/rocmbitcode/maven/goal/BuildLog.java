@@ -58,6 +58,7 @@ final class BuildLog implements Listener {
     /** Logs one line for each finished file, and one with the totals. */
     void summarize(List<Event> events, Duration time) {
         List<String> files = events.stream()
+                .filter(event -> event.action().has(Action.Trait.PUBLISHED))
                 .map(Event::summary)
                 .filter(line -> !line.isEmpty())
                 .sorted()

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.maven.session;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.build.Session;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Event;
@@ -25,6 +26,11 @@ public record MavenRun(MavenModule module, Path output, RepositorySystem reposit
     @Override
     public UserFiles.Neighbours neighbours() {
         return new OutputClaims(module, output);
+    }
+
+    @Override
+    public AtomicBoolean splitFailed() {
+        return module.sharedInRound("split failed " + output, AtomicBoolean::new);
     }
 
     @Override
