@@ -21,7 +21,7 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
         try {
             outcome = check.run(job);
         } catch (BuildException failure) {
-            outcome = Verdict.failed(Job.shortened(describe(failure)));
+            outcome = Verdict.failed(describe(failure));
         }
         if (outcome.status() == Verdict.Status.FAILED) {
             job.retryNextTime("the cause of a failure may be one that no key holds, such as a full disk");
@@ -44,9 +44,11 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
      * Describes a failure with the tool's output. The back end crashes on what a GPU lacks; the crash dump is left out.
      */
     static String describe(BuildException failure) {
-        return failure instanceof ToolFailure tool
-                ? (tool.getMessage() + "\n" + tool.output().replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", ""))
-                        .strip()
-                : String.valueOf(failure.getMessage());
+        return Job.shortened(
+                failure instanceof ToolFailure tool
+                        ? (tool.getMessage() + "\n"
+                                        + tool.output().replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", ""))
+                                .strip()
+                        : String.valueOf(failure.getMessage()));
     }
 }

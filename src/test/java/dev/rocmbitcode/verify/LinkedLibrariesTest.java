@@ -118,6 +118,22 @@ class LinkedLibrariesTest {
     }
 
     @Test
+    void aHostLibraryIsLinkedAgainToo() {
+        Project project = project("host", "")
+                .write("src/main/host/host.cpp", "extern int a; int get() { return a; }")
+                .configure("<hostLinkerArguments><a>-no-hip-rt</a><a>-Llibs</a><a>-la</a></hostLinkerArguments>");
+        make(project, "libs/liba.a", "a", 0);
+        project.run("host-library");
+        assertThat(Programs.run(temporary, "nm", project.output("host/libdemo.so")))
+                .contains(" B a\n");
+
+        make(project, "libs/liba.a", "a", 7);
+        project.run("host-library");
+        assertThat(Programs.run(temporary, "nm", project.output("host/libdemo.so")))
+                .contains(" D a\n");
+    }
+
+    @Test
     void aThinArchivesMember() {
         Project project = project("thin", "extern int a; int main() { return a; }", "-fuse-ld=bfd", "./liba.a");
         make(project, "liba.a", "a", 0, "--thin");
