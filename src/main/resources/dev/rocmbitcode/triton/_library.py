@@ -27,6 +27,25 @@ def builtin(function: _Function) -> _Function:
     return cast(_Function, core.extern(function))
 
 
+def _once(builder: Any, result: Any, emit: Callable[[], Any]) -> Any:
+    """Puts a call in the condition of a while loop that never repeats, and returns the call's result.
+
+    Triton's RemoveLayoutConversions copies a call, pure or not, for each layout in which its result is needed. It
+    copies nothing that comes out of a while loop. LLVM removes the loop again.
+    """
+    loop = builder.create_while_op([result], [])
+    after_loop = builder.get_insertion_point()
+    builder.set_insertion_point_to_start(builder.create_block_with_parent(loop.get_before(), []))
+    value = emit()
+    # With a constant as the condition, MLIR would be free to remove the loop too early. It cannot fold umulhi.
+    zero = builder.get_int32(0)
+    builder.create_condition_op(builder.create_icmpNE(builder.create_umulhi(zero, zero), zero), [value])
+    builder.set_insertion_point_to_start(builder.create_block_with_parent(loop.get_after(), [result]))
+    builder.create_yield_op([])
+    builder.restore_insertion_point(after_loop)
+    return loop.get_result(0)
+
+
 class _Key(str):
     """A key of extern_libs, which also tells other packages what its library defines.
 
@@ -88,7 +107,13 @@ class Export:
         if widest is not None and widest.type.is_block():
             dtype = widest.type.with_element_ty(dtype)
         builder = semantic.builder
-        handle = builder.create_extern_elementwise("", "", self.symbol, handles, dtype.to_ir(builder), False)
+        result = dtype.to_ir(builder)
+
+        def emit() -> Any:
+            return builder.create_extern_elementwise("", "", self.symbol, handles, result, False)
+
+        # A scalar has no layout. Its call may be in the function of a tl.reduce, where Triton allows no loop.
+        handle = _once(builder, result, emit) if dtype.is_block() else emit()
         return None if self.result is None else self.result.from_call(tl.tensor(handle, dtype), semantic)
 
 

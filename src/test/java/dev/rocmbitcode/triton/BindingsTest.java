@@ -82,6 +82,29 @@ class BindingsTest {
     }
 
     @Test
+    void aSideEffectHappensOnceForEachElementInHoweverManyLayoutsTheResultIsNeeded() {
+        Project project = new Project(temporary, Llvm.V19)
+                .bare()
+                .property("rocm.gpuTargets", "gfx942")
+                .source("a.hip", """
+                        extern "C" __device__ int take(int* next, int n) { return __atomic_fetch_add(next, n, __ATOMIC_RELAXED); }
+                        extern "C" __device__ void give(int* next, int n) { take(next, n); }
+                        extern "C" __device__ int larger(int a, int b) { return a > b ? a : b; }
+                        """);
+
+        project.run("bindings");
+
+        assertThat(python(project, INPUTS.resolve("once.py")).lines())
+                .containsExactly(
+                        "as_row_numbers 1 4",
+                        "stored_and_as_offsets 1 4",
+                        "also_transposed 1 4",
+                        "in_a_branch 1 4",
+                        "in_a_loop_of_dots 2 8",
+                        "before_a_scan 1 4");
+    }
+
+    @Test
     void aCallNeverGetsAnotherLibrarysFunctionOrVariable() {
         Project project = new Project(temporary, Llvm.V19)
                 .bare()
