@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * pattern that might select it causes an error instead of silently missing it.
  */
 public final class Demangler {
-    private static final Pattern MANGLED = Pattern.compile("_Z[\\w.$]+");
+    private static final Pattern MANGLED = Pattern.compile("_Z[\\w.$\\P{ASCII}]+");
 
     private final boolean hasProgram;
     private final Map<String, String> names = new HashMap<>();
@@ -30,7 +30,10 @@ public final class Demangler {
     public Demangler(Tools tools, Job job, Collection<String> symbols) throws IOException {
         List<String> mangled =
                 symbols.stream().filter(MANGLED.asMatchPredicate()).distinct().toList();
-        mangled.forEach(symbol -> MangledName.of(symbol).ifPresent(start -> starts.put(symbol, start)));
+        // The lengths in a mangled name count bytes, and MangledName counts characters.
+        mangled.stream()
+                .filter(symbol -> symbol.matches("\\p{ASCII}+"))
+                .forEach(symbol -> MangledName.of(symbol).ifPresent(start -> starts.put(symbol, start)));
         Optional<Path> program = tools.demangler();
         hasProgram = program.isPresent();
         if (program.isPresent() && !mangled.isEmpty()) {
@@ -68,7 +71,9 @@ public final class Demangler {
         Path output = job.scratch("demangled");
         // Without -i, binutils writes std::ostream and its like out in full.
         boolean gnu = String.valueOf(program.getFileName()).startsWith("c++filt");
-        job.run(Command.of(program).args(gnu ? List.of("-i") : List.of()).args(mangled), output);
+        // As an argument, a name beyond ASCII would depend on the locale.
+        Path names = Files.write(job.scratch("mangled"), mangled);
+        job.run(Command.of(program).args(gnu ? List.of("-i") : List.of()).absolutePath("@", names, ""), output);
         List<String> lines = Files.readAllLines(output);
         if (lines.size() != mangled.size()) {
             throw new BuildException(program + " printed " + lines.size() + " lines for " + mangled.size()
