@@ -2,6 +2,7 @@ package dev.rocmbitcode.triton;
 
 import dev.rocmbitcode.ir.Global;
 import dev.rocmbitcode.ir.ModuleText;
+import dev.rocmbitcode.ir.Syntax;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads prototypes from a module's debug information. */
 record DebugInfo(ModuleText module) {
     private static final Pattern SUBPROGRAM = Pattern.compile(" !dbg !(\\d+)");
-    private static final Pattern FIELD = Pattern.compile("(\\w+): (?:\"([^\"]*)\"|([^,)]*))");
+    private static final Pattern FIELD = Pattern.compile("(\\w+): (\"[^\"]*\"|[^,)]*)");
     private static final Pattern ELEMENT = Pattern.compile("null|!\\d+");
 
     /** HIP's classes for numbers of 16 bits, which are passed as those bits. */
@@ -90,7 +91,7 @@ record DebugInfo(ModuleText module) {
         Map<String, String> fields = new HashMap<>();
         FIELD.matcher(text(node))
                 .results()
-                .forEach(field -> fields.put(field.group(1), field.group(field.group(2) == null ? 3 : 2)));
+                .forEach(field -> fields.put(field.group(1), Syntax.unquote(field.group(2))));
         return fields;
     }
 

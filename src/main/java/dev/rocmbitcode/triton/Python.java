@@ -9,8 +9,11 @@ import java.util.regex.Pattern;
 final class Python {
     private static final Set<String> KEYWORDS =
             Set.of(("False None True and as assert async await break class continue def del elif else except"
-                            + " finally for from global if import in is lambda nonlocal not or pass raise return try while with yield")
+                            + " __debug__ finally for from global if import in is lambda nonlocal not or pass raise return try while with yield")
                     .split(" ", -1));
+
+    /** What may not be in an identifier. */
+    private static final String OTHER = "[^\\p{L}\\p{Nl}\\p{Mn}\\p{Mc}\\p{Nd}_]+";
 
     private Python() {}
 
@@ -18,9 +21,9 @@ final class Python {
     static String identifier(String text, Set<String> taken) {
         String name = Normalizer.normalize(text, Normalizer.Form.NFKC)
                 .replace("*", " ptr")
-                .replaceAll("[^\\p{L}\\p{Nd}_]+$", "")
-                .replaceAll("[^\\p{L}\\p{Nd}_]+", "_")
-                .replaceFirst("^(?=\\d|$)", "_");
+                .replaceAll(OTHER + "$", "")
+                .replaceAll(OTHER, "_")
+                .replaceFirst("^(?![\\p{L}\\p{Nl}_])", "_");
         while (KEYWORDS.contains(name) || taken.contains(name)) {
             name += "_";
         }

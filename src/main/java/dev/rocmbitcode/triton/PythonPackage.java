@@ -9,7 +9,6 @@ import dev.rocmbitcode.library.Variant;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,22 +26,6 @@ import java.util.stream.Stream;
  */
 public record PythonPackage(String library, List<Member> members, SortedMap<String, String> refused) {
     private static final List<String> SUPPORT = List.of("_library.py", "_types.py");
-
-    /** The names that {@code __init__.py} has for itself. */
-    private static final Set<String> OWN_NAMES = Set.of(
-            "extern_libs",
-            "TARGETS",
-            "UNCALLABLE",
-            "_LIBRARY",
-            "_builtin",
-            "_tl",
-            "_Any",
-            "_Value",
-            "_annotations",
-            "_semantic",
-            "_exports",
-            "_library",
-            "_types");
 
     /** One finished file, and what can be called in it. */
     public record Member(Variant variant, Path file, TritonExports exports) {}
@@ -83,6 +66,7 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                                 entries(refused),
                                 exports,
                                 entries(uncallable()),
+                                entries(contested()),
                                 variables()));
         return new Content(texts, copies);
     }
@@ -95,19 +79,24 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
         return reasons;
     }
 
+    /** For each Python name that functions other than overloads would share, a message that gives their own names. */
+    public SortedMap<String, String> contested() {
+        return names().contested();
+    }
+
     /** The exports that Triton can call, by the name of their Python function. C++ overloads share one. */
     public SortedMap<String, List<TritonExport>> callable() {
         return all().filter(TritonExport::isCallable)
                 .distinct()
-                .collect(groupingBy(PythonPackage::function, TreeMap::new, Collectors.toList()));
+                .collect(groupingBy(names()::function, TreeMap::new, Collectors.toList()));
     }
 
     private Stream<TritonExport> all() {
         return members.stream().flatMap(member -> member.exports().all().stream());
     }
 
-    private static String function(TritonExport export) {
-        return Python.identifier(export.name(), OWN_NAMES);
+    private PythonNames names() {
+        return new PythonNames(all().toList());
     }
 
     private static String entries(Map<String, String> map) {
@@ -134,16 +123,18 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                     .forEach(export -> targets.computeIfAbsent(export, key -> new ArrayList<>())
                             .add(Python.string(member.variant().target().toString())));
         }
+        PythonNames functions = names();
         StringBuilder text = new StringBuilder();
         targets.forEach((export, where) -> {
-            List<String> names = parameters(export);
+            List<String> names = PythonNames.parameters(export);
             String parameters = IntStream.range(0, names.size())
                     .mapToObj(i -> Python.string(names.get(i)) + ": "
                             + export.parameters().get(i).type())
                     .collect(joining(", "));
             text.append(Stream.of(
-                            "function=" + Python.string(function(export)),
+                            "function=" + Python.string(functions.function(export)),
                             "symbol=" + Python.string(export.symbol()),
+                            "callee=" + Python.string(export.callee()),
                             "declaration=" + Python.string(export.declaration()),
                             "targets=[" + String.join(", ", where) + "]",
                             export.isCallable()
@@ -153,17 +144,6 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                     .collect(joining(",\n            ", "        Export(\n            ", ",\n        ),\n")));
         });
         return text.toString();
-    }
-
-    private static List<String> parameters(TritonExport export) {
-        List<String> names = new ArrayList<>();
-        Set<String> taken = new HashSet<>(OWN_NAMES);
-        for (TritonExport.Parameter parameter : export.parameters()) {
-            names.add(Python.identifier(
-                    parameter.name().isEmpty() ? "arg" + (names.size() + 1) : parameter.name(), taken));
-            taken.add(names.get(names.size() - 1));
-        }
-        return names;
     }
 
     private String functions() {
@@ -176,7 +156,7 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
 
     private static String definition(String name, List<TritonExport> overloads) {
         List<List<String>> lists =
-                overloads.stream().map(PythonPackage::parameters).distinct().toList();
+                overloads.stream().map(PythonNames::parameters).distinct().toList();
         boolean named = lists.size() == 1;
         long empty = overloads.stream()
                 .filter(export -> export.result().equals("None"))

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.triton;
 
-import dev.rocmbitcode.library.SymbolPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +35,10 @@ final class Signatures {
 
     private Signatures() {}
 
-    static TritonExport export(String symbol, String shown, String signature, Optional<Prototype> prototype) {
+    static TritonExport export(String symbol, String callee, String shown, String signature, Optional<Prototype> prototype) {
         Matcher function = FUNCTION.matcher(signature.replaceAll(" (sign|zero)ext", ""));
         if (!function.matches()) {
-            return TritonExport.uncallable(symbol, shown, "it is a variable");
+            return TritonExport.uncallable(symbol, shown, TritonExport.VARIABLE);
         }
         List<String> inIr = new ArrayList<>(List.of(function.group(1)));
         if (!function.group(2).isEmpty()) {
@@ -74,7 +73,7 @@ final class Signatures {
             return TritonExport.uncallable(
                     symbol, shown, "its type in IR is " + signature + ", and Triton passes only numbers and pointers");
         }
-        String name = SymbolPattern.qualifiedName(shown);
+        String name = TritonExport.nameIn(shown);
         List<TritonExport.Parameter> parameters = new ArrayList<>();
         StringJoiner declaration = new StringJoiner(
                 ", ", (declared.isEmpty() ? inIr.get(0) : declared.get(0).spelling()) + " " + name + "(", ")");
@@ -83,7 +82,7 @@ final class Signatures {
             parameters.add(new TritonExport.Parameter(parameter, types.get(i)));
             declaration.add(declared.isEmpty() ? inIr.get(i) : (declared.get(i).spelling() + " " + parameter).strip());
         }
-        return new TritonExport(symbol, name, declaration.toString(), types.get(0), parameters, "");
+        return new TritonExport(symbol, callee, name, declaration.toString(), types.get(0), parameters, "");
     }
 
     private static Optional<String> type(String inIr, @Nullable SourceType declared) {

@@ -3,7 +3,6 @@ package dev.rocmbitcode.triton;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.context.LibraryFile;
-import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.ir.Global;
@@ -23,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -36,14 +35,18 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
 
     /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
     public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
-        Map<String, String> signatures = new TreeMap<>(file.symbols().exports());
-        Map<String, Prototype> prototypes = prototypes(tools, job, signatures.keySet(), described);
+        Set<String> exports = new TreeSet<>(file.symbols().exports().keySet());
+        Map<String, Prototype> prototypes = prototypes(tools, job, exports, described);
         Path text = tools.disassemble(job, file.file(), "library.ll");
         Map<String, Symbol> symbols = IrModule.read(text).symbols();
         Demangler demangler = new Demangler(tools, job, symbols.keySet());
         Map<String, String> shared;
         Map<String, String> undefined;
+        Map<String, Symbol> definitions = new HashMap<>();
         try (ModuleText module = ModuleText.open(text)) {
+            for (Global global : module.globals()) {
+                definitions.put(global.name(), requireNonNull(symbols.get(definition(module, global).name())));
+            }
             shared = reaching(
                     module, symbols.values().stream().filter(symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED));
             undefined = reaching(module, symbols.values().stream().filter(Symbol::isUnresolved));
@@ -51,13 +54,15 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
 
         List<TritonExport> all = new ArrayList<>();
         List<String> withDynamicShared = new ArrayList<>();
-        signatures.forEach((symbol, signature) -> {
+        exports.forEach(symbol -> {
+            Symbol definition = requireNonNull(definitions.get(symbol));
+            String callee = exports.contains(definition.name()) ? definition.name() : symbol;
             String shown = demangler.apply(symbol);
             String obstacle = "";
-            if (requireNonNull(symbols.get(symbol)).kind() == Symbol.Kind.KERNEL) {
+            if (definition.kind() == Symbol.Kind.KERNEL) {
                 obstacle = "it is a kernel";
-            } else if (!ModuleSymbols.isFunction(signature)) {
-                obstacle = "it is a variable";
+            } else if (!definition.isFunction()) {
+                obstacle = TritonExport.VARIABLE;
             } else if (shared.containsKey(symbol)) {
                 obstacle = "it uses extern __shared__ memory, for which Triton sets none aside";
                 withDynamicShared.add(shown);
@@ -67,7 +72,7 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
             }
             all.add(
                     obstacle.isEmpty()
-                            ? Signatures.export(symbol, shown, signature, Optional.ofNullable(prototypes.get(symbol)))
+                            ? Signatures.export(symbol, callee, shown, definition.signature(), Optional.ofNullable(prototypes.get(symbol)))
                             : TritonExport.uncallable(symbol, shown, obstacle));
         });
         List<String> variables = symbols.values().stream()
@@ -85,18 +90,25 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
         for (Path unit : units) {
             try (ModuleText module = ModuleText.open(tools.disassemble(job, unit, "unit.ll"))) {
                 for (Global global : module.globals()) {
+                    Global function = definition(module, global);
                     // Another unit may have a static function of the same name.
-                    if (global.isFunctionWithBody()
+                    if (function.isFunctionWithBody()
                             && symbols.contains(global.name())
                             && !(global.linkage().isLocal() && prototypes.containsKey(global.name()))) {
                         new DebugInfo(module)
-                                .prototype(global)
+                                .prototype(function)
                                 .ifPresent(prototype -> prototypes.put(global.name(), prototype));
                     }
                 }
             }
         }
         return prototypes;
+    }
+
+    /** What an alias stands for, or else the global itself. Clang makes most constructors and destructors aliases. */
+    private static Global definition(ModuleText module, Global global) throws IOException {
+        List<Global> named = global.kind() == Global.Kind.ALIAS ? module.uses(global).all() : List.of();
+        return named.size() == 1 ? definition(module, named.get(0)) : global;
     }
 
     /** For each global that uses one of some symbols, directly or not, that symbol. */

@@ -69,6 +69,7 @@ class _Key(str):
 class Export:
     function: str
     symbol: str
+    callee: str
     declaration: str
     targets: Sequence[str]
     parameters: dict[str, Type] = field(default_factory=dict)
@@ -110,7 +111,7 @@ class Export:
         result = dtype.to_ir(builder)
 
         def emit() -> Any:
-            return builder.create_extern_elementwise("", "", self.symbol, handles, result, False)
+            return builder.create_extern_elementwise("", "", self.callee, handles, result, False)
 
         # A scalar has no layout. Its call may be in the function of a tl.reduce, where Triton allows no loop.
         handle = _once(builder, result, emit) if dtype.is_block() else emit()
@@ -125,6 +126,7 @@ class Library:
         refused: dict[str, str],
         exports: Sequence[Export],
         uncallable: dict[str, str],
+        contested: dict[str, str],
         variables: Sequence[str],
     ) -> None:
         self.package = package
@@ -132,6 +134,7 @@ class Library:
         self.refused = refused
         self.exports = exports
         self.uncallable = uncallable
+        self.contested = contested
         self.variables = variables
         self._key = _Key()
         self._key.package = package
@@ -178,7 +181,7 @@ class Library:
         least = min(export.distance(values) for export in fitting)
         best = [export for export in fitting if export.distance(values) == least]
         best = [export for export in best if export.symbol == name] or best
-        if len(best) > 1:
+        if len({export.callee for export in best}) > 1:
             choices = "".join(f"\n  {export.symbol}  {export.declaration}" for export in best)
             raise TypeError(f"This call of {name} fits several overloads. Call one of them by its symbol:{choices}")
         self._refuse_clash(best[0], self.files[target], semantic.builder.options)
@@ -187,7 +190,7 @@ class Library:
     def _refuse_clash(self, export: Export, file: str, options: Any) -> None:
         """Triton takes each symbol from the first library that has it, and says nothing."""
         for key, _ in itertools.takewhile(lambda entry: entry[1] != file, options.extern_libs):
-            if clashes := sorted(getattr(key, "symbols", set()) & {export.symbol, *self.variables}):
+            if clashes := sorted(getattr(key, "symbols", set()) & {export.callee, *self.variables}):
                 raise ValueError(
                     f"{export.declaration} of {self.package} would be linked with the {', '.join(clashes)} of"
                     f" {key.package}, as both define that. Rename it or make it static in one of them. If it comes"
@@ -208,6 +211,8 @@ class Library:
     def by_symbol(self, name: str) -> Callable[..., Any]:
         """The function for a C++ export's mangled name. For any other name, an error that says what is known of it."""
         exports = self._named.get(name)
+        if exports is None and name in self.contested:
+            raise AttributeError(f"{self.package} has no {name!r}. {self.contested[name]}")
         if exports is None:
             near = difflib.get_close_matches(name, {export.function for export in self.exports}, 1)
             raise AttributeError(f"{self.package} has no {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))

@@ -105,6 +105,42 @@ class BindingsTest {
     }
 
     @Test
+    void onlyOverloadsShareANameAndEveryNameCanBeUsed() throws IOException {
+        Project project = new Project(temporary, Llvm.V19)
+                .bare()
+                .property("rocm.gpuTargets", "gfx942")
+                .source("names.hip", Files.readString(INPUTS.resolve("names.hip")));
+
+        assertThat(project.run("bindings").text())
+                .contains("would share the name geo_area. Call geo_area as geo_area, geo::area as _ZN3geo4areaEf.");
+        assertThat(python(project, INPUTS.resolve("names.py")).lines())
+                .containsExactly(
+                        "geo_area _ZN3geo4areaEf _Z8geo_areai",
+                        "_ZN3geo4sizeEv del_ del",
+                        "__debug__ __getattr__ größe _ZN3geo5höheEi _ZN3geo9नामEv",
+                        "_ZN3BoxC2Ei _ZN3BoxC2Ef _ZN3BoxD2Ev _ZNK3BoxcviEv _ZNK3BagcviEv _ZNK3BoxclEi second_name",
+                        "demo_triton has no 'a_b_c'. Functions that are not overloads would share the name a_b_c."
+                                + " Call a::b_c as _ZN1a3b_cEv, a_b::c as _ZN3a_b1cEv.",
+                        "demo_triton has no 'Bag_operator'. Functions that are not overloads would share the name"
+                                + " Bag_operator. Call Bag::operator< as _ZNK3BagltEi, Bag::operator- as _ZNK3BagmiEi.",
+                        "geo_size");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            int ns::f<int>(int) const                | ns::f<int>
+            ns::operators(void (*)(int))             | ns::operators
+            operator new(unsigned long)              | operator new
+            A<int, char>::operator()(void (*)(int))  | A<int, char>::operator()
+            bool ns::operator><int>(A<int>) const && | ns::operator><int>
+            f(int)::Local::get() const               | f(int)::Local::get
+            f(int)::count                            | f(int)::count
+            """)
+    void aNameHasNoResultAndNoParameters(String demangled, String name) {
+        assertThat(TritonExport.nameIn(demangled)).isEqualTo(name);
+    }
+
+    @Test
     void aCallNeverGetsAnotherLibrarysFunctionOrVariable() {
         Project project = new Project(temporary, Llvm.V19)
                 .bare()

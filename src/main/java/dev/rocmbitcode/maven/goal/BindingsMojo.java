@@ -53,6 +53,7 @@ public final class BindingsMojo extends LibraryMojo {
             uncallable.entrySet().stream()
                     .limit(MOST_SHOWN)
                     .forEach(entry -> module.infoOnce("  " + entry.getKey() + ": " + entry.getValue()));
+            each.contested().values().stream().limit(MOST_SHOWN).forEach(message -> module.infoOnce("  " + message));
         }
         Path folder = bindings.folder();
         return files.wanted().stream().collect(toMap(file -> Roots.below(folder, file), file -> file));
