@@ -23,6 +23,7 @@ final class PythonNames {
             "extern_libs",
             "TARGETS",
             "UNCALLABLE",
+            "VARIABLES",
             "_LIBRARY",
             "_builtin",
             "_tl",
@@ -33,7 +34,8 @@ final class PythonNames {
             "_generator",
             "_exports",
             "_library",
-            "_types");
+            "_types",
+            "_variables");
 
     /** The attributes that Python gives to a module, or looks for in one. */
     private static final Set<String> MODULE_ATTRIBUTES = Set.of(

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * @param refused for each target that has no file in it, the reason
  */
 public record PythonPackage(String library, List<Member> members, SortedMap<String, String> refused) {
-    private static final List<String> SUPPORT = List.of("_library.py", "_types.py");
+    private static final List<String> SUPPORT = List.of("_library.py", "_types.py", "_variables.py");
 
     /** One finished file, and what can be called in it. */
     public record Member(Variant variant, Path file, TritonExports exports) {}
@@ -67,7 +67,8 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                                 exports,
                                 entries(uncallable()),
                                 entries(contested()),
-                                variables()));
+                                variables(),
+ entries(hostVariables())));
         return new Content(texts, copies);
     }
 
@@ -113,6 +114,12 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                 .sorted()
                 .map(name -> "        " + Python.string(name) + ",\n")
                 .collect(joining());
+    }
+
+    private SortedMap<String, String> hostVariables() {
+        SortedMap<String, String> names = new TreeMap<>();
+        members.forEach(member -> names.putAll(member.exports().hostVariables()));
+        return names;
     }
 
     private String exports() {

@@ -11,6 +11,7 @@ import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.symbols.Exports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -30,8 +32,9 @@ import java.util.stream.Stream;
  *
  * @param withDynamicShared the exported functions that use {@code extern __shared__} memory
  * @param variables the visible ones, except those that C++ lets several libraries define
+ * @param hostVariables the C++ name of each variable that the host can look up, by its symbol
  */
-public record TritonExports(List<TritonExport> all, List<String> withDynamicShared, List<String> variables) {
+public record TritonExports(List<TritonExport> all, List<String> withDynamicShared, List<String> variables, Map<String, String> hostVariables) {
 
     /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
     public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
@@ -81,7 +84,12 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
                         symbol.linkage() == Linkage.EXTERNAL || symbol.linkage().isReplaceable())
                 .map(Symbol::name)
                 .toList();
-        return new TritonExports(all, withDynamicShared, variables);
+        Map<String, String> hostVariables = new TreeMap<>();
+        file.symbols().variables().stream()
+                // A __managed__ variable has a second symbol for its initial value.
+                .filter(symbol -> !Exports.isToolchains(symbol) && !symbol.endsWith(".managed"))
+                .forEach(symbol -> hostVariables.put(symbol, demangler.apply(symbol)));
+        return new TritonExports(all, withDynamicShared, variables, hostVariables);
     }
 
     private static Map<String, Prototype> prototypes(Tools tools, Job job, Set<String> symbols, List<Path> units)

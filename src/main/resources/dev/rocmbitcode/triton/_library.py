@@ -15,6 +15,7 @@ import triton.language as tl
 from triton.language import core
 
 from ._types import Type, Value, describe
+from ._variables import Variables
 
 if "_semantic" not in inspect.signature(core.extern_elementwise).parameters:
     raise ImportError(f"These bindings need Triton 3.4 or later, and this is {triton.__version__}.")
@@ -128,6 +129,7 @@ class Library:
         uncallable: dict[str, str],
         contested: dict[str, str],
         variables: Sequence[str],
+        host_variables: dict[str, str],
     ) -> None:
         self.package = package
         self.files = {target: str(Path(__file__).resolve().parent / name) for target, name in files.items()}
@@ -136,6 +138,7 @@ class Library:
         self.uncallable = uncallable
         self.contested = contested
         self.variables = variables
+        self.host_variables = Variables(package, host_variables, self.files.values())
         self._key = _Key()
         self._key.package = package
         self._key.symbols = frozenset([*variables, *(export.symbol for export in exports)])

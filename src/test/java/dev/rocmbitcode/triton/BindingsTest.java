@@ -140,6 +140,55 @@ class BindingsTest {
         assertThat(TritonExport.nameIn(demangled)).isEqualTo(name);
     }
 
+    /** Triton, its code objects and its way of loading them are real. HIP's runtime is a stand-in. */
+    @Test
+    void theHostReadsAndWritesEachKernelsOwnVariables() {
+        Project project = new Project(temporary, Llvm.V19)
+                .property("rocm.gpuTargets", "gfx942, gfx1100")
+                .configure("<exports>weigh</exports>")
+                .source("a.hip", """
+                        #include <hip/hip_runtime.h>
+                        namespace net {
+                        struct Context { long rank, size; };
+                        __constant__ Context context = {0, 0x5151};
+                        }
+                        __device__ int calls = 0x6161;
+                        __managed__ int shared = 3;
+                        static __device__ int secret;
+                        #ifdef __gfx1100__
+                        __device__ int radeon;
+                        #endif
+                        extern "C" __device__ long weigh() { return net::context.size * calls + shared + secret++; }
+                        """);
+        project.run("bindings");
+        Path runtime = temporary.resolve("libamdhip64.so");
+        Llvm.V19.run(
+                temporary,
+                "clang++",
+                "-shared",
+                "-fPIC",
+                "-D__HIP_PLATFORM_AMD__",
+                "-I" + Llvm.V19.root().resolve("include"),
+                INPUTS.resolve("hip_stand_in.cpp"),
+                "-o",
+                runtime);
+
+        assertThat(python(project, INPUTS.resolve("variables.py"), runtime).lines().toList())
+                .zipSatisfy(List.of(
+                        "calls net::context radeon shared",
+                        "initial (0, 20817) (24929,)",
+                        "written (3, 8) (7,)",
+                        "in another kernel (0, 20817)",
+                        "ValueError net::context of demo_triton has 16 bytes, and the value has 4",
+                        "TypeError calls of demo_triton is set from bytes, a ctypes object or a NumPy array, and not from int",
+                        "TypeError calls of demo_triton is in a compiled kernel, and not in a JITFunction",
+                        "KeyError demo_triton has no variable context. Did you mean net::context?",
+                        "KeyError demo_triton has no variable secret. It must be __device__ or __constant__, and not static.",
+                        "ValueError The kernel empty does not hold calls of demo_triton. Compile it with",
+                        "ValueError The kernel weighs does not hold radeon of demo_triton. Check that the library defines it for gfx942",
+                        "RuntimeError hipDeviceSynchronize failed for calls of demo_triton: error 719"), (line, start) -> assertThat(line).startsWith(start));
+    }
+
     @Test
     void aCallNeverGetsAnotherLibrarysFunctionOrVariable() {
         Project project = new Project(temporary, Llvm.V19)
