@@ -77,7 +77,10 @@ final class PythonNames {
                 names.entrySet().stream()
                         .map(entry -> entry.getValue() + " as " + bySymbol.get(entry.getKey()))
                         .distinct()
-                        .collect(joining(", ", "Functions that are not overloads would share the name " + identifier + ". Call ", ".")));
+                        .collect(joining(
+                                ", ",
+                                "Functions that are not overloads would share the name " + identifier + ". Call ",
+                                ".")));
     }
 
     String function(TritonExport export) {

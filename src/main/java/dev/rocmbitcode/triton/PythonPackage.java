@@ -68,7 +68,7 @@ public record PythonPackage(String library, List<Member> members, SortedMap<Stri
                                 entries(uncallable()),
                                 entries(contested()),
                                 variables(),
- entries(hostVariables())));
+                                entries(hostVariables())));
         return new Content(texts, copies);
     }
 

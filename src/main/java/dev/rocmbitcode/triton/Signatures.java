@@ -35,7 +35,8 @@ final class Signatures {
 
     private Signatures() {}
 
-    static TritonExport export(String symbol, String callee, String shown, String signature, Optional<Prototype> prototype) {
+    static TritonExport export(
+            String symbol, String callee, String shown, String signature, Optional<Prototype> prototype) {
         Matcher function = FUNCTION.matcher(signature.replaceAll(" (sign|zero)ext", ""));
         if (!function.matches()) {
             return TritonExport.uncallable(symbol, shown, TritonExport.VARIABLE);

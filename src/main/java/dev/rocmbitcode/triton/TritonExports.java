@@ -34,7 +34,11 @@ import java.util.stream.Stream;
  * @param variables the visible ones, except those that C++ lets several libraries define
  * @param hostVariables the C++ name of each variable that the host can look up, by its symbol
  */
-public record TritonExports(List<TritonExport> all, List<String> withDynamicShared, List<String> variables, Map<String, String> hostVariables) {
+public record TritonExports(
+        List<TritonExport> all,
+        List<String> withDynamicShared,
+        List<String> variables,
+        Map<String, String> hostVariables) {
 
     /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
     public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
@@ -48,7 +52,9 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
         Map<String, Symbol> definitions = new HashMap<>();
         try (ModuleText module = ModuleText.open(text)) {
             for (Global global : module.globals()) {
-                definitions.put(global.name(), requireNonNull(symbols.get(definition(module, global).name())));
+                definitions.put(
+                        global.name(),
+                        requireNonNull(symbols.get(definition(module, global).name())));
             }
             shared = reaching(
                     module, symbols.values().stream().filter(symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED));
@@ -75,7 +81,12 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
             }
             all.add(
                     obstacle.isEmpty()
-                            ? Signatures.export(symbol, callee, shown, definition.signature(), Optional.ofNullable(prototypes.get(symbol)))
+                            ? Signatures.export(
+                                    symbol,
+                                    callee,
+                                    shown,
+                                    definition.signature(),
+                                    Optional.ofNullable(prototypes.get(symbol)))
                             : TritonExport.uncallable(symbol, shown, obstacle));
         });
         List<String> variables = symbols.values().stream()
@@ -115,7 +126,8 @@ public record TritonExports(List<TritonExport> all, List<String> withDynamicShar
 
     /** What an alias stands for, or else the global itself. Clang makes most constructors and destructors aliases. */
     private static Global definition(ModuleText module, Global global) throws IOException {
-        List<Global> named = global.kind() == Global.Kind.ALIAS ? module.uses(global).all() : List.of();
+        List<Global> named =
+                global.kind() == Global.Kind.ALIAS ? module.uses(global).all() : List.of();
         return named.size() == 1 ? definition(module, named.get(0)) : global;
     }
 

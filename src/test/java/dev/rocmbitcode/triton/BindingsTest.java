@@ -173,20 +173,24 @@ class BindingsTest {
                 "-o",
                 runtime);
 
-        assertThat(python(project, INPUTS.resolve("variables.py"), runtime).lines().toList())
-                .zipSatisfy(List.of(
-                        "calls net::context radeon shared",
-                        "initial (0, 20817) (24929,)",
-                        "written (3, 8) (7,)",
-                        "in another kernel (0, 20817)",
-                        "ValueError net::context of demo_triton has 16 bytes, and the value has 4",
-                        "TypeError calls of demo_triton is set from bytes, a ctypes object or a NumPy array, and not from int",
-                        "TypeError calls of demo_triton is in a compiled kernel, and not in a JITFunction",
-                        "KeyError demo_triton has no variable context. Did you mean net::context?",
-                        "KeyError demo_triton has no variable secret. It must be __device__ or __constant__, and not static.",
-                        "ValueError The kernel empty does not hold calls of demo_triton. Compile it with",
-                        "ValueError The kernel weighs does not hold radeon of demo_triton. Check that the library defines it for gfx942",
-                        "RuntimeError hipDeviceSynchronize failed for calls of demo_triton: error 719"), (line, start) -> assertThat(line).startsWith(start));
+        assertThat(python(project, INPUTS.resolve("variables.py"), runtime)
+                        .lines()
+                        .toList())
+                .zipSatisfy(
+                        List.of(
+                                "calls net::context radeon shared",
+                                "initial (0, 20817) (24929,)",
+                                "written (3, 8) (7,)",
+                                "in another kernel (0, 20817)",
+                                "ValueError net::context of demo_triton has 16 bytes, and the value has 4",
+                                "TypeError calls of demo_triton is set from bytes, a ctypes object or a NumPy array, and not from int",
+                                "TypeError calls of demo_triton is in a compiled kernel, and not in a JITFunction",
+                                "KeyError demo_triton has no variable context. Did you mean net::context?",
+                                "KeyError demo_triton has no variable secret. It must be __device__ or __constant__, and not static.",
+                                "ValueError The kernel empty does not hold calls of demo_triton. Compile it with",
+                                "ValueError The kernel weighs does not hold radeon of demo_triton. Check that the library defines it for gfx942",
+                                "RuntimeError hipDeviceSynchronize failed for calls of demo_triton: error 719"),
+                        (line, start) -> assertThat(line).startsWith(start));
     }
 
     @Test
