@@ -1,4 +1,4 @@
-// Links a kernel with a library as the manual shows. Takes the header, the library and the file to write.
+// Links a kernel with a library as the manual shows. Takes the kernel, its header, the library and the file to write.
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -11,8 +11,6 @@ static std::string read(const char* file) {
 }
 
 int main(int, char** files) {
-  const char* kernel = R"(
-    #include <wave/wave.h>
-    extern "C" __global__ void sum(unsigned* x) { x[threadIdx.x] = wave_reduce_sum_u32(x[threadIdx.x]); })";
-  std::ofstream(files[3], std::ios::binary) << link_kernel(kernel, read(files[1]), read(files[2]), std::getenv("GPU"));
+  std::ofstream(files[4], std::ios::binary)
+      << link_kernel(read(files[1]).c_str(), read(files[2]), read(files[3]), std::getenv("GPU"));
 }

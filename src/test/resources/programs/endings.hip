@@ -92,6 +92,7 @@ int main(int count, char** words) {
   if (how == "assembly") assembly<<<1, 1>>>(out);
   if (how == "intrinsic") intrinsic<<<1, 1>>>(out);
   if (how == "heap") heap<<<1, 1>>>(reinterpret_cast<void**>(out));
+  if (how == "unknown") (void)hipLaunchKernel(on_host, 1, 1, nullptr, 0, nullptr);
   if (how == "call") HIP(hipDeviceEnablePeerAccess(1, 0));
   HIP(hipDeviceSynchronize());
 }

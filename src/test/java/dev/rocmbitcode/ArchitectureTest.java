@@ -47,14 +47,15 @@ class ArchitectureTest {
             clang.pch      clang clang.headers context engine
             symbols        bundle context engine ir toolchain
             hsaco          clang clang.driver context engine ir symbols toolchain
-            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state hsaco ir split symbols toolchain
-            plan           bundle clang clang.headers clang.pch context engine ir stage symbols toolchain
+            offload        clang context engine ir symbols toolchain
+            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state hsaco ir offload split symbols toolchain
+            plan           bundle clang clang.headers clang.pch context engine ir offload stage symbols toolchain
             config         clang.driver engine toolchain
             build          bundle clang.driver config context engine engine.cache plan toolchain
             cpu            clang context engine engine.state ir toolchain
             triton         clang clang.pch context engine ir plan stage symbols toolchain
-            verify         bundle clang clang.driver clang.pch config context cpu engine engine.state hsaco ir plan stage symbols toolchain triton
-            ship           bundle config context engine engine.state plan stage toolchain
+            verify         bundle clang clang.driver clang.pch config context cpu engine engine.state hsaco ir offload plan stage symbols toolchain triton
+            ship           bundle config context engine engine.state offload plan toolchain
             report         bundle context engine hsaco plan symbols verify
             inspect        build config context engine ir symbols toolchain
             watch          build clang clang.headers config context engine plan

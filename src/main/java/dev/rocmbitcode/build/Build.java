@@ -1,7 +1,5 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.plan.SplitFailure;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.config.ModuleInfo;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
@@ -17,6 +15,7 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.Milestone;
 import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.plan.SplitFailure;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /**
@@ -123,9 +123,10 @@ public final class Build {
         if (SplitFailure.mayExplain(events)) {
             splitFailed.set(true);
             session.listener()
-                    .warn("The build failed with a library that was optimized in pieces, and is done again whole. If that"
-                            + " succeeds, set <splitOptimization> to false to save the first attempt. The failure was:\n"
-                            + Diagnostics.failures(events));
+                    .warn(
+                            "The build failed with a library that was optimized in pieces, and is done again whole. If that"
+                                    + " succeeds, set <splitOptimization> to false to save the first attempt. The failure was:\n"
+                                    + Diagnostics.failures(events));
         }
         if (splitFailed.get()) {
             events = run(pipeline.unsplitGraph().plus(more), wanted);

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.build;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Connects one module's build to the log, the other modules and the other goals. Only the log is required. */
 public interface Session {

@@ -7,6 +7,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.toolchain.Tool;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,6 +28,37 @@ public record Backend(Tools tools, CompileOptions options, GpuTarget target, int
     /** The command for a linked module. As in HIP's own last step, only kernels and what the host can look up stay visible. */
     public Command forKernels() {
         return command().args("-mllvm", "-amdgpu-internalize-symbols", "-x", "ir");
+    }
+
+    /** The arguments with which lld optimizes a linked module and generates its code, as the old driver has it do. */
+    public List<String> linkerArguments() {
+        return linkerArguments("-plugin-opt=-amdgpu-internalize-symbols");
+    }
+
+    /** The same as the toolchain's default driver has it do. The new one generates code in partitions, which costs registers. */
+    public List<String> programLinkerArguments() {
+        boolean newDriver =
+                tools.llvmMajor() >= 23 || options.invocation(target).has("--offload-new-driver");
+        return newDriver && tools.llvmMajor() >= 21 ? linkerArguments("--lto-partitions=8") : linkerArguments();
+    }
+
+    private List<String> linkerArguments(String ofTheDriver) {
+        int level = options.optimization(target).linkerLevel();
+        List<String> arguments = new ArrayList<>(List.of(
+                ofTheDriver,
+                "-plugin-opt=-amdhsa-code-object-version=" + version,
+                "-plugin-opt=mcpu=" + target.processor(),
+                "-plugin-opt=O" + level));
+        if (tools.llvmMajor() >= 17) {
+            arguments.add("--lto-CGO" + level);
+        }
+        List<String> features = new ArrayList<>(options.widensWaves(target) ? List.of("+wavefrontsize64") : List.of());
+        // A target ID has the sign last.
+        target.features().forEach(feature -> features.add(feature.replaceFirst("(.*)(.)", "$2$1")));
+        if (!features.isEmpty()) {
+            arguments.add("-plugin-opt=-mattr=" + String.join(",", features));
+        }
+        return arguments;
     }
 
     /**

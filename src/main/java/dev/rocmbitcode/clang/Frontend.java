@@ -151,6 +151,19 @@ public final class Frontend {
         return withSettings(clang).args(options.arguments());
     }
 
+    /** The command for only the host's side of a source, without the kind of output, the source and the output. */
+    public Command hostPass() {
+        return withSettings(context.tools()
+                        .command(Tool.CLANG)
+                        .args(
+                                "-x",
+                                "hip",
+                                "--cuda-host-only",
+                                "--offload-arch=" + platform.target(),
+                                "-Qunused-arguments"))
+                .args(library.options().arguments());
+    }
+
     /**
      * Adds the settings that affect what a source means, such as include directories and defines. The user's compiler
      * arguments are not added.

@@ -50,6 +50,11 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
                     .infoOnce(library + ": $CXXFLAGS adds " + Shell.join(inherited) + "; optimization is -"
                             + first.optimization());
         }
+        if (words.stream().anyMatch(word -> word.startsWith("-flto"))) {
+            module.notices()
+                    .infoOnce(
+                            library + ": host code is compiled without -flto, and device code is always linked first");
+        }
         if (first.has("-disable-llvm-passes") || first.has("-disable-llvm-optzns")) {
             module.notices()
                     .warnOnce(library

@@ -33,6 +33,11 @@ public record Layout(Roots roots) {
                 .resolve("hsaco/" + library.name() + "_" + Variant.label(id.processor(), id, version) + ".hsaco");
     }
 
+    /** An intermediate file of a library that is for the host, and so for all GPUs. */
+    public Path hostObject(Library library, String name) {
+        return roots.output().resolve("obj/" + library.name() + "/host/" + name);
+    }
+
     /** An intermediate file of a library. */
     public Path object(Library library, Platform platform, String name) {
         return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);

@@ -27,6 +27,9 @@ public record CompileRuntime(Command clang, @Output Path object) implements Task
     /** The status with which the runtime then ends it. */
     public static final int UNSUPPORTED_STATUS = 77;
 
+    /** Names the file that the runtime creates when it first runs a kernel. */
+    public static final String LAUNCHED_FILE = "ROCM_CPU_LAUNCHED_FILE";
+
     /** If this is set, the waves of a block take their turns from the last to the first. */
     public static final String REVERSE_WAVES = "ROCM_CPU_REVERSE_WAVES";
 

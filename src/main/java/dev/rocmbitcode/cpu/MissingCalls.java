@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Stand-ins for the HIP functions that a program mentions. The linker takes one only where the runtime lacks the function. */
 public final class MissingCalls {
@@ -20,7 +21,9 @@ public final class MissingCalls {
                                 + strings.operand("the HIP call " + name) + ")\n  unreachable\n}\n")
                         .collect(joining())
                 // Clang's registration code expects the linker to supply the GPU's binary, and a place for its handle.
-                + undefined.stream()
+                // A library's registration code runs only if the first of these names is defined.
+                + Stream.concat(Stream.of("__hip_fatbin"), undefined.stream())
+                        .distinct()
                         .filter(name -> name.matches("__hip_(fatbin|gpubin_handle)\\w*"))
                         .map(name -> "@" + name + " = global ptr null\n")
                         .collect(joining())

@@ -36,6 +36,9 @@ public record Event(
 
     /** The actions of those events that are failures. */
     public static List<Action> failed(List<Event> events) {
-        return events.stream().filter(event -> event.failure != null).map(Event::action).toList();
+        return events.stream()
+                .filter(event -> event.failure != null)
+                .map(Event::action)
+                .toList();
     }
 }

@@ -112,6 +112,14 @@ public final class Job {
         return exit.output();
     }
 
+    /** Runs a tool that must succeed in the scratch folder, for one that cannot take every path. It gets plain file names. */
+    public void runInScratch(Command command) throws IOException {
+        Exit exit = processes.run(prepare(command), command.variables(), directory, null);
+        if (!exit.succeeded()) {
+            throw failure(command, exit);
+        }
+    }
+
     /** Runs a tool that may reject its input. A crash, a timeout or a full disk is still a failure. */
     public Exit attempt(Command command) throws IOException {
         Exit exit = start(command, null);

@@ -7,34 +7,31 @@ import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.ir.IrModule;
-import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.GpuTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Turns a module with kernels into a code object for one full target ID, and checks that it is for that ID. */
-public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command backend, Command lld, Command readelf) {
+public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command lld, Command readelf) {
 
     /** {@code need} says what the code object is for, and is the subject of the error where a program is missing. */
-    public static CodeObjectLinker of(Context context, CompileOptions options, GpuTarget id, int version, String need) {
+    public static CodeObjectLinker of(Context context, Backend backend, List<String> arguments, String need) {
         return new CodeObjectLinker(
                 context.tools(),
-                id,
-                version,
-                new Backend(context.tools(), options, id, version).forKernels().args("-c"),
-                context.companion("ld.lld", "lld", need),
+                backend.target(),
+                backend.version(),
+                context.companion("ld.lld", "lld", need).args(arguments),
                 context.companion("llvm-readelf", "llvm", need));
     }
 
     /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
     public CodeObjectNotes link(Job job, Path module, Path codeObject, String ifUndefined) throws IOException {
         Backend.watchAssembly(job, IrModule.read(tools.disassemble(job, module, "linked.ll")).assembly().stream());
-        Path object = job.scratch("kernel.o");
-        job.run(backend.input(module).args("-o").output(object));
         try {
             job.run(lld.args("-shared", "--no-undefined")
-                    .input(object)
+                    .input(module)
                     .args("-o")
                     .output(codeObject));
         } catch (ToolFailure failure) {

@@ -1,8 +1,10 @@
 package dev.rocmbitcode.hsaco;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.rocmbitcode.clang.DeviceLibraries;
+import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.driver.DriverPlan;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Command;
@@ -16,7 +18,10 @@ import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.Rewriter;
 import dev.rocmbitcode.ir.Symbol;
 import dev.rocmbitcode.ir.SymbolTable;
+import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.Variant;
 import dev.rocmbitcode.symbols.Demangler;
+import dev.rocmbitcode.symbols.Prune;
 import dev.rocmbitcode.symbols.SymbolAgreement;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
@@ -35,6 +40,7 @@ public final class KernelLink {
     private final Tools tools;
     private final Job job;
     private final Settings settings;
+    private final Path unit;
     private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
     private Path module;
     private int steps;
@@ -53,18 +59,49 @@ public final class KernelLink {
             Command frontend,
             int waveSize,
             int compiledVersion,
-            int version) {}
+            int version) {
+
+        /** The settings for a library's finished file, which needs nothing but the device libraries. */
+        public static Settings alone(Frontend frontend, Variant variant, GpuTarget id) {
+            return new Settings(
+                    List.of(),
+                    Optional.empty(),
+                    frontend.command(/* linkDeviceLibraries= */ true),
+                    frontend.library().options().waveSize(id),
+                    variant.version().number().orElse(0),
+                    variant.toolVersion());
+        }
+    }
 
     public KernelLink(Tools tools, Job job, Settings settings, Path unit) {
         this.tools = tools;
         this.job = job;
         this.settings = settings;
+        this.unit = unit;
         this.module = unit;
     }
 
-    /** The kernel's module, with everything that has been linked so far. */
+    /** The module with everything that has been linked so far. */
     public Path module() {
         return module;
+    }
+
+    /**
+     * The linked module as a consumer's last link sees it: all that came from a library is internal, but its kernels and
+     * the variables that may be written. HIP's own option, -amdgpu-internalize-symbols, leaves out aliases and tables.
+     */
+    public Path internalized() throws IOException {
+        Path internalized = job.scratch("internalized.bc");
+        Set<String> own = SymbolTable.read(unit).values().stream()
+                .filter(SymbolTable.Entry::isVisible)
+                .map(SymbolTable.Entry::name)
+                .collect(toSet());
+        List<String> kept = SymbolTable.read(module).values().stream()
+                .filter(symbol -> symbol.isForTheHost() || symbol.isWritable() || own.contains(symbol.name()))
+                .map(SymbolTable.Entry::name)
+                .toList();
+        Prune.keepOnly(tools, job, kept, module, internalized);
+        return internalized;
     }
 
     /**
@@ -74,13 +111,27 @@ public final class KernelLink {
      * @return a library that the kernel calls but that is not built for its target, in which case linking stops
      */
     public Optional<Linkable> link(Path source) throws IOException {
+        raiseVersion();
+        return linkLibraries(source);
+    }
+
+    /** Like {@link #link}, but first optimizes the kernel by itself, as clang does with each source of a program. */
+    public Optional<Linkable> optimizeAndLink(Command backend, Path source) throws IOException {
+        raiseVersion();
+        Path optimized = job.scratch("optimized.bc");
+        job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
+                .input(module)
+                .args("-o")
+                .output(optimized));
+        module = optimized;
+        return linkLibraries(source);
+    }
+
+    private Optional<Linkable> linkLibraries(Path source) throws IOException {
         for (Linkable library : settings.linkables) {
             // Read the bitcode directly. Without llvm-dis, Tools.outline disassembles everything, and would for each
             // test.
             libraries.put(library, SymbolTable.read(library.bitcode()));
-        }
-        if (settings.version != settings.compiledVersion) {
-            raiseVersion();
         }
         Set<String> taken = new HashSet<>();
         while (true) {
@@ -177,6 +228,9 @@ public final class KernelLink {
      * is cheaper than compiling again.
      */
     private void raiseVersion() throws IOException {
+        if (settings.version == settings.compiledVersion) {
+            return;
+        }
         String flag = tools.versionFlag();
         Path raised = job.scratch("raised.ll");
         AbiVersion.set(tools.disassemble(job, module, "kernel.ll"), raised, settings.version);

@@ -5,7 +5,8 @@ import java.util.Set;
 /**
  * Changes that prepare a module for optimization.
  *
- * @param exported symbols to give default visibility and a linkage that opt cannot discard
+ * @param exported symbols to give a linkage that opt cannot discard
+ * @param reveals whether those get default visibility too
  * @param released symbols to remove from {@code llvm.used} and {@code llvm.compiler.used}
  * @param hiddenFromHost variables to lose {@code externally_initialized}, which would keep them visible
  * @param deleted variables to delete; only those two lists may refer to them
@@ -13,11 +14,12 @@ import java.util.Set;
  */
 public record ModuleEdits(
         Set<String> exported,
+        boolean reveals,
         Set<String> released,
         Set<String> hiddenFromHost,
         Set<String> deleted,
         Set<String> flagNodes) {
-    public static ModuleEdits exporting(Set<String> names, Set<String> deleted) {
-        return new ModuleEdits(names, Set.of(), Set.of(), deleted, Set.of());
+    public static ModuleEdits exporting(Set<String> names, boolean reveals, Set<String> deleted) {
+        return new ModuleEdits(names, reveals, Set.of(), Set.of(), deleted, Set.of());
     }
 }

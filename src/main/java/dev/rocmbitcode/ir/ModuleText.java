@@ -1,6 +1,5 @@
 package dev.rocmbitcode.ir;
 
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +175,8 @@ public final class ModuleText implements Closeable {
         }
         String body = body(global);
         return uses(global).addresses().stream()
-                .filter(target -> body.endsWith(" " + target.spelling()) && !target.linkage().isReplaceable())
+                .filter(target -> body.endsWith(" " + target.spelling())
+                        && !target.linkage().isReplaceable())
                 .findFirst();
     }
 

@@ -211,8 +211,12 @@ public final class Pruning {
         }
         if (internalized.contains(global)) {
             source.withoutComdat(global, Global.relinked(front, linkage(global)), back);
+        } else if (!isExported(global)) {
+            source.global(global, front, back);
+        } else if (edits.reveals()) {
+            source.global(global, requireNonNull(SymbolLine.parse(front)).exported(), back);
         } else {
-            source.global(global, isExported(global) ? requireNonNull(SymbolLine.parse(front)).exported() : front, back);
+            source.global(global, Global.relinked(front, linkage(global)), back);
         }
     }
 }

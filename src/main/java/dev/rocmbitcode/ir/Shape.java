@@ -49,6 +49,10 @@ public sealed interface Shape {
     record Function(Value result, List<Value> parameters, boolean variadic, int convention) implements Shape {
         private static final int KERNEL = 91;
 
+        boolean isKernel() {
+            return convention == KERNEL;
+        }
+
         private boolean calls(Function other) {
             // A kernel's parameters are not compared: device code never calls one, and LLVM 22 declares it with other
             // types where such code takes its address.
@@ -84,6 +88,15 @@ public sealed interface Shape {
         private static final int GLOBAL = 1;
         private static final int SHARED = 3;
         private static final int CONSTANT = 4;
+
+        /** Its size in bytes. */
+        public long size() {
+            return type.size();
+        }
+
+        public boolean isInConstantMemory() {
+            return space == CONSTANT;
+        }
 
         private boolean refersTo(Variable other) {
             // Each source may declare dynamic shared memory as an array of a different type.

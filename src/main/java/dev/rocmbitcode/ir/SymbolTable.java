@@ -37,8 +37,30 @@ public final class SymbolTable {
      * One symbol.
      *
      * @param placeholder whether it is declared as clang declares a function with an incomplete parameter type
+     * @param hostVariable whether it is a variable that the host can look up
+     * @param alignment a variable's, in bytes; else 0
      */
-    public record Entry(String name, Linkage linkage, boolean defined, Shape shape, boolean placeholder) {
+    public record Entry(
+            String name,
+            Linkage linkage,
+            boolean defined,
+            Shape shape,
+            boolean placeholder,
+            boolean hostVariable,
+            long alignment) {
+
+        public boolean isKernel() {
+            return shape instanceof Shape.Function function && function.isKernel();
+        }
+
+        public boolean isWritable() {
+            return shape instanceof Shape.Variable variable && !variable.constant();
+        }
+
+        /** Whether the host can look it up in a code object. */
+        public boolean isForTheHost() {
+            return hostVariable || isKernel();
+        }
 
         /** Whether another module can link against it. */
         public boolean isVisible() {
@@ -115,11 +137,15 @@ public final class SymbolTable {
             int attributes = code == ALIAS ? 0 : (int) values[6];
             Shape.Function shape = types.function(type, attributes, code == ALIAS ? -1 : (int) values[3]);
             boolean empty = shape.parameters().isEmpty() && shape.result().type() instanceof Type.Unsized;
-            return new Entry(name, linkage, defined, shape, !defined && empty && attributes == 0);
+            return new Entry(name, linkage, defined, shape, !defined && empty && attributes == 0, false, 0);
         }
         int space = (int) (code == ALIAS ? values[3] : values[3] >> 2);
         boolean constant = code == VARIABLE && (values[3] & 1) != 0;
-        return new Entry(name, linkage, defined, new Shape.Variable(types.get(type), space, constant, defined), false);
+        // A variable's record may end before the twelfth value, which says that it is externally initialized.
+        boolean hostVariable = code == VARIABLE && values.length > 11 && values[11] != 0;
+        long alignment = code == VARIABLE ? 1L << values[6] >> 1 : 0;
+        Shape shape = new Shape.Variable(types.get(type), space, constant, defined);
+        return new Entry(name, linkage, defined, shape, false, hostVariable, alignment);
     }
 
     private static Linkage linkage(long code) {

@@ -116,7 +116,7 @@ public final class Syntax {
     }
 
     /** A symbol's name as IR refers to it, with its sigil. */
-    static String global(String name) {
+    public static String global(String name) {
         if (PLAIN_NAME.matcher(name).matches()) {
             return "@" + name;
         }

@@ -34,7 +34,7 @@ public record CompileOptions(
         return exact != null ? exact : invocation(platform.target());
     }
 
-    private Invocation invocation(GpuTarget target) {
+    public Invocation invocation(GpuTarget target) {
         for (Map.Entry<Platform, Invocation> entry : invocations.entrySet()) {
             if (entry.getKey().target().processor().equals(target.processor())) {
                 return entry.getValue();

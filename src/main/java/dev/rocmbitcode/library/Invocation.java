@@ -97,6 +97,15 @@ public record Invocation(List<Option> options, boolean stable) {
         return level;
     }
 
+    /**
+     * Whether the user has asked for hidden or protected symbols. The driver asks for hidden ones by itself, but then always
+     * extends that to declarations.
+     */
+    public boolean narrowsVisibility() {
+        return !has("-fapply-global-visibility-to-externs")
+                && List.of("hidden", "protected").contains(last("-fvisibility"));
+    }
+
     /** Whether it asks for waves of 64 lanes. */
     boolean hasWideWaves() {
         List<String> features = values("-target-feature");

@@ -34,6 +34,16 @@ public enum Optimization {
         };
     }
 
+    /** The level for optimizing in the linker, which has none for size. */
+    public int linkerLevel() {
+        return switch (this) {
+            case O0 -> 0;
+            case O1 -> 1;
+            case O2, OS, OZ -> 2;
+            case O3 -> 3;
+        };
+    }
+
     /** As clang and opt spell it: O3, Os. */
     @Override
     public String toString() {

@@ -28,7 +28,9 @@ public record HipCompiler(
                         .command(Tool.CLANG)
                         .args("-x", "hip", "-fPIC", "-c")
                         .args(offloading())),
-                Stream.concat(first.library().options().arguments().stream(), arguments.stream())
+                // The link does not get the library's arguments, and could not read an object that -flto has made.
+                Stream.of(first.library().options().arguments(), List.of("-fno-lto"), arguments)
+                        .flatMap(List::stream)
                         .toList(),
                 first.sourceArguments(context.roots().name(source)),
                 passes.stream()
@@ -54,9 +56,15 @@ public record HipCompiler(
                                         .options()
                                         .optimization(first.platform().target()))
                 .args(offloading())
+                .args(context.tools().llvmMajor() < 17 ? versionForTheLinker() : List.of())
                 .path("--rocm-path=", context.toolchain().root())
                 // The object that holds the device code would make the stack executable.
                 .args("-Xlinker", "-z", "-Xlinker", "noexecstack");
+    }
+
+    /** Before LLVM 17 the back end does not read the version from the bitcode, and the driver does not tell lld. */
+    private List<String> versionForTheLinker() {
+        return List.of("-Qunused-arguments", "-Xoffload-linker", "-plugin-opt=-amdhsa-code-object-version=" + version);
     }
 
     private List<String> offloading() {

@@ -11,8 +11,8 @@ import dev.rocmbitcode.library.HostSide;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.offload.OffloadArchive;
 import dev.rocmbitcode.stage.LinkHost;
-import dev.rocmbitcode.stage.OffloadArchive;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,14 +51,12 @@ public final class HostLibrary {
     }
 
     /** The actions that compile the host sources and link them with the library's exports and the dependencies' host libraries. */
-    List<Action> actions(List<Path> stagedHeaders, List<Path> dependencies, List<PublishedFile> published) {
+    List<Action> actions(
+            List<Path> stagedHeaders, List<Path> dependencies, List<PublishedFile> published, Path hostSymbols) {
         List<Action> actions = new ArrayList<>();
         List<Path> objects = new ArrayList<>();
         for (Path source : side.sources()) {
-            Path object = context.roots()
-                    .output()
-                    .resolve("obj/" + library.name() + "/host/"
-                            + context.layout().flatName(source) + ".o");
+            Path object = context.layout().hostObject(library, context.layout().flatName(source) + ".o");
             objects.add(object);
             actions.add(compiler.compile(source, object).action().after(stagedHeaders));
         }
@@ -72,18 +70,16 @@ public final class HostLibrary {
         // Every goal plans this, so a missing program must fail the link and not the plan.
         Optional<Path> exports = Optional.empty();
         if (OffloadArchive.obstacle(context.toolchain()).isEmpty()) {
-            exports = Optional.of(context.roots()
-                    .output()
-                    .resolve("obj/" + library.name() + "/host/" + OffloadArchive.fileName(library)));
+            exports = Optional.of(context.layout().hostObject(library, OffloadArchive.fileName(library)));
             actions.add(OffloadArchive.action(
                             context,
                             OffloadArchive.choose(published, library, compiler.version()),
+                            hostSymbols,
                             exports.get(),
                             "Host libraries")
                     .is(Action.Trait.QUIET));
         }
-        actions.add(LinkHost.action(
-                link, side.linkerArguments(), exports, context.roots().project(), file()));
+        actions.add(LinkHost.action(context, library, link, side.linkerArguments(), exports));
         return actions;
     }
 }

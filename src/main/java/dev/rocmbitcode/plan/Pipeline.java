@@ -1,11 +1,5 @@
 package dev.rocmbitcode.plan;
 
-import dev.rocmbitcode.stage.OptimizePiece;
-import dev.rocmbitcode.engine.Event;
-import java.util.stream.Collectors;
-import java.util.Collections;
-import java.util.Set;
-import java.util.Optional;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.headers.SourceFiles;
 import dev.rocmbitcode.clang.pch.Precompiles;
@@ -53,6 +47,7 @@ public final class Pipeline {
     private final boolean maySplit;
     private final List<Action> bitcodeActions = new ArrayList<>();
     private final List<Action> hostActions = new ArrayList<>();
+    private final HostSymbols hostSymbols;
     private final Graph graph;
     private final SourceFiles files = new SourceFiles();
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
@@ -93,6 +88,7 @@ public final class Pipeline {
                 WriteManifest.action(context, published, headerNames)
                         .after(stagedHeaders)
                         .after(ownParts));
+        hostSymbols = new HostSymbols(context, frontends, published);
         for (Library library : libraries) {
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
@@ -101,11 +97,13 @@ public final class Pipeline {
                 hostLibraries.isEmpty()
                         ? List.of()
                         : Unpack.hostLibraries(context.dependencies().linked()));
-        hostLibraries.forEach(
-                host -> add(Milestone.HOST, host.actions(stagedHeaders, needed, published(host.library()))));
+        hostLibraries.forEach(host -> add(
+                Milestone.HOST,
+                host.actions(stagedHeaders, needed, published(host.library()), hostSymbols.of(host.library()))));
 
         // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
-        graph = new Graph(List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions)));
+        graph = new Graph(
+                List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions), hostSymbols.scope()));
     }
 
     /** The stages of one library and platform, in order. */
@@ -254,6 +252,10 @@ public final class Pipeline {
 
     public Collection<LoadableFile> codeObjects() {
         return codeObjects.values();
+    }
+
+    public HostSymbols hostSymbols() {
+        return hostSymbols;
     }
 
     public List<HostLibrary> hostLibraries() {

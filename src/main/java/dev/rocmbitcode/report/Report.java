@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.io.Json;
 import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.plan.GraphExtension;
 import dev.rocmbitcode.plan.Pipeline;
 import dev.rocmbitcode.verify.ExportPasses;
@@ -27,11 +28,11 @@ public final class Report implements GraphExtension {
     private final ExportPasses passes;
     private final DemangleNames names;
 
-    public Report(Pipeline pipeline) {
+    public Report(Pipeline pipeline, List<SymbolPattern> skippedExports) {
         Context context = pipeline.context();
         this.pipeline = pipeline;
         this.output = context.roots().output();
-        this.passes = new ExportPasses(pipeline);
+        this.passes = new ExportPasses(pipeline, skippedExports);
         this.names =
                 new DemangleNames(context.tools(), context.layout().manifest(), output.resolve("obj/demangled.json"));
     }

@@ -7,8 +7,8 @@ import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.library.CodeObjectVersion;
 import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.offload.OffloadArchive;
 import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.stage.OffloadArchive;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.List;
  *
  * @param members the finished files in it
  */
-record Archive(Context context, Library library, List<PublishedFile> members) {
+record Archive(Context context, Library library, List<PublishedFile> members, Path hostSymbols) {
 
     static Archive of(Pipeline pipeline, Library library) {
         Context context = pipeline.context();
@@ -28,7 +28,8 @@ record Archive(Context context, Library library, List<PublishedFile> members) {
                 OffloadArchive.choose(
                         pipeline.published(library),
                         library,
-                        context.toolchain().defaultCodeObjectVersion()));
+                        context.toolchain().defaultCodeObjectVersion()),
+                pipeline.hostSymbols().of(library));
     }
 
     boolean isMade() {
@@ -44,7 +45,7 @@ record Archive(Context context, Library library, List<PublishedFile> members) {
     }
 
     Action action() {
-        return OffloadArchive.action(context, members, file(), "Offload archives");
+        return OffloadArchive.action(context, members, hostSymbols, file(), "Offload archives");
     }
 
     /** The arguments that a program needs, both to compile and to link. */

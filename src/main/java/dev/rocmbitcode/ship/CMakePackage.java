@@ -8,6 +8,7 @@ import dev.rocmbitcode.library.ConfiguredHeader;
 import dev.rocmbitcode.library.Define;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.offload.RegisterSymbols;
 import dev.rocmbitcode.plan.HostLibrary;
 import dev.rocmbitcode.plan.Pipeline;
 import java.nio.file.Path;
@@ -156,7 +157,10 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
                         target,
                         "INTERFACE_COMPILE_OPTIONS",
                         forClang("COMPILE", "--include=${CMAKE_CURRENT_LIST_DIR}/" + archive.guardName()))
-                + property(target, "INTERFACE_LINK_OPTIONS", forClang("LINK", options + " --hip-link"));
+                + property(
+                        target,
+                        "INTERFACE_LINK_OPTIONS",
+                        forClang("LINK", options + " --hip-link -u " + RegisterSymbols.anchor(library)));
     }
 
     private static String forClang(String step, String options) {

@@ -1,15 +1,15 @@
 package dev.rocmbitcode.split;
 
-import dev.rocmbitcode.ir.Linkage;
-import dev.rocmbitcode.ir.UniqueNames;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rocmbitcode.ir.Global;
+import dev.rocmbitcode.ir.Linkage;
 import dev.rocmbitcode.ir.ModuleFlag;
 import dev.rocmbitcode.ir.ModuleText;
 import dev.rocmbitcode.ir.ModuleWriter;
 import dev.rocmbitcode.ir.Renaming;
+import dev.rocmbitcode.ir.UniqueNames;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,9 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

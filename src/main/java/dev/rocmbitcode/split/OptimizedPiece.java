@@ -1,6 +1,5 @@
 package dev.rocmbitcode.split;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.ir.Global;
@@ -10,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

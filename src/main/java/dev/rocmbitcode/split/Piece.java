@@ -1,10 +1,10 @@
 package dev.rocmbitcode.split;
 
-import java.util.Set;
 import dev.rocmbitcode.ir.Global;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A module of its own with some of the roots, and a copy of all that they need. Its text depends on nothing else in the
@@ -15,7 +15,12 @@ import java.util.Map;
  * @param types the library's spelling of each type, by the line that defines it in the piece
  * @param debugNodes the library's number for each node that {@link #DEBUG_NODES} lists in the piece
  */
-public record Piece(Path text, Map<String, Global> originals, Set<Global> owned, Map<String, String> types, List<Integer> debugNodes) {
+public record Piece(
+        Path text,
+        Map<String, Global> originals,
+        Set<Global> owned,
+        Map<String, String> types,
+        List<Integer> debugNodes) {
     /** Lists the distinct nodes of the debug information, so that they can be recognized after optimization. */
     static final String DEBUG_NODES = "rocm.bitcode.debug.nodes";
 

@@ -1,9 +1,7 @@
 package dev.rocmbitcode.split;
 
-import static java.util.Objects.requireNonNullElse;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.ir.Global;
@@ -17,11 +15,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one {@link Piece}, with the linkage that its {@link Ownership} calls for on each member. */
 final class PieceWriter implements ModuleWriter.Names {
@@ -119,12 +119,14 @@ final class PieceWriter implements ModuleWriter.Names {
     }
 
     private @Nullable String inPiece(String spelling) {
-        return spellings.get(graph.resolved(requireNonNull(module.find(spelling))).spelling());
+        return spellings.get(
+                graph.resolved(requireNonNull(module.find(spelling))).spelling());
     }
 
     @Override
     public String node(int number, String line) {
-        inDebugNode = !line.startsWith(" = !{", line.indexOf(' ')) && !line.startsWith(" = distinct !{", line.indexOf(' '));
+        inDebugNode =
+                !line.startsWith(" = !{", line.indexOf(' ')) && !line.startsWith(" = distinct !{", line.indexOf(' '));
         if (line.startsWith(" = distinct !DI", line.indexOf(' '))) {
             debugNodes.add(number);
             if (line.startsWith(" = distinct !DICompileUnit(", line.indexOf(' '))) {

@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +45,14 @@ final class UseGraph {
             if (hasUnknownValue(global)) {
                 opaque.add(global);
             }
-            module.aliasee(global)
-                    .ifPresent(target -> aliasees.put(global, target));
+            module.aliasee(global).ifPresent(target -> aliasees.put(global, target));
         }
         for (Global global : module.globals()) {
-            needs.put(global, opaque.contains(global) ? List.of() : resolved(module.uses(global).all()));
+            needs.put(
+                    global,
+                    opaque.contains(global)
+                            ? List.of()
+                            : resolved(module.uses(global).all()));
         }
         weighAll();
     }
@@ -70,7 +72,9 @@ final class UseGraph {
     }
 
     private List<Global> resolved(List<Global> globals) {
-        return aliasees.isEmpty() ? globals : globals.stream().map(this::resolved).toList();
+        return aliasees.isEmpty()
+                ? globals
+                : globals.stream().map(this::resolved).toList();
     }
 
     /** Weighs callees before their callers. It uses no recursion, as a chain of calls may be of any length. */
@@ -120,7 +124,9 @@ final class UseGraph {
     boolean isRoot(Global global) {
         return global.isFunctionWithBody()
                 && global.linkage() != Linkage.AVAILABLE_EXTERNALLY
-                && (!global.linkage().isLocal() || addressedByData.contains(global) || global.comdat().isPresent());
+                && (!global.linkage().isLocal()
+                        || addressedByData.contains(global)
+                        || global.comdat().isPresent());
     }
 
     /** Some globals and all that they need, in an order that depends on nothing else. */

@@ -17,9 +17,13 @@ import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.ir.FileFormat;
+import dev.rocmbitcode.ir.StaticVariables;
+import dev.rocmbitcode.ir.SymbolTable;
 import dev.rocmbitcode.library.Library;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.toolchain.CompilerHints;
+import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,6 +103,19 @@ public record Compile(
         Set<Path> read = new LinkedHashSet<>(CompileInputs.listed(job));
         read.addAll(choice.considered());
         inputs.report(job, source, read, output);
+        mendStaticVariables(job);
+    }
+
+    private void mendStaticVariables(Job job) throws IOException {
+        Path unit = job.output(bitcode);
+        // A test program's host code is compiled by this task too.
+        Map<String, String> misnamed =
+                FileFormat.of(unit) == FileFormat.BITCODE ? StaticVariables.misnamed(SymbolTable.read(unit)) : Map.of();
+        if (!misnamed.isEmpty()) {
+            Path mended = job.scratch("mended.ll");
+            StaticVariables.mend(tools.disassemble(job, unit, "unit.ll"), misnamed, mended);
+            job.run(tools.command(Tool.LLVM_AS).input(mended).args("-o").output(bitcode));
+        }
     }
 
     /** Compiles with a precompiled header. Returns clang's output, or empty if the compile failed. */

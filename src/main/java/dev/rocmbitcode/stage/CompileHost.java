@@ -17,6 +17,7 @@ import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.offload.OffloadArchive;
 import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -78,7 +79,10 @@ public record CompileHost(
                 .map(named -> new DiscoveredInput(DiscoveredInput.Kind.CONTENT, named))
                 .toList());
         job.run(clang.args(accepted.words())
+                // The new driver of LLVM 19 has no use for -cuid.
+                .args("--start-no-unused-arguments")
                 .args(sourceArguments)
+                .args("--end-no-unused-arguments")
                 .input(source)
                 .args("-o")
                 .output(object));

@@ -41,6 +41,7 @@ import java.util.TreeSet;
  * @param headers what each export header declares
  * @param imports the declarations in those headers that need no definition
  * @param kernels whether every kernel is exported
+ * @param reveals whether the exports get default visibility
  * @param offered what the linked dependencies export
  * @param wanted what the linked dependencies import
  * @param units the linked module's translation units, for comparing with the dependencies
@@ -56,6 +57,7 @@ public record Internalize(
         List<SymbolPattern> imports,
         List<SymbolPattern> excluded,
         boolean kernels,
+        boolean reveals,
         List<String> offered,
         List<String> wanted,
         List<UpstreamPart> upstream,
@@ -77,6 +79,7 @@ public record Internalize(
                 headers.isEmpty() ? List.of() : library.api().imports(),
                 library.api().excluded(),
                 library.api().codeObjects(),
+                !library.options().invocation(platform).narrowsVisibility(),
                 linked.all(platform, Manifest.Bitcode::exports),
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
@@ -112,7 +115,7 @@ public record Internalize(
 
         // The version flag is removed too, so that one module serves every version. Rewrite adds it back where needed.
         ModuleEdits edits = new ModuleEdits(
-                exports, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
+                exports, reveals, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
         Map<String, Linkage> left = new Prune(whole, module, job.output(text)).keeping(visible, Set.of(), edits);
         parts.requireAgreement(job, left, units);
         warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());

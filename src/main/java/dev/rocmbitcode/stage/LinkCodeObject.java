@@ -1,5 +1,6 @@
 package dev.rocmbitcode.stage;
 
+import dev.rocmbitcode.clang.Backend;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.LoadableFile;
@@ -15,8 +16,6 @@ import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.Variant;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 
 /** Links the kernels of a finished file into a code object that HIP can load. */
 public record LinkCodeObject(
@@ -30,15 +29,9 @@ public record LinkCodeObject(
     public static Action action(Context context, Frontend frontend, PublishedFile file, LoadableFile wanted) {
         CompileOptions options = file.library().options();
         Variant variant = file.variant();
-        KernelLink.Settings linking = new KernelLink.Settings(
-                List.of(),
-                Optional.empty(),
-                frontend.command(/* linkDeviceLibraries= */ true),
-                options.waveSize(wanted.id()),
-                variant.version().number().orElse(0),
-                variant.toolVersion());
-        CodeObjectLinker linker =
-                CodeObjectLinker.of(context, options, wanted.id(), variant.toolVersion(), "<codeObjects>");
+        KernelLink.Settings linking = KernelLink.Settings.alone(frontend, variant, wanted.id());
+        Backend backend = new Backend(context.tools(), options, wanted.id(), variant.toolVersion());
+        CodeObjectLinker linker = CodeObjectLinker.of(context, backend, backend.linkerArguments(), "<codeObjects>");
         return Action.of(
                         "link " + wanted.file().getFileName(),
                         new LinkCodeObject(file.library().name(), linking, linker, file.rewritten(), wanted.file()))
@@ -52,7 +45,7 @@ public record LinkCodeObject(
         link.link(module);
         linker.link(
                 job,
-                link.module(),
+                link.internalized(),
                 codeObject,
                 "A code object must be complete, and " + library
                         + " leaves these symbols to its consumer. Define them, or turn <codeObjects> off.");

@@ -33,6 +33,7 @@ public record Merge(
         Subject subject,
         @Input Path own,
         @Input Path exportList,
+        boolean reveals,
         @Input List<Path> parts,
         @Output Path merged)
         implements Task {
@@ -43,6 +44,7 @@ public record Merge(
                 own.subject(),
                 own.text(),
                 own.exportList(),
+                own.reveals(),
                 parts,
                 context.layout().object(library, platform, "merged.ll"));
     }
@@ -83,7 +85,7 @@ public record Merge(
         defaults.retainAll(rules.overridable());
         // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
         // marker variables, which a part from an earlier release of the plugin may have.
-        ModuleEdits edits = ModuleEdits.exporting(exports, rules.markers());
+        ModuleEdits edits = ModuleEdits.exporting(exports, reveals, rules.markers());
         new Prune(text, module, job.output(merged)).keeping(visible, defaults, edits);
     }
 }

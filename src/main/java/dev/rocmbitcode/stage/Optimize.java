@@ -1,7 +1,7 @@
 package dev.rocmbitcode.stage;
 
 import static java.util.Objects.requireNonNullElse;
-import java.io.InterruptedIOException;
+
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.clang.Optimizer;
 import dev.rocmbitcode.context.Context;
@@ -23,6 +23,7 @@ import dev.rocmbitcode.split.Split;
 import dev.rocmbitcode.split.StaysWhole;
 import dev.rocmbitcode.toolchain.Tool;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -35,6 +35,7 @@ import java.util.stream.Stream;
  * Checks a finished module: every export is still there, and nothing is undefined but the imports.
  *
  * @param where names the library and the target in messages
+ * @param mayHide whether the user has asked for exports that are not of default visibility
  * @param inheritedImports what a provided dependency exports or a linked one imports, which is left to the consumer too
  * @param leftOut the dependencies of dependencies that Maven has not passed on
  * @param linked the module before optimization, in which callers still have their names
@@ -42,6 +43,7 @@ import java.util.stream.Stream;
 public record SymbolCheck(
         Tools tools,
         String where,
+        boolean mayHide,
         List<SymbolPattern> allowedImports,
         SortedSet<String> inheritedImports,
         @Unkeyed("It only appears in an error message") List<String> leftOut,
@@ -60,14 +62,21 @@ public record SymbolCheck(
         SortedSet<String> inherited = new TreeSet<>(dependencies.linked().all(platform, Manifest.Bitcode::imports));
         inherited.addAll(
                 dependencies.only(scope -> scope == Upstream.Scope.PROVIDED).all(platform, Manifest.Bitcode::exports));
-        return new SymbolCheck(context.tools(), where, allowed, inherited, dependencies.leftOut(), linked);
+        return new SymbolCheck(
+                context.tools(),
+                where,
+                library.options().invocation(platform).narrowsVisibility(),
+                allowed,
+                inherited,
+                dependencies.leftOut(),
+                linked);
     }
 
     public ModuleSymbols run(Job job, IrModule module, List<String> exports) throws IOException {
         Map<String, String> signatures = new TreeMap<>();
         for (String name : exports) {
             Symbol symbol = module.symbols().get(name);
-            if (symbol == null || !symbol.isVisible() || symbol.hidden()) {
+            if (symbol == null || !symbol.isVisible() || (symbol.hidden() && !mayHide)) {
                 throw new BuildException("The export '" + new Demangler(tools, job, List.of(name)).apply(name)
                         + "' of "
                         + where + " is no longer a visible definition. Correct the <passes> or <replacements> that"

@@ -13,8 +13,15 @@ import java.util.stream.Stream;
 
 /** Finds the programs that go with a compiler. */
 final class LlvmPrograms {
-    private static final List<String> COMPANIONS =
-            List.of("llvm-readelf", "ld.lld", "clang-offload-bundler", "llvm-ar", "amdgpu-arch", "offload-arch");
+    private static final List<String> COMPANIONS = List.of(
+            "llvm-readelf",
+            "ld.lld",
+            "clang-offload-bundler",
+            "clang-offload-packager",
+            "llvm-offload-binary",
+            "llvm-ar",
+            "amdgpu-arch",
+            "offload-arch");
 
     private final ToolchainRequest request;
     private final RecordingFileSystem fileSystem;

@@ -87,7 +87,7 @@ public record Budgets(List<Budget> all) {
             return Optional.of(
                     Verdict.skipped(
                             subject + (selected.isEmpty() ? "" : " limits <lds>, which")
-                                    + " is not checked: it matches no kernel that was measured, and some tests failed or are in a later tier."));
+                                    + " is not checked: it matches no kernel that was measured, and some tests failed, were skipped or are in a later tier."));
         }
         if (!selected.isEmpty()) {
             return Optional.of(Verdict.failed(subject + " limits <lds> and matches no kernel. LDS is laid out for each"

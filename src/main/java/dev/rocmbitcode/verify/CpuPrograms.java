@@ -8,6 +8,7 @@ import dev.rocmbitcode.cpu.CompileRuntime;
 import dev.rocmbitcode.cpu.Device;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.hsaco.Linkable;
 import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.plan.Pipeline;
@@ -73,7 +74,10 @@ final class CpuPrograms {
                         target.folderName(),
                         link,
                         List.of(host, translate(inputs, frontend, unit, target)),
-                        List.of(),
+                        inputs.linkables(target).stream()
+                                .filter(Linkable::fits)
+                                .map(checks::hostSymbols)
+                                .toList(),
                         List.of());
             }
         }
@@ -84,18 +88,11 @@ final class CpuPrograms {
         TestFile object = TestFile.of(
                 source,
                 context.layout().object(frontend.library(), frontend.platform(), "host/" + source.name() + ".o"));
-        Command command = frontend.withSettings(context.tools()
-                        .command(Tool.CLANG)
-                        .args(
-                                "-x",
-                                "hip",
-                                "--cuda-host-only",
-                                "--no-offload-new-driver",
-                                "--offload-arch=" + frontend.platform().target(),
-                                "-c",
-                                "-Qunused-arguments"))
-                .args(frontend.library().options().arguments())
-                .args("-O1")
+        // The runtime reads the registration of either driver, but that of the new one only as LLVM 21 and later write
+        // it.
+        Command command = frontend.hostPass()
+                .args(context.tools().llvmMajor() < 21 ? "--no-offload-new-driver" : "--offload-new-driver")
+                .args("-c", "-O1", "-fno-lto")
                 // Without a device pass, some drivers drop -cuid, by which both sides name their static kernels.
                 .args(frontend.sourceArguments(context.roots().name(source.file())).stream()
                         .flatMap(word -> Stream.of(word, "-Xclang", word))

@@ -1,8 +1,10 @@
 package dev.rocmbitcode.verify;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.clang.Backend;
+import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.context.ModuleSymbols;
 import dev.rocmbitcode.context.PublishedFile;
@@ -13,37 +15,60 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.hsaco.KernelLink;
 import dev.rocmbitcode.hsaco.Usage;
 import dev.rocmbitcode.io.Json;
+import dev.rocmbitcode.library.CompileOptions;
 import dev.rocmbitcode.library.GpuTarget;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.library.Variant;
+import dev.rocmbitcode.plan.Pipeline;
 import dev.rocmbitcode.symbols.Demangler;
-import dev.rocmbitcode.symbols.Prune;
+import dev.rocmbitcode.symbols.SymbolIndex;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Takes a whole finished module through the GPU back end, which finds intrinsics and assembly that the target lacks. */
+/**
+ * Takes a whole finished module through the GPU back end, which finds intrinsics and assembly that the target lacks.
+ *
+ * @param deviceLibraries how to link them, if the library leaves that to its consumer
+ * @param skipped the exports to leave out
+ */
 record ExportPass(
         Tools tools,
         Command backend,
         GpuTarget target,
+        Optional<KernelLink.Settings> deviceLibraries,
+        List<SymbolPattern> skipped,
         @Input Path module,
-        @Input Path symbolsFile) implements Check {
+        @Input Path symbolsFile)
+        implements Check {
 
-    static PlannedCheck plan(Context context, PublishedFile file) {
+    static PlannedCheck plan(Pipeline pipeline, PublishedFile file, List<SymbolPattern> skipped) {
+        Context context = pipeline.context();
         Variant variant = file.variant();
-        Command backend = new Backend(
-                        context.tools(), file.library().options(), variant.target(), variant.toolVersion())
-                .command();
-        ExportPass pass =
-                new ExportPass(context.tools(), backend, variant.target(), file.rewritten(), file.symbolsFile());
-        Path verdict =
-                context.layout().object(file.library(), variant.platform(), "backend/" + variant.stem() + ".json");
+        CompileOptions options = file.library().options();
+        ExportPass pass = new ExportPass(
+                context.tools(),
+                new Backend(context.tools(), options, variant.target(), variant.toolVersion()).command(),
+                variant.target(),
+                options.linkDeviceLibraries()
+                        ? Optional.empty()
+                        : Optional.of(KernelLink.Settings.alone(
+                                new Frontend(context, file.library(), variant.platform(), pipeline.files()),
+                                variant,
+                                variant.target())),
+                skipped,
+                file.rewritten(),
+                file.symbolsFile());
+        String name = "backend/" + variant.stem() + ".json";
+        Path verdict = context.layout().object(file.library(), variant.platform(), name);
         Action action = Action.of("generate code for " + variant.fileName(), new RunCheck(pass, verdict))
                 .takesAbout(1000);
         return new PlannedCheck(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), verdict, action);
@@ -52,71 +77,85 @@ record ExportPass(
     @Override
     public Verdict run(Job job) throws IOException {
         ModuleSymbols symbols = Json.read(symbolsFile, ModuleSymbols.class);
-        List<String> exports = List.copyOf(symbols.exports().keySet());
-        Demangler demangler = new Demangler(tools, job, exports);
-        Path assembly = job.scratch("exports.s");
-        try {
-            job.run(generate(module).args("-S", "-fverbose-asm", "-o").output(assembly));
-            // Inline assembly is not checked when a listing is written, so assemble the listing, which is quick. LLVM
-            // cannot read back everything that it prints, so on failure compile straight to an object, and let that
-            // decide.
-            Command assemble = backend.args("-c").input(assembly).args("-o").output(job.scratch("exports.o"));
-            if (!job.attempt(assemble).succeeded()) {
-                job.run(toObject(job, module));
+        Set<String> all = symbols.exports().keySet();
+        Demangler demangler = new Demangler(tools, job, all);
+        SymbolIndex index = new SymbolIndex(all, demangler);
+        List<String> tested = new ArrayList<>(all);
+        tested.removeAll(index.matchingAny(skipped));
+        List<String> warnings = new ArrayList<>();
+        for (SymbolPattern pattern : skipped) {
+            if (index.matchingAny(List.of(pattern)).isEmpty()) {
+                warnings.add("'" + pattern + "' in <skipExports> matches none of its exports.");
             }
-        } catch (ToolFailure failure) {
-            throw rejection(job, exports, demangler, failure);
+        }
+
+        ExportCode whole = new ExportCode(tools, job, backend, complete(job));
+        List<String> generated = new ArrayList<>(tested);
+        Path assembly = job.scratch("exports.s");
+        while (true) {
+            ExportCode code = generated.size() == all.size() ? whole : whole.only(generated, "some.bc");
+            Optional<ToolFailure> failure = code.generate(assembly);
+            if (failure.isEmpty()) {
+                break;
+            }
+            String export = requireNeedsItsCaller(whole, generated, demangler, failure.get());
+            generated.remove(export);
+            warnings.add("'" + demangler.apply(export)
+                    + "' is always inlined, and compiles only with its caller's constants."
+                    + " Call it from a test kernel, and list it in <skipExports>.");
         }
         try (Stream<String> lines = Files.lines(assembly, ISO_8859_1)) {
             Backend.watchAssembly(job, lines);
         }
         AssemblyListing listing = AssemblyListing.read(assembly, target, symbols.imports());
         List<Usage> usages = new ArrayList<>();
-        symbols.exports().forEach((name, type) -> {
+        for (String name : tested) {
             Optional<Usage> usage = listing.usage(name, demangler.apply(name));
             // A function missing from the listing gets unknown figures, so that it cannot slip past its budget.
-            if (usage.isPresent() || ModuleSymbols.isFunction(type)) {
+            if (usage.isPresent()
+                    || ModuleSymbols.isFunction(requireNonNull(symbols.exports().get(name)))) {
                 usages.add(usage.orElseGet(() -> Usage.unknown(name, demangler.apply(name))));
             }
-        });
-        return Verdict.passed(usages);
+        }
+        return Verdict.passed(usages).warning(String.join("\n", warnings));
     }
 
-    private Command generate(Path optimized) {
-        return backend.args("-Xclang", "-disable-llvm-passes", "-x", "ir").input(optimized);
+    /** The module with the device libraries inlined, as in a consumer. Even threadIdx is a call of one of them. */
+    private Path complete(Job job) throws IOException {
+        if (deviceLibraries.isEmpty()) {
+            return module;
+        }
+        KernelLink link = new KernelLink(tools, job, deviceLibraries.get(), module);
+        link.link(module);
+        Path optimized = job.scratch("complete.bc");
+        job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
+                .input(link.module())
+                .args("-o")
+                .output(optimized));
+        return optimized;
     }
 
-    private Command toObject(Job job, Path optimized) {
-        return generate(optimized).args("-c", "-o").output(job.scratch("exports.o"));
-    }
-
-    /** Builds the error for a back end failure. The back end seldom names the function, so the exports are bisected. */
-    private BuildException rejection(Job job, List<String> exports, Demangler demangler, ToolFailure failure)
-            throws IOException {
+    /** Returns the export behind a failure of the back end if only its caller's constants are missing, and else throws. */
+    private String requireNeedsItsCaller(
+            ExportCode code, List<String> exports, Demangler demangler, ToolFailure failure) throws IOException {
         if (!failure.output().contains("error")) {
-            return failure;
+            throw failure;
         }
-        List<String> suspects = exports;
-        while (suspects.size() > 1) {
-            List<String> half = suspects.subList(0, suspects.size() / 2);
-            suspects = rejection(job, half).isPresent() ? half : suspects.subList(half.size(), suspects.size());
+        Optional<ExportCode.Rejection> own = code.rejection(exports);
+        if (own.isPresent() && code.needsItsCaller(own.get())) {
+            return own.get().export();
         }
-        // Module-level assembly, and what is marked as used, fail whichever export is kept.
-        Optional<ToolFailure> own = rejection(job, List.of()).isPresent() ? Optional.empty() : rejection(job, suspects);
-        return new BuildException("The back end for " + target + " rejects "
-                + (own.isPresent() ? "the export '" + demangler.apply(suspects.get(0)) + "'" : "the library") + ": "
-                + RunCheck.describe(own.orElse(failure))
-                + "\nGuard what this GPU lacks with a macro such as __gfx90a__, or take the GPU out of <gpuTargets>.");
-    }
-
-    private Optional<ToolFailure> rejection(Job job, List<String> exports) throws IOException {
-        Path part = job.scratch("part.bc");
-        Prune.keepOnly(tools, job, exports, module, part);
-        try {
-            job.run(toObject(job, part));
-            return Optional.empty();
-        } catch (ToolFailure failure) {
-            return Optional.of(failure);
-        }
+        String subject = own.map(one -> "the export '" + demangler.apply(one.export()) + "'")
+                .orElse("the library");
+        ToolFailure shown = own.map(ExportCode.Rejection::failure).orElse(failure);
+        throw new BuildException(
+                ExportCode.crashed(shown)
+                        ? "The back end for " + target + " crashed on " + subject + ", which is a bug in LLVM: "
+                                + RunCheck.describe(shown)
+                                + "\nOther code may avoid it. If the library is large, build it whole with"
+                                + " -Drocm.splitOptimization=false. Else try another <optimization>, or another ROCm."
+                        : "The back end for " + target + " rejects " + subject + ": " + RunCheck.describe(shown)
+                                + "\nGuard what this GPU lacks with a macro such as __gfx90a__, or take the GPU out of"
+                                + " <gpuTargets>. If it compiles in every kernel that calls it, list it in <skipExports>.");
     }
 }

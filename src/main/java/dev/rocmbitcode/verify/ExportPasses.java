@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.context.PublishedFile;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.hsaco.Usage;
+import dev.rocmbitcode.library.SymbolPattern;
 import dev.rocmbitcode.plan.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,9 +19,9 @@ public final class ExportPasses {
     /** Keyed by finished module, because aliases have the same bytes and share a pass. */
     private final Map<Path, PlannedCheck> passes = new LinkedHashMap<>();
 
-    public ExportPasses(Pipeline pipeline) {
+    public ExportPasses(Pipeline pipeline, List<SymbolPattern> skipped) {
         for (PublishedFile file : pipeline.published()) {
-            passes.computeIfAbsent(file.rewritten(), module -> ExportPass.plan(pipeline.context(), file));
+            passes.computeIfAbsent(file.rewritten(), module -> ExportPass.plan(pipeline, file, skipped));
         }
     }
 

@@ -9,9 +9,10 @@ import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.hsaco.Linkable;
 import dev.rocmbitcode.library.GpuTarget;
 import dev.rocmbitcode.library.Platform;
+import dev.rocmbitcode.offload.OffloadArchive;
 import dev.rocmbitcode.plan.HipCompiler;
 import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.stage.OffloadArchive;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,27 +38,32 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                 .output()
                 .resolve("obj/" + passes.get(0).library().name() + "/gpu");
 
-        Map<String, SortedMap<String, Path>> libraries = new LinkedHashMap<>();
+        Map<String, SortedMap<String, Linkable>> libraries = new LinkedHashMap<>();
         for (KernelTarget target : targets) {
             inputs.linkables(target).stream()
                     .filter(Linkable::fits)
                     .forEach(library -> libraries
                             .computeIfAbsent(library.library(), key -> new TreeMap<>())
-                            .put(target.id().toString(), library.bitcode()));
+                            .put(target.id().toString(), library));
         }
         List<Path> archives = new ArrayList<>();
-        libraries.forEach((name, members) -> {
-            archives.add(folder.resolve("lib" + name.replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a"));
-            checks.add(OffloadArchive.action(
-                    context, members, archives.get(archives.size() - 1), "Test programs for a GPU"));
-        });
-
-        Path runtime = context.toolchain().root().resolve("lib");
+        Command withArchives = compiler.link().args("--driver-mode=g++");
         // Where two libraries have a symbol, the one that the program is written for comes first and wins.
-        Command link = OffloadArchive.linking(compiler.link().args("--driver-mode=g++"), archives)
-                .absolutePath("-L", runtime, "")
-                .args("-Xlinker")
-                .absolutePath("-rpath=", runtime, "");
+        for (SortedMap<String, Linkable> files : libraries.values()) {
+            Linkable first = files.values().iterator().next();
+            Path archive =
+                    folder.resolve("lib" + first.library().replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a");
+            SortedMap<String, Path> members = new TreeMap<>();
+            files.forEach((id, file) -> members.put(id, file.bitcode()));
+            checks.add(OffloadArchive.action(
+                    context, members, checks.hostSymbols(first), archive, "Test programs for a GPU"));
+            archives.add(archive);
+            withArchives = OffloadArchive.linking(context.tools(), withArchives, first.library(), archive);
+        }
+        Path root = context.toolchain().root();
+        Path runtime = root.resolve(Files.exists(root.resolve("lib64/libamdhip64.so")) ? "lib64" : "lib");
+        Command link =
+                withArchives.absolutePath("-L", runtime, "").args("-Xlinker").absolutePath("-rpath=", runtime, "");
         for (TestSource source : sources) {
             TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
             checks.add(Action.of(

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.verify;
 
+import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.hsaco.CodeObjectLinker;
@@ -13,7 +14,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Links a test source with the libraries into a code object, and checks the code object.
+ * Links a test source with the libraries into a code object, and checks the code object. It takes the steps of a
+ * program that links the offload archive, so that budgets measure what such a program gets.
  *
  * @param label the target ID and the version, as the log shows them
  * @param codeObject the output, which is an empty file unless the test passed
@@ -21,9 +23,11 @@ import java.util.Optional;
 record KernelCheck(
         String label,
         TestFile unit,
+        Command backend,
         KernelLink.Settings linking,
         CodeObjectLinker linker,
-        @Output Path codeObject) implements Check {
+        @Output Path codeObject)
+        implements Check {
 
     @Override
     public Verdict run(Job job) throws IOException {
@@ -33,13 +37,13 @@ record KernelCheck(
             return setback.get();
         }
         KernelLink link = new KernelLink(linker.tools(), job, linking, unit.file());
-        Optional<Linkable> unfit = link.link(unit.source().file());
+        Optional<Linkable> unfit = link.optimizeAndLink(backend, unit.source().file());
         if (unfit.isPresent()) {
             return skipped(unfit.get(), label);
         }
         CodeObjectNotes notes = linker.link(
                 job,
-                link.module(),
+                link.internalized(),
                 codeObject,
                 "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
         return Verdict.passed(notes.usages(new Demangler(linker.tools(), job, notes.kernelNames())::apply));

@@ -2,6 +2,7 @@ package dev.rocmbitcode.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.clang.Backend;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
@@ -56,12 +57,17 @@ final class KernelChecks {
         CompileOptions options = frontend.library().options();
         Path folder = context.layout().object(frontend.library(), frontend.platform(), target.folderName());
 
+        Backend backend = new Backend(context.tools(), options, target.id(), target.version());
         KernelCheck check = new KernelCheck(
                 target.toString(),
                 unit,
+                backend.command(),
                 inputs.linking(frontend, target),
                 CodeObjectLinker.of(
-                        context, options, target.id(), target.version(), "Test kernels, which -DskipTests leaves out,"),
+                        context,
+                        backend,
+                        backend.programLinkerArguments(),
+                        "Test kernels, which -DskipTests leaves out,"),
                 folder.resolve(unit.source().name() + ".hsaco"));
 
         String name = unit.source().name() + " " + target;

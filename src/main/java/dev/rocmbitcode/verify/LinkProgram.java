@@ -10,6 +10,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.offload.OffloadArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ import java.util.regex.Pattern;
  *
  * @param link the command without the objects, the libraries for the host and the output
  * @param objects first the one with the program's host code
- * @param archives those that the command names with {@code -l}
+ * @param ofLibraries for a GPU, the archives that the command names; for the CPU, the objects with the host's symbols
  * @param libraries arguments that follow the objects
  * @param onCpu whether HIP calls that the CPU runner lacks get stand-ins
  */
@@ -36,7 +37,7 @@ record LinkProgram(
         Command link,
         Command readelf,
         List<TestFile> objects,
-        @Input List<Path> archives,
+        @Input List<Path> ofLibraries,
         List<String> libraries,
         boolean onCpu,
         @Output Path program)
@@ -66,6 +67,9 @@ record LinkProgram(
 
         Command command = link.inputs(objects.stream().map(TestFile::file).toList());
         if (onCpu) {
+            command = command.inputs(ofLibraries.stream()
+                    .filter(file -> file.toFile().length() > 0)
+                    .toList());
             command = command.input(Files.writeString(
                     job.scratch("missing.ll"), "source_filename = \"missing\"\n" + MissingCalls.text(undefined)));
         }
@@ -77,6 +81,11 @@ record LinkProgram(
                             .args("-pthread", "-o")
                             .output(program));
         } catch (ToolFailure failure) {
+            if (OffloadArchive.lacksDeviceSymbols(failure)) {
+                throw failure.withHint(
+                        "Add what its device code lacks to the library's <exports>. If that is a static variable"
+                                + " which host code uses too, remove the word static: with -fgpu-rdc, clang may give it two names.");
+            }
             throw failure.output().matches("(?s).*(undefined|cannot find|unable to find).*")
                     ? failure.withHint(
                             "Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.")

@@ -3,6 +3,8 @@ package dev.rocmbitcode.verify;
 import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.hsaco.Linkable;
+import dev.rocmbitcode.offload.RegisterSymbols;
 import dev.rocmbitcode.plan.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,11 +20,15 @@ final class ProgramChecks {
     private final Context context;
     private final ProgramPlan plan;
     private final List<Action> actions = new ArrayList<>();
+    private final Map<String, Path> hostSymbols = new HashMap<>();
     private final Map<TestSource, List<PlannedCheck>> tests = new HashMap<>();
 
     ProgramChecks(Pipeline pipeline, ProgramPlan plan) {
         this.context = pipeline.context();
         this.plan = plan;
+        pipeline.libraries()
+                .forEach(library ->
+                        hostSymbols.put(library.name(), pipeline.hostSymbols().of(library)));
         if (plan.sources().isEmpty()) {
             return;
         }
@@ -33,6 +39,15 @@ final class ProgramChecks {
 
     void add(Action action) {
         actions.add(action);
+    }
+
+    /** The object with the host's symbols for one of the module's libraries, or for a dependency that they do not hold. */
+    Path hostSymbols(Linkable library) {
+        return hostSymbols.computeIfAbsent(library.library(), name -> {
+            Path object = context.roots().output().resolve("obj/.programs/" + name.replaceAll("[^\\w.]", "_") + ".o");
+            add(new RegisterSymbols(context.tools(), name, List.of(library.bitcode()), List.of(), object).action());
+            return object;
+        });
     }
 
     /**
@@ -46,7 +61,7 @@ final class ProgramChecks {
             String folder,
             Command link,
             List<TestFile> objects,
-            List<Path> archives,
+            List<Path> ofLibraries,
             List<String> libraries) {
         TestSource source = objects.get(0).source();
         String name = source.name() + " " + where;
@@ -59,7 +74,7 @@ final class ProgramChecks {
                 link,
                 context.companion("llvm-readelf", "llvm", "Test programs, which -DskipTests leaves out,"),
                 objects,
-                archives,
+                ofLibraries,
                 Stream.concat(libraries.stream(), plan.linkerArguments().stream())
                         .toList(),
                 !plan.onGpu(),

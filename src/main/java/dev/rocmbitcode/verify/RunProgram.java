@@ -49,10 +49,16 @@ record RunProgram(
         } else {
             variables.putAll(libraries.variables());
         }
+        Path launched = job.scratch("launched");
+        variables.put(CompileRuntime.LAUNCHED_FILE, launched.toString());
         Verdict verdict = run(job, variables, job.output(log), "");
         libraries.report();
         if (onGpu || verdict.status() != Verdict.Status.PASSED) {
             return verdict;
+        }
+        if (!Files.exists(launched)) {
+            return verdict.warning("The program passed without running a kernel, so it has tested no device code. If it"
+                    + " skips itself for what the device lacks, run it with -Drocm.testRunner=gpu.");
         }
         // A missing barrier goes unseen if the wave that writes happens to go first.
         variables.put(CompileRuntime.REVERSE_WAVES, "1");

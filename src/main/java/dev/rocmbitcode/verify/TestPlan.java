@@ -2,6 +2,7 @@ package dev.rocmbitcode.verify;
 
 import dev.rocmbitcode.error.BuildException;
 import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.library.SymbolPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,9 +23,13 @@ public record TestPlan(
         ProgramPlan programs,
         Tier tier,
         List<String> filter,
+        Set<Suite> skippedSuites,
+        List<SymbolPattern> skippedExports,
         Budgets budgets,
         List<ConsumerProfile> consumers,
         Optional<Path> apiBaseline) {
+    static final String SKIPPED_SUITE = "skipSuites leaves it out.";
+
     public TestPlan {
         Set<String> names = new HashSet<>();
         for (ConsumerProfile consumer : consumers) {
@@ -56,6 +61,9 @@ public record TestPlan(
 
     /** Why a source is not tested in this run, if it is not. */
     Optional<String> reasonToSkip(TestSource source) {
+        if (skippedSuites.contains(sources.contains(source) ? Suite.KERNELS : Suite.PROGRAMS)) {
+            return Optional.of(SKIPPED_SUITE);
+        }
         if (!tier.includes(source.tier())) {
             return Optional.of("It is in the " + source.tier() + " tier, and testTier is " + tier + ".");
         }

@@ -53,7 +53,7 @@ record TranslateProgram(
         Path hostText = job.scratch("host.ll");
         job.run(optimizer
                 .args("-emit-llvm", "-c")
-                .input(link.module())
+                .input(link.internalized())
                 .args("-o")
                 .output(optimized));
         job.run(tools.command(Tool.OPT)

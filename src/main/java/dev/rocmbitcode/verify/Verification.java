@@ -33,7 +33,7 @@ public final class Verification implements GraphExtension {
     public Verification(Pipeline pipeline, TestPlan plan) {
         this.pipeline = pipeline;
         this.plan = plan;
-        ExportPasses passes = new ExportPasses(pipeline);
+        ExportPasses passes = new ExportPasses(pipeline, plan.skippedExports());
         tests.addAll(passes.tests());
 
         // Plan the kernels of all tiers, so that a quick run does not delete the other tiers' outputs as obsolete.
@@ -57,6 +57,10 @@ public final class Verification implements GraphExtension {
                 new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
     }
 
+    private boolean isSkipped(Suite suite) {
+        return plan.skippedSuites().contains(suite);
+    }
+
     private boolean isSelected(TestSource source) {
         return plan.reasonToSkip(source).isEmpty();
     }
@@ -73,7 +77,10 @@ public final class Verification implements GraphExtension {
     /** The verdicts of the tests in the chosen tier. */
     @Override
     public List<Path> wanted() {
-        return tests.stream().map(PlannedCheck::verdict).toList();
+        return tests.stream()
+                .filter(test -> !isSkipped(test.suite()))
+                .map(PlannedCheck::verdict)
+                .toList();
     }
 
     /** The test results, with durations taken from the build's events. */
@@ -86,7 +93,12 @@ public final class Verification implements GraphExtension {
             measured.put(test, new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
         }
         List<TestResult> results = new ArrayList<>();
-        measured.values().forEach(result -> results.add(plan.budgets().apply(result)));
+        Budgets budgets = isSkipped(Suite.BUDGETS) ? new Budgets(List.of()) : plan.budgets();
+        if (!budgets.equals(plan.budgets())) {
+            results.add(TestResult.of(
+                    Suite.BUDGETS, "budgets", Verdict.skipped("No <budget> is checked: " + TestPlan.SKIPPED_SUITE)));
+        }
+        measured.values().forEach(result -> results.add(budgets.apply(result)));
         for (TestSource source : plan.sources()) {
             untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured)
                     .ifPresent(results::add);
@@ -95,19 +107,20 @@ public final class Verification implements GraphExtension {
             untested(Suite.PROGRAMS, source, programs.of(source).stream(), measured)
                     .ifPresent(results::add);
         }
-        boolean complete = plan.sources().stream().allMatch(this::isSelected)
+        boolean complete = !isSkipped(Suite.EXPORTS)
+                && plan.sources().stream().allMatch(this::isSelected)
                 && measured.values().stream()
                         .noneMatch(result -> result.suite() != Suite.PROGRAMS && result.is(Verdict.Status.FAILED));
-        results.addAll(plan.budgets()
-                .idle(
-                        List.copyOf(measured.values()),
-                        complete,
-                        pipeline.context().toolchain().processors()));
+        results.addAll(budgets.idle(
+                List.copyOf(measured.values()),
+                complete,
+                pipeline.context().toolchain().processors()));
         return results;
     }
 
     private Verdict verdict(PlannedCheck test) throws IOException {
-        Verdict verdict = RunCheck.read(test.verdict());
+        Verdict verdict =
+                isSkipped(test.suite()) ? Verdict.skipped(TestPlan.SKIPPED_SUITE) : RunCheck.read(test.verdict());
         return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
                 ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message())
                         .printing(verdict.output())

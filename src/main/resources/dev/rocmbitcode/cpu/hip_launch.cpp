@@ -1,4 +1,6 @@
 // The functions that clang's host code calls to register kernels and variables, and to launch a kernel.
+#include <cstdio>
+#include <cstdlib>
 #include <map>
 
 #include "hip.h"
@@ -67,6 +69,13 @@ bool is_valid_size(uint64_t blocks, uint64_t threads) {
   return blocks > 0 && threads > 0 && threads <= most_threads && blocks * threads <= UINT32_MAX;
 }
 
+// The plugin looks for the file, and warns of a program that has passed without running a kernel.
+void note_launch() {
+  static const char* file = std::getenv("ROCM_CPU_LAUNCHED_FILE");
+  if (std::FILE* created = file ? std::fopen(file, "w") : nullptr) std::fclose(created);
+  file = nullptr;
+}
+
 }  // namespace
 
 const Symbol* registered_symbol(const void* host) {
@@ -90,9 +99,33 @@ void __hipRegisterVar(void*, const void* host, const char* name) { registry()[ho
 
 // On both sides, a __managed__ variable is a pointer to its value.
 void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
+  if (*host) return;  // A library's variable is registered in the way of each offload driver.
   *host = std::memcpy(allocate(size, name, Region::both), initial, size);
   if (const Symbol* device = symbol_named(name)) *static_cast<void**>(device->address) = *host;
   registry()[*host] = new Symbol{name, *host, size, Symbol::variable};
+}
+
+// The new offload driver calls none of the functions above. It leaves a list of LLVM's EntryTy in a section.
+struct OffloadEntry {
+  uint64_t reserved;
+  uint16_t version, kind;
+  uint32_t flags;
+  void* address;
+  const char* name;
+  uint64_t size, data;
+  void** managed_pointer;
+};
+extern const OffloadEntry __start_llvm_offload_entries[] __attribute__((weak));
+extern const OffloadEntry __stop_llvm_offload_entries[] __attribute__((weak));
+
+__attribute__((constructor(101))) static void register_offload_entries() {
+  for (auto entry = __start_llvm_offload_entries; entry != __stop_llvm_offload_entries; entry++) {
+    if (entry->managed_pointer) {
+      __hipRegisterManagedVar(nullptr, entry->managed_pointer, entry->address, entry->name, entry->size);
+    } else {
+      __hipRegisterVar(nullptr, entry->address, entry->name);
+    }
+  }
 }
 
 hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_size, hipStream_t stream) {
@@ -115,7 +148,10 @@ hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** argum
   if (!kernel && registry().count(host)) {
     fail("A kernel was launched that the device code lacks. Do not let __HIP_DEVICE_COMPILE__ hide a kernel or its launch.");
   }
-  if (!kernel || kernel->kind != Symbol::kernel) return report(hipErrorInvalidDeviceFunction);
+  // HIP only returns an error, which most programs ignore after a launch, so that they would pass without their kernel.
+  if (!kernel || kernel->kind != Symbol::kernel) {
+    fail("A launch names %p, which is no kernel of this program or of its libraries.", host);
+  }
   if (!is_valid_size(grid.x, block.x) || !is_valid_size(grid.y, block.y) || !is_valid_size(grid.z, block.z) ||
       block.x * block.y * block.z > most_threads) {
     return report(hipErrorInvalidConfiguration);
@@ -125,6 +161,7 @@ hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** argum
   if (*rocm_cpu_module.obstacle) unsupported(rocm_cpu_module.obstacle);
 
   const std::lock_guard lock(device_mutex);
+  note_launch();
   static LaunchMemory description;
   description.describe(grid, block, shared_size);
   catch_crashes();

@@ -152,6 +152,7 @@ class CpuRunnerTest {
         stack     70 Kernel overflow(int*), block (0, 0, 0), thread (2, 0, 0): a crash
         assert    70 `x != 6' failed.
         assert    70 thread (6, 0, 0): it stopped at a failed assert
+        unknown   70 which is no kernel of this program
         blocks    77 does not model blocks that wait for each other
         intrinsic 77 does not model the intrinsic llvm.amdgcn.s.getreg
         heap      77 does not model malloc and new in device code

@@ -85,7 +85,7 @@ class PruningTest {
 
     private void prune(Set<String> visible) throws IOException {
         try (ModuleText module = ModuleText.open(folder.resolve("whole.ll"))) {
-            new Pruning(module, ModuleEdits.exporting(Set.of(), Set.of()), visible)
+            new Pruning(module, ModuleEdits.exporting(Set.of(), true, Set.of()), visible)
                     .write(Set.of(), folder.resolve("pruned.ll"));
         }
     }

@@ -3,10 +3,12 @@ package dev.rocmbitcode.ship;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.StockRocm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +17,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Programs and host libraries for several GPUs, each of which must get its own code. */
 class OffloadArchiveTest {
@@ -53,7 +54,7 @@ class OffloadArchiveTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V15", "V19"})
+    @EachLlvm
     void plainClangLinksEachGpusOwnFileAndRefusesAnotherGpu(Llvm llvm) {
         Project project =
                 project(llvm).property("rocm.codeObjectVersions", "4, 5").write("main.hip", KERNEL + "int main() {}");
@@ -66,7 +67,9 @@ class OffloadArchiveTest {
                         ? "--hip-version=5.2.21153"
                         : "-isystem" + llvm.root().resolve("include"),
                 "-O3",
+                "-Wl,--allow-shlib-undefined",
                 "-fgpu-rdc",
+                "-mcode-object-version=" + (llvm == Llvm.V15 ? 4 : 5),
                 "main.hip",
                 "-Ltarget/stage/lib",
                 "-ldemo_bitcode",
@@ -82,22 +85,25 @@ class OffloadArchiveTest {
                 .containsPattern("error: undefined.* mark");
     }
 
-    @Test
-    void aHostLibrarysKernelCallsAnExportWhetherOrNotItIncludesAnothersSource() {
-        Project project = project(Llvm.V19)
+    @ParameterizedTest
+    @EachLlvm(from = 19)
+    void aHostLibrarysKernelCallsAnExportWhetherOrNotItIncludesAnothersSource(Llvm llvm) {
+        Project project = project(llvm)
+                .environment("CXXFLAGS", "-flto=auto")
                 .source("b.hip", Hip.function("included", 1))
                 .write("src/main/host/host.cpp", KERNEL + "#include \"b.hip\"\n");
 
         project.run("host-library");
 
-        assertEachHasItsOwn(Llvm.V19, project.output("host/libdemo.so"), "gfx90a");
+        assertEachHasItsOwn(llvm, project.output("host/libdemo.so"), "gfx90a");
     }
 
-    @Test
-    void cmakePassesOnOutsideHeadersAndNamesAGpuThatTheArchiveLacks() throws IOException {
+    @ParameterizedTest
+    @EachLlvm(from = 19)
+    void cmakePassesOnOutsideHeadersAndNamesAGpuThatTheArchiveLacks(Llvm llvm) throws IOException {
         Path mpi = Files.createDirectories(temporary.resolve("an mpi/include"));
         Files.writeString(mpi.resolve("mpi.h"), "#pragma once\n");
-        Project project = project(Llvm.V19)
+        Project project = project(llvm)
                 .property("rocm.codeObjectVersions", "6")
                 .property("rocm.prefix", "the prefix")
                 .configure("<includeDirectories><d>" + mpi
@@ -121,10 +127,12 @@ class OffloadArchiveTest {
                 "-Bout",
                 "-DCMAKE_PREFIX_PATH=" + project.path("the prefix"),
                 "-DCMAKE_BUILD_TYPE=Release",
-                "-DCMAKE_HIP_COMPILER=" + Llvm.V19.tool("clang++"),
+                "-DCMAKE_HIP_COMPILER=" + llvm.tool("clang++"),
+                "-DCMAKE_HIP_COMPILER_ROCM_ROOT=" + llvm.root(),
+                "-DCMAKE_HIP_FLAGS=" + String.join(" ", llvm.settings()) + " -Wl,--allow-shlib-undefined",
                 "-DCMAKE_HIP_ARCHITECTURES=gfx90a;gfx1030");
         Programs.run(app, "ninja", "-Cout");
-        assertEachHasItsOwn(Llvm.V19, app.resolve("out/app"), "gfx90a");
+        assertEachHasItsOwn(llvm, app.resolve("out/app"), "gfx90a");
         assertThat(project.read("app/out/build.ninja")).doesNotContain("private");
 
         Programs.run(app, "cmake", "-Bout", "-DCMAKE_HIP_ARCHITECTURES=gfx906");
@@ -133,13 +141,20 @@ class OffloadArchiveTest {
     }
 
     @Test
-    void withoutABundlerStageGoesOnAndAHostLibrarySaysWhatItNeeds() {
-        Project project = project(Llvm.V22).bare();
+    void withoutABundlerStageGoesOnAndAHostLibrarySaysWhatItNeeds() throws IOException {
+        StockRocm rocm = StockRocm.copyTo(temporary.resolve("rocm"));
+        Project project = project(Llvm.V19).bare().property("rocm.path", rocm.root());
+        Files.delete(rocm.llvm("clang-offload-packager"));
+        assertThat(project.run("stage").warnings())
+                .singleElement()
+                .asString()
+                .contains("serves only clang's old offload driver", "clang-offload-packager");
+        Files.delete(rocm.llvm("clang-offload-bundler"));
 
         assertThat(project.run("stage").warnings())
                 .singleElement()
                 .asString()
-                .contains("no offload archive", "clang-offload-bundler", "clang-tools-22");
+                .contains("no offload archive", "clang-offload-bundler", "clang-tools-19");
         assertThat(project.path("target/stage/lib").toFile().list())
                 .contains("libdemo_gfx90a.bc")
                 .doesNotContain("libdemo_bitcode.a");

@@ -50,8 +50,9 @@ final class RandomCallGraphs {
             text.append("namespace g" + graph + " {\n" + STATE + graph() + "}\n");
         }
         for (int export = 0; export < EXPORTS; export++) {
-            text.append("extern \"C\" D U enter%d(U graph, U a, U b, const U* r) {\n  LOOK_LARGE(%d)\n  switch (graph) {\n"
-                    .formatted(export, export));
+            text.append(
+                    "extern \"C\" D U enter%d(U graph, U a, U b, const U* r) {\n  LOOK_LARGE(%d)\n  switch (graph) {\n"
+                            .formatted(export, export));
             for (int graph = 0; graph < graphs; graph++) {
                 text.append("  case %d: return g%d::entry%d(a, b, *r);\n".formatted(graph, graph, export));
             }
@@ -108,7 +109,8 @@ final class RandomCallGraphs {
                     + (i == 0 || rarely() ? body(i, call) : "return " + call + ";") + " }\n");
         }
         for (int export = 0; export < EXPORTS; export++) {
-            String operation = "(a == 1 ? op%d : a == 2 ? op%d : op%d)".formatted(3 * export, 3 * export + 1, 3 * export + 2);
+            String operation =
+                    "(a == 1 ? op%d : a == 2 ? op%d : op%d)".formatted(3 * export, 3 * export + 1, 3 * export + 2);
             text.append("static D U entry" + export + "(U a, U b, const U& r) { U t = 0; ");
             text.append("t += " + call(functions - 1, "a", operation) + "; ");
             if (random.nextBoolean()) {
@@ -130,8 +132,8 @@ final class RandomCallGraphs {
     }
 
     private String body(int function, String call) {
-        List<String> statements = new ArrayList<>(List.of(
-                "t += ++count + (a == 0 ? 1 : r);", "t += p(b);", "if (a != 0) t += b * r;", "t += p == op1;"));
+        List<String> statements = new ArrayList<>(
+                List.of("t += ++count + (a == 0 ? 1 : r);", "t += p(b);", "if (a != 0) t += b * r;", "t += p == op1;"));
         statements.removeIf(statement -> random.nextBoolean());
         if (random.nextBoolean()) {
             statements.add(pick(List.of(

@@ -1,8 +1,7 @@
 package dev.rocmbitcode.split;
 
-import static dev.rocmbitcode.testing.Hip.include;
-import java.util.Map;
 import static dev.rocmbitcode.testing.Hip.function;
+import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Llvm;
@@ -10,6 +9,7 @@ import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -155,7 +155,8 @@ class SplitBuildTest {
     @CsvSource({"rocm.clang, clang++, piece1.ll", "rocm.opt, opt, joined.ll"})
     void aToolThatFailsOnlyOnPiecesLeadsToAWarningAndAWholeBuild(String property, String tool, String file) {
         Project project = large("demo");
-        project.property(property, project.script(tool, """
+        project.property(
+                property, project.script(tool, """
                 case "$*" in *%s*) echo 'error: out of luck' && exit 1;; esac
                 exec %s/%s "$@"
                 """.formatted(file, Llvm.any().bin(), tool)));

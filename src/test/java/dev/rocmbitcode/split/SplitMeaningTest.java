@@ -101,8 +101,11 @@ class SplitMeaningTest {
         assertThat(definitions(split)).isEqualTo(definitions(whole));
         for (String function : List.of("use0", "use41", "use79", "light0")) {
             assertThat(split.calls(function)).isEqualTo(whole.calls(function));
+            assertThat(split.body(function).lines().count())
+                    .isCloseTo(whole.body(function).lines().count(), withinPercentage(2));
         }
-        assertThat(split.instructions()).isCloseTo(whole.instructions(), withinPercentage(2));
+        // The device libraries' printf is shared by the pieces, and so does not learn its constant arguments.
+        assertThat(split.instructions()).isCloseTo(whole.instructions(), withinPercentage(10));
         assertThat(resources).isNotEmpty().isEqualTo(resources(llvm, project));
     }
 
@@ -152,8 +155,8 @@ class SplitMeaningTest {
 
     @Test
     void aCallBehindAFlagThatNothingSetsNeedsNoDefinition() {
-        Project project = LargeLibrary.in(new Project(temporary, Llvm.any()).bare())
-                .source("a.hip", """
+        Project project =
+                LargeLibrary.in(new Project(temporary, Llvm.any()).bare()).source("a.hip", """
                         struct Settings { int level; __device__ bool verbose() const { return level > 0; } };
                         static __device__ Settings settings;
                         extern "C" __device__ void absent();

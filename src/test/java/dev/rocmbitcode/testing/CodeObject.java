@@ -7,6 +7,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An HSACO that a consumer has made from a kernel and a library, with version 5 of the ABI. */
 public record CodeObject(Llvm llvm, Path file) {
@@ -27,7 +31,7 @@ public record CodeObject(Llvm llvm, Path file) {
                 kernel,
                 "-o",
                 "kernel.bc");
-        llvm.run(folder, "llvm-link", "kernel.bc", "--only-needed", libraries, "-o", "linked.bc");
+        llvm.run(folder, "llvm-link", "kernel.bc", "--only-needed", "--internalize", libraries, "-o", "linked.bc");
         llvm.run(
                 folder,
                 "clang++",
@@ -61,20 +65,33 @@ public record CodeObject(Llvm llvm, Path file) {
                 kernel,
                 "-o",
                 "kernel.hsaco");
-        return new CodeObject(llvm, folder.resolve("kernel.hsaco"));
+        // The new offload driver bundles a code object even when it is told not to.
+        return Programs.run(folder, "head", "-c4", "kernel.hsaco").endsWith("ELF")
+                ? new CodeObject(llvm, folder.resolve("kernel.hsaco"))
+                : inBundle(llvm, folder, "kernel.hsaco", target);
     }
 
     /** Takes one target's code object out of a program or a shared library. */
     public static CodeObject inProgram(Llvm llvm, Path program, String target) {
         Path folder = program.getParent();
         llvm.run(folder, "llvm-objcopy", "--dump-section=.hip_fatbin=fatbin", program, "copy");
+        return inBundle(llvm, folder, "fatbin", target);
+    }
+
+    private static CodeObject inBundle(Llvm llvm, Path folder, String bundle, String target) {
+        // The new offload driver leaves the v4 out of a bundle's ID.
+        String id = llvm.run(folder, "clang-offload-bundler", "-list", "-type=o", "-input=" + bundle)
+                .lines()
+                .filter(line -> line.endsWith("-" + target))
+                .findFirst()
+                .orElseThrow();
         llvm.run(
                 folder,
                 "clang-offload-bundler",
                 "-unbundle",
                 "-type=o",
-                "-input=fatbin",
-                "-targets=hipv4-amdgcn-amd-amdhsa--" + target,
+                "-input=" + bundle,
+                "-targets=" + id,
                 "-output=" + target + ".hsaco");
         return new CodeObject(llvm, folder.resolve(target + ".hsaco"));
     }
@@ -101,6 +118,32 @@ public record CodeObject(Llvm llvm, Path file) {
     /** The kernels' metadata, as YAML. */
     public String notes() {
         return read("llvm-readelf", "--notes");
+    }
+
+    /** What each kernel takes of registers and scratch memory, and how many functions there are, by a name for each figure. */
+    public Map<String, Long> costs() {
+        Map<String, Long> costs = new TreeMap<>();
+        for (String kernel : notes().split("\n  - \\.", -1)) {
+            Matcher name = Pattern.compile("\\.symbol: +(\\S+)\\.kd").matcher(kernel);
+            if (name.find()) {
+                Pattern.compile("\\.([sv]gpr_count|private_segment_fixed_size|uses_dynamic_stack): +(\\w+)")
+                        .matcher(kernel)
+                        .results()
+                        .forEach(figure -> costs.put(
+                                name.group(1) + " " + figure.group(1),
+                                Long.valueOf(
+                                        figure.group(2).replace("true", "1").replace("false", "0"))));
+            }
+        }
+        costs.put(
+                "functions",
+                read("llvm-readelf", "--symbols", "--wide")
+                        .lines()
+                        .filter(line -> line.contains(" FUNC "))
+                        .map(line -> line.strip().split(" +", -1)[1])
+                        .distinct()
+                        .count());
+        return costs;
     }
 
     public String assembly(String kernel) {

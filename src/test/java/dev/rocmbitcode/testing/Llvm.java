@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -151,6 +152,22 @@ public enum Llvm {
     /** The arguments for a device-only HIP compile, as a user would write them. */
     public List<String> hip(String target) {
         return tree.hip(target);
+    }
+
+    /** The arguments that point clang at this toolchain. */
+    public List<String> settings() {
+        return tree.settings();
+    }
+
+    /** Clang with the arguments that build a HIP program for one GPU, with relocatable device code. */
+    public List<Object> hipcc(String target) {
+        List<Object> words = new ArrayList<>(List.of(tool("clang++"), "--offload-arch=" + target));
+        words.addAll(tree.settings());
+        words.addAll(List.of("-O3", "-fgpu-rdc", "-mcode-object-version=5", "-Wl,--allow-shlib-undefined"));
+        if (major() < 17) {
+            words.addAll(List.of("-Xoffload-linker", "-plugin-opt=-amdhsa-code-object-version=5"));
+        }
+        return words;
     }
 
     /** A bitcode file's text. */

@@ -119,12 +119,15 @@ public record RocmTree(int major, Path root, Path bin, Path deviceLibraries, Str
     }
 
     List<String> hip(String target) {
+        List<String> arguments = new ArrayList<>(
+                List.of("-x", "hip", "--cuda-device-only", "--offload-arch=" + target, "--no-gpu-bundle-output"));
+        arguments.addAll(settings());
+        return arguments;
+    }
+
+    /** The arguments that point clang at this tree. */
+    List<String> settings() {
         List<String> arguments = new ArrayList<>(List.of(
-                "-x",
-                "hip",
-                "--cuda-device-only",
-                "--offload-arch=" + target,
-                "--no-gpu-bundle-output",
                 "-std=c++17",
                 "--rocm-path=" + root,
                 "--rocm-device-lib-path=" + deviceLibraries,

@@ -4,10 +4,12 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ended;
 import dev.rocmbitcode.testing.LeftOut;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +18,6 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** How test programs are chosen, cached, launched and reported. CpuRunnerTest has what they compute. */
 class TestProgramsTest {
@@ -148,19 +149,42 @@ class TestProgramsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"V15", "V19"})
+    @EachLlvm(from = 19)
+    void aKernelRunsUnderEitherDriverAndAProgramThatRunsNoneGetsAWarning(Llvm llvm) {
+        String start = "#include <hip/hip_runtime.h>\n__global__ void stop() { __builtin_trap(); }\n";
+        Project project = new Project(temporary, "drivers" + llvm, llvm)
+                .source("a.hip", function("answer", 1))
+                .environment("CXXFLAGS", "--offload-new-driver")
+                .write("src/test/programs/traps.hip", start + "int main() { stop<<<1, 1>>>(); }")
+                .write(
+                        "src/test/programs/skips.hip",
+                        start + "int main(int n, char**) { if (n > 1) stop<<<1, 1>>>(); }");
+
+        for (int round = 0; round < 2; round++) {
+            Run run = project.attempt("test");
+            assertThat(run.failure()).startsWith("1 of 3 tests failed").contains("traps.hip", "Kernel stop()");
+            assertThat(run.warnings()).singleElement().asString().contains("skips.hip", "without running a kernel");
+        }
+    }
+
+    @ParameterizedTest
+    @EachLlvm
     void theGpuRunnerLinksTheRealRuntimeAndStartsItBehindTheLauncher(Llvm llvm) {
         Project project = new Project(temporary, "gpu" + llvm, llvm)
                 .source("a.hip", function("answer", 0x4242))
                 .property("rocm.gpuTargets", "gfx90a:xnack-, gfx1030")
                 .property("rocm.testRunner", "GPU")
                 .environment("QUEUE", "night")
+                .environment("CXXFLAGS", "-flto=auto")
+                .source("count.hip", "#include <hip/hip_runtime.h>\n__device__ int count_of_runs;\n")
+                .configure("<testLinkerArguments><a>-Wl,--allow-shlib-undefined</a></testLinkerArguments>")
                 .write("src/test/programs/answer.hip", CALLING + """
+            extern __device__ int count_of_runs;
             int main() {
               int count;
               const hipError_t status = hipGetDeviceCount(&count);
               puts(hipGetErrorName(status));
-              if (status == hipSuccess) run<<<1, 1>>>();
+              if (status == hipSuccess && !hipMemcpyToSymbol(HIP_SYMBOL(count_of_runs), &count, 4)) run<<<1, 1>>>();
               return status != hipSuccess;
             }
             """);

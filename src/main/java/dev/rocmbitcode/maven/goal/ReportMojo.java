@@ -1,6 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.report.Findings;
 import dev.rocmbitcode.report.Report;
@@ -10,7 +11,9 @@ import java.util.List;
 import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes report.html: the files that were built, what each export costs on each target, the imports, and a timeline of
@@ -22,9 +25,14 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         requiresDependencyCollection = ResolutionScope.TEST,
         threadSafe = true)
 public final class ReportMojo extends LibraryMojo {
+
+    /** Names, C++ names or globs of the exports that the exports suite leaves out, and so does not measure. */
+    @Parameter(property = "rocm.skipExports")
+    private @Nullable List<String> skipExports;
+
     @Override
     void run(MavenModule module, Build build) throws IOException {
-        Report report = new Report(build.pipeline());
+        Report report = new Report(build.pipeline(), Values.patterns(Values.list(skipExports)));
         // Delete the old page first, so that it is not mistaken for this build's if the build fails.
         Files.deleteIfExists(report.page());
         build.finish(report);

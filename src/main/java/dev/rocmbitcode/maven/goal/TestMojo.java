@@ -1,5 +1,7 @@
 package dev.rocmbitcode.maven.goal;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.config.ProjectPaths;
 import dev.rocmbitcode.config.Values;
@@ -10,6 +12,7 @@ import dev.rocmbitcode.verify.BudgetElement;
 import dev.rocmbitcode.verify.Budgets;
 import dev.rocmbitcode.verify.ConsumerElement;
 import dev.rocmbitcode.verify.ProgramPlan;
+import dev.rocmbitcode.verify.Suite;
 import dev.rocmbitcode.verify.SurefireReports;
 import dev.rocmbitcode.verify.TestPlan;
 import dev.rocmbitcode.verify.TestResult;
@@ -70,6 +73,14 @@ public final class TestMojo extends LibraryMojo {
     /** Names or globs of the sources of the test kernels and programs to run, such as sums or quick/sort_*. Default: all. */
     @Parameter(property = "rocm.testFilter")
     private @Nullable List<String> testFilter;
+
+    /** The suites to leave out: any of exports, kernels, programs, budgets, consumers and api. */
+    @Parameter(property = "rocm.skipSuites")
+    private @Nullable List<String> skipSuites;
+
+    /** Names, C++ names or globs of the exports that the exports suite leaves out, and so does not measure. */
+    @Parameter(property = "rocm.skipExports")
+    private @Nullable List<String> skipExports;
 
     /** Which kernels and programs are tested: quick, standard, comprehensive or full. Each includes those before. Default: standard. */
     @Parameter(property = "rocm.testTier")
@@ -142,6 +153,8 @@ public final class TestMojo extends LibraryMojo {
                 programs(module),
                 Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
                 Values.list(testFilter),
+                Values.list(skipSuites).stream().map(Suite::named).collect(toSet()),
+                Values.patterns(Values.list(skipExports)),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
                 present(consumers).map(consumer -> consumer.read(module.info())).toList(),
                 baseline);

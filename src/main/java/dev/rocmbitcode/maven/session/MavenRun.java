@@ -1,6 +1,5 @@
 package dev.rocmbitcode.maven.session;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.rocmbitcode.build.Session;
 import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Event;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.aether.RepositorySystem;
 
 /** The Maven run, as one module's build sees it. */

@@ -1,0 +1,106 @@
+package dev.rocmbitcode.offload;
+
+import dev.rocmbitcode.clang.CompileInputs;
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.ModuleSymbols;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.io.Exit;
+import dev.rocmbitcode.io.Json;
+import dev.rocmbitcode.ir.Extraction;
+import dev.rocmbitcode.ir.SymbolTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Takes from a source's host code what bitcode cannot give: the function that launches each exported kernel, whose
+ * parameters follow the host's conventions, and the first value of each {@code __managed__} variable. The rest of the
+ * host code is left out. A source with neither is not compiled.
+ *
+ * @param unit the source's device code
+ * @param symbolsFile holds the {@link ModuleSymbols} of the finished library
+ * @param stubs gets text IR for the host, which may be empty
+ */
+public record CompileStubs(
+        Command hostPass,
+        @Input Path source,
+        CompileInputs inputs,
+        @Input Path unit,
+        @Input Path symbolsFile,
+        @Output Path stubs)
+        implements Task {
+
+    /** Clang's name for the record that registers a symbol under the new driver is the symbol's, after this. */
+    private static final String ENTRY = ".offloading.entry.";
+
+    public static CompileStubs of(Context context, Frontend frontend, Path source, Path symbolsFile) {
+        return new CompileStubs(
+                frontend.hostPass()
+                        // Before LLVM 19, the new driver's host code lacks the values of managed variables.
+                        .args(context.tools().llvmMajor() < 19 ? "--no-offload-new-driver" : "--offload-new-driver")
+                        .args("-fPIC", "-g0", "-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"),
+                source,
+                frontend.inputs(),
+                context.layout()
+                        .unit(frontend.library(), frontend.platform(), source)
+                        .bitcode(),
+                symbolsFile,
+                context.layout()
+                        .hostObject(
+                                frontend.library(), "stubs/" + context.layout().flatName(source) + ".ll"));
+    }
+
+    public Action action() {
+        return Action.of("write the host's stubs for " + source.getFileName(), this)
+                .is(Action.Trait.QUIET);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Files.write(job.output(stubs), new byte[0]);
+        Set<String> names = needed();
+        if (names.isEmpty()) {
+            return;
+        }
+        Path text = job.scratch("host.ll");
+        Command command =
+                CompileInputs.listing(hostPass, job).input(source).args("-o").output(text);
+        Exit exit = job.attempt(command);
+        if (!exit.succeeded()) {
+            // The library serves device code all the same.
+            job.retryNextTime("its source does not compile for the host");
+            job.warn("Host code cannot use the kernels and __managed__ variables of "
+                    + job.roots().name(source) + ", because that does not compile for the host:\n"
+                    + command.diagnostics(exit.output()));
+            return;
+        }
+        inputs.report(job, source, CompileInputs.listed(job), exit.output());
+        Extraction.weakly(
+                text,
+                name -> names.contains(name.startsWith(ENTRY) ? name.substring(ENTRY.length()) : name),
+                job.output(stubs));
+    }
+
+    private Set<String> needed() throws IOException {
+        ModuleSymbols finished = Json.read(symbolsFile, ModuleSymbols.class);
+        Set<String> names = new TreeSet<>();
+        for (SymbolTable.Entry symbol : SymbolTable.read(unit).values()) {
+            String value = symbol.name() + RegisterSymbols.MANAGED;
+            if (symbol.isVisible() && symbol.isKernel() && finished.exports().containsKey(symbol.name())) {
+                names.add(symbol.name());
+            } else if (symbol.isVisible() && finished.variables().contains(value)) {
+                names.add(symbol.name());
+                names.add(value);
+            }
+        }
+        return names;
+    }
+}

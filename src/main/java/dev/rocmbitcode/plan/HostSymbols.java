@@ -1,0 +1,67 @@
+package dev.rocmbitcode.plan;
+
+import dev.rocmbitcode.clang.Frontend;
+import dev.rocmbitcode.context.Context;
+import dev.rocmbitcode.context.PublishedFile;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.library.Library;
+import dev.rocmbitcode.offload.CompileStubs;
+import dev.rocmbitcode.offload.RegisterSymbols;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Plans, for each library, the object through which host code names its variables and kernels. Only a link asks for it. */
+public final class HostSymbols {
+    private final Context context;
+    private final List<Action> actions = new ArrayList<>();
+
+    HostSymbols(Context context, List<Frontend> frontends, List<PublishedFile> published) {
+        this.context = context;
+        Map<String, List<Frontend>> byLibrary = new LinkedHashMap<>();
+        frontends.forEach(frontend -> byLibrary
+                .computeIfAbsent(frontend.library().name(), name -> new ArrayList<>())
+                .add(frontend));
+        byLibrary.forEach((name, own) -> plan(
+                own,
+                published.stream()
+                        .filter(file -> file.library().name().equals(name))
+                        .toList()));
+    }
+
+    private void plan(List<Frontend> frontends, List<PublishedFile> files) {
+        // The host's side of a source is the same for every GPU, so the first platform that has the source serves.
+        Map<Path, CompileStubs> stubs = new LinkedHashMap<>();
+        for (Frontend frontend : frontends) {
+            Path symbolsFile = files.stream()
+                    .filter(file -> file.variant().platform().equals(frontend.platform()))
+                    .findFirst()
+                    .orElseThrow()
+                    .symbolsFile();
+            for (Path source : frontend.sources().values()) {
+                stubs.computeIfAbsent(source, first -> CompileStubs.of(context, frontend, source, symbolsFile));
+            }
+        }
+        stubs.values().forEach(task -> actions.add(task.action()));
+        Library library = frontends.get(0).library();
+        actions.add(new RegisterSymbols(
+                        context.tools(),
+                        library.name(),
+                        files.stream().map(PublishedFile::rewritten).distinct().toList(),
+                        stubs.values().stream().map(CompileStubs::stubs).toList(),
+                        of(library))
+                .action());
+    }
+
+    /** A library's object. It is an empty file if the library has nothing for the host. */
+    public Path of(Library library) {
+        return context.layout().hostObject(library, "symbols.o");
+    }
+
+    Scope scope() {
+        return new Scope("host-symbols", actions);
+    }
+}
