@@ -1,0 +1,48 @@
+package dev.rocmbitcode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs clang-format and clang's warnings on C++ files. */
+class CxxStyleTest {
+    @TempDir
+    Path temporary;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "src/main/resources/dev/rocmbitcode/offload/registration.hip",
+                "src/test/resources/offload/runtime.cpp",
+                "src/test/resources/triton/hip_stand_in.cpp",
+                "src/test/resources/triton/names.hip"
+            })
+    void isFormattedAndDrawsNoWarning(String name) throws IOException {
+        Path file = Path.of(name).toAbsolutePath();
+        Files.writeString(temporary.resolve("symbols.h"), """
+                KERNEL(first, "kernel")
+                VARIABLE(second, "variable", 4, false)
+                MANAGED(third, "managed", 4, 4)
+                """);
+
+        assertThat(Programs.run(temporary, "clang-format-19", file)).isEqualTo(Files.readString(file));
+        Programs.run(
+                temporary,
+                Llvm.V19.tool("clang++"),
+                name.endsWith(".hip")
+                        ? Llvm.V19.hip("gfx90a")
+                        : List.of(
+                                "-D__HIP_PLATFORM_AMD__",
+                                "-isystem" + Llvm.V19.root().resolve("include")),
+                List.of("-fsyntax-only", "-Qunused-arguments", "-Wall", "-Wextra", "-Werror", "-I."),
+                file);
+    }
+}
