@@ -184,9 +184,20 @@ public final class Frontend {
 
     /** The arguments that are specific to one source, which is given by its portable name. */
     public List<String> sourceArguments(String name) {
-        // Clang names a translation unit's static device variables after this ID. The default depends on the folder.
-        String id = "-cuid=" + library.name() + "/" + name;
-        return HEADER.matcher(name).matches() ? List.of(id, "-Wno-pragma-once-outside-header") : List.of(id);
+        List<String> arguments = new ArrayList<>(unitId(library.name() + "/" + name));
+        if (HEADER.matcher(name).matches()) {
+            arguments.add("-Wno-pragma-once-outside-header");
+        }
+        return arguments;
+    }
+
+    /**
+     * Sets the ID after which clang names a translation unit's static device variables. The default depends on the
+     * folder. Some drivers drop the option, and the others put their own after -Xclang's, so it is given both ways.
+     */
+    public static List<String> unitId(String id) {
+        return List.of(
+                "--start-no-unused-arguments", "-cuid=" + id, "--end-no-unused-arguments", "-Xclang", "-cuid=" + id);
     }
 
     /** Keeps the absolute paths of the checkout and the toolchain out of assert messages and debug information. */

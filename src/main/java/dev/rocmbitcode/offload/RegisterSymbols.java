@@ -2,6 +2,7 @@ package dev.rocmbitcode.offload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.Tools;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
@@ -72,7 +73,8 @@ public record RegisterSymbols(
         Command clang = tools.command(Tool.CLANG).args("-fPIC", "-O1", "-w", "-c");
         Path registration = job.scratch("registration.bc");
         job.run(clang.args("-x", "hip", "-std=c++17", "--cuda-host-only", "-fgpu-rdc", "--offload-new-driver")
-                .args("-nogpuinc", "-nogpulib", "-emit-llvm", "-Xclang", "-cuid=" + library)
+                .args("-nogpuinc", "-nogpulib", "-emit-llvm")
+                .args(Frontend.unitId(library))
                 .input(Files.writeString(job.scratch("registration.hip"), text))
                 .args("-o")
                 .output(registration));

@@ -79,10 +79,7 @@ public record CompileHost(
                 .map(named -> new DiscoveredInput(DiscoveredInput.Kind.CONTENT, named))
                 .toList());
         job.run(clang.args(accepted.words())
-                // The new driver of LLVM 19 has no use for -cuid.
-                .args("--start-no-unused-arguments")
                 .args(sourceArguments)
-                .args("--end-no-unused-arguments")
                 .input(source)
                 .args("-o")
                 .output(object));

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Plans test programs for the CPU runner: one for each target ID and each set of finished files that serves it. */
 final class CpuPrograms {
@@ -69,11 +68,12 @@ final class CpuPrograms {
                         frontend.library().options().arguments());
                 TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
 
+                TestFile device = translate(inputs, frontend, unit, target);
                 checks.addTest(
                         target.toString(),
                         target.folderName(),
-                        link,
-                        List.of(host, translate(inputs, frontend, unit, target)),
+                        link.input(host.file()).input(device.file()),
+                        List.of(host, device),
                         inputs.linkables(target).stream()
                                 .filter(Linkable::fits)
                                 .map(checks::hostSymbols)
@@ -93,10 +93,7 @@ final class CpuPrograms {
         Command command = frontend.hostPass()
                 .args(context.tools().llvmMajor() < 21 ? "--no-offload-new-driver" : "--offload-new-driver")
                 .args("-c", "-O1", "-fno-lto")
-                // Without a device pass, some drivers drop -cuid, by which both sides name their static kernels.
-                .args(frontend.sourceArguments(context.roots().name(source.file())).stream()
-                        .flatMap(word -> Stream.of(word, "-Xclang", word))
-                        .toList())
+                .args(frontend.sourceArguments(context.roots().name(source.file())))
                 .input(source.file())
                 .args("-o")
                 .output(object.file());

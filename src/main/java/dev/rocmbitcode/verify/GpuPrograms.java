@@ -14,7 +14,6 @@ import dev.rocmbitcode.plan.HipCompiler;
 import dev.rocmbitcode.plan.Pipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,9 +45,7 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                             .computeIfAbsent(library.library(), key -> new TreeMap<>())
                             .put(target.id().toString(), library));
         }
-        List<Path> archives = new ArrayList<>();
-        Command withArchives = compiler.link().args("--driver-mode=g++");
-        // Where two libraries have a symbol, the one that the program is written for comes first and wins.
+        Map<Path, String> archives = new LinkedHashMap<>();
         for (SortedMap<String, Linkable> files : libraries.values()) {
             Linkable first = files.values().iterator().next();
             Path archive =
@@ -57,13 +54,15 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
             files.forEach((id, file) -> members.put(id, file.bitcode()));
             checks.add(OffloadArchive.action(
                     context, members, checks.hostSymbols(first), archive, "Test programs for a GPU"));
-            archives.add(archive);
-            withArchives = OffloadArchive.linking(context.tools(), withArchives, first.library(), archive);
+            archives.put(archive, first.library());
         }
         Path root = context.toolchain().root();
         Path runtime = root.resolve(Files.exists(root.resolve("lib64/libamdhip64.so")) ? "lib64" : "lib");
-        Command link =
-                withArchives.absolutePath("-L", runtime, "").args("-Xlinker").absolutePath("-rpath=", runtime, "");
+        Command start = compiler.link()
+                .args("--driver-mode=g++")
+                .absolutePath("-L", runtime, "")
+                .args("-Xlinker")
+                .absolutePath("-rpath=", runtime, "");
         for (TestSource source : sources) {
             TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
             checks.add(Action.of(
@@ -72,7 +71,13 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                     .is(Action.Trait.COMPILES)
                     .after(pipeline.stagedHeaders())
                     .takesAbout(3000));
-            checks.addTest("on a GPU", "gpu", link, List.of(object), archives, List.of("-lamdhip64"));
+            Command link = start.input(object.file());
+            // Where two libraries have a symbol, the one that the program is written for comes first and wins.
+            for (Map.Entry<Path, String> archive : archives.entrySet()) {
+                link = OffloadArchive.linking(context.tools(), link, archive.getValue(), archive.getKey());
+            }
+            checks.addTest(
+                    "on a GPU", "gpu", link, List.of(object), List.copyOf(archives.keySet()), List.of("-lamdhip64"));
         }
     }
 

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 /**
  * Links a test program. The system's linker is in no key, so the result is not cached.
  *
- * @param link the command without the objects, the libraries for the host and the output
+ * @param link the command with the objects, and without the libraries for the host and the output
  * @param objects first the one with the program's host code
  * @param ofLibraries for a GPU, the archives that the command names; for the CPU, the objects with the host's symbols
  * @param libraries arguments that follow the objects
@@ -65,7 +65,7 @@ record LinkProgram(
             throw new BuildException("It has no main function. Add one, or make the file a header.");
         }
 
-        Command command = link.inputs(objects.stream().map(TestFile::file).toList());
+        Command command = link;
         if (onCpu) {
             command = command.inputs(ofLibraries.stream()
                     .filter(file -> file.toFile().length() > 0)

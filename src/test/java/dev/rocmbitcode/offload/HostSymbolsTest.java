@@ -8,6 +8,7 @@ import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -58,8 +59,8 @@ class HostSymbolsTest {
     @TempDir
     Path temporary;
 
-    private Project library(Llvm llvm) {
-        return new Project(temporary, llvm)
+    private Project library(Llvm llvm, String folder) {
+        return new Project(temporary, folder, llvm)
                 .write("src/main/include/mixer.h", HEADER)
                 .source("mixer.hip", LIBRARY);
     }
@@ -67,8 +68,9 @@ class HostSymbolsTest {
     @ParameterizedTest
     @EachLlvm
     void aTestProgramSetsAVariableAndLaunchesAKernel(Llvm llvm) {
-        Project project =
-                library(llvm).environment("CXXFLAGS", "-flto=auto").write("src/test/programs/use.hip", USE + """
+        Project project = library(llvm, "demo")
+                .environment("CXXFLAGS", "-flto=auto")
+                .write("src/test/programs/use.hip", USE + """
                         static __constant__ int own;
                         __managed__ int seen;
                         __global__ void look() { seen = mixer::read_level() + own; }
@@ -89,7 +91,7 @@ class HostSymbolsTest {
     @ParameterizedTest
     @CsvSource({"V15, --no-offload-new-driver", "V19, --no-offload-new-driver", "V19, --offload-new-driver", "V22, -w"})
     void anArchiveAndAHostLibraryRegisterEachSymbolOnceWithTheProgramsBinary(Llvm llvm, String driver) {
-        Project project = library(llvm)
+        Project project = library(llvm, "demo")
                 .write("src/main/host/use.hip", USE)
                 .write("main.cpp", "int use();\nint main() { return use(); }")
                 .configure(
@@ -152,6 +154,19 @@ class HostSymbolsTest {
                     .contains("_ZN5mixer7weightsE", "_ZN5mixer5levelE", "_ZN5mixer5raiseENS_4StepE.kd")
                     .doesNotContain("read_level");
         }
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void anArchiveHasTheSameBytesInAnyCheckout(Llvm llvm) {
+        List<Path> archives = new ArrayList<>();
+        for (String checkout : List.of("one", "another")) {
+            Project project = library(llvm, checkout).property("rocm.cache", "false");
+            project.run("stage");
+            archives.add(project.path("target/stage/lib/libdemo_bitcode.a"));
+        }
+
+        assertThat(archives.get(0)).hasSameBinaryContentAs(archives.get(1));
     }
 
     @Test

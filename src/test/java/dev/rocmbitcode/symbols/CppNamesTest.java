@@ -108,7 +108,7 @@ class CppNamesTest {
         export(project, "*scan<*>");
         // Newer demanglers than those that are installed here may read this symbol, so this one reads next to none.
         Path program = project.script(
-                "old/c++filt", "for s; do case $s in -*) ;; _Z1fi) echo 'f(int)' ;; *) echo $s ;; esac; done");
+                "old/c++filt", "for s; do case $s in _Z1fi) echo 'f(int)' ;; @*) /bin/cat ${s#@} ;; esac; done");
 
         assertThat(project.environment("PATH", program.getParent()).failure())
                 .contains("cannot read the C++ symbol _Z4scanIDB7_EvT_", "'*scan<*>'");

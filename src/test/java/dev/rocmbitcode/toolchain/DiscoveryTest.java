@@ -145,7 +145,7 @@ class DiscoveryTest {
 
     @Test
     void localGpusComeFromTheToolchainsProgramOrElseFromTheKernel() throws IOException {
-        rocmPath = install("rocm", "llvm/bin", "amdgcn/bitcode");
+        rocmPath = install("rocm", "bin", "amdgcn/bitcode");
         List<String> versions = List.of("0", "90010", "110001", "90010");
         for (int node = 0; node < versions.size(); node++) {
             write(
@@ -179,7 +179,8 @@ class DiscoveryTest {
         write(
                 root.resolve(bin.equals("bin") ? "bin/.hipVersion" : "share/hip/version"),
                 "HIP_VERSION_MAJOR=6\r\nHIP_VERSION_MINOR=2\r\nHIP_VERSION_PATCH=41134-65d174c3e\r\n");
-        link(root.resolve(bin), llvm.bin());
+        // Its own clang is a wrapper, beside which there are device libraries.
+        link(root.resolve(bin), llvm.tool("opt").toRealPath().getParent());
         link(root.resolve(libraries), llvm.deviceLibraries());
         return root;
     }

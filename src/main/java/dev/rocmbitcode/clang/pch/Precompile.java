@@ -36,7 +36,8 @@ public record Precompile(
     static Precompile of(Roots roots, Frontend frontend, PrecompiledHeader header, boolean system) {
         // No timestamps: the engine compares content, and clang would otherwise reject the file after a mere touch.
         Command command = frontend.command()
-                .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-cuid=" + header.name());
+                .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp")
+                .args(Frontend.unitId(header.name()));
         if (header.below().isPresent()) {
             command = command.args("-Xclang", "-include-pch", "-Xclang")
                     .input(header.below().get().precompiled());
