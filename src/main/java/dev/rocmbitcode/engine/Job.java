@@ -148,7 +148,8 @@ public final class Job {
 
     /** The failure to throw for a command that was {@linkplain #attempt attempted} in vain. */
     public ToolFailure failure(Command command, Exit exit) {
-        return failure(command, exit.description(), exit);
+        // A compiler's driver ends with this status, and maybe without a word, when the compiler proper has crashed.
+        return failure(command, exit.status() == 254 ? "crashed (status 254)" : exit.description(), exit);
     }
 
     private ToolFailure failure(Command command, String what, Exit exit) {

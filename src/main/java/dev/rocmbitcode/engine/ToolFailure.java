@@ -20,6 +20,11 @@ public final class ToolFailure extends BuildException {
         return output;
     }
 
+    /** The message and what the tool printed, without the dump that follows a crash. */
+    public String summary() {
+        return (getMessage() + "\n" + output.replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", "")).strip();
+    }
+
     /** The command, ready to paste into a shell. */
     public String command() {
         return command;

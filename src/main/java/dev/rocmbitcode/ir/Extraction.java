@@ -17,13 +17,31 @@ public final class Extraction {
 
     /** Writes the module. Its visible definitions are weak, so that a link prefers any other definition of them. */
     public static void weakly(Path text, Predicate<String> wantedNames, Path target) throws IOException {
+        write(text, wantedNames, global -> true, target);
+    }
+
+    /** Like {@link #weakly}, but with null for the address of each function, so that the module suits any processor. */
+    public static void data(Path text, Predicate<String> wantedNames, Path target) throws IOException {
+        write(
+                text,
+                wantedNames,
+                global -> global.kind() == Global.Kind.VARIABLE || global.kind() == Global.Kind.CONSTANT,
+                target);
+    }
+
+    private static void write(Path text, Predicate<String> wantedNames, Predicate<Global> copied, Path target)
+            throws IOException {
         try (ModuleText module = ModuleText.open(text);
                 ModuleWriter out = new ModuleWriter(module, target)) {
             UniqueNames names = new UniqueNames(spelling -> module.find(spelling) != null);
             Map<String, String> spellings = new HashMap<>();
             Deque<Global> pending = new ArrayDeque<>();
             ModuleWriter.Names needed = (spelling, use) -> spellings.computeIfAbsent(spelling, first -> {
-                pending.add(requireNonNull(module.find(spelling)));
+                Global global = requireNonNull(module.find(spelling));
+                if (!copied.test(global)) {
+                    return "null";
+                }
+                pending.add(global);
                 return ModuleWriter.isNumbered(spelling) ? names.like(spelling) : spelling;
             });
             for (Global global : module.globals()) {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.offload;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.rocmbitcode.clang.CompileInputs;
 import dev.rocmbitcode.clang.Frontend;
 import dev.rocmbitcode.context.Context;
@@ -18,12 +20,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Takes from a source's host code what bitcode cannot give: the function that launches each exported kernel, whose
- * parameters follow the host's conventions, and the first value of each {@code __managed__} variable. The rest of the
- * host code is left out. A source with neither is not compiled.
+ * parameters follow the host's conventions. The rest of the host code is left out. A source with no such kernel is not compiled.
  *
  * @param unit the source's device code
  * @param symbolsFile holds the {@link ModuleSymbols} of the finished library
@@ -44,8 +44,7 @@ public record CompileStubs(
     public static CompileStubs of(Context context, Frontend frontend, Path source, Path symbolsFile) {
         return new CompileStubs(
                 frontend.hostPass()
-                        // Before LLVM 19, the new driver's host code lacks the values of managed variables.
-                        .args(context.tools().llvmMajor() < 19 ? "--no-offload-new-driver" : "--offload-new-driver")
+                        .args("--offload-new-driver")
                         .args("-fPIC", "-g0", "-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"),
                 source,
                 frontend.inputs(),
@@ -77,7 +76,7 @@ public record CompileStubs(
         if (!exit.succeeded()) {
             // The library serves device code all the same.
             job.retryNextTime("its source does not compile for the host");
-            job.warn("Host code cannot use the kernels and __managed__ variables of "
+            job.warn("Host code cannot launch the kernels of "
                     + job.roots().name(source) + ", because that does not compile for the host:\n"
                     + command.diagnostics(exit.output()));
             return;
@@ -91,16 +90,10 @@ public record CompileStubs(
 
     private Set<String> needed() throws IOException {
         ModuleSymbols finished = Json.read(symbolsFile, ModuleSymbols.class);
-        Set<String> names = new TreeSet<>();
-        for (SymbolTable.Entry symbol : SymbolTable.read(unit).values()) {
-            String value = symbol.name() + RegisterSymbols.MANAGED;
-            if (symbol.isVisible() && symbol.isKernel() && finished.exports().containsKey(symbol.name())) {
-                names.add(symbol.name());
-            } else if (symbol.isVisible() && finished.variables().contains(value)) {
-                names.add(symbol.name());
-                names.add(value);
-            }
-        }
-        return names;
+        return SymbolTable.read(unit).values().stream()
+                .filter(symbol -> symbol.isVisible() && symbol.isKernel())
+                .map(SymbolTable.Entry::name)
+                .filter(finished.exports()::containsKey)
+                .collect(toSet());
     }
 }

@@ -11,6 +11,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.io.Resources;
+import dev.rocmbitcode.ir.Extraction;
 import dev.rocmbitcode.ir.IrModule;
 import dev.rocmbitcode.ir.Shape;
 import dev.rocmbitcode.ir.SymbolTable;
@@ -41,17 +42,17 @@ public record RegisterSymbols(
         @Output Path object) implements Task {
 
     /** A {@code __managed__} variable is a pointer. Its value has the same name, with this after it. */
-    static final String MANAGED = ".managed";
+    private static final String MANAGED = ".managed";
 
-    /** A name with a dot is that of a static variable, or of a managed one's value. */
-    private static final Pattern NAMEABLE = Pattern.compile("[^.\"\\\\\\s]+");
+    /** A name that a string in C++ can hold as it is. */
+    private static final Pattern PLAIN = Pattern.compile("[^\"\\\\\\s]+");
 
     /**
      * A symbol that the object has if the library has a {@code __managed__} variable. A link must ask for it, since device
      * code can use such a variable only once it is registered, whether or not host code names it.
      */
     public static String anchor(String library) {
-        return library.replaceAll("\\W", "_") + "_bitcode_managed";
+        return library.replaceAll("[^\\w.+-]", "_") + "_bitcode_managed";
     }
 
     public Action action() {
@@ -60,48 +61,64 @@ public record RegisterSymbols(
 
     @Override
     public void run(Job job) throws IOException {
-        List<String> lines = lines();
+        Map<String, SymbolTable.Entry> symbols = new TreeMap<>();
+        List<Path> values = new ArrayList<>();
+        for (Path file : bitcode) {
+            Set<String> managed = new HashSet<>();
+            for (SymbolTable.Entry symbol : SymbolTable.read(file).values()) {
+                boolean first = symbol.isVisible()
+                        && symbol.isForTheHost()
+                        && symbols.putIfAbsent(symbol.name(), symbol) == null;
+                if (first && symbol.name().endsWith(MANAGED)) {
+                    managed.add(symbol.name());
+                }
+            }
+            if (!managed.isEmpty()) {
+                Path extracted = job.scratch("values" + values.size() + ".ll");
+                Extraction.data(tools.disassemble(job, file, "library.ll"), managed::contains, extracted);
+                values.add(extracted);
+            }
+        }
+        List<String> lines = lines(symbols);
         if (lines.isEmpty()) {
             Files.write(job.output(object), new byte[0]);
             return;
         }
         Files.write(job.scratch("symbols.h"), lines);
-        String text = Resources.text(RegisterSymbols.class, "registration.hip");
-        if (lines.stream().anyMatch(line -> line.startsWith("MANAGED"))) {
-            text += "char anchor asm(\"" + anchor(library) + "\");\n";
-        }
         Command clang = tools.command(Tool.CLANG).args("-fPIC", "-O1", "-w", "-c");
-        Path registration = job.scratch("registration.bc");
-        job.run(clang.args("-x", "hip", "-std=c++17", "--cuda-host-only", "-fgpu-rdc", "--offload-new-driver")
-                .args("-nogpuinc", "-nogpulib", "-emit-llvm")
-                .args(Frontend.unitId(library))
-                .input(Files.writeString(job.scratch("registration.hip"), text))
-                .args("-o")
-                .output(registration));
-        Path linked = job.scratch("linked.bc");
-        job.run(tools.command(Tool.LLVM_LINK)
+        Command hip = clang.args(
+                        "-x", "hip", "--cuda-host-only", "-fgpu-rdc", "--offload-new-driver", "-nogpuinc", "-nogpulib")
+                .args(Frontend.unitId(library));
+        String anchor = values.isEmpty() ? "" : "char anchor asm(\"" + anchor(library) + "\");\n";
+        Command link = tools.command(Tool.LLVM_LINK)
                 .args("--suppress-warnings")
-                .input(registration)
-                .inputs(stubs)
-                .args("-o")
-                .output(linked));
+                .input(compile(job, hip, "stand_ins.hip", ""))
+                .input(compile(job, clang, "registration.cpp", anchor))
+                .inputs(stubs);
+        for (Path file : values) {
+            link = link.args("--override").input(file);
+        }
+        Path linked = job.scratch("linked.bc");
+        job.run(link.args("-o").output(linked));
         job.run(clang.args("-x", "ir").input(linked).args("-o").output(object));
     }
 
-    private List<String> lines() throws IOException {
-        Map<String, SymbolTable.Entry> symbols = new TreeMap<>();
-        for (Path file : bitcode) {
-            SymbolTable.read(file).values().stream()
-                    .filter(symbol -> symbol.isVisible() && symbol.isForTheHost())
-                    .forEach(symbol -> symbols.putIfAbsent(symbol.name(), symbol));
-        }
+    private static Path compile(Job job, Command clang, String resource, String ending) throws IOException {
+        Path source =
+                Files.writeString(job.scratch(resource), Resources.text(RegisterSymbols.class, resource) + ending);
+        Path compiled = job.scratch(resource + ".bc");
+        job.run(clang.args("-std=c++17", "-emit-llvm").input(source).args("-o").output(compiled));
+        return compiled;
+    }
+
+    private List<String> lines(Map<String, SymbolTable.Entry> symbols) throws IOException {
         Set<String> inStubs = new HashSet<>();
         for (Path file : stubs) {
             inStubs.addAll(IrModule.read(file).symbols().keySet());
         }
         List<String> lines = new ArrayList<>();
         for (String name :
-                symbols.keySet().stream().filter(NAMEABLE.asMatchPredicate()).toList()) {
+                symbols.keySet().stream().filter(PLAIN.asMatchPredicate()).toList()) {
             String start = "(symbol" + lines.size() + ", \"" + name + '"';
             boolean managed = symbols.containsKey(name + MANAGED);
             SymbolTable.Entry symbol = requireNonNull(symbols.get(managed ? name + MANAGED : name));
@@ -109,10 +126,11 @@ public record RegisterSymbols(
                 if (inStubs.contains(name)) {
                     lines.add("KERNEL" + start + ")");
                 }
-            } else if (!managed) {
-                lines.add("VARIABLE" + start + ", " + variable.size() + ", " + variable.isInConstantMemory() + ")");
-            } else if (inStubs.contains(name)) {
+            } else if (managed) {
                 lines.add("MANAGED" + start + ", " + variable.size() + ", " + symbol.alignment() + ")");
+            } else if (!name.contains(".")) {
+                // A name with a dot is that of a managed variable's value, or of a static variable.
+                lines.add("VARIABLE" + start + ", " + variable.size() + ", " + variable.isInConstantMemory() + ")");
             }
         }
         return lines;

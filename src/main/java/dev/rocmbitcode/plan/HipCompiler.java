@@ -6,6 +6,7 @@ import dev.rocmbitcode.context.Context;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.stage.CompileHost;
 import dev.rocmbitcode.toolchain.Tool;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -58,8 +59,16 @@ public record HipCompiler(
                 .args(offloading())
                 .args(context.tools().llvmMajor() < 17 ? versionForTheLinker() : List.of())
                 .path("--rocm-path=", context.toolchain().root())
+                // Some builds of clang would take the system's runtime first.
+                .path("-L", runtimeFolder())
                 // The object that holds the device code would make the stack executable.
                 .args("-Xlinker", "-z", "-Xlinker", "noexecstack");
+    }
+
+    /** The folder of the toolchain's HIP runtime. */
+    public Path runtimeFolder() {
+        Path root = context.toolchain().root();
+        return root.resolve(Files.exists(root.resolve("lib64/libamdhip64.so")) ? "lib64" : "lib");
     }
 
     /** Before LLVM 17 the back end does not read the version from the bitcode, and the driver does not tell lld. */

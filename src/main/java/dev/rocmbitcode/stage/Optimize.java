@@ -13,6 +13,7 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.io.Exit;
 import dev.rocmbitcode.ir.Global;
 import dev.rocmbitcode.ir.ModuleText;
@@ -96,7 +97,10 @@ public record Optimize(
         if (failure instanceof InterruptedIOException interrupted) {
             throw interrupted;
         }
-        job.warn("It is optimized whole, as splitting it failed: " + requireNonNullElse(failure.getMessage(), failure)
+        Object cause = failure instanceof ToolFailure tool
+                ? tool.summary()
+                : requireNonNullElse(failure.getMessage(), failure);
+        job.warn("It is optimized whole, as splitting it failed: " + cause
                 + "\nSet <splitOptimization> to false to save the first attempt.");
         // The cause may pass, as a full disk does, and a cached result must not depend on such a cause.
         job.retryNextTime("splitting failed");

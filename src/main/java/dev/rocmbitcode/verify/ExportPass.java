@@ -98,7 +98,7 @@ record ExportPass(
             if (failure.isEmpty()) {
                 break;
             }
-            String export = requireNeedsItsCaller(whole, generated, demangler, failure.get());
+            String export = requireNeedsItsCaller(whole, generated, demangler, failure.get(), warnings);
             generated.remove(export);
             warnings.add("'" + demangler.apply(export)
                     + "' is always inlined, and compiles only with its caller's constants."
@@ -137,7 +137,8 @@ record ExportPass(
 
     /** Returns the export behind a failure of the back end if only its caller's constants are missing, and else throws. */
     private String requireNeedsItsCaller(
-            ExportCode code, List<String> exports, Demangler demangler, ToolFailure failure) throws IOException {
+            ExportCode code, List<String> exports, Demangler demangler, ToolFailure failure, List<String> warnings)
+            throws IOException {
         if (!failure.output().contains("error")) {
             throw failure;
         }
@@ -148,14 +149,14 @@ record ExportPass(
         String subject = own.map(one -> "the export '" + demangler.apply(one.export()) + "'")
                 .orElse("the library");
         ToolFailure shown = own.map(ExportCode.Rejection::failure).orElse(failure);
-        throw new BuildException(
-                ExportCode.crashed(shown)
-                        ? "The back end for " + target + " crashed on " + subject + ", which is a bug in LLVM: "
-                                + RunCheck.describe(shown)
-                                + "\nOther code may avoid it. If the library is large, build it whole with"
-                                + " -Drocm.splitOptimization=false. Else try another <optimization>, or another ROCm."
-                        : "The back end for " + target + " rejects " + subject + ": " + RunCheck.describe(shown)
-                                + "\nGuard what this GPU lacks with a macro such as __gfx90a__, or take the GPU out of"
-                                + " <gpuTargets>. If it compiles in every kernel that calls it, list it in <skipExports>.");
+        String message = ExportCode.crashed(shown)
+                ? "The back end for " + target + " crashed on " + subject + ", which is a bug in LLVM: "
+                        + RunCheck.describe(shown)
+                        + "\nOther code may avoid it. If the library is large, build it whole with"
+                        + " -Drocm.splitOptimization=false. Else try another <optimization>, or another ROCm."
+                : "The back end for " + target + " rejects " + subject + ": " + RunCheck.describe(shown)
+                        + "\nGuard what this GPU lacks with a macro such as __gfx90a__, or take the GPU out of"
+                        + " <gpuTargets>. If it compiles in every kernel that calls it, list it in <skipExports>.";
+        throw new BuildException((message + "\n" + String.join("\n", warnings)).strip());
     }
 }

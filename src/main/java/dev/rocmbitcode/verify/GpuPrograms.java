@@ -12,7 +12,6 @@ import dev.rocmbitcode.library.Platform;
 import dev.rocmbitcode.offload.OffloadArchive;
 import dev.rocmbitcode.plan.HipCompiler;
 import dev.rocmbitcode.plan.Pipeline;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -56,13 +55,9 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                     context, members, checks.hostSymbols(first), archive, "Test programs for a GPU"));
             archives.put(archive, first.library());
         }
-        Path root = context.toolchain().root();
-        Path runtime = root.resolve(Files.exists(root.resolve("lib64/libamdhip64.so")) ? "lib64" : "lib");
         Command start = compiler.link()
-                .args("--driver-mode=g++")
-                .absolutePath("-L", runtime, "")
-                .args("-Xlinker")
-                .absolutePath("-rpath=", runtime, "");
+                .args("--driver-mode=g++", "-Xlinker")
+                .absolutePath("-rpath=", compiler.runtimeFolder(), "");
         for (TestSource source : sources) {
             TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
             checks.add(Action.of(

@@ -45,10 +45,6 @@ record RunCheck(Check check, @Output Path verdict) implements Task {
      */
     static String describe(BuildException failure) {
         return Job.shortened(
-                failure instanceof ToolFailure tool
-                        ? (tool.getMessage() + "\n"
-                                        + tool.output().replaceFirst("(?s)(PLEASE submit a bug|Stack dump:).*", ""))
-                                .strip()
-                        : String.valueOf(failure.getMessage()));
+                failure instanceof ToolFailure tool ? tool.summary() : String.valueOf(failure.getMessage()));
     }
 }

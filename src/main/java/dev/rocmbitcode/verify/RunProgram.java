@@ -57,8 +57,14 @@ record RunProgram(
             return verdict;
         }
         if (!Files.exists(launched)) {
-            return verdict.warning("The program passed without running a kernel, so it has tested no device code. If it"
-                    + " skips itself for what the device lacks, run it with -Drocm.testRunner=gpu.");
+            return verdict.warning(
+                    "The program passed without running a kernel, so it has tested no device code. If it"
+                            + " launches one, have it check hipGetLastError. If it skips itself for what the device lacks, run it with -Drocm.testRunner=gpu.");
+        }
+        if (verdict.output().contains("\n[  PASSED  ] 0 tests.")) {
+            return verdict.warning(
+                    "GoogleTest skipped all of its tests, so it has tested nothing. If they need what the"
+                            + " device lacks, run it with -Drocm.testRunner=gpu.");
         }
         // A missing barrier goes unseen if the wave that writes happens to go first.
         variables.put(CompileRuntime.REVERSE_WAVES, "1");

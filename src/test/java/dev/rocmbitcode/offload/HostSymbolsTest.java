@@ -35,11 +35,12 @@ class HostSymbolsTest {
             #include "mixer.h"
             int absent();
             int never = absent();
-            static __constant__ int offset = 100;
+            static __constant__ int offset = 60;
+            static __managed__ struct { int rest; const char* name; int (*unused)(); } own = {40, "own"};
             namespace mixer {
             __constant__ float weights[3];
             __managed__ int level = 7;
-            __global__ void raise(Step step) { level += step.size * step.count * weights[2] + offset; }
+            __global__ void raise(Step step) { level += step.size * step.count * weights[2] + offset + own.rest; }
             __device__ int read_level() { return level; }
             }
             void set_offset(int value) { (void) hipMemcpyToSymbol(HIP_SYMBOL(offset), &value, sizeof value); }
@@ -170,11 +171,17 @@ class HostSymbolsTest {
     }
 
     @Test
-    void aProgramReachesADependencysVariable() {
+    void aProgramReachesADependencysVariables() {
         Llvm llvm = Llvm.any();
         Project base = new Project(temporary, "base", llvm)
                 .named("base")
-                .source("base.hip", "__device__ int context;\n__device__ int twice() { return 2 * context; }\n");
+                .source("base.hip", """
+                        #include <hip/hip_runtime.h>
+                        __device__ int context;
+                        __managed__ int factor = 2;
+                        __device__ int twice() { return factor * context; }
+                        """)
+                .property("rocm.buildType", "Debug");
         base.build();
         Project project = new Project(temporary, llvm)
                 .source("a.hip", "__device__ int twice();\n__device__ int next() { return twice() + 1; }\n")
@@ -198,6 +205,32 @@ class HostSymbolsTest {
         }
     }
 
+    @ParameterizedTest
+    @EachLlvm(from = 19)
+    void aTestProgramCanLinkTheHostLibrary(Llvm llvm) {
+        String start = "#include <hip/hip_runtime.h>\n__device__ int scaled(int);\n";
+        Project project = new Project(temporary, llvm)
+                .source("a.hip", start + "__device__ int gain = 2;\n__device__ int scaled(int x) { return gain * x; }")
+                .write(
+                        "src/main/host/a.hip",
+                        start + "__global__ void k(int* p) { *p = scaled(*p); }\nint answer() { return 21; }")
+                .write("src/test/programs/answer.hip", start + """
+                        int answer();
+                        __managed__ int seen;
+                        __global__ void look(int x) { seen = scaled(x); }
+                        int main() { look<<<1, 1>>>(answer()); return seen != 42; }
+                        """);
+        Path host = project.output("host/libdemo.so");
+        project.configure("""
+                <hostLinkerArguments><a>-Wl,-rpath,%3$s</a></hostLinkerArguments>
+                <testLinkerArguments><a>%1$s</a><a>-Wl,--allow-shlib-undefined,-rpath,%2$s:%3$s</a></testLinkerArguments>
+                """.formatted(host, host.getParent(), llvm.root().resolve("lib")))
+                .run("host-library");
+
+        assertThat(project.run("test").text()).contains("Tests run: 2, Failures: 0, Skipped: 0");
+        assertThat(llvm.run(temporary, "llvm-readelf", "-d", host)).contains("libamdhip64.so.6");
+    }
+
     @Test
     void aSourceThatIsOnlyForTheDeviceStillShipsWithAWarning() {
         Project project = new Project(temporary, Llvm.any()).source("a.hip", """
@@ -212,7 +245,7 @@ class HostSymbolsTest {
         assertThat(project.run("stage").warnings())
                 .singleElement()
                 .asString()
-                .contains("Host code cannot use the kernels", "src/main/hip/a.hip", "only for the device");
+                .contains("Host code cannot launch the kernels", "src/main/hip/a.hip", "only for the device");
         assertThat(Llvm.any().visibleSymbols(project.path("target/stage/lib/libdemo_bitcode.a")))
                 .contains("count");
     }

@@ -40,6 +40,8 @@ public record CodeObject(Llvm llvm, Path file) {
                 "-mcode-object-version=5",
                 "-nogpulib",
                 "-O3",
+                "-mllvm",
+                "-amdgpu-internalize-symbols",
                 "-c",
                 "linked.bc",
                 "-o",

@@ -54,7 +54,8 @@ class ExportPassTest {
                 .source("a.hip", function("plain", 1) + NO_SUCH_INSTRUCTION)
                 .write("src/test/hip/k.hip", Kernels.calling("absent"))
                 .configure(NO_SCRATCH);
-        assertThat(project.failure("test")).contains("3 of 4 tests failed", "rejects the export 'odd'");
+        assertThat(project.property("rocm.skipExports", "odds").failure("test"))
+                .contains("3 of 4 tests failed", "rejects the export 'odd'", "'odds' in <skipExports> matches none");
 
         Run some = project.property("rocm.skipExports", "od?, evn")
                 .property("rocm.skipSuites", "Kernels")

@@ -100,6 +100,11 @@ class TestProgramsTest {
         assertThat(project.source("a.hip", function("answer", 5)).failure("test"))
                 .contains("The program failed", "does not model the HIP call hipGraphCreate", "The last words");
         assertThat(project.read(log(project, "answer_hip"))).contains("Which is: 5", "[  FAILED  ] Library.Answers");
+
+        project.write(
+                "src/test/programs/answer.hip",
+                "#include <gtest/gtest.h>\n" + CALLING + "TEST(Library, Skips) { run<<<1, 1>>>(); GTEST_SKIP(); }");
+        assertThat(project.run("test").warnings()).singleElement().asString().contains("skipped all of its tests");
     }
 
     @Test

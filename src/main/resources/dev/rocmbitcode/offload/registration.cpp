@@ -1,12 +1,9 @@
-// Gives the host a stand-in for each variable of a library, and registers its variables and kernels with HIP.
-//
-// It is compiled for the new offload driver, for which clang lists each __device__ variable in a section that the
-// driver's own start-up code reads. The old driver has no such code, so the constructor below does that work for it.
+// Registers a library's variables and kernels with HIP under the old offload driver, which leaves that to each object.
 // symbols.h has one line for each symbol: KERNEL, VARIABLE or MANAGED.
 using Size = decltype(sizeof 0);
 
 #define KERNEL(id, name) extern char id asm(name);
-#define VARIABLE(id, name, size, constant) __attribute__((device, weak)) char id[size] asm(name);
+#define VARIABLE(id, name, size, constant) extern char id asm(name);
 #define MANAGED(id, name, size, alignment) extern char id asm(name), id##_value asm(name ".managed");
 #include "symbols.h"
 #undef KERNEL
@@ -24,7 +21,8 @@ void __hipRegisterManagedVar(void** handle, void* pointer, void* value, const ch
 
 // The old driver defines the program's GPU binary. Up to LLVM 18 the binary has one name, and all objects share a weak
 // handle for it. Later, the driver defines both under each name of this form that an object leaves undefined.
-__attribute__((weak)) extern const char __hip_fatbin, __hip_fatbin_rocm_bitcode;
+// They are hidden, or a program with no binary of its own would take that of a shared library.
+__attribute__((weak, visibility("hidden"))) extern const char __hip_fatbin, __hip_fatbin_rocm_bitcode;
 __attribute__((weak, visibility("hidden"))) void** __hip_gpubin_handle;
 __attribute__((weak, visibility("hidden"))) extern void** __hip_gpubin_handle_rocm_bitcode;
 }
@@ -56,7 +54,7 @@ __attribute__((constructor(101))) void register_symbols() {
 
 #define KERNEL(id, name) \
   __hipRegisterFunction(handle(), &id, name, name, -1, nullptr, nullptr, nullptr, nullptr, nullptr);
-#define VARIABLE(id, name, size, constant) __hipRegisterVar(handle(), id, name, name, 0, size, constant, 0);
+#define VARIABLE(id, name, size, constant) __hipRegisterVar(handle(), &id, name, name, 0, size, constant, 0);
 #define MANAGED(id, name, size, alignment) __hipRegisterManagedVar(handle(), &id, &id##_value, name, size, alignment);
 #include "symbols.h"
 }
