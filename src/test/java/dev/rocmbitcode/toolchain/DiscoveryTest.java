@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rocmbitcode.io.Processes;
 import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.StockRocm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -145,7 +146,8 @@ class DiscoveryTest {
 
     @Test
     void localGpusComeFromTheToolchainsProgramOrElseFromTheKernel() throws IOException {
-        rocmPath = install("rocm", "bin", "amdgcn/bitcode");
+        // Debian's LLVM has an amdgpu-arch of its own, and this tree has none.
+        rocmPath = StockRocm.copyTo(system.resolve("rocm")).root();
         List<String> versions = List.of("0", "90010", "110001", "90010");
         for (int node = 0; node < versions.size(); node++) {
             write(
