@@ -118,13 +118,18 @@ public final class KernelLink {
     /** Like {@link #link}, but first optimizes the kernel by itself, as clang does with each source of a program. */
     public Optional<Linkable> optimizeAndLink(Command backend, Path source) throws IOException {
         raiseVersion();
-        Path optimized = job.scratch("optimized.bc");
+        optimize(backend);
+        return linkLibraries(source);
+    }
+
+    /** Optimizes the module as it is so far. */
+    public void optimize(Command backend) throws IOException {
+        Path optimized = job.scratch("optimized" + steps++ + ".bc");
         job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
                 .input(module)
                 .args("-o")
                 .output(optimized));
         module = optimized;
-        return linkLibraries(source);
     }
 
     private Optional<Linkable> linkLibraries(Path source) throws IOException {

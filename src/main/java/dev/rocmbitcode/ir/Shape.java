@@ -56,7 +56,7 @@ public sealed interface Shape {
         private boolean calls(Function other) {
             // A kernel's parameters are not compared: device code never calls one, and LLVM 22 declares it with other
             // types where such code takes its address.
-            boolean unprototyped = convention == KERNEL || (variadic && parameters.isEmpty());
+            boolean unprototyped = isKernel() || (variadic && parameters.isEmpty());
             return (convention == other.convention || convention < 0 || other.convention < 0)
                     && result.agreesWith(other.result)
                     && (unprototyped
@@ -68,8 +68,8 @@ public sealed interface Shape {
 
         @Override
         public String toString() {
-            return (convention == KERNEL ? "the kernel " : "the function ")
-                    + (convention > 0 && convention != KERNEL ? "cc" + convention + " " : "")
+            return (isKernel() ? "the kernel " : "the function ")
+                    + (convention > 0 && !isKernel() ? "cc" + convention + " " : "")
                     + result
                     + Stream.concat(
                                     parameters.stream().map(Value::toString),

@@ -117,9 +117,8 @@ public record OffloadArchive(
         // The new driver of LLVM 19 hands these to clang, and the others to lld. Both know -z.
         Command command = link.args("-Qunused-arguments", "-Xoffload-linker", "-z", "-Xoffload-linker", "muldefs")
                 .args("-u", RegisterSymbols.anchor(library));
-        // LLVM 15 looks for device code only in an archive that -l names. LLVM 19 serves the host's symbols only in one
-        // that
-        // a path names.
+        // LLVM 15 looks for device code only in an archive that -l names.
+        // LLVM 19 serves the host's symbols only in one that a path names.
         return tools.llvmMajor() > 15
                 ? command.path("", archive)
                 : command.path("-L", requireNonNull(archive.getParent()))

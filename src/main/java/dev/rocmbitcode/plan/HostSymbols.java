@@ -19,20 +19,12 @@ public final class HostSymbols {
     private final Context context;
     private final List<Action> actions = new ArrayList<>();
 
-    HostSymbols(Context context, List<Frontend> frontends, List<PublishedFile> published) {
+    HostSymbols(Context context) {
         this.context = context;
-        Map<String, List<Frontend>> byLibrary = new LinkedHashMap<>();
-        frontends.forEach(frontend -> byLibrary
-                .computeIfAbsent(frontend.library().name(), name -> new ArrayList<>())
-                .add(frontend));
-        byLibrary.forEach((name, own) -> plan(
-                own,
-                published.stream()
-                        .filter(file -> file.library().name().equals(name))
-                        .toList()));
     }
 
-    private void plan(List<Frontend> frontends, List<PublishedFile> files) {
+    /** Plans one library's object, given its own front ends and files. */
+    void plan(Library library, List<Frontend> frontends, List<PublishedFile> files) {
         // The host's side of a source is the same for every GPU, so the first platform that has the source serves.
         Map<Path, CompileStubs> stubs = new LinkedHashMap<>();
         for (Frontend frontend : frontends) {
@@ -46,7 +38,6 @@ public final class HostSymbols {
             }
         }
         stubs.values().forEach(task -> actions.add(task.action()));
-        Library library = frontends.get(0).library();
         actions.add(new RegisterSymbols(
                         context.tools(),
                         library.name(),

@@ -88,8 +88,12 @@ public final class Pipeline {
                 WriteManifest.action(context, published, headerNames)
                         .after(stagedHeaders)
                         .after(ownParts));
-        hostSymbols = new HostSymbols(context, frontends, published);
+        hostSymbols = new HostSymbols(context);
         for (Library library : libraries) {
+            List<Frontend> own = frontends.stream()
+                    .filter(frontend -> frontend.library().name().equals(library.name()))
+                    .toList();
+            hostSymbols.plan(library, own, published(library));
             library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
         }
         List<Path> needed = add(

@@ -28,7 +28,7 @@ public record LinkHost(
         Optional<Command> withExports,
         @Input Optional<Path> exports,
         @Input List<Path> namedFiles) implements Task {
-    /** Plans the link. {@code command} has everything except the user's arguments and the output. */
+    /** Plans the link. {@code start} has everything except the user's arguments and the output. */
     public static Action action(
             Context context, Library library, Command start, List<String> arguments, Optional<Path> exports) {
         Path file = context.layout().hostLibrary(library);

@@ -67,8 +67,8 @@ record ExportPass(
                 skipped,
                 file.rewritten(),
                 file.symbolsFile());
-        String name = "backend/" + variant.stem() + ".json";
-        Path verdict = context.layout().object(file.library(), variant.platform(), name);
+        Path verdict =
+                context.layout().object(file.library(), variant.platform(), "backend/" + variant.stem() + ".json");
         Action action = Action.of("generate code for " + variant.fileName(), new RunCheck(pass, verdict))
                 .takesAbout(1000);
         return new PlannedCheck(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), verdict, action);
@@ -79,13 +79,16 @@ record ExportPass(
         ModuleSymbols symbols = Json.read(symbolsFile, ModuleSymbols.class);
         Set<String> all = symbols.exports().keySet();
         Demangler demangler = new Demangler(tools, job, all);
-        SymbolIndex index = new SymbolIndex(all, demangler);
         List<String> tested = new ArrayList<>(all);
-        tested.removeAll(index.matchingAny(skipped));
         List<String> warnings = new ArrayList<>();
-        for (SymbolPattern pattern : skipped) {
-            if (index.matchingAny(List.of(pattern)).isEmpty()) {
-                warnings.add("'" + pattern + "' in <skipExports> matches none of its exports.");
+        if (!skipped.isEmpty()) {
+            SymbolIndex index = new SymbolIndex(all, demangler);
+            for (SymbolPattern pattern : skipped) {
+                Set<String> matches = index.matchingAny(List.of(pattern));
+                tested.removeAll(matches);
+                if (matches.isEmpty()) {
+                    warnings.add("'" + pattern + "' in <skipExports> matches none of its exports.");
+                }
             }
         }
 
@@ -127,12 +130,8 @@ record ExportPass(
         }
         KernelLink link = new KernelLink(tools, job, deviceLibraries.get(), module);
         link.link(module);
-        Path optimized = job.scratch("complete.bc");
-        job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
-                .input(link.module())
-                .args("-o")
-                .output(optimized));
-        return optimized;
+        link.optimize(backend);
+        return link.module();
     }
 
     /** Returns the export behind a failure of the back end if only its caller's constants are missing, and else throws. */
