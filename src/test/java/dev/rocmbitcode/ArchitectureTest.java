@@ -30,37 +30,37 @@ class ArchitectureTest {
 
     /** Lowest first. Each may use the first three, and otherwise only those that are listed for it. */
     private static final String LAYERS = """
-            error
-            io
-            library
-            ir
-            split          ir
-            toolchain      ir
-            bundle
+            base.error
+            base.io
+            model.library
+            llvm.ir
+            llvm.split          llvm.ir
+            llvm.toolchain      llvm.ir
+            model.bundle
             engine.state
             engine.cache   engine.state
             engine         engine.state engine.cache
-            clang.headers  engine engine.state
-            clang.driver   clang.headers toolchain
-            context        bundle engine ir toolchain
-            clang          bundle clang.driver clang.headers context engine engine.state ir toolchain
-            clang.pch      clang clang.headers context engine
-            symbols        bundle context engine ir toolchain
-            hsaco          clang clang.driver context engine ir symbols toolchain
-            offload        clang context engine ir symbols toolchain
-            stage          bundle clang clang.driver clang.headers clang.pch context engine engine.state hsaco ir offload split symbols toolchain
-            plan           bundle clang clang.headers clang.pch context engine ir offload stage symbols toolchain
-            config         clang.driver engine toolchain
-            build          bundle clang.driver config context engine engine.cache plan toolchain
-            cpu            clang context engine engine.state ir toolchain
-            triton         clang clang.pch context engine ir plan stage symbols toolchain
-            verify         bundle clang clang.driver clang.pch config context cpu engine engine.state hsaco ir offload plan stage symbols toolchain triton
-            ship           bundle config context engine engine.state offload plan toolchain
-            report         bundle context engine hsaco plan symbols verify
-            inspect        build config context engine ir symbols toolchain
-            watch          build clang clang.headers config context engine plan
-            maven.session  build bundle config context engine engine.cache plan report toolchain watch
-            maven.goal     build bundle config engine inspect maven.session plan report ship toolchain triton verify watch
+            pipeline.clang.headers  engine engine.state
+            pipeline.clang.driver   pipeline.clang.headers llvm.toolchain
+            pipeline.context        model.bundle engine llvm.ir llvm.toolchain
+            pipeline.clang          model.bundle pipeline.clang.driver pipeline.clang.headers pipeline.context engine engine.state llvm.ir llvm.toolchain
+            pipeline.clang.pch      pipeline.clang pipeline.clang.headers pipeline.context engine
+            pipeline.symbols        model.bundle pipeline.context engine llvm.ir llvm.toolchain
+            pipeline.hsaco          pipeline.clang pipeline.clang.driver pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
+            pipeline.host        pipeline.clang pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
+            pipeline.stage          model.bundle pipeline.clang pipeline.clang.driver pipeline.clang.headers pipeline.clang.pch pipeline.context engine engine.state pipeline.hsaco llvm.ir pipeline.host llvm.split pipeline.symbols llvm.toolchain
+            pipeline.plan           model.bundle pipeline.clang pipeline.clang.headers pipeline.clang.pch pipeline.context engine llvm.ir pipeline.host pipeline.stage pipeline.symbols llvm.toolchain
+            build.config         pipeline.clang.driver engine llvm.toolchain
+            build          model.bundle pipeline.clang.driver build.config pipeline.context engine engine.cache pipeline.plan llvm.toolchain
+            feature.test.cpu            pipeline.clang pipeline.context engine engine.state llvm.ir llvm.toolchain
+            feature.triton         pipeline.clang pipeline.clang.pch pipeline.context engine llvm.ir pipeline.plan pipeline.stage pipeline.symbols llvm.toolchain
+            feature.test         model.bundle pipeline.clang pipeline.clang.driver pipeline.clang.pch build.config pipeline.context feature.test.cpu engine engine.state pipeline.hsaco llvm.ir pipeline.host pipeline.plan pipeline.stage pipeline.symbols llvm.toolchain feature.triton
+            feature.ship           model.bundle build.config pipeline.context engine engine.state pipeline.host pipeline.plan llvm.toolchain
+            feature.report         model.bundle pipeline.context engine pipeline.hsaco pipeline.plan pipeline.symbols feature.test
+            feature.inspect        build build.config pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
+            feature.watch          build pipeline.clang pipeline.clang.headers build.config pipeline.context engine pipeline.plan
+            maven.session  build model.bundle build.config pipeline.context engine engine.cache pipeline.plan feature.report llvm.toolchain feature.watch
+            maven.goal     build model.bundle build.config engine feature.inspect maven.session pipeline.plan feature.report feature.ship llvm.toolchain feature.triton feature.test feature.watch
             """;
 
     static List<String> layers() {
@@ -118,7 +118,7 @@ class ArchitectureTest {
         classes().that().implement(Task.class).should().beRecords().check(PLUGIN);
         classes()
                 .that()
-                .resideInAPackage(ROOT + "stage")
+                .resideInAPackage(ROOT + "pipeline.stage")
                 .and()
                 .areTopLevelClasses()
                 .and()
@@ -133,7 +133,8 @@ class ArchitectureTest {
     void goalsReachTheGraphThroughAnExtensionOnly() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ROOT + "maven.goal", ROOT + "verify", ROOT + "ship", ROOT + "report")
+                .resideInAnyPackage(
+                        ROOT + "maven.goal", ROOT + "feature.test", ROOT + "feature.ship", ROOT + "feature.report")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(Graph.class)

@@ -20,8 +20,8 @@ class CxxStyleTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "src/main/resources/dev/rocmbitcode/offload/registration.cpp",
-                "src/main/resources/dev/rocmbitcode/offload/stand_ins.hip",
+                "src/main/resources/dev/rocmbitcode/pipeline/host/registration.cpp",
+                "src/main/resources/dev/rocmbitcode/pipeline/host/stand_ins.hip",
                 "src/test/resources/offload/runtime.cpp",
                 "src/test/resources/triton/hip_stand_in.cpp",
                 "src/test/resources/triton/names.hip"

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.config.LibraryConfig;
-import dev.rocmbitcode.config.ModuleInfo;
+import dev.rocmbitcode.build.config.LibraryConfig;
+import dev.rocmbitcode.build.config.ModuleInfo;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

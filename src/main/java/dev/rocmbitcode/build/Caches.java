@@ -1,6 +1,6 @@
 package dev.rocmbitcode.build;
 
-import dev.rocmbitcode.config.Notices;
+import dev.rocmbitcode.build.config.Notices;
 import dev.rocmbitcode.engine.cache.LocalStore;
 import dev.rocmbitcode.engine.cache.RemoteStore;
 import dev.rocmbitcode.engine.cache.Store;

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.build;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.error.BuildException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

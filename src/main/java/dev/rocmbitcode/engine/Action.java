@@ -2,7 +2,7 @@ package dev.rocmbitcode.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.base.io.Roots;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -2,6 +2,9 @@ package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.cache.ActionCache;
 import dev.rocmbitcode.engine.cache.Blob;
 import dev.rocmbitcode.engine.cache.CacheEntry;
@@ -11,10 +14,7 @@ import dev.rocmbitcode.engine.state.InputSet;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
 import dev.rocmbitcode.engine.state.Staleness;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
-import dev.rocmbitcode.verify.Verdict;
+import dev.rocmbitcode.feature.test.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

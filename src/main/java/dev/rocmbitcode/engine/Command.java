@@ -2,7 +2,7 @@ package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.base.io.Roots;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,11 +1,11 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.io.Locations;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Stamp;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
-import dev.rocmbitcode.io.Locations;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,13 +1,13 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.io.Processes;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.cache.ActionCache;
 import dev.rocmbitcode.engine.cache.Store;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
-import dev.rocmbitcode.io.Processes;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;

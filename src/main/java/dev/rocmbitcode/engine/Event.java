@@ -1,6 +1,6 @@
 package dev.rocmbitcode.engine;
 
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

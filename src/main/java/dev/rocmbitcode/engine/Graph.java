@@ -2,8 +2,8 @@ package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Roots;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

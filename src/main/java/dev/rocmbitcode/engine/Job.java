@@ -1,11 +1,11 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.io.Excerpt;
+import dev.rocmbitcode.base.io.Exit;
+import dev.rocmbitcode.base.io.Processes;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
-import dev.rocmbitcode.io.Excerpt;
-import dev.rocmbitcode.io.Exit;
-import dev.rocmbitcode.io.Processes;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Shell;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
-import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;

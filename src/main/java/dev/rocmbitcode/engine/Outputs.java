@@ -1,10 +1,10 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
-import dev.rocmbitcode.io.AtomicFiles;
-import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

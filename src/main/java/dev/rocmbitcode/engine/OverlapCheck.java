@@ -1,13 +1,13 @@
 package dev.rocmbitcode.engine;
 
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Locations;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Locations;
-import dev.rocmbitcode.io.Roots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.engine;
 
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.rocmbitcode.engine;
 
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
 
 /** A tool that did not succeed. */
 public final class ToolFailure extends BuildException {

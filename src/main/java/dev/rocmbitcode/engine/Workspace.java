@@ -2,7 +2,7 @@ package dev.rocmbitcode.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

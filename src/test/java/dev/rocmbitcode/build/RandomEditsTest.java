@@ -4,7 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.split.LargeLibrary;
+import dev.rocmbitcode.llvm.split.LargeLibrary;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;

@@ -2,9 +2,9 @@ package dev.rocmbitcode.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.base.io.Processes;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.cache.LocalStore;
-import dev.rocmbitcode.io.Processes;
-import dev.rocmbitcode.io.Roots;
 import dev.rocmbitcode.testing.RecordingListener;
 import java.io.IOException;
 import java.nio.file.Files;

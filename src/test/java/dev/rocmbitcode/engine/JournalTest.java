@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.base.io.Roots;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.faults;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.io.File;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.rocmbitcode.bundle.Bundle;
+import dev.rocmbitcode.model.bundle.Bundle;
 import dev.rocmbitcode.testing.Built;
 import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;

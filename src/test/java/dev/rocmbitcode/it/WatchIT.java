@@ -5,7 +5,7 @@ import static dev.rocmbitcode.testing.Watching.ROUND_ENDS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.base.io.AtomicFiles;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Maven;
 import dev.rocmbitcode.testing.Programs;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.base.io.AtomicFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.base.io.Sha256;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.rocmbitcode.testing;
 
-import dev.rocmbitcode.config.Notices;
+import dev.rocmbitcode.build.config.Notices;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Listener;

@@ -1,10 +1,10 @@
 package dev.rocmbitcode.engine.cache;
 
+import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.ChecksummedRecords;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
-import dev.rocmbitcode.io.AtomicFiles;
-import dev.rocmbitcode.io.ChecksummedRecords;
-import dev.rocmbitcode.io.Sha256;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

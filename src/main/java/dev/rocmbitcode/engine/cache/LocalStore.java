@@ -3,8 +3,8 @@ package dev.rocmbitcode.engine.cache;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.AtomicFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.rocmbitcode.engine.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.base.io.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.rocmbitcode.engine.cache;
 
-import dev.rocmbitcode.io.AtomicFiles;
+import dev.rocmbitcode.base.io.AtomicFiles;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 

@@ -3,9 +3,9 @@ package dev.rocmbitcode.engine.state;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
-import dev.rocmbitcode.io.Stamp;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
+import dev.rocmbitcode.base.io.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

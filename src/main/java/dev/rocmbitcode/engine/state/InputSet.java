@@ -1,6 +1,6 @@
 package dev.rocmbitcode.engine.state;
 
-import dev.rocmbitcode.io.Sha256;
+import dev.rocmbitcode.base.io.Sha256;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

@@ -2,8 +2,8 @@ package dev.rocmbitcode.engine.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.io.AtomicFiles;
-import dev.rocmbitcode.io.ChecksummedRecords;
+import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.ChecksummedRecords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,13 +2,13 @@ package dev.rocmbitcode.maven.goal;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.feature.triton.Bindings;
+import dev.rocmbitcode.feature.triton.PythonPackage;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.plan.GraphExtension;
-import dev.rocmbitcode.triton.Bindings;
-import dev.rocmbitcode.triton.PythonPackage;
+import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.feature.ship.Component;
+import dev.rocmbitcode.feature.ship.InstallTree;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.ship.Component;
-import dev.rocmbitcode.ship.InstallTree;
 import java.io.IOException;
 import java.util.List;
 import org.apache.maven.plugins.annotations.Mojo;

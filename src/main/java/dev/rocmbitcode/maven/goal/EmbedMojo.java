@@ -1,9 +1,9 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.ship.Embed;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.ship.Embed;
 import java.io.IOException;
 import java.nio.file.Path;
 import javax.lang.model.SourceVersion;

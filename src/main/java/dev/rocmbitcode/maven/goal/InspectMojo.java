@@ -1,14 +1,14 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.bundle.ManifestReader;
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.inspect.BitcodeFile;
-import dev.rocmbitcode.inspect.Inspector;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.inspect.BitcodeFile;
+import dev.rocmbitcode.feature.inspect.Inspector;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.maven.session.Reactor;
+import dev.rocmbitcode.model.bundle.Manifest;
+import dev.rocmbitcode.model.bundle.ManifestReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

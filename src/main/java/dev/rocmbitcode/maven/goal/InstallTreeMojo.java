@@ -1,13 +1,13 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.ship.Component;
+import dev.rocmbitcode.feature.ship.Destinations;
+import dev.rocmbitcode.feature.ship.ExtraFiles;
+import dev.rocmbitcode.feature.ship.InstallTree;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.plan.Milestone;
-import dev.rocmbitcode.ship.Component;
-import dev.rocmbitcode.ship.Destinations;
-import dev.rocmbitcode.ship.ExtraFiles;
-import dev.rocmbitcode.ship.InstallTree;
+import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumMap;

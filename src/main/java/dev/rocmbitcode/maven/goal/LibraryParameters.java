@@ -1,9 +1,9 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.config.LibraryConfig;
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.build.config.LibraryConfig;
+import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.maven.session.Expressions;
 import java.lang.reflect.Field;
 import java.util.HashMap;

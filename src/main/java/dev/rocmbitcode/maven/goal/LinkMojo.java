@@ -2,7 +2,7 @@ package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.plan.Milestone;
+import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.IOException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;

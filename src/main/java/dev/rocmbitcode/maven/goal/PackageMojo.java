@@ -1,12 +1,12 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.ship.Component;
+import dev.rocmbitcode.feature.ship.Packaging;
 import dev.rocmbitcode.maven.session.Artifacts;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.maven.session.Reactor;
-import dev.rocmbitcode.ship.Component;
-import dev.rocmbitcode.ship.Packaging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

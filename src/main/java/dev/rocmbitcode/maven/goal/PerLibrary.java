@@ -1,6 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.config.LibraryConfig;
+import dev.rocmbitcode.build.config.LibraryConfig;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

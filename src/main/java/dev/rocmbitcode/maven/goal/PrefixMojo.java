@@ -1,6 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.maven.session.MavenModule;
 import java.nio.file.Path;
 import org.apache.maven.plugins.annotations.Parameter;

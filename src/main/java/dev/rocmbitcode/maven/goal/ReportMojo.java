@@ -1,10 +1,10 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.report.Findings;
+import dev.rocmbitcode.feature.report.Report;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.report.Findings;
-import dev.rocmbitcode.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -2,19 +2,19 @@ package dev.rocmbitcode.maven.goal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Processes;
 import dev.rocmbitcode.build.BuildEnvironment;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.Processes;
+import dev.rocmbitcode.llvm.toolchain.MissingToolchainException;
+import dev.rocmbitcode.llvm.toolchain.Requirement;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.llvm.toolchain.ToolchainRequest;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.maven.session.PluginDigest;
 import dev.rocmbitcode.maven.session.ToolchainsXml;
 import dev.rocmbitcode.maven.session.VersionRanges;
-import dev.rocmbitcode.toolchain.MissingToolchainException;
-import dev.rocmbitcode.toolchain.Requirement;
-import dev.rocmbitcode.toolchain.Tool;
-import dev.rocmbitcode.toolchain.ToolchainRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;

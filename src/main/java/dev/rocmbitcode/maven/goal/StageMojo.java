@@ -1,11 +1,11 @@
 package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.feature.ship.Component;
+import dev.rocmbitcode.feature.ship.InstallTree;
+import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.plan.GraphExtension;
-import dev.rocmbitcode.ship.Component;
-import dev.rocmbitcode.ship.InstallTree;
-import dev.rocmbitcode.triton.Bindings;
+import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,16 +2,16 @@ package dev.rocmbitcode.maven.goal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.build.BuildEnvironment;
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.io.Shell;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.llvm.toolchain.Discovered;
+import dev.rocmbitcode.llvm.toolchain.HipArgument;
+import dev.rocmbitcode.llvm.toolchain.Program;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.toolchain.Discovered;
-import dev.rocmbitcode.toolchain.HipArgument;
-import dev.rocmbitcode.toolchain.Program;
-import dev.rocmbitcode.toolchain.Tool;
-import dev.rocmbitcode.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

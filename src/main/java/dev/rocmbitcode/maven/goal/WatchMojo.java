@@ -1,15 +1,15 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.feature.watch.Attempt;
+import dev.rocmbitcode.feature.watch.ModuleWatch;
+import dev.rocmbitcode.feature.watch.Watch;
+import dev.rocmbitcode.feature.watch.WatchedModule;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.maven.session.Reactor;
 import dev.rocmbitcode.maven.session.WatchedModules;
-import dev.rocmbitcode.plan.Milestone;
-import dev.rocmbitcode.watch.Attempt;
-import dev.rocmbitcode.watch.ModuleWatch;
-import dev.rocmbitcode.watch.Watch;
-import dev.rocmbitcode.watch.WatchedModule;
+import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

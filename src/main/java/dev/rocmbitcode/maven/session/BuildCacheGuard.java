@@ -1,6 +1,6 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.maven.artifact.versioning.ComparableVersion;

@@ -3,11 +3,11 @@ package dev.rocmbitcode.maven.session;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.config.LibraryConfig;
-import dev.rocmbitcode.config.Switch;
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.error.Spelling;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.build.config.LibraryConfig;
+import dev.rocmbitcode.build.config.Switch;
+import dev.rocmbitcode.build.config.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.Values;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.rocmbitcode.maven.session;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.bundle.Bundle;
-import dev.rocmbitcode.bundle.Upstream;
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.model.bundle.Bundle;
+import dev.rocmbitcode.model.bundle.Upstream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -1,10 +1,10 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.config.InputFolders;
-import dev.rocmbitcode.config.ModuleInfo;
-import dev.rocmbitcode.config.Notices;
-import dev.rocmbitcode.config.ProjectPaths;
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.build.config.InputFolders;
+import dev.rocmbitcode.build.config.ModuleInfo;
+import dev.rocmbitcode.build.config.Notices;
+import dev.rocmbitcode.build.config.ProjectPaths;
+import dev.rocmbitcode.build.config.Values;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

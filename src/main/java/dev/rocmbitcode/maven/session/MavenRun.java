@@ -1,13 +1,13 @@
 package dev.rocmbitcode.maven.session;
 
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.build.Session;
-import dev.rocmbitcode.bundle.Upstream;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Listener;
 import dev.rocmbitcode.engine.UserFiles;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.plan.Pipeline;
+import dev.rocmbitcode.model.bundle.Upstream;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -2,9 +2,9 @@ package dev.rocmbitcode.maven.session;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.config.Values;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.cache.Transport;
-import dev.rocmbitcode.error.BuildException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;

@@ -2,12 +2,12 @@ package dev.rocmbitcode.maven.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.Locations;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.UserFiles;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.AtomicFiles;
-import dev.rocmbitcode.io.Locations;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.bundle.Manifest;
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.error.BuildException;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.model.bundle.Manifest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;

@@ -2,15 +2,15 @@ package dev.rocmbitcode.maven.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Graph;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.io.AtomicFiles;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.plan.Milestone;
-import dev.rocmbitcode.plan.Pipeline;
-import dev.rocmbitcode.report.Timeline;
-import dev.rocmbitcode.report.Trace;
+import dev.rocmbitcode.feature.report.Timeline;
+import dev.rocmbitcode.feature.report.Trace;
+import dev.rocmbitcode.pipeline.plan.Milestone;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.config.SourceReader;
-import dev.rocmbitcode.io.Roots;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.build.config.SourceReader;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.toolchain.Requirement;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.llvm.toolchain.Requirement;
 import java.util.List;
 import java.util.Optional;
 import org.apache.maven.toolchain.model.ToolchainModel;

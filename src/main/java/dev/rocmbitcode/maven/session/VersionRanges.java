@@ -1,7 +1,7 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.config.Values;
-import dev.rocmbitcode.toolchain.Requirement;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.llvm.toolchain.Requirement;
 import java.util.Optional;
 import org.apache.maven.artifact.versioning.DefaultArtifactVersion;
 import org.apache.maven.artifact.versioning.InvalidVersionSpecificationException;

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.maven.session;
 
-import dev.rocmbitcode.error.BuildException;
-import dev.rocmbitcode.watch.WatchedModule;
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.feature.watch.WatchedModule;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;

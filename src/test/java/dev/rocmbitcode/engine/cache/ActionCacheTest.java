@@ -2,11 +2,11 @@ package dev.rocmbitcode.engine.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.engine.state.Fingerprints;
 import dev.rocmbitcode.engine.state.InputSet;
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

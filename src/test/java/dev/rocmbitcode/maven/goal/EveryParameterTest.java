@@ -4,9 +4,9 @@ import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.io.Roots;
-import dev.rocmbitcode.io.Sha256;
-import dev.rocmbitcode.split.LargeLibrary;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.base.io.Sha256;
+import dev.rocmbitcode.llvm.split.LargeLibrary;
 import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;

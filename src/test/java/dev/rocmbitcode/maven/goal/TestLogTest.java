@@ -2,10 +2,10 @@ package dev.rocmbitcode.maven.goal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.feature.test.Suite;
+import dev.rocmbitcode.feature.test.TestResult;
+import dev.rocmbitcode.feature.test.Verdict;
 import dev.rocmbitcode.testing.RecordingLog;
-import dev.rocmbitcode.verify.Suite;
-import dev.rocmbitcode.verify.TestResult;
-import dev.rocmbitcode.verify.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,0 +1,134 @@
+package dev.rocmbitcode.build.config;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import dev.rocmbitcode.model.library.Api;
+import dev.rocmbitcode.model.library.CodeObjectVersion;
+import dev.rocmbitcode.model.library.CompileOptions;
+import dev.rocmbitcode.model.library.ConfiguredHeader;
+import dev.rocmbitcode.model.library.HeaderSet;
+import dev.rocmbitcode.model.library.IrEdits;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Matrix;
+import dev.rocmbitcode.model.library.NamedTarget;
+import dev.rocmbitcode.model.library.SourceSet;
+import dev.rocmbitcode.model.library.Substitution;
+import dev.rocmbitcode.model.library.SymbolPattern;
+import dev.rocmbitcode.model.library.Variant;
+import dev.rocmbitcode.pipeline.clang.driver.Driver;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Turns configuration into a {@link Library}. */
+public final class LibraryReader {
+    private final ModuleInfo module;
+    private final LibraryConfig config;
+    private final String name;
+
+    public LibraryReader(ModuleInfo module, LibraryConfig config) {
+        this.module = module;
+        this.config = config;
+        this.name = config.text("name").orElse(module.name());
+    }
+
+    /** The targets that the configuration or the environment names. */
+    public List<String> targets() {
+        List<String> configured = config.words("gpuTargets");
+
+        return configured.isEmpty()
+                ? Values.words(List.of(module.environment().getOrDefault("GPU_TARGETS", "")))
+                : configured;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public List<Variant> variants(List<String> targets) {
+        return matrix(targets).variants(name);
+    }
+
+    /** Reads the library. Only a module's {@code first} library gets the default host sources. {@code include} is where the public headers are staged. */
+    public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, Path include, boolean first)
+            throws IOException {
+        SourceReader sources = new SourceReader(name, module, toolchain.processors());
+
+        CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
+        SourceSet units = sources.sources(config);
+        List<HeaderSet> headers = sources.publicHeaders(config);
+        List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(config);
+        return new Library(
+                name,
+                variants,
+                units,
+                config.elements("prebuilt").stream()
+                        .map(module.paths()::resolve)
+                        .toList(),
+                headers,
+                configured,
+                options,
+                new Api(
+                        patterns("exports"),
+                        sources.exportHeaders(
+                                config,
+                                units,
+                                headers,
+                                configured.stream()
+                                        .collect(toMap(
+                                                ConfiguredHeader::name, header -> include.resolve(header.name())))),
+                        patterns("imports"),
+                        patterns("excludeExports"),
+                        config.isOn("codeObjects", false)),
+                config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
+                edits(),
+                sources.hostSide(config, first));
+    }
+
+    private Matrix matrix(List<String> targets) {
+        List<String> versions = config.words("codeObjectVersions");
+        return new Matrix(
+                targets.stream().map(NamedTarget::parse).toList(),
+                config.isOn("keepTargetFeatures", false),
+                versions.isEmpty()
+                        ? List.of(CodeObjectVersion.NONE)
+                        : versions.stream().map(CodeObjectVersion::parse).toList(),
+                config.text("fileName").orElse(null));
+    }
+
+    private List<SymbolPattern> patterns(String parameter) {
+        return Values.patterns(config.list(parameter));
+    }
+
+    private IrEdits edits() {
+        List<String> attributes = config.words("stripAttributes");
+        if (attributes.contains("target-features")) {
+            module.notices()
+                    .warnOnce(name + ": without target-features the code links into kernels for any GPU, but it still"
+                            + " assumes the wave size and the instructions of the target that it was built for.");
+        }
+        return new IrEdits(
+                attributes,
+                config.words("stripModuleFlags"),
+                config.words("stripMetadata").stream()
+                        .map(metadata -> metadata.replaceFirst("^!", ""))
+                        .toList(),
+                config.elements("replacements", ReplacementElement.class).stream()
+                        .map(LibraryReader::substitution)
+                        .toList(),
+                config.isOn("keepText", false));
+    }
+
+    private static Substitution substitution(ReplacementElement element) {
+        if (element.pattern == null || element.pattern.isEmpty()) {
+            throw new BuildException("A <replacement> has no <pattern>. Give it a Java regular expression.");
+        }
+        return new Substitution(
+                element.pattern,
+                requireNonNullElse(element.with, ""),
+                Values.isOn("optional", element.optional, false));
+    }
+}

@@ -1,5 +1,0 @@
-/** The format in which one module's libraries reach another: the manifest and the bundle. */
-@NullMarked
-package dev.rocmbitcode.bundle;
-
-import org.jspecify.annotations.NullMarked;

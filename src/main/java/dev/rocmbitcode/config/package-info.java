@@ -1,5 +1,0 @@
-/** Reads parameters as users write them into {@code library} records. It knows nothing of Maven. */
-@NullMarked
-package dev.rocmbitcode.config;
-
-import org.jspecify.annotations.NullMarked;

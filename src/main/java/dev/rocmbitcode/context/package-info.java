@@ -1,5 +1,0 @@
-/** What all stages share: the tools, the layout of the output folder, the dependencies, and the files that they hand on. */
-@NullMarked
-package dev.rocmbitcode.context;
-
-import org.jspecify.annotations.NullMarked;

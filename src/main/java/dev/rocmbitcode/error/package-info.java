@@ -1,5 +1,0 @@
-/** Errors that a user can fix, and spelling suggestions for their messages. */
-@NullMarked
-package dev.rocmbitcode.error;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.rocmbitcode.feature.report;
+
+import dev.rocmbitcode.model.bundle.Manifest;
+import dev.rocmbitcode.model.library.CodeObjectVersion;
+import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * All that a report says of the libraries.
+ *
+ * @param demangled the C++ name of each symbol that has one
+ * @param costs by a file's path in the manifest, and then by symbol
+ */
+public record Findings(Manifest manifest, Map<String, String> demangled, Map<String, Map<String, Cost>> costs) {
+
+    /** The code size, registers and scratch memory of a function, as machine code. */
+    public record Cost(long codeBytes, int vgprs, int sgprs, long scratchBytes) {}
+
+    /** The files that export functions and have no measurements for any of them. */
+    public List<String> unmeasured() {
+        return manifest.libraries().stream()
+                .flatMap(library -> library.files().stream())
+                .filter(file -> !costs.containsKey(file.file()))
+                .filter(file -> file.signatures().values().stream().anyMatch(ModuleSymbols::isFunction))
+                .map(Manifest.Bitcode::file)
+                .toList();
+    }
+
+    String name(String symbol) {
+        return demangled.getOrDefault(symbol, symbol);
+    }
+
+    Optional<Cost> cost(Manifest.Bitcode file, String symbol) {
+        return Optional.ofNullable(costs.getOrDefault(file.file(), Map.of()).get(symbol));
+    }
+
+    /** The symbols that any file of a library lists, in the order of the names that are shown. */
+    List<String> symbols(Manifest.Entry library, Function<Manifest.Bitcode, List<String>> list) {
+        return library.files().stream()
+                .flatMap(file -> list.apply(file).stream())
+                .distinct()
+                .sorted(Comparator.comparing(this::name))
+                .toList();
+    }
+
+    /** A label that tells a library's files apart, such as {@code cdna3=gfx942:xnack- v5}. */
+    static String label(Manifest.Bitcode file) {
+        boolean alias = !file.name().equals(GpuTarget.parse(file.target()).processor());
+        boolean versioned = !file.codeObjectVersion().equals(CodeObjectVersion.NONE.toString());
+        return (alias ? file.name() + "=" : "") + file.target() + (versioned ? " v" + file.codeObjectVersion() : "");
+    }
+}

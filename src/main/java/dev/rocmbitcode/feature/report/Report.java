@@ -1,0 +1,70 @@
+package dev.rocmbitcode.feature.report;
+
+import dev.rocmbitcode.base.io.Json;
+import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.feature.test.ExportPasses;
+import dev.rocmbitcode.model.bundle.Manifest;
+import dev.rocmbitcode.model.library.SymbolPattern;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.PublishedFile;
+import dev.rocmbitcode.pipeline.hsaco.Usage;
+import dev.rocmbitcode.pipeline.plan.GraphExtension;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gathers what the report shows. The page is not written by an action, because it shows the timeline of the build that
+ * would run that action.
+ */
+public final class Report implements GraphExtension {
+    private final Pipeline pipeline;
+    private final Path output;
+    private final ExportPasses passes;
+    private final DemangleNames names;
+
+    public Report(Pipeline pipeline, List<SymbolPattern> skippedExports) {
+        Context context = pipeline.context();
+        this.pipeline = pipeline;
+        this.output = context.roots().output();
+        this.passes = new ExportPasses(pipeline, skippedExports);
+        this.names =
+                new DemangleNames(context.tools(), context.layout().manifest(), output.resolve("obj/demangled.json"));
+    }
+
+    public Path page() {
+        return output.resolve(Page.FILE_NAME);
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        Action demangle = Action.of("demangle", names).is(Action.Trait.UNCACHED, Action.Trait.QUIET);
+        return List.of(passes.scope(), new Scope("report", List.of(demangle)));
+    }
+
+    /** Reads the report's data, after the build. A function gets no cost if any of its measurements is unknown. */
+    public Findings findings() throws IOException {
+        Map<String, Map<String, Findings.Cost>> costs = new HashMap<>();
+        for (PublishedFile file : pipeline.published()) {
+            for (Usage usage : passes.usages(file)) {
+                if (usage.hasAllFigures()) {
+                    costs.computeIfAbsent(Roots.below(output, file.file()), name -> new HashMap<>())
+                            .put(
+                                    usage.symbol(),
+                                    new Findings.Cost(
+                                            usage.codeBytes(), usage.vgprs(), usage.sgprs(), usage.scratchBytes()));
+                }
+            }
+        }
+        return new Findings(Json.read(names.manifest(), Manifest.class), names.read(), costs);
+    }
+
+    public void write(Findings findings) throws IOException {
+        new Page(findings, Timeline.read(Timeline.file(output))).write(page());
+    }
+}

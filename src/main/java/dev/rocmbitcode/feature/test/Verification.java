@@ -1,0 +1,159 @@
+package dev.rocmbitcode.feature.test;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.pipeline.plan.GraphExtension;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds a module's tests to its graph, and reads what they found. */
+public final class Verification implements GraphExtension {
+
+    private final Pipeline pipeline;
+    private final TestPlan plan;
+    private final KernelChecks kernels;
+    private final ProgramChecks programs;
+    private final List<Scope> scopes;
+    private final List<PlannedCheck> tests = new ArrayList<>();
+
+    public Verification(Pipeline pipeline, TestPlan plan) {
+        this.pipeline = pipeline;
+        this.plan = plan;
+        ExportPasses passes = new ExportPasses(pipeline, plan.skippedExports());
+        tests.addAll(passes.tests());
+
+        // Plan the kernels of all tiers, so that a quick run does not delete the other tiers' outputs as obsolete.
+        kernels = new KernelChecks(pipeline, plan.sources());
+        selectedKernels().forEach(test -> tests.add(test.planned()));
+        programs = new ProgramChecks(pipeline, plan.programs());
+        plan.programs().sources().stream()
+                .filter(this::isSelected)
+                .forEach(source -> tests.addAll(programs.of(source)));
+
+        List<PlannedCheck> others = new ArrayList<>();
+        plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
+        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
+        tests.addAll(others);
+
+        List<Action> actions = new ArrayList<>(kernels.actions());
+        others.forEach(test -> actions.add(test.action()));
+        scopes = List.of(
+                passes.scope(),
+                new Scope("test", actions),
+                new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
+    }
+
+    private boolean isSkipped(Suite suite) {
+        return plan.skippedSuites().contains(suite);
+    }
+
+    private boolean isSelected(TestSource source) {
+        return plan.reasonToSkip(source).isEmpty();
+    }
+
+    private Stream<KernelChecks.KernelTest> selectedKernels() {
+        return plan.sources().stream().filter(this::isSelected).flatMap(source -> kernels.of(source).stream());
+    }
+
+    @Override
+    public List<Scope> scopes() {
+        return scopes;
+    }
+
+    /** The verdicts of the tests in the chosen tier. */
+    @Override
+    public List<Path> wanted() {
+        return tests.stream()
+                .filter(test -> !isSkipped(test.suite()))
+                .map(PlannedCheck::verdict)
+                .toList();
+    }
+
+    /** The test results, with durations taken from the build's events. */
+    public List<TestResult> results(List<Event> events) throws IOException {
+        Map<Path, Duration> times = new HashMap<>();
+        events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));
+        Map<PlannedCheck, TestResult> measured = new LinkedHashMap<>();
+        for (PlannedCheck test : tests) {
+            Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
+            measured.put(test, new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
+        }
+        List<TestResult> results = new ArrayList<>();
+        Budgets budgets = isSkipped(Suite.BUDGETS) ? new Budgets(List.of()) : plan.budgets();
+        if (!budgets.equals(plan.budgets())) {
+            results.add(TestResult.of(
+                    Suite.BUDGETS, "budgets", Verdict.skipped("No <budget> is checked: " + TestPlan.SKIPPED_SUITE)));
+        }
+        measured.values().forEach(result -> results.add(budgets.apply(result)));
+        for (TestSource source : plan.sources()) {
+            untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured)
+                    .ifPresent(results::add);
+        }
+        for (TestSource source : plan.programs().sources()) {
+            untested(Suite.PROGRAMS, source, programs.of(source).stream(), measured)
+                    .ifPresent(results::add);
+        }
+        boolean complete = !isSkipped(Suite.EXPORTS)
+                && plan.sources().stream().allMatch(this::isSelected)
+                && measured.values().stream()
+                        .noneMatch(result -> result.suite() != Suite.PROGRAMS && result.is(Verdict.Status.FAILED));
+        results.addAll(budgets.idle(
+                List.copyOf(measured.values()),
+                complete,
+                pipeline.context().toolchain().processors()));
+        return results;
+    }
+
+    private Verdict verdict(PlannedCheck test) throws IOException {
+        Verdict verdict =
+                isSkipped(test.suite()) ? Verdict.skipped(TestPlan.SKIPPED_SUITE) : RunCheck.read(test.verdict());
+        return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
+                ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message())
+                        .printing(verdict.output())
+                : verdict;
+    }
+
+    /** A result for a source of which no test ran. */
+    private Optional<TestResult> untested(
+            Suite suite, TestSource source, Stream<PlannedCheck> its, Map<PlannedCheck, TestResult> measured) {
+        Optional<Verdict> verdict = plan.reasonToSkip(source).map(Verdict::skipped);
+        if (verdict.isEmpty()
+                && its.allMatch(test -> requireNonNull(measured.get(test)).is(Verdict.Status.SKIPPED))) {
+            verdict = Optional.of(
+                    Verdict.failed(
+                            "The libraries that it calls have no target and version in common, so it is never tested. Give them one in <gpuTargets> and <codeObjectVersions>."));
+        }
+        return verdict.map(each -> TestResult.of(suite, source.name(), each));
+    }
+
+    /** Makes test/ hold the code objects of the tests that passed, and no others. */
+    public GraphExtension codeObjects(List<TestResult> results) {
+        Set<String> passed = results.stream()
+                .filter(result -> result.suite() == Suite.KERNELS && result.is(Verdict.Status.PASSED))
+                .map(TestResult::name)
+                .collect(Collectors.toSet());
+        Scope copies = new Scope(
+                "test-code-objects",
+                selectedKernels()
+                        .filter(test -> passed.contains(test.planned().name()))
+                        .map(KernelChecks.KernelTest::publish)
+                        .toList());
+        GraphExtension all =
+                () -> Stream.concat(scopes.stream(), Stream.of(copies)).toList();
+        return all.wanting(copies.outputs());
+    }
+}

@@ -1,5 +1,0 @@
-/** The inspect goal, which says what is in any bitcode file. */
-@NullMarked
-package dev.rocmbitcode.inspect;
-
-import org.jspecify.annotations.NullMarked;

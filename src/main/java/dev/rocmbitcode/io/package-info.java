@@ -1,5 +1,0 @@
-/** The operating system and file formats: processes, paths, stamps, digests, JSON and atomic writes. */
-@NullMarked
-package dev.rocmbitcode.io;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,233 @@
+package dev.rocmbitcode.llvm.split;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.llvm.ir.Global;
+import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.ModuleFlag;
+import dev.rocmbitcode.llvm.ir.ModuleText;
+import dev.rocmbitcode.llvm.ir.ModuleWriter;
+import dev.rocmbitcode.llvm.ir.Renaming;
+import dev.rocmbitcode.llvm.ir.UniqueNames;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one module from the optimized pieces, with each function from the piece that owns it. It starts from the
+ * library's visible symbols and follows references, so that a function that was inlined everywhere is left out.
+ */
+final class Join implements Closeable {
+
+    /** Linking repeats these for each source. */
+    private static final Set<String> REPEATED_METADATA = Set.of("llvm.ident", "opencl.ocl.version");
+
+    private final ModuleText library;
+    private final UseGraph graph;
+    private final ModuleWriter out;
+    private final ModuleWriter.Source librarySource;
+    private final List<PieceNames> pieces = new ArrayList<>();
+    private final Map<String, List<Global>> comdats = new HashMap<>();
+
+    /** The optimized definition of each function that is not private to a piece. */
+    private final Map<Global, Definition> functions = new HashMap<>();
+
+    private final Set<String> written = new HashSet<>();
+    private final Deque<Writing> pending = new ArrayDeque<>();
+    private final UniqueNames freshNames;
+
+    private record Definition(PieceNames piece, Global global) {}
+
+    private interface Writing {
+        void run() throws IOException;
+    }
+
+    Join(ModuleText library, UseGraph graph, Path target) throws IOException {
+        this.library = library;
+        this.graph = graph;
+        freshNames = new UniqueNames(spelling -> library.find(spelling) != null);
+        out = new ModuleWriter(library, target);
+        librarySource = out.from(library, new ModuleWriter.Names() {
+            @Override
+            public String global(String spelling, Renaming.Use use) {
+                return need(requireNonNull(library.find(spelling)));
+            }
+
+            @Override
+            public String ifWritten(String spelling) {
+                return written.contains(spelling) ? spelling : ModuleWriter.LEFT_OUT;
+            }
+        });
+    }
+
+    void add(Piece piece, Path optimized) throws IOException {
+        PieceNames names = new PieceNames(new OptimizedPiece(piece, optimized));
+        pieces.add(names);
+        names.piece.check(library);
+        for (Global global : names.piece.text.globals()) {
+            Global original = names.piece.original(global);
+            // No piece owns a function that another module defines. Optimizing has left its declaration.
+            if (original != null
+                    && (piece.owned().contains(original) || original.linkage() == Linkage.AVAILABLE_EXTERNALLY)) {
+                functions.putIfAbsent(original, new Definition(names, global));
+            }
+        }
+    }
+
+    void write() throws IOException {
+        for (String line : library.assembly()) {
+            out.verbatim(line);
+        }
+        for (Global global : library.globals()) {
+            global.comdat()
+                    .ifPresent(name -> comdats.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(global));
+        }
+        library.globals().stream().filter(Global::isRoot).forEach(this::need);
+        while (!pending.isEmpty()) {
+            pending.remove().run();
+        }
+        for (String name : library.namedMetadata()) {
+            List<Integer> nodes = librarySource.nodes(library.nodesOf(name));
+            out.namedMetadata(name, REPEATED_METADATA.contains(name) ? new LinkedHashSet<>(nodes) : nodes);
+        }
+        out.namedMetadata(ModuleFlag.LIST, addedFlags());
+        out.finish();
+    }
+
+    /** The module flags that the optimizer set, as it does when it tracks assignments for a debugger. */
+    private List<Integer> addedFlags() throws IOException {
+        Set<String> own = new HashSet<>();
+        library.flags().values().forEach(flag -> own.add(flag.key()));
+        Map<String, String> values = new HashMap<>();
+        List<Integer> nodes = new ArrayList<>();
+        for (PieceNames names : pieces) {
+            for (Map.Entry<Integer, ModuleFlag> entry : names.piece.text.flags().entrySet()) {
+                ModuleFlag flag = entry.getValue();
+                if (own.contains(flag.key())) {
+                    continue;
+                }
+                if (values.putIfAbsent(flag.key(), flag.value()) == null) {
+                    nodes.add(names.source.node(entry.getKey()));
+                }
+                if (flag.value().startsWith("!") || !flag.value().equals(values.get(flag.key()))) {
+                    throw new IOException("the optimizer sets the module flag " + flag.key() + " from the code");
+                }
+            }
+        }
+        return nodes;
+    }
+
+    /** Queues a global of the library for writing, with the rest of its comdat, and returns its spelling. */
+    private String need(Global global) {
+        if (written.add(global.spelling())) {
+            Definition definition = functions.get(global);
+            pending.add(() -> {
+                if (definition == null) {
+                    librarySource.global(global);
+                } else {
+                    write(global, definition);
+                }
+            });
+            global.comdat().map(comdats::get).ifPresent(members -> members.forEach(this::need));
+        }
+        return global.spelling();
+    }
+
+    private void write(Global original, Definition definition) throws IOException {
+        String front = definition.piece().piece.text.front(definition.global());
+        if (definition.global().hasBody() && original.linkage().isDiscardable()) {
+            front = Global.relinked(front, original.linkage());
+        }
+        // The optimizer saw that this piece does not compare the address, but another piece may.
+        if (graph.isAddressed(original) && !library.front(original).contains(") local_unnamed_addr")) {
+            front = front.replace(") local_unnamed_addr", ")");
+        }
+        original.comdat().ifPresent(out::comdat);
+        definition.piece().source.global(definition.global(), front, "");
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (PieceNames names : pieces) {
+            names.piece.close();
+        }
+        out.close();
+    }
+
+    /** How the names in one optimized piece are written. */
+    private final class PieceNames implements ModuleWriter.Names {
+        private final OptimizedPiece piece;
+        private final ModuleWriter.Source source;
+        private final Map<Global, String> locals = new HashMap<>();
+
+        PieceNames(OptimizedPiece piece) {
+            this.piece = piece;
+            this.source = out.from(piece.text, this);
+        }
+
+        @Override
+        public String global(String spelling, Renaming.Use use) {
+            Global global = requireNonNull(piece.text.find(spelling));
+            if (global.linkage().isLocal()) {
+                return local(global);
+            }
+            Global original = inLibrary(global);
+            if (original != null) {
+                return need(original);
+            }
+            if (written.add(spelling)) {
+                pending.add(() -> source.global(global));
+            }
+            return spelling;
+        }
+
+        /** The optimizer may add a call of a function that the library has and the piece did not. */
+        private @Nullable Global inLibrary(Global global) {
+            Global original = piece.original(global);
+            return original == null ? library.find(global.spelling()) : original;
+        }
+
+        /** Queues a function that is private to this piece, or a function or table that the optimizer made in it. */
+        private String local(Global global) {
+            return locals.computeIfAbsent(global, unwritten -> {
+                Global original = piece.original(global);
+                pending.add(() -> source.global(global));
+                return original == null ? freshNames.like(global.spelling()) : original.spelling();
+            });
+        }
+
+        @Override
+        public String ifWritten(String spelling) {
+            Global global = requireNonNull(piece.text.find(spelling));
+            if (global.linkage().isLocal()) {
+                return locals.getOrDefault(global, ModuleWriter.LEFT_OUT);
+            }
+            String name = requireNonNullElse(inLibrary(global), global).spelling();
+            return written.contains(name) ? name : ModuleWriter.LEFT_OUT;
+        }
+
+        @Override
+        public String type(String spelling) {
+            return piece.originalType(spelling);
+        }
+
+        @Override
+        public OptionalInt sameAs(int node) {
+            Integer original = piece.originalNode(node);
+            return original == null ? OptionalInt.empty() : OptionalInt.of(librarySource.node(original));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.rocmbitcode.llvm.split;
+
+import dev.rocmbitcode.llvm.ir.Global;
+import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.ModuleText;
+import dev.rocmbitcode.llvm.ir.ModuleWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A module, cut into pieces by the rule in {@link Ownership}.
+ *
+ * <p>Only functions are optimized in pieces. Variables, aliases, constructors and the module's own metadata are taken
+ * from the original when the pieces are joined, so there is always one of each.
+ */
+public final class Split implements Closeable {
+
+    private final ModuleText module;
+    private final UseGraph graph;
+    private final List<Piece> pieces = new ArrayList<>();
+
+    private Split(ModuleText module, Path folder) throws IOException, StaysWhole {
+        this.module = module;
+        this.graph = new UseGraph(module);
+        if (Partition.isSmall(graph)) {
+            throw new StaysWhole("it is small");
+        }
+        requireSplittable();
+        List<List<Global>> roots = Partition.of(graph);
+        if (roots.size() == 1) {
+            throw new StaysWhole("its exports share most of their code");
+        }
+        for (Map<Global, Ownership> members : Ownership.of(graph, roots)) {
+            pieces.add(new PieceWriter(module, graph, members).write(folder.resolve("piece" + pieces.size() + ".ll")));
+        }
+    }
+
+    /** Writes the pieces of a module's text into a folder. The split depends on that text alone. */
+    public static Split of(Path text, Path folder) throws IOException, StaysWhole {
+        ModuleText module = ModuleText.open(text);
+        try {
+            return new Split(module, folder);
+        } catch (IOException | StaysWhole | RuntimeException e) {
+            module.close();
+            throw e;
+        }
+    }
+
+    private void requireSplittable() throws IOException, StaysWhole {
+        for (Map.Entry<String, String> type : module.types().entrySet()) {
+            if (ModuleWriter.isNumbered(type.getKey()) && type.getValue().endsWith(" opaque")) {
+                throw new StaysWhole("it has a type with neither a name nor fields");
+            }
+        }
+        for (Global global : module.globals()) {
+            if (global.kind() == Global.Kind.IFUNC) {
+                throw new StaysWhole(global + " is an ifunc");
+            }
+            if (graph.resolved(global).kind() == Global.Kind.ALIAS) {
+                throw new StaysWhole("the alias " + global + " is weak, or is not just another name");
+            }
+            if (global.spelling().equals("@printf") && !global.hasBody()) {
+                throw new StaysWhole("LLVM numbers its calls of printf");
+            }
+            if (global.linkage() == Linkage.AVAILABLE_EXTERNALLY && graph.isAddressed(global)) {
+                throw new StaysWhole("it takes the address of " + global + ", which another module defines too");
+            }
+            if (module.uses(global).takesBlockAddress()) {
+                throw new StaysWhole(global + " takes the address of a label");
+            }
+        }
+    }
+
+    public List<Piece> pieces() {
+        return pieces;
+    }
+
+    /** About how many milliseconds a piece takes to optimize. */
+    public long cost(Piece piece) {
+        return 1000 * graph.cost(piece.originals().values()) / Partition.LARGEST_PIECE;
+    }
+
+    /** Joins the optimized text of each piece into one module. */
+    public void join(List<Path> optimized, Path target) throws IOException {
+        try (Join join = new Join(module, graph, target)) {
+            for (int i = 0; i < pieces.size(); i++) {
+                join.add(pieces.get(i), optimized.get(i));
+            }
+            join.write();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        module.close();
+    }
+}

@@ -1,0 +1,180 @@
+package dev.rocmbitcode.llvm.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.llvm.ir.Global;
+import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.ModuleText;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What each global of a module needs in a piece, how it is used, and about how much work it is to optimize. */
+final class UseGraph {
+    /** A function with more instructions than this, its callees' included, is taken not to be inlined. */
+    private static final long LARGEST_INLINED = 20_000;
+
+    private final ModuleText module;
+    private final Map<Global, Global> aliasees = new HashMap<>();
+    private final Set<Global> addressed = new HashSet<>();
+    private final Set<Global> addressedByData = new HashSet<>();
+    private final Set<Global> opaque = new HashSet<>();
+    private final Set<Global> neverInlined = new HashSet<>();
+    private final Map<Global, List<Global>> needs = new HashMap<>();
+    private final Map<Global, Long> weights = new HashMap<>();
+    private final Map<Global, Global> heaviestCallees = new HashMap<>();
+
+    UseGraph(ModuleText module) throws IOException {
+        this.module = module;
+        for (Global global : module.globals()) {
+            List<Global> addresses = module.uses(global).addresses();
+            addressed.addAll(addresses);
+            if (global.kind() != Global.Kind.FUNCTION) {
+                addressedByData.addAll(addresses);
+            } else if (global.hasBody() && module.hasAttribute(global, "noinline")) {
+                neverInlined.add(global);
+            }
+            if (hasUnknownValue(global)) {
+                opaque.add(global);
+            }
+            module.aliasee(global).ifPresent(target -> aliasees.put(global, target));
+        }
+        for (Global global : module.globals()) {
+            needs.put(
+                    global,
+                    opaque.contains(global)
+                            ? List.of()
+                            : resolved(module.uses(global).all()));
+        }
+        weighAll();
+    }
+
+    private boolean hasUnknownValue(Global global) throws IOException {
+        return global.hasBody()
+                && (global.kind() == Global.Kind.VARIABLE
+                        || (global.kind() == Global.Kind.CONSTANT
+                                && (global.linkage().isReplaceable()
+                                        || module.front(global).contains(" externally_initialized "))));
+    }
+
+    /** What an alias is just another name for, as a constructor's often is. Any other global is returned as it is. */
+    Global resolved(Global global) {
+        Global target = aliasees.get(global);
+        return target == null ? global : resolved(target);
+    }
+
+    private List<Global> resolved(List<Global> globals) {
+        return aliasees.isEmpty()
+                ? globals
+                : globals.stream().map(this::resolved).toList();
+    }
+
+    /** Weighs callees before their callers. It uses no recursion, as a chain of calls may be of any length. */
+    private void weighAll() throws IOException {
+        Set<Global> entered = new HashSet<>();
+        Deque<Global> pending = new ArrayDeque<>(module.globals());
+        while (!pending.isEmpty()) {
+            Global next = pending.element();
+            if (entered.add(next)) {
+                for (Global callee : resolved(module.uses(next).calls())) {
+                    if (!entered.contains(callee)) {
+                        pending.push(callee);
+                    }
+                }
+            } else if (!weights.containsKey(pending.remove())) {
+                weigh(next);
+            }
+        }
+    }
+
+    private void weigh(Global function) throws IOException {
+        long weight = function.lines();
+        long heaviest = 0;
+        for (Global callee : resolved(module.uses(function).calls())) {
+            if (!weights.containsKey(callee)) {
+                // It is still being weighed, so it calls itself.
+                neverInlined.add(callee);
+            }
+            long theirs = weight(callee);
+            if (theirs <= LARGEST_INLINED && !neverInlined.contains(callee)) {
+                weight += theirs;
+            }
+            if (theirs > heaviest) {
+                heaviest = theirs;
+                heaviestCallees.put(function, callee);
+            }
+        }
+        weights.put(function, weight);
+    }
+
+    /** The functions that some piece must optimize. */
+    List<Global> roots() {
+        return module.globals().stream().filter(this::isRoot).toList();
+    }
+
+    /** Whether a function has users that are not functions: other modules, variables, aliases or its comdat. */
+    boolean isRoot(Global global) {
+        return global.isFunctionWithBody()
+                && global.linkage() != Linkage.AVAILABLE_EXTERNALLY
+                && (!global.linkage().isLocal()
+                        || addressedByData.contains(global)
+                        || global.comdat().isPresent());
+    }
+
+    /** Some globals and all that they need, in an order that depends on nothing else. */
+    Set<Global> closure(List<Global> roots) {
+        Set<Global> reached = new LinkedHashSet<>();
+        Deque<Global> pending = new ArrayDeque<>(roots);
+        while (!pending.isEmpty()) {
+            Global next = pending.pop();
+            if (reached.add(next)) {
+                List<Global> needed = requireNonNull(needs.get(next));
+                for (int i = needed.size() - 1; i >= 0; i--) {
+                    pending.push(needed.get(i));
+                }
+            }
+        }
+        return reached;
+    }
+
+    /** About how many instructions a function has once its callees are inlined, before any is optimized away. */
+    private long weight(Global global) {
+        return weights.getOrDefault(global, 0L);
+    }
+
+    /** About how much work a function is to optimize. Its own instructions count more, as they have yet to be simplified. */
+    long cost(Global global) {
+        return weight(global) + 25L * global.lines();
+    }
+
+    long cost(Collection<Global> globals) {
+        long sum = 0;
+        for (Global global : globals) {
+            sum += cost(global);
+        }
+        return sum;
+    }
+
+    @Nullable
+    Global heaviestCallee(Global function) {
+        return heaviestCallees.get(function);
+    }
+
+    /** Whether it is used other than by calling it, so that its address may matter. */
+    boolean isAddressed(Global global) {
+        return addressed.contains(global);
+    }
+
+    /** Whether a variable's initial value tells the optimizer nothing, because it may change. */
+    boolean isOpaque(Global global) {
+        return opaque.contains(global);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.rocmbitcode.llvm.toolchain;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Somewhere that a ROCm install may be.
+ *
+ * @param named whether the user named it, so that its failure ends the search
+ * @param roots gives its possible root folders, best first. It throws {@link UnusableInstallException} if there is an
+ *     install but no usable root
+ */
+record InstallCandidate(String origin, boolean named, Path written, Supplier<List<Path>> roots) {}

@@ -1,0 +1,107 @@
+package dev.rocmbitcode.pipeline.clang.headers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Reads sources and headers for one build, each at most once for each purpose. Headers that the build itself copies
+ * into place are read from their originals, so that planning sees the same whether or not the copies exist yet.
+ */
+public final class SourceFiles {
+    private final Map<Path, IncludeScan> scan = new ConcurrentHashMap<>();
+    private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
+    private final Map<Path, List<Directive>> directives = new ConcurrentHashMap<>();
+    private final Map<Path, Optional<String>> hazards = new ConcurrentHashMap<>();
+    private final Map<Path, String> texts = new ConcurrentHashMap<>();
+    private final Map<Path, Boolean> present = new ConcurrentHashMap<>();
+    private final Map<Path, Original> copies = new HashMap<>();
+    private final Set<Path> copyFolders = new HashSet<>();
+    private final List<Path> copyRoots = new ArrayList<>();
+
+    /** Supplies the content of a header that the build will copy into place. */
+    public interface Original {
+        byte[] read() throws IOException;
+    }
+
+    /** Says that a folder will hold the expected copies and nothing else. */
+    public void expectOnlyCopiesIn(Path folder) {
+        copyRoots.add(folder);
+    }
+
+    /** Registers a header that the build will copy into place, so that it can be read before the copy exists. */
+    public void expect(Path copy, Original original) {
+        copies.put(copy.normalize(), original);
+        for (Path folder = copy.normalize().getParent(); folder != null; folder = folder.getParent()) {
+            copyFolders.add(folder);
+        }
+    }
+
+    /** The headers and other files that a file's directives refer to. */
+    public IncludeScan scan(Path file) {
+        return scan.computeIfAbsent(file, key -> {
+            String text = read(key);
+            return IncludeScan.in(text, directives.computeIfAbsent(key, same -> LogicalLines.directives(text)));
+        });
+    }
+
+    public Preamble preamble(Path file) {
+        return preambles.computeIfAbsent(file, key -> Preamble.of(read(key)));
+    }
+
+    List<Directive> directives(Path file) {
+        return directives.computeIfAbsent(file, key -> LogicalLines.directives(read(key)));
+    }
+
+    public Optional<String> hazard(Path file) {
+        return hazards.computeIfAbsent(file, key -> PrecompileHazards.in(text(key)));
+    }
+
+    public String text(Path file) {
+        return texts.computeIfAbsent(file, this::read);
+    }
+
+    boolean exists(Path path) {
+        return present.computeIfAbsent(
+                path,
+                key -> isCopy(key)
+                        ? copies.containsKey(key.normalize()) || copyFolders.contains(key.normalize())
+                        : key.toFile().exists());
+    }
+
+    boolean isFile(Path path) {
+        return exists(path) && (isCopy(path) ? copies.containsKey(path.normalize()) : !Files.isDirectory(path));
+    }
+
+    private boolean isCopy(Path path) {
+        for (Path root : copyRoots) {
+            if (path.startsWith(root)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** An unreadable file counts as empty here. The compiler or the engine reports the error. */
+    private String read(Path file) {
+        try {
+            Original original = isCopy(file) ? copies.get(file.normalize()) : null;
+            if (original == null && !Files.isRegularFile(file)) {
+                return "";
+            }
+            return new String(original == null ? Files.readAllBytes(file) : original.read(), UTF_8);
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.rocmbitcode.pipeline.context;
+
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Variant;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * One variant of a library, with the files that the build makes for it.
+ *
+ * @param file its path in {@code lib/}
+ * @param rewritten the same bytes in {@code obj/}, before they are published. Aliases share this file
+ * @param symbolsFile holds its {@link ModuleSymbols}, as JSON
+ * @param text its final IR, if that is kept
+ * @param part the unoptimized bitcode, without dependencies, that dependent modules link instead of this file
+ */
+public record PublishedFile(
+        Library library, Variant variant, Path file, Path rewritten, Path symbolsFile, Optional<Path> text, Path part) {
+    public LibraryFile asInput() {
+        return new LibraryFile(library.name(), variant, file, symbolsFile);
+    }
+}

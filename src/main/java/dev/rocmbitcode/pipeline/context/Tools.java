@@ -1,0 +1,67 @@
+package dev.rocmbitcode.pipeline.context;
+
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The toolchain's programs, as commands for a task to run. Everything that it exposes is covered by the toolchain's
+ * fingerprint.
+ */
+@Unkeyed("The toolchain's fingerprint is in every key")
+public final class Tools {
+    private final Toolchain toolchain;
+
+    public Tools(Toolchain toolchain) {
+        this.toolchain = toolchain;
+    }
+
+    public Command command(Tool tool) {
+        Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
+        // Before LLVM 22 these tools record use-list order, which takes as long as writing the rest of the bitcode.
+        boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
+        return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
+    }
+
+    /** Disassembles a module whose function bodies are not needed. Only llvm-dis can skip them, which saves time. */
+    public Path outline(Job job, Path bitcode) throws IOException {
+        Path text = job.scratch("outline.ll");
+        job.run(command(Tool.LLVM_DIS)
+                .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
+                .input(bitcode)
+                .args("-o")
+                .output(text));
+        return text;
+    }
+
+    /** Disassembles bitcode into a scratch file, and returns that file. */
+    public Path disassemble(Job job, Path bitcode, String name) throws IOException {
+        Path text = job.scratch(name);
+        job.run(command(Tool.LLVM_DIS).input(bitcode).args("-o").output(text));
+        return text;
+    }
+
+    /** LLVM's llvm-cxxfilt, or else binutils' c++filt. */
+    public Optional<Path> demangler() {
+        return toolchain.demangler();
+    }
+
+    public int llvmMajor() {
+        return toolchain.llvmMajor();
+    }
+
+    /** The name of the module flag that holds the code object version. */
+    public String versionFlag() {
+        return toolchain.versionFlag();
+    }
+
+    public String fingerprint() {
+        return toolchain.fingerprint();
+    }
+}

@@ -1,0 +1,272 @@
+package dev.rocmbitcode.pipeline.hsaco;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Exit;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.llvm.ir.AbiVersion;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.ModuleFlag;
+import dev.rocmbitcode.llvm.ir.Rewriter;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Variant;
+import dev.rocmbitcode.pipeline.clang.DeviceLibraries;
+import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.clang.driver.DriverPlan;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.symbols.Demangler;
+import dev.rocmbitcode.pipeline.symbols.Prune;
+import dev.rocmbitcode.pipeline.symbols.SymbolAgreement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Links a kernel's bitcode with what it needs of the libraries, as a consumer does. Create one for each link. */
+public final class KernelLink {
+    private final Tools tools;
+    private final Job job;
+    private final Settings settings;
+    private final Path unit;
+    private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
+    private Path module;
+    private int steps;
+
+    /**
+     * What a kernel is linked with.
+     *
+     * @param owner the library that it is written for, which wins where several export a symbol
+     * @param frontend the command that compiled it, without its source and output
+     * @param compiledVersion the code object version that it is marked with, or 0
+     * @param version the code object version that it is to have
+     */
+    public record Settings(
+            List<Linkable> linkables,
+            Optional<String> owner,
+            Command frontend,
+            int waveSize,
+            int compiledVersion,
+            int version) {
+
+        /** The settings for a library's finished file, which needs nothing but the device libraries. */
+        public static Settings alone(Frontend frontend, Variant variant, GpuTarget id) {
+            return new Settings(
+                    List.of(),
+                    Optional.empty(),
+                    frontend.command(/* linkDeviceLibraries= */ true),
+                    frontend.library().options().waveSize(id),
+                    variant.version().number().orElse(0),
+                    variant.toolVersion());
+        }
+    }
+
+    public KernelLink(Tools tools, Job job, Settings settings, Path unit) {
+        this.tools = tools;
+        this.job = job;
+        this.settings = settings;
+        this.unit = unit;
+        this.module = unit;
+    }
+
+    /** The module with everything that has been linked so far. */
+    public Path module() {
+        return module;
+    }
+
+    /**
+     * The linked module as a consumer's last link sees it: all that came from a library is internal, but its kernels and
+     * the variables that may be written. HIP's own option, -amdgpu-internalize-symbols, leaves out aliases and tables.
+     */
+    public Path internalized() throws IOException {
+        Path internalized = job.scratch("internalized.bc");
+        Set<String> own = SymbolTable.read(unit).values().stream()
+                .filter(SymbolTable.Entry::isVisible)
+                .map(SymbolTable.Entry::name)
+                .collect(toSet());
+        List<String> kept = SymbolTable.read(module).values().stream()
+                .filter(symbol -> symbol.isForTheHost() || symbol.isWritable() || own.contains(symbol.name()))
+                .map(SymbolTable.Entry::name)
+                .toList();
+        Prune.keepOnly(tools, job, kept, module, internalized);
+        return internalized;
+    }
+
+    /**
+     * Links libraries repeatedly until none defines a missing symbol, since they may import from each other in any
+     * order.
+     *
+     * @return a library that the kernel calls but that is not built for its target, in which case linking stops
+     */
+    public Optional<Linkable> link(Path source) throws IOException {
+        raiseVersion();
+        return linkLibraries(source);
+    }
+
+    /** Like {@link #link}, but first optimizes the kernel by itself, as clang does with each source of a program. */
+    public Optional<Linkable> optimizeAndLink(Command backend, Path source) throws IOException {
+        raiseVersion();
+        optimize(backend);
+        return linkLibraries(source);
+    }
+
+    /** Optimizes the module as it is so far. */
+    public void optimize(Command backend) throws IOException {
+        Path optimized = job.scratch("optimized" + steps++ + ".bc");
+        job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
+                .input(module)
+                .args("-o")
+                .output(optimized));
+        module = optimized;
+    }
+
+    private Optional<Linkable> linkLibraries(Path source) throws IOException {
+        for (Linkable library : settings.linkables) {
+            // Read the bitcode directly. Without llvm-dis, Tools.outline disassembles everything, and would for each
+            // test.
+            libraries.put(library, SymbolTable.read(library.bitcode()));
+        }
+        Set<String> taken = new HashSet<>();
+        while (true) {
+            List<Symbol> missing = IrModule.read(tools.outline(job, module)).unresolved();
+            Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
+            Set<Linkable> needed = new LinkedHashSet<>();
+            for (Symbol symbol : missing) {
+                if (taken.add(symbol.name())) {
+                    provider(symbol, declared).ifPresent(needed::add);
+                }
+            }
+            Optional<Linkable> unfit =
+                    needed.stream().filter(library -> !library.fits()).findFirst();
+            if (unfit.isPresent()) {
+                return unfit;
+            }
+            if (needed.isEmpty()) {
+                if (missing.stream().anyMatch(symbol -> symbol.name().startsWith("__"))) {
+                    addNeeded(deviceLibraries(source));
+                }
+                return Optional.empty();
+            }
+            addNeeded(libraries.keySet().stream()
+                    .filter(needed::contains)
+                    .map(Linkable::bitcode)
+                    .toList());
+        }
+    }
+
+    private Optional<Linkable> provider(Symbol wanted, Map<String, SymbolTable.Entry> declared) throws IOException {
+        List<Linkable> providers = libraries.keySet().stream()
+                .filter(library -> definition(library, wanted).isPresent())
+                .toList();
+        if (providers.isEmpty() || !providers.get(0).fits()) {
+            return providers.stream().findFirst();
+        }
+        Linkable chosen = providers.get(0);
+        List<String> rivals = providers.stream()
+                .filter(library -> library.fits()
+                        && definition(library, wanted).orElseThrow().linkage() == Linkage.EXTERNAL)
+                .map(Linkable::library)
+                .toList();
+        if (rivals.size() > 1 && settings.owner.filter(rivals::contains).isEmpty()) {
+            throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
+                    + ". Move the kernel into a folder that is named for the library that it tests.");
+        }
+        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())), chosen);
+        return Optional.of(chosen);
+    }
+
+    private Optional<SymbolTable.Entry> definition(Linkable library, Symbol wanted) {
+        return Optional.ofNullable(requireNonNull(libraries.get(library)).get(wanted.name()))
+                .filter(SymbolTable.Entry::isVisible);
+    }
+
+    /**
+     * Fails on a mismatched signature or wave size. LLVM links either silently, into code that goes wrong on the GPU.
+     */
+    private void requireAgreement(Symbol wanted, SymbolTable.Entry declared, Linkable library) throws IOException {
+        SymbolTable.Entry defined = definition(library, wanted).orElseThrow();
+        if (!declared.shape().agreesWith(defined.shape())) {
+            requireSameType(wanted, declared, defined, library);
+        }
+        int waveSize = settings.waveSize;
+        if (waveSize != library.waveSize()) {
+            throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
+                    + library.waveSize() + ". Move the kernel into a folder named " + library.library()
+                    + ", or give the libraries one wave size.");
+        }
+    }
+
+    private void requireSameType(Symbol wanted, SymbolTable.Entry declared, SymbolTable.Entry defined, Linkable library)
+            throws IOException {
+        Symbol definition = requireNonNull(
+                IrModule.read(tools.outline(job, library.bitcode())).symbols().get(wanted.name()));
+        if (!wanted.isFunction() || !definition.isFunction()) {
+            SymbolAgreement agreement = new SymbolAgreement();
+            agreement.add("the kernel", List.of(declared));
+            agreement.add(library.library(), List.of(defined));
+            agreement.require(tools, job, "the kernel's link", "");
+        } else if (!wanted.signature().equals(definition.signature())) {
+            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
+                    + library.library() + " defines it as " + definition.signature()
+                    + ". Make the declaration and the definition agree.");
+        }
+    }
+
+    private String shown(Symbol symbol) throws IOException {
+        return new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name());
+    }
+
+    /**
+     * Raises the kernel's code object version. Versions 5 and 6 differ only in a flag and a constant, so editing those
+     * is cheaper than compiling again.
+     */
+    private void raiseVersion() throws IOException {
+        if (settings.version == settings.compiledVersion) {
+            return;
+        }
+        String flag = tools.versionFlag();
+        Path raised = job.scratch("raised.ll");
+        AbiVersion.set(tools.disassemble(job, module, "kernel.ll"), raised, settings.version);
+        module = job.scratch("unmarked.ll");
+        Rewriter.rewrite(raised, module, new Rewriter.Rules(Set.of(), Set.of(flag), Set.of(), List.of()));
+        addNeeded(List.of(
+                Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, settings.version))));
+    }
+
+    /**
+     * The device libraries that clang would link into this kernel. It links them only into a source that it compiles,
+     * so they are read from the driver's plan.
+     */
+    private List<Path> deviceLibraries(Path source) throws IOException {
+        Exit plan = job.attempt(settings.frontend
+                .args("-mcode-object-version=" + settings.version, "-###")
+                .path("", source));
+        return DriverPlan.parse(plan).invocations().stream()
+                .flatMap(invocation ->
+                        DeviceLibraries.linkedBy(invocation, job.roots().project()).stream())
+                .toList();
+    }
+
+    private void addNeeded(List<Path> files) throws IOException {
+        Path linked = job.scratch("linked" + steps++ + ".bc");
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings", "--only-needed")
+                .input(module)
+                .inputs(files)
+                .args("-o")
+                .output(linked));
+        module = linked;
+    }
+}

@@ -1,0 +1,291 @@
+package dev.rocmbitcode.pipeline.plan;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Graph;
+import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.model.library.CodeObjectVersion;
+import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.model.library.Variant;
+import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
+import dev.rocmbitcode.pipeline.clang.pch.Precompiles;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.LoadableFile;
+import dev.rocmbitcode.pipeline.context.PublishedFile;
+import dev.rocmbitcode.pipeline.context.Unit;
+import dev.rocmbitcode.pipeline.stage.AdaptToVersion;
+import dev.rocmbitcode.pipeline.stage.AssemblePart;
+import dev.rocmbitcode.pipeline.stage.Compile;
+import dev.rocmbitcode.pipeline.stage.CompileCommands;
+import dev.rocmbitcode.pipeline.stage.ImportPrebuilt;
+import dev.rocmbitcode.pipeline.stage.Internalize;
+import dev.rocmbitcode.pipeline.stage.Link;
+import dev.rocmbitcode.pipeline.stage.LinkCodeObject;
+import dev.rocmbitcode.pipeline.stage.Merge;
+import dev.rocmbitcode.pipeline.stage.Optimize;
+import dev.rocmbitcode.pipeline.stage.Publish;
+import dev.rocmbitcode.pipeline.stage.ReadExportHeader;
+import dev.rocmbitcode.pipeline.stage.Rewrite;
+import dev.rocmbitcode.pipeline.stage.StageHeaders;
+import dev.rocmbitcode.pipeline.stage.Unpack;
+import dev.rocmbitcode.pipeline.stage.WriteManifest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Joins the stages into the one graph that builds all libraries of a module. */
+public final class Pipeline {
+
+    private final Context context;
+    private final List<Library> libraries;
+    private final boolean maySplit;
+    private final List<Action> bitcodeActions = new ArrayList<>();
+    private final List<Action> hostActions = new ArrayList<>();
+    private final HostSymbols hostSymbols;
+    private final Graph graph;
+    private final SourceFiles files = new SourceFiles();
+    private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
+    private final List<PublishedFile> published = new ArrayList<>();
+    private final Map<Path, LoadableFile> codeObjects = new LinkedHashMap<>();
+    private final List<HostLibrary> hostLibraries = new ArrayList<>();
+    private final List<Path> stagedHeaders = new ArrayList<>();
+    private final List<Path> ownParts = new ArrayList<>();
+    private final Collection<String> headerNames;
+
+    public Pipeline(Context context, List<Library> libraries) {
+        this(context, libraries, true);
+    }
+
+    private Pipeline(Context context, List<Library> libraries, boolean maySplit) {
+        this.maySplit = maySplit;
+        this.context = context;
+        this.libraries = List.copyOf(libraries);
+        Library.requireDistinct(libraries);
+        List<Frontend> frontends = new ArrayList<>();
+        for (Library library : libraries) {
+            List<Frontend> own = library.platforms().stream()
+                    .map(platform -> new Frontend(context, library, platform, files))
+                    .toList();
+            Preflight.check(library, own, context);
+            frontends.addAll(own);
+        }
+        StageHeaders headers = new StageHeaders(context, libraries);
+        headerNames = headers.names();
+        stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
+        stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
+        // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
+        stagedHeaders.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
+
+        frontends.forEach(this::plan);
+        add(
+                Milestone.FINISHED,
+                WriteManifest.action(context, published, headerNames)
+                        .after(stagedHeaders)
+                        .after(ownParts));
+        hostSymbols = new HostSymbols(context);
+        for (Library library : libraries) {
+            List<Frontend> own = frontends.stream()
+                    .filter(frontend -> frontend.library().name().equals(library.name()))
+                    .toList();
+            hostSymbols.plan(library, own, published(library));
+            library.hostSide().ifPresent(side -> hostLibraries.add(new HostLibrary(context, library, side, files)));
+        }
+        List<Path> needed = add(
+                Milestone.HOST,
+                hostLibraries.isEmpty()
+                        ? List.of()
+                        : Unpack.hostLibraries(context.dependencies().linked()));
+        hostLibraries.forEach(host -> add(
+                Milestone.HOST,
+                host.actions(stagedHeaders, needed, published(host.library()), hostSymbols.of(host.library()))));
+
+        // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
+        graph = new Graph(
+                List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions), hostSymbols.scope()));
+    }
+
+    /** The stages of one library and platform, in order. */
+    private void plan(Frontend frontend) {
+        Library library = frontend.library();
+        Platform platform = frontend.platform();
+        Precompiles precompiles = new Precompiles(context, frontend, files, stagedHeaders);
+        List<Unit> units = planUnits(frontend, precompiles);
+        List<ReadExportHeader.Declared> declared = planExportHeaders(frontend, precompiles);
+        add(Milestone.COMPILED, precompiles.headerActions());
+
+        Link link = Link.of(context, library, platform, units);
+        add(Milestone.LINKED, link.action());
+
+        Internalize internalize = Internalize.of(context, library, platform, link, declared);
+        add(Milestone.OPTIMIZED, internalize.action());
+
+        AssemblePart part = AssemblePart.of(internalize);
+        add(Milestone.OPTIMIZED, part.action());
+        ownParts.add(part.part());
+        Path whole = internalize.text();
+        List<Path> parts = context.dependencies().linked().parts(platform);
+        if (!parts.isEmpty()) {
+            Merge merge = Merge.of(context, library, platform, internalize, parts);
+            add(Milestone.OPTIMIZED, merge.action());
+            whole = merge.merged();
+        }
+
+        Optimize optimize = Optimize.of(context, frontend, whole, maySplit);
+        add(Milestone.OPTIMIZED, optimize.action());
+
+        for (List<Variant> aliases : library.variantsByVersion(platform).values()) {
+            planVersion(
+                    frontend,
+                    aliases,
+                    internalize.exportList(),
+                    part.part(),
+                    optimize,
+                    parts.isEmpty() ? link.linked() : whole);
+        }
+    }
+
+    private List<Unit> planUnits(Frontend frontend, Precompiles precompiles) {
+        List<Unit> units = new ArrayList<>();
+        for (Compile compile : Compile.all(context, frontend, precompiles)) {
+            add(Milestone.COMPILED, compile.action(precompiles));
+            units.add(new Unit(context.roots().name(compile.source()), compile.bitcode()));
+        }
+        for (Path file : frontend.library().prebuilt(frontend.platform().target())) {
+            add(Milestone.COMPILED, ImportPrebuilt.action(context, frontend.library(), frontend.platform(), file));
+            units.add(context.layout().unit(frontend.library(), frontend.platform(), file));
+        }
+        return units;
+    }
+
+    private List<ReadExportHeader.Declared> planExportHeaders(Frontend frontend, Precompiles precompiles) {
+        List<ReadExportHeader.Declared> declared = new ArrayList<>();
+        for (Path header : frontend.library().api().exportHeaders()) {
+            ReadExportHeader read = ReadExportHeader.of(context, frontend, precompiles, header);
+            add(Milestone.OPTIMIZED, read.action(frontend.platform(), precompiles));
+            declared.add(new ReadExportHeader.Declared(context.roots().name(header), read.list()));
+        }
+        return declared;
+    }
+
+    /** The stages of one code object version, whose variants differ in their names alone. */
+    private void planVersion(
+            Frontend frontend, List<Variant> aliases, Path exportList, Path part, Optimize shared, Path unoptimized) {
+        Library library = frontend.library();
+        Variant first = aliases.get(0);
+        Optimize optimize = shared;
+        if (first.toolVersion() > first.platform().abi()) {
+            AdaptToVersion adapt = AdaptToVersion.of(shared, first.toolVersion());
+            add(Milestone.OPTIMIZED, adapt.action());
+            optimize = adapt.own();
+        }
+        Rewrite rewrite = Rewrite.of(context, library, first, optimize, exportList, unoptimized);
+        add(Milestone.FINISHED, rewrite.action());
+
+        for (Variant variant : aliases) {
+            PublishedFile file = new PublishedFile(
+                    library,
+                    variant,
+                    context.layout().published(variant),
+                    rewrite.finished(),
+                    rewrite.symbolsFile(),
+                    rewrite.text(),
+                    part);
+            published.add(file);
+            add(Milestone.FINISHED, Publish.action(file));
+            if (library.api().codeObjects()) {
+                planCodeObjects(frontend, file);
+            }
+        }
+    }
+
+    private void planCodeObjects(Frontend frontend, PublishedFile file) {
+        CodeObjectVersion version = file.variant().version();
+        for (GpuTarget id : file.variant().targetIds()) {
+            LoadableFile wanted = new LoadableFile(
+                    file.library(), id, version, context.layout().codeObject(file.library(), id, version));
+            if (codeObjects.putIfAbsent(wanted.file(), wanted) == null) {
+                add(Milestone.FINISHED, LinkCodeObject.action(context, frontend, file, wanted));
+            }
+        }
+    }
+
+    private List<Path> add(Milestone milestone, Action action) {
+        return add(milestone, List.of(action));
+    }
+
+    private List<Path> add(Milestone milestone, List<Action> actions) {
+        (milestone == Milestone.HOST ? hostActions : bitcodeActions).addAll(actions);
+        List<Path> outputs = new ArrayList<>();
+        for (Action action : actions) {
+            outputs.addAll(action.outputs());
+        }
+        milestones.computeIfAbsent(milestone, key -> new ArrayList<>()).addAll(outputs);
+        return outputs;
+    }
+
+    /** The same graph, but with every library optimized whole. */
+    public Graph unsplitGraph() {
+        return new Pipeline(context, libraries, false).graph;
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    public List<Library> libraries() {
+        return libraries;
+    }
+
+    /** Each finished file of each library. */
+    public List<PublishedFile> published() {
+        return published;
+    }
+
+    /** Each finished file of one library. */
+    public List<PublishedFile> published(Library library) {
+        return published.stream()
+                .filter(file -> file.library().name().equals(library.name()))
+                .toList();
+    }
+
+    public Collection<LoadableFile> codeObjects() {
+        return codeObjects.values();
+    }
+
+    public HostSymbols hostSymbols() {
+        return hostSymbols;
+    }
+
+    public List<HostLibrary> hostLibraries() {
+        return hostLibraries;
+    }
+
+    /** The public headers, relative to {@code include/}. */
+    public Collection<String> headerNames() {
+        return headerNames;
+    }
+
+    /** The files that every compile waits for. */
+    public List<Path> stagedHeaders() {
+        return stagedHeaders;
+    }
+
+    public SourceFiles files() {
+        return files;
+    }
+
+    public Graph graph() {
+        return graph;
+    }
+
+    /** The outputs of a milestone's stages, which a goal asks the engine to build. */
+    public List<Path> files(Milestone milestone) {
+        return milestones.getOrDefault(milestone, List.of());
+    }
+}

@@ -1,0 +1,108 @@
+package dev.rocmbitcode.pipeline.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Limit;
+import dev.rocmbitcode.model.library.Processors;
+import dev.rocmbitcode.model.library.SymbolPattern;
+import dev.rocmbitcode.model.library.Variant;
+import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.symbols.Demangler;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Refuses, before anything runs, what cannot be built. */
+public final class Preflight {
+    private Preflight() {}
+
+    static void check(Library library, List<Frontend> frontends, Context context) {
+        requireDemangler(library, context.toolchain());
+        requireSources(
+                library, frontends, !context.dependencies().linked().upstreams().isEmpty());
+        new Compatibility(library, context.dependencies(), context.toolchain()).check();
+    }
+
+    /** Fails for a processor or a code object version that the toolchain lacks. */
+    public static void requireTargets(String library, List<Variant> variants, Toolchain toolchain) {
+        Set<String> faults = new LinkedHashSet<>();
+        Set<String> offers = new LinkedHashSet<>();
+        List<Integer> versions = toolchain.codeObjectVersions();
+        for (Variant variant : variants) {
+            String processor = variant.target().processor();
+            if (!toolchain.processors().contains(processor)) {
+                faults.add(whyNot(processor, toolchain));
+                offers.add("It offers the targets " + String.join(", ", toolchain.processors()) + ".");
+            }
+            int version = variant.toolVersion();
+            if (!versions.contains(version)) {
+                faults.add("It does not have code object version " + version + ".");
+                offers.add("It offers the versions "
+                        + versions.stream().map(String::valueOf).collect(joining(", "))
+                        + (versions.contains(5) ? " and none." : "."));
+            }
+        }
+        if (!faults.isEmpty()) {
+            throw new BuildException(library + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
+                    + "\n" + String.join("\n", offers)
+                    + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
+        }
+    }
+
+    private static String whyNot(String processor, Toolchain toolchain) {
+        if (toolchain.compilerProcessors().contains(processor)) {
+            return "Its compiler knows the GPU target " + processor + ", but the device libraries in "
+                    + toolchain.deviceLibraries() + " do not.";
+        }
+        String unknown = "It does not know the GPU target " + processor;
+        if (Processors.isRetired(processor, toolchain.compilerProcessors())) {
+            return unknown + ", which LLVM has dropped in favour of gfx942.";
+        }
+        if (Processors.all().contains(processor)) {
+            return unknown + ": this LLVM is too old for it.";
+        }
+        List<String> names = new ArrayList<>(toolchain.processors());
+        names.addAll(Processors.all());
+        return unknown + "." + Spelling.hint(processor, names) + " If it is a new GPU, it needs a newer LLVM.";
+    }
+
+    /**
+     * Fails early if a pattern is clearly a C++ name and there is no demangler. Whether other patterns need one is
+     * known only once the symbols are.
+     */
+    private static void requireDemangler(Library library, Toolchain toolchain) {
+        if (toolchain.demangler().isEmpty()) {
+            for (List<SymbolPattern> patterns : List.of(
+                    library.api().exports(),
+                    library.api().imports(),
+                    library.api().excluded())) {
+                for (SymbolPattern pattern : patterns) {
+                    if (pattern.text().matches(".*([(<]|::operator\\b).*")) {
+                        throw Demangler.missing(library.name() + " selects symbols by the C++ name '" + pattern + "'");
+                    }
+                }
+            }
+        }
+    }
+
+    private static void requireSources(Library library, List<Frontend> frontends, boolean hasDependencies) {
+        long compiles = 0;
+        for (Frontend frontend : frontends) {
+            int sources = frontend.sources().size();
+            if (sources == 0 && library.prebuilt().isEmpty() && !hasDependencies) {
+                throw new BuildException(library.name() + " has no sources for " + frontend.platform()
+                        + ". Put .hip files in " + library.sources().directory()
+                        + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
+            }
+            Limit.SOURCES.check(sources, library.name());
+            compiles += sources;
+            Limit.COMPILES.check(compiles, library.name());
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.rocmbitcode.pipeline.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.ModuleFlag;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.Subject;
+import dev.rocmbitcode.pipeline.context.Tools;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Takes in a prebuilt {@code .bc} or {@code .ll} file to be linked like a compiled source. It fails if the file is for
+ * another GPU.
+ *
+ * @param targetIds the full IDs that the platform's files must serve
+ */
+public record ImportPrebuilt(
+        Tools tools,
+        Subject subject,
+        List<GpuTarget> targetIds,
+        int waveSize,
+        @Input Path source,
+        @Output Path bitcode) implements Task {
+
+    public static Action action(Context context, Library library, Platform platform, Path source) {
+        List<GpuTarget> targetIds = library.variants().stream()
+                .filter(variant -> variant.platform().equals(platform))
+                .flatMap(variant -> variant.targetIds().stream())
+                .distinct()
+                .toList();
+        return Action.of(
+                "adopt " + source.getFileName() + " " + platform,
+                new ImportPrebuilt(
+                        context.tools(),
+                        new Subject(library.name(), platform),
+                        targetIds,
+                        library.options().waveSize(platform.target()),
+                        source,
+                        context.layout().unit(library, platform, source).bitcode()));
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        // opt reads both bitcode and text, prints this LLVM's syntax, and unlike llvm-link drops nothing.
+        Path text = job.scratch("prebuilt.ll");
+        job.run(tools.command(Tool.OPT)
+                .args("-S", "-passes=verify")
+                .input(withoutByteOrderMark(job))
+                .args("-o")
+                .output(text));
+        IrModule module = IrModule.read(text);
+        requireSameGpu(job, module);
+        int version = module.codeObjectVersion().orElse(subject.platform().abi());
+        boolean old = subject.platform().abi() < 5;
+        require(
+                (version < 5) == old,
+                "code object version " + version,
+                old ? "version 4" : "version 5 and later",
+                "Set <codeObjectVersions> to " + (old ? "versions from 5 on" : "4") + " only, or compile the file with"
+                        + " -mcode-object-version=" + subject.platform().abi()
+                        + ". To serve both, give each <library> its own versions and its own file.");
+
+        Path unmarked = job.scratch("unmarked.ll");
+        Set<String> flags = new HashSet<>(module.versionFlagNodes());
+        flags.addAll(module.unusedFlagNodes(module.symbols().keySet()));
+        ModuleFlag.remove(flags, text, unmarked);
+        job.run(tools.command(Tool.LLVM_AS).input(unmarked).args("-o").output(bitcode));
+    }
+
+    private void requireSameGpu(Job job, IrModule module) {
+        String processor = subject.platform().target().processor();
+        module.processors()
+                .forEach(theirs -> require(
+                        theirs.equals(processor),
+                        theirs,
+                        subject.platform().toString(),
+                        "Build one file for each target, and put {target} in its path."));
+        require(
+                module.triple().isEmpty() || module.triple().startsWith("amdg"),
+                module.triple(),
+                subject.platform().toString(),
+                "Compile the file as device code, with -x hip --cuda-device-only.");
+        for (String feature : module.targetIdFeatures()) {
+            String opposite = feature.substring(0, feature.length() - 1) + (feature.endsWith("+") ? "-" : "+");
+            for (GpuTarget id : targetIds) {
+                require(
+                        !id.features().contains(opposite),
+                        feature,
+                        id.toString(),
+                        "Compile the file for " + processor
+                                + " with no such setting, or change the target ID in <gpuTargets>.");
+            }
+        }
+        if (!module.processors().isEmpty()) {
+            int other = waveSize == 64 ? 32 : 64;
+            require(
+                    module.hasFeature("+wavefrontsize" + waveSize) || !module.hasFeature("+wavefrontsize" + other),
+                    "waves of " + other + " lanes",
+                    subject.platform() + " with waves of " + waveSize,
+                    "Compile both with -mwavefrontsize64 or both without it. For the library, it goes in <compilerArguments>.");
+        } else if (!module.attributeValues("target-features").isEmpty()) {
+            // Hand-written IR has neither a processor nor features, and suits any GPU, so it gets no warning.
+            job.warn("The prebuilt " + job.roots().name(source) + " has a GPU's features and names no processor, so"
+                    + " nothing shows that it suits " + processor
+                    + ". Keep target-cpu in it, or strip target-features too.");
+        }
+    }
+
+    /** The source, or a copy without its byte order mark. Clang accepts such a mark, but LLVM's IR parser does not. */
+    private Path withoutByteOrderMark(Job job) throws IOException {
+        try (InputStream in = Files.newInputStream(source)) {
+            if (!new String(in.readNBytes(3), UTF_8).equals("\uFEFF")) {
+                return source;
+            }
+            Files.copy(in, job.scratch("plain.ll"));
+            return job.scratch("plain.ll");
+        }
+    }
+
+    private void require(boolean fits, String theirs, String ours, String remedy) {
+        if (!fits) {
+            throw new BuildException("The prebuilt " + source + " is for " + theirs + ", and " + subject.library()
+                    + " is being built for " + ours + ". " + remedy);
+        }
+    }
+}

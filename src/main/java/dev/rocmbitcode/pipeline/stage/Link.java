@@ -1,0 +1,88 @@
+package dev.rocmbitcode.pipeline.stage;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.pipeline.clang.DeviceLibraries;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.Subject;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.Unit;
+import dev.rocmbitcode.pipeline.symbols.Demangler;
+import dev.rocmbitcode.pipeline.symbols.SymbolAgreement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Merges one platform's translation units into a single module, if they agree on the symbols that they share. */
+public record Link(
+        Tools tools,
+        Subject subject,
+        List<Unit> units,
+        DeviceLibraries deviceLibraries,
+        @Output Path linked) implements Task {
+    private static final Pattern DUPLICATE = Pattern.compile("named '(.*)': symbol multiply defined");
+
+    public static Link of(Context context, Library library, Platform platform, List<Unit> units) {
+        boolean needsDeviceLibraries =
+                !library.prebuilt().isEmpty() && library.options().linkDeviceLibraries();
+        List<Path> deviceLibraries = needsDeviceLibraries
+                ? DeviceLibraries.linkedBy(
+                        library.options().invocation(platform), context.roots().project())
+                : List.of();
+        return new Link(
+                context.tools(),
+                new Subject(library.name(), platform),
+                units,
+                new DeviceLibraries(context.tools(), deviceLibraries),
+                context.layout().object(library, platform, "linked.bc"));
+    }
+
+    public Action action() {
+        return Action.of(subject.action("link"), this);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        // A library may consist of its dependencies alone.
+        List<Path> files = units.isEmpty()
+                ? List.of(Files.writeString(job.scratch("empty.ll"), "\n"))
+                : units.stream().map(Unit::bitcode).toList();
+        try {
+            job.run(tools.command(Tool.LLVM_LINK).inputs(files).args("-o").output(linked));
+        } catch (ToolFailure failure) {
+            Matcher duplicate = DUPLICATE.matcher(failure.output());
+            throw duplicate.find() ? failure.withHint(definers(job, duplicate.group(1))) : failure;
+        }
+        if (units.size() > 1) {
+            SymbolAgreement agreement = new SymbolAgreement();
+            for (Unit unit : units) {
+                agreement.add(unit.source(), SymbolTable.read(unit.bitcode()).values());
+            }
+            agreement.require(tools, job, subject.toString(), "");
+        }
+        deviceLibraries.complete(job, job.output(linked));
+    }
+
+    private String definers(Job job, String name) throws IOException {
+        StringJoiner sources = new StringJoiner(" and in ");
+        for (Unit unit : units) {
+            SymbolTable.Entry symbol = SymbolTable.read(unit.bitcode()).get(name);
+            if (symbol != null && symbol.isStrong()) {
+                sources.add(unit.source());
+            }
+        }
+        return new Demangler(tools, job, List.of(name)).apply(name) + " is defined in " + sources
+                + ". Keep one definition, or make it static or inline.";
+    }
+}

@@ -1,0 +1,91 @@
+package dev.rocmbitcode.pipeline.stage;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.ModuleEdits;
+import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.Subject;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.symbols.Exports;
+import dev.rocmbitcode.pipeline.symbols.Prune;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Links into a library what it needs of its dependencies. Each dependency is linked as its part, which holds none of
+ * its own dependencies. So a library that is reached by two routes is linked once, and has one copy of its variables.
+ */
+public record Merge(
+        Tools tools,
+        Subject subject,
+        @Input Path own,
+        @Input Path exportList,
+        boolean reveals,
+        @Input List<Path> parts,
+        @Output Path merged)
+        implements Task {
+
+    public static Merge of(Context context, Library library, Platform platform, Internalize own, List<Path> parts) {
+        return new Merge(
+                context.tools(),
+                own.subject(),
+                own.text(),
+                own.exportList(),
+                own.reveals(),
+                parts,
+                context.layout().object(library, platform, "merged.ll"));
+    }
+
+    public Action action() {
+        return Action.of(subject.action("merge"), this);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
+        Path text = job.scratch("linked.ll");
+        try {
+            job.run(tools.command(Tool.LLVM_LINK)
+                    .args("-S")
+                    .input(own)
+                    .inputs(parts)
+                    .args("-o")
+                    .output(text));
+        } catch (ToolFailure failure) {
+            throw failure.output().contains("amdgpu_printf_kind")
+                    ? failure.withHint(
+                            "Give " + subject.library() + " and its dependencies the same -mprintf-kind. One"
+                                    + " that does not print suits both kinds, once it has been built with this plugin's version.")
+                    : failure;
+        }
+        IrModule module = IrModule.read(text);
+        Exports rules = new Exports(module, subject.library());
+        Set<String> visible = rules.sharedVariables();
+        visible.addAll(exports);
+        // A dependency's weak definition that nothing here has overridden stays visible for the consumer to override.
+        Set<String> defaults = new HashSet<>();
+        for (Path part : parts) {
+            SymbolTable.read(part).values().stream()
+                    .filter(SymbolTable.Entry::isWeak)
+                    .forEach(symbol -> defaults.add(symbol.name()));
+        }
+        defaults.retainAll(rules.overridable());
+        // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
+        // marker variables, which a part from an earlier release of the plugin may have.
+        ModuleEdits edits = ModuleEdits.exporting(exports, reveals, rules.markers());
+        new Prune(text, module, job.output(merged)).keeping(visible, defaults, edits);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.rocmbitcode.pipeline.stage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.base.io.Exit;
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Fork;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.Global;
+import dev.rocmbitcode.llvm.ir.ModuleText;
+import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.split.Piece;
+import dev.rocmbitcode.llvm.split.Split;
+import dev.rocmbitcode.llvm.split.StaysWhole;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.clang.Optimizer;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.Subject;
+import dev.rocmbitcode.pipeline.context.Tools;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Optimizes a linked library, as clang would have optimized each source. A large one is split, and its pieces are
+ * optimized side by side.
+ *
+ * @param module as text
+ * @param outline gets the optimized module's symbols as text, unless the user has chosen the passes
+ */
+public record Optimize(
+        Tools tools,
+        Subject subject,
+        Optimizer optimizer,
+        @Input Path module,
+        @Output Path optimized,
+        @Output Optional<Path> outline)
+        implements Task {
+    /** The summary of a result that was optimized in pieces. */
+    public static final String IN_PIECES = "optimized in pieces";
+
+    /** Finds the variables that no piece writes, and drops the code that their values rule out. */
+    private static final String AFTER_JOINING = "-passes=globalopt,function(sccp),globaldce,constmerge";
+
+    public static Optimize of(Context context, Frontend frontend, Path module, boolean maySplit) {
+        Library library = frontend.library();
+        Path optimized = context.layout().object(library, frontend.platform(), "optimized.bc");
+        return new Optimize(
+                context.tools(),
+                new Subject(library.name(), frontend.platform()),
+                Optimizer.of(context.tools(), frontend, maySplit),
+                module,
+                optimized,
+                library.passes().isEmpty() ? Optional.of(optimized.resolveSibling("outline.ll")) : Optional.empty());
+    }
+
+    public Action action() {
+        return Action.of(subject.action("optimize"), this).takesAbout(1000);
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        run(job, module);
+    }
+
+    /** Optimizes another text than the module's own. */
+    void run(Job job, Path text) throws IOException {
+        try {
+            if (optimizer.needsWholeModule().isPresent()) {
+                throw new StaysWhole(optimizer.needsWholeModule().get());
+            }
+            fork(job, text, Split.of(text, job.scratch("")));
+        } catch (StaysWhole reason) {
+            job.explain("it is optimized whole, as " + reason.getMessage());
+            optimizeWhole(job, text);
+        } catch (IOException | RuntimeException failure) {
+            recover(job, text, failure);
+        }
+    }
+
+    private void recover(Job job, Path text, Exception failure) throws IOException {
+        if (failure instanceof InterruptedIOException interrupted) {
+            throw interrupted;
+        }
+        Object cause = failure instanceof ToolFailure tool
+                ? tool.summary()
+                : requireNonNullElse(failure.getMessage(), failure);
+        job.warn("It is optimized whole, as splitting it failed: " + cause
+                + "\nSet <splitOptimization> to false to save the first attempt.");
+        // The cause may pass, as a full disk does, and a cached result must not depend on such a cause.
+        job.retryNextTime("splitting failed");
+        optimizeWhole(job, text);
+    }
+
+    private void optimizeWhole(Job job, Path text) throws IOException {
+        optimizer.run(job, text, optimized);
+        if (outline.isPresent()) {
+            writeOutline(job, tools.outline(job, job.output(optimized)), global -> true);
+        }
+    }
+
+    private void fork(Job job, Path text, Split split) throws IOException {
+        optimizer.inputs().doubt().ifPresent(job::retryNextTime);
+        List<OptimizePiece> pieces = new ArrayList<>();
+        Map<Path, Action> actions = new LinkedHashMap<>();
+        for (Piece piece : split.pieces()) {
+            OptimizePiece task = OptimizePiece.of(job, optimizer, piece.text());
+            pieces.add(task);
+            String name =
+                    "optimize piece " + pieces.size() + "/" + split.pieces().size() + " of";
+            actions.put(task.optimized(), Action.of(subject.action(name), task).takesAbout(split.cost(piece)));
+        }
+        Fork.Rest rest = () -> {
+            try {
+                join(job, split, pieces);
+            } catch (IOException | RuntimeException failure) {
+                recover(job, text, failure);
+            }
+        };
+        job.fork(new Fork(subject.action("split"), List.copyOf(actions.values()), rest, split));
+    }
+
+    private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException {
+        Path joined = job.scratch("joined.ll");
+        split.join(pieces.stream().map(OptimizePiece::optimized).toList(), joined);
+        Exit exit = job.attempt(tools.command(Tool.OPT)
+                .args(AFTER_JOINING)
+                .input(joined)
+                .args("-o")
+                .output(optimized));
+        // Invalid debug information is only a warning, after which opt drops it.
+        if (!exit.succeeded() || !exit.output().isBlank()) {
+            throw new IOException(
+                    "LLVM does not accept the joined pieces: " + exit.output().strip());
+        }
+        Set<String> warnings = new LinkedHashSet<>();
+        for (OptimizePiece piece : pieces) {
+            warnings.add(Files.readString(piece.warnings()));
+        }
+        warnings.forEach(job::warn);
+        if (outline.isPresent()) {
+            Set<String> left = SymbolTable.read(job.output(optimized)).keySet();
+            writeOutline(job, joined, global -> left.contains(global.name()));
+        }
+        job.summarize(IN_PIECES);
+    }
+
+    private void writeOutline(Job job, Path text, Predicate<Global> wanted) throws IOException {
+        try (ModuleText index = ModuleText.open(text)) {
+            index.writeOutline(wanted, job.output(outline.orElseThrow()));
+        }
+    }
+}

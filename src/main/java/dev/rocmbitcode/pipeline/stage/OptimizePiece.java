@@ -1,0 +1,55 @@
+package dev.rocmbitcode.pipeline.stage;
+
+import dev.rocmbitcode.base.io.Exit;
+import dev.rocmbitcode.base.io.Sha256;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.pipeline.clang.Optimizer;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Optimizes one piece of a split library, from text to text.
+ *
+ * @param digest of the piece's text
+ * @param warnings gets what the optimizer printed, which {@link Optimize} shows and keeps with its own result
+ */
+public record OptimizePiece(
+        Optimizer optimizer,
+        String digest,
+        @Unkeyed("The digest stands for it") Path text,
+        @Output Path optimized,
+        @Output Path warnings)
+        implements Task {
+    static OptimizePiece of(Job job, Optimizer optimizer, Path text) throws IOException {
+        String digest = Sha256.of(text);
+        String name = digest.substring(0, 16);
+        return new OptimizePiece(optimizer, digest, text, job.partOutput(name + ".ll"), job.partOutput(name + ".log"));
+    }
+
+    @Override
+    public void run(Job job) throws IOException {
+        optimizer.inputs().doubt().ifPresent(job::retryNextTime);
+        Path printed = job.scratch("optimized.ll");
+        Command command =
+                optimizer.command().args("-S").path("", text).args("-o").output(printed);
+        Exit exit = job.attempt(command);
+        if (!exit.succeeded()) {
+            throw job.failure(command, exit);
+        }
+        Files.writeString(job.output(warnings), exit.output());
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(printed))) {
+            // The first line is a comment with the input's path, which differs in each build.
+            for (int next = 0; next != '\n' && next >= 0; ) {
+                next = in.read();
+            }
+            Files.copy(in, job.output(optimized));
+        }
+    }
+}

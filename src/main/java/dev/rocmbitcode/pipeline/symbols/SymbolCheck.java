@@ -1,0 +1,144 @@
+package dev.rocmbitcode.pipeline.symbols;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.llvm.ir.FileFormat;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.References;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.model.bundle.Manifest;
+import dev.rocmbitcode.model.bundle.Upstream;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.model.library.SymbolPattern;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.UpstreamBundles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Checks a finished module: every export is still there, and nothing is undefined but the imports.
+ *
+ * @param where names the library and the target in messages
+ * @param mayHide whether the user has asked for exports that are not of default visibility
+ * @param inheritedImports what a provided dependency exports or a linked one imports, which is left to the consumer too
+ * @param leftOut the dependencies of dependencies that Maven has not passed on
+ * @param linked the module before optimization, in which callers still have their names
+ */
+public record SymbolCheck(
+        Tools tools,
+        String where,
+        boolean mayHide,
+        List<SymbolPattern> allowedImports,
+        SortedSet<String> inheritedImports,
+        @Unkeyed("It only appears in an error message") List<String> leftOut,
+        @Unkeyed("It only appears in an error message") Path linked) {
+    private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
+                    "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
+            .map(SymbolPattern::new)
+            .toList();
+
+    public static SymbolCheck of(Context context, Library library, Platform platform, String where, Path linked) {
+        List<SymbolPattern> allowed = new ArrayList<>(library.api().imports());
+        if (!library.options().linkDeviceLibraries()) {
+            allowed.addAll(DEVICE_LIBRARIES);
+        }
+        UpstreamBundles dependencies = context.dependencies();
+        SortedSet<String> inherited = new TreeSet<>(dependencies.linked().all(platform, Manifest.Bitcode::imports));
+        inherited.addAll(
+                dependencies.only(scope -> scope == Upstream.Scope.PROVIDED).all(platform, Manifest.Bitcode::exports));
+        return new SymbolCheck(
+                context.tools(),
+                where,
+                library.options().invocation(platform).narrowsVisibility(),
+                allowed,
+                inherited,
+                dependencies.leftOut(),
+                linked);
+    }
+
+    public ModuleSymbols run(Job job, IrModule module, List<String> exports) throws IOException {
+        Map<String, String> signatures = new TreeMap<>();
+        for (String name : exports) {
+            Symbol symbol = module.symbols().get(name);
+            if (symbol == null || !symbol.isVisible() || (symbol.hidden() && !mayHide)) {
+                throw new BuildException("The export '" + new Demangler(tools, job, List.of(name)).apply(name)
+                        + "' of "
+                        + where + " is no longer a visible definition. Correct the <passes> or <replacements> that"
+                        + " remove, rename or hide it.");
+            }
+            signatures.put(name, symbol.signature());
+        }
+        List<String> imports =
+                module.unresolved().stream().map(Symbol::name).sorted().toList();
+        SymbolIndex index = new SymbolIndex(imports, new Demangler(tools, job, imports));
+        Set<String> listed = index.matchingAny(allowedImports);
+        Set<String> deviceLibraries = index.matchingAny(DEVICE_LIBRARIES);
+        List<String> missing = imports.stream()
+                .filter(name -> !inheritedImports.contains(name) || deviceLibraries.contains(name))
+                .filter(name -> !listed.contains(name))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw undefined(job, missing);
+        }
+        List<String> variables = module.symbols().values().stream()
+                .filter(symbol -> symbol.kind() == Symbol.Kind.HOST_VARIABLE && symbol.isVisible())
+                .map(Symbol::name)
+                .sorted()
+                .toList();
+        return new ModuleSymbols(signatures, variables, imports);
+    }
+
+    private BuildException undefined(Job job, List<String> missing) throws IOException {
+        Path text = FileFormat.of(linked) == FileFormat.BITCODE ? tools.disassemble(job, linked, "linked.ll") : linked;
+        IrModule module = IrModule.read(text);
+        Map<String, SortedSet<String>> users = References.to(missing, text);
+        Demangler demangler = new Demangler(
+                tools,
+                job,
+                Stream.concat(module.symbols().keySet().stream(), missing.stream())
+                        .toList());
+        Map<String, String> namesakes = new HashMap<>();
+        module.symbols().values().stream()
+                .filter(Symbol::defined)
+                .map(symbol -> demangler.apply(symbol.name()))
+                .forEach(shown -> namesakes.putIfAbsent(SymbolPattern.qualifiedName(shown), shown));
+        StringBuilder message = new StringBuilder(where + " uses symbols that nothing defines:");
+        for (String name : missing) {
+            String shown = demangler.apply(name);
+            message.append("\n  ").append(shown);
+            List<String> callers = requireNonNull(users.get(name)).stream()
+                    .filter(user -> !user.startsWith("__clang_"))
+                    .limit(5)
+                    .map(demangler::apply)
+                    .toList();
+            message.append(callers.isEmpty() ? "" : ", used by " + String.join(", ", callers));
+            Optional.ofNullable(namesakes.get(SymbolPattern.qualifiedName(shown)))
+                    .ifPresent(other -> message.append(". There is a ")
+                            .append(other)
+                            .append(": do the declaration and the definition agree?"));
+        }
+        leftOut.forEach(
+                fact -> message.append(
+                        "\n" + fact
+                                + ", which Maven does not pass on because it is optional or excluded. If these are its symbols, add it as a dependency."));
+        return new BuildException(
+                message
+                        + "\nDefine each one, or depend on its library with <type>rocm-bitcode</type>, or list it in <imports> if the consumer supplies it.");
+    }
+}

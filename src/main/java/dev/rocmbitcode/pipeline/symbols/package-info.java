@@ -1,0 +1,5 @@
+/** Which symbols a library offers and needs, their C++ names, and whether its modules agree on them. */
+@NullMarked
+package dev.rocmbitcode.pipeline.symbols;
+
+import org.jspecify.annotations.NullMarked;

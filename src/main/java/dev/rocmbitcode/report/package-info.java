@@ -1,5 +1,0 @@
-/** The report goal, and the timeline of a build. */
-@NullMarked
-package dev.rocmbitcode.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What leaves the output folder: jars, install trees, the CMake package and resources for Java. */
-@NullMarked
-package dev.rocmbitcode.ship;
-
-import org.jspecify.annotations.NullMarked;

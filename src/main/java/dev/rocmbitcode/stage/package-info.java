@@ -1,5 +1,0 @@
-/** One task for each stage that a library goes through, and nothing else. */
-@NullMarked
-package dev.rocmbitcode.stage;
-
-import org.jspecify.annotations.NullMarked;

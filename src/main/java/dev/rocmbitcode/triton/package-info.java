@@ -1,5 +1,0 @@
-/** What Triton can call in a library, and the Python package through which it does. */
-@NullMarked
-package dev.rocmbitcode.triton;
-
-import org.jspecify.annotations.NullMarked;

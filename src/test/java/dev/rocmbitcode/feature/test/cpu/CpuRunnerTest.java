@@ -1,0 +1,240 @@
+package dev.rocmbitcode.feature.test.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rocmbitcode.llvm.split.LargeLibrary;
+import dev.rocmbitcode.testing.EachLlvm;
+import dev.rocmbitcode.testing.Hip;
+import dev.rocmbitcode.testing.LeftOut;
+import dev.rocmbitcode.testing.Llvm;
+import dev.rocmbitcode.testing.Programs;
+import dev.rocmbitcode.testing.Project;
+import dev.rocmbitcode.testing.Run;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+
+/** Evidence that the CPU runner computes what a GPU would, and says so where it cannot. The programs check their own values. */
+class CpuRunnerTest {
+    private static final Path PROGRAMS = Path.of("src/test/resources/programs");
+
+    /** The projects share a cache, and with it the compiled runtime. */
+    @TempDir
+    static Path temporary;
+
+    private static Project project(String folder, Llvm llvm, String... programs) throws IOException {
+        Project project = new Project(temporary, folder + llvm, llvm)
+                .property("rocm.ifProgramUnsupported", "fail")
+                .property("rocm.gpuTargets", llvm.major() < 19 ? "gfx90a, gfx1030" : "gfx90a, gfx1100")
+                .configure(
+                        "<compilerArguments><a>-Wall</a><a>-Wextra</a><a>-Werror</a><a>-Wno-deprecated-pragma</a></compilerArguments>")
+                .source("library.hip", Files.readString(PROGRAMS.resolve("library.hip")));
+        for (String name :
+                Stream.concat(Stream.of("check.h"), Stream.of(programs)).toList()) {
+            project.write("src/test/programs/" + name, Files.readString(PROGRAMS.resolve(name)));
+        }
+        return project;
+    }
+
+    private static String report(Project project) {
+        return project.read("target/surefire-reports/TEST-rocm-bitcode.demo.programs.xml");
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void lanesTheApiAndTheMathLibraryWorkAtBothWaveSizes(Llvm llvm) throws IOException {
+        Project project = project("all", llvm, "lanes.hip", "host.hip", "math.hip");
+
+        assertThat(project.run("test").text()).contains("Tests run: 8, Failures: 0, Skipped: 0");
+        assertThat(report(project))
+                .contains(
+                        "gfx90a has waves of 64",
+                        "0 has waves of 32",
+                        "0: TEXT  1.50 -7  |1099511627776 c 0xff 100%\n1: TEXT"
+                                .replace("TEXT", "a text that is too long for one packet of fifty-six bytes"));
+    }
+
+    @ParameterizedTest
+    @EachLlvm(from = 19)
+    void rocPrimAgreesWithTheStandardLibrary(Llvm llvm) throws IOException {
+        LeftOut.unless(Files.exists(llvm.root().resolve("include/rocprim")), "needs rocPRIM");
+        Project project = project("rocprim", llvm, "rocprim.hip");
+
+        assertThat(project.run("test").text()).contains("Tests run: 4, Failures: 0, Skipped: 0");
+        assertThat(report(project))
+                .contains("Operation 0 in groups of 64", "Operation 2 in groups of 32", "Operation 1 in groups of 256");
+    }
+
+    @Test
+    void otherAbisWaveSizesAndUnoptimizedCodeWorkToo() throws IOException {
+        Project project = project("other", Llvm.V19, "lanes.hip", "host.hip")
+                .property("rocm.gpuTargets", "gfx908")
+                .property("rocm.codeObjectVersions", 4)
+                .property("rocm.optimization", 0)
+                .property("rocm.debugInfo", true);
+
+        assertThat(project.run("test").text()).contains("Tests run: 3, Failures: 0, Skipped: 0");
+    }
+
+    @Test
+    void plantedBugsFailWhereAGpuWouldShowThem() throws IOException {
+        Project project = project("bugs", Llvm.any());
+        Map.of(
+                        "mask",
+                        "rank_among_odd(i)|i % wave_size() / 2",
+                        "barrier",
+                        "broadcast(&slot, 7)|7",
+                        "wave",
+                        "wave_total(1)|wave_size()")
+                .forEach((name, parts) -> project.write(
+                        "src/test/programs/" + name + ".hip", """
+            #include "check.h"
+            extern "C" __device__ int rank_among_odd(int), broadcast(int*, int), wave_total(int);
+            __global__ void run(int* out) { [[maybe_unused]] __shared__ int slot; int i = threadIdx.x; out[i] = %s; }
+            int main() { int* out = managed<int>(128); run<<<1, 128>>>(out); EXPECT_EACH(out, 128, %s); }
+            """.formatted((Object[]) parts.split("\\|", -1))));
+        project.run("test");
+
+        String failure = project.source("library.hip", "#define BUGGY 1\n" + project.read("src/main/hip/library.hip"))
+                .failure("test");
+
+        assertThat(failure)
+                .startsWith("4 of 8 tests failed")
+                .contains(
+                        "mask.hip gfx90a",
+                        "[32] is 0, not 16",
+                        "barrier.hip gfx90a",
+                        "missing barrier",
+                        "is 64, not 32")
+                .doesNotContain("wave.hip gfx90a");
+    }
+
+    @Test
+    void eachWayToGoWrongIsNamedWithItsPlace() throws IOException {
+        Project project = project("endings", Llvm.any(), "endings.hip")
+                .property("rocm.gpuTargets", "gfx90a")
+                .property("rocm.ifProgramUnsupported", "");
+
+        Run run = project.run("test");
+        assertThat(run.text()).contains("Failures: 0, Skipped: 0, Unsupported: 1");
+        assertThat(run.warnings())
+                .singleElement()
+                .asString()
+                .contains("Kernel assembly(int*)", "inline assembly \"v_mov_b32 $0, 1\"", "neither passed nor failed");
+        assertThat(report(project))
+                .contains("skipped=\"1\"", "<skipped message=\"Kernel assembly", "<system-out>Started");
+        assertThat(project.property("rocm.ifProgramUnsupported", "fail").failure("test"))
+                .contains("v_mov_b32");
+
+        String table = """
+        beyond    70 Kernel store(int*), block (1, 0, 0), thread (49, 0, 0): it writes 4 bytes at offset 400 of a hipMalloc, which has 400 bytes.
+        freed     70 which had 400 bytes and has been freed
+        host      70 which is not device memory
+        null      70 thread (0, 0, 0): it writes 4 bytes at (nil), which is not device memory
+        shared    70 thread (8, 0, 0): it reads 4 bytes at offset 32 of the dynamic shared memory
+        fixed     70 thread (63, 0, 0): it reads 4 bytes at offset 256 of beyond_fixed(int*)::one, which has 256 bytes
+        table     70 Kernel beyond_table(int*), block (0, 0, 0), thread (4, 0, 0): it reads 4 bytes at offset 16 of table
+        much      70 the block has 70000 bytes of shared memory, and gfx90a allows 65536
+        lock      70 block (0, 0, 0), thread (1, 0, 0): it waits for a value that nothing is left to change
+        chain     77 block (0, 0, 0), thread (0, 0, 0): The CPU runner does not model blocks that wait for each other
+        pinned    77 does not model a kernel that waits for the host
+        end       70 it waits at a barrier that thread (64, 0, 0) never reaches, as that has ended
+        branch    70 it waits at a barrier that thread (5, 0, 0) never reaches
+        forever   70 it waits for a value that nothing is left to change
+        stack     70 Kernel overflow(int*), block (0, 0, 0), thread (2, 0, 0): a crash
+        assert    70 `x != 6' failed.
+        assert    70 thread (6, 0, 0): it stopped at a failed assert
+        unknown   70 which is no kernel of this program
+        blocks    77 does not model blocks that wait for each other
+        intrinsic 77 does not model the intrinsic llvm.amdgcn.s.getreg
+        heap      77 does not model malloc and new in device code
+        call      77 does not model the HIP call hipDeviceEnablePeerAccess
+        """;
+        for (String row : table.lines().toList()) {
+            String[] parts = row.split(" +", 3);
+            Programs.Outcome outcome =
+                    Programs.attempt(temporary, Map.of(), project.output("programs/gfx90a_co5/endings_hip"), parts[0]);
+            assertThat(outcome.output()).as(row).startsWith("Started\n").contains(parts[2]);
+            assertThat(outcome.status()).as(row).isEqualTo(Integer.parseInt(parts[1]));
+        }
+    }
+
+    @Test
+    void splittingAndPrecompiledHeadersChangeNoValue() throws IOException {
+        Project project = project("shortcuts", Llvm.any())
+                .property("rocm.gpuTargets", "gfx90a")
+                .delete("src/main/hip")
+                .source("heavy.h", LargeLibrary.HEAVY)
+                .source("state.h", """
+        #pragma once
+        #include <hip/hip_runtime.h>
+        #include "heavy.h"
+        inline __device__ unsigned calls;
+        __device__ __noinline__ inline unsigned mix(unsigned x) { return (x ^ ++calls) * 31; }
+        """);
+        List<String> prefixes = List.of("a", "b", "c");
+        prefixes.forEach(name ->
+                project.source(name + ".hip", Hip.include("state.h") + LargeLibrary.exports(name, 40, "mix(x)")));
+        List<String> exports = prefixes.stream()
+                .flatMap(name -> IntStream.range(0, 40).mapToObj(i -> name + i))
+                .toList();
+        project.write("src/test/programs/all.hip", """
+        #include "check.h"
+        extern "C" __device__ unsigned %s(unsigned);
+        __global__ void run(unsigned* x) { *x = %s(*x); }
+        int main() { unsigned* x = managed<unsigned>(1); run<<<1, 1>>>(x); HIP(hipDeviceSynchronize()); std::printf("=%%u=", *x); }
+        """.formatted(
+                        String.join("(unsigned), ", exports), String.join("(*x); *x = ", exports)));
+        int factor = BigInteger.valueOf(3).pow(1024).intValue();
+        int expected = 0;
+        for (int i = 0; i < exports.size(); i++) {
+            expected = expected * factor + i % 40 + (expected ^ (i + 1)) * 31;
+        }
+
+        Run quick = project.run("build");
+        assertThat(quick.ran("precompile")).isNotEmpty();
+        assertThat(quick.ran("optimize piece")).hasSizeGreaterThan(1);
+        project.run("test");
+        assertThat(report(project)).contains("=" + Integer.toUnsignedString(expected) + "=");
+        project.property("rocm.splitOptimization", false)
+                .property("rocm.precompiledHeaders", false)
+                .run("test");
+        assertThat(report(project)).contains("=" + Integer.toUnsignedString(expected) + "=");
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void theRuntimeCompilesWithoutAWarning(Llvm llvm) throws IOException {
+        Path folder = Path.of("src/main/resources/dev/rocmbitcode/feature/test/cpu");
+        assertThat(CompileRuntime.FILES)
+                .containsExactlyInAnyOrder(folder.toFile().list());
+        Path all = Files.write(
+                temporary.resolve(llvm + ".cpp"),
+                CompileRuntime.FILES.stream()
+                        .map(name -> "#include \"" + name + '"')
+                        .toList());
+
+        assertThat(llvm.run(
+                        folder,
+                        "clang++",
+                        "-std=c++17",
+                        "-fsyntax-only",
+                        "-Qunused-arguments",
+                        "-Wall",
+                        "-Wextra",
+                        "-Werror",
+                        "-D__HIP_PLATFORM_AMD__",
+                        "-I.",
+                        llvm == Llvm.V15 ? "-I." : "-isystem" + llvm.root().resolve("include"),
+                        all))
+                .isEmpty();
+    }
+}
