@@ -11,9 +11,9 @@ import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
-import dev.rocmbitcode.pipeline.hsaco.Linkable;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import dev.rocmbitcode.pipeline.stage.Compile;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,28 +21,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Plans test programs for the CPU runner: one for each target ID and each set of finished files that serves it. */
 final class CpuPrograms {
     private final Pipeline pipeline;
     private final Context context;
-    private final ProgramChecks checks;
     private final Command link;
+    private final Consumer<Action> actions;
 
-    CpuPrograms(Pipeline pipeline, ProgramChecks checks) {
+    /** A program for one target, whose objects are planned and which has yet to be linked with the host's symbols. */
+    record Program(KernelTarget target, Command link, List<TestFile> objects) {}
+
+    /** {@code actions} gets each action that is planned. */
+    CpuPrograms(Pipeline pipeline, Consumer<Action> actions) {
         this.pipeline = pipeline;
         this.context = pipeline.context();
-        this.checks = checks;
+        this.actions = actions;
         CompileRuntime compile = CompileRuntime.of(context);
         // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
         link = context.tools()
                 .command(Tool.CLANG)
                 .args("--driver-mode=g++", "-no-pie", "-w")
                 .input(compile.object());
-        checks.add(compile.action());
+        actions.accept(compile.action());
     }
 
-    void plan(KernelInputs inputs, List<TestSource> sources) {
+    List<Program> plan(KernelInputs inputs, List<TestSource> sources) {
+        List<Program> programs = new ArrayList<>();
         Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
         Map<List<Object>, TestFile> hostObjects = new HashMap<>();
         Set<List<Object>> planned = new HashSet<>();
@@ -69,19 +75,11 @@ final class CpuPrograms {
                 TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
 
                 TestFile device = translate(inputs, frontend, unit, target);
-                checks.addTest(
-                        target.toString(),
-                        target.folderName(),
-                        link.input(host.file()).input(device.file()),
-                        List.of(host, device),
-                        inputs.linkables(target).stream()
-                                .filter(Linkable::fits)
-                                .map(checks::hostSymbols)
-                                .toList(),
-                        List.of());
+                programs.add(new Program(target, link.input(host.file()).input(device.file()), List.of(host, device)));
             }
         }
-        platforms.values().forEach(compiled -> compiled.actions().forEach(checks::add));
+        platforms.values().forEach(compiled -> compiled.actions().forEach(actions));
+        return programs;
     }
 
     private TestFile compileHost(Frontend frontend, TestSource source) {
@@ -107,7 +105,7 @@ final class CpuPrograms {
                 List.of(),
                 List.of(),
                 object.file());
-        checks.add(Action.of("compile " + compile.label(), object.madeBy(compile))
+        actions.accept(Action.of("compile " + compile.label(), object.madeBy(compile))
                 .is(Action.Trait.COMPILES)
                 .after(pipeline.stagedHeaders())
                 .takesAbout(2000));
@@ -131,7 +129,7 @@ final class CpuPrograms {
                 inputs.linking(frontend, target),
                 new Backend(context.tools(), options, target.id(), target.version()).forKernels(),
                 object.file());
-        checks.add(
+        actions.accept(
                 Action.of("translate " + unit.source().name() + " " + target, new RunCheck(translate, object.verdict()))
                         .takesAbout(1500));
         return object;

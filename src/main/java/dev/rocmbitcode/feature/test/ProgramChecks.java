@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Plans the last steps of the test programs, which both runners share, and keeps all their actions. */
@@ -32,9 +31,25 @@ final class ProgramChecks {
         if (plan.sources().isEmpty()) {
             return;
         }
-        BiConsumer<KernelInputs, List<TestSource>> runner =
-                plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : new CpuPrograms(pipeline, this)::plan;
-        KernelInputs.forEachGroup(pipeline, plan.sources(), Suite.PROGRAMS, runner);
+        if (plan.onGpu()) {
+            KernelInputs.forEachGroup(pipeline, plan.sources(), Suite.PROGRAMS, new GpuPrograms(pipeline, this)::plan);
+        } else {
+            CpuPrograms cpu = new CpuPrograms(pipeline, actions::add);
+            KernelInputs.forEachGroup(
+                    pipeline,
+                    plan.sources(),
+                    Suite.PROGRAMS,
+                    (inputs, sources) -> cpu.plan(inputs, sources).forEach(program -> addOnCpu(inputs, program)));
+        }
+    }
+
+    private void addOnCpu(KernelInputs inputs, CpuPrograms.Program program) {
+        KernelTarget target = program.target();
+        List<Path> symbols = inputs.linkables(target).stream()
+                .filter(Linkable::fits)
+                .map(this::hostSymbols)
+                .toList();
+        addTest(target.toString(), target.folderName(), program.link(), program.objects(), symbols, List.of());
     }
 
     void add(Action action) {
