@@ -8,6 +8,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -19,82 +20,83 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ArchitectureTest {
     private static final String ROOT = "dev.rocmbitcode.";
     private static final JavaClasses PLUGIN = new ClassFileImporter().importPath("target/classes");
 
-    /** Lowest first. Each may use the first three, and otherwise only those that are listed for it. */
-    private static final String LAYERS = """
-            base.error
-            base.io
-            model.library
-            llvm.ir
-            llvm.split          llvm.ir
-            llvm.toolchain      llvm.ir
-            model.bundle
-            engine.state
-            engine.cache   engine.state
-            engine         engine.state engine.cache
-            pipeline.clang.headers  engine engine.state
-            pipeline.clang.driver   pipeline.clang.headers llvm.toolchain
-            pipeline.context        model.bundle engine llvm.ir llvm.toolchain
-            pipeline.clang          model.bundle pipeline.clang.driver pipeline.clang.headers pipeline.context engine engine.state llvm.ir llvm.toolchain
-            pipeline.clang.pch      pipeline.clang pipeline.clang.headers pipeline.context engine
-            pipeline.symbols        model.bundle pipeline.context engine llvm.ir llvm.toolchain
-            pipeline.hsaco          pipeline.clang pipeline.clang.driver pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
-            pipeline.host        pipeline.clang pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
-            pipeline.stage          model.bundle pipeline.clang pipeline.clang.driver pipeline.clang.headers pipeline.clang.pch pipeline.context engine engine.state pipeline.hsaco llvm.ir pipeline.host llvm.split pipeline.symbols llvm.toolchain
-            pipeline.plan           model.bundle pipeline.clang pipeline.clang.headers pipeline.clang.pch pipeline.context engine llvm.ir pipeline.host pipeline.stage pipeline.symbols llvm.toolchain
-            build.config         pipeline.clang.driver engine llvm.toolchain
-            build          model.bundle pipeline.clang.driver build.config pipeline.context engine engine.cache pipeline.plan llvm.toolchain
-            feature.test.cpu            pipeline.clang pipeline.context engine engine.state llvm.ir llvm.toolchain
-            feature.triton         pipeline.clang pipeline.clang.pch pipeline.context engine llvm.ir pipeline.plan pipeline.stage pipeline.symbols llvm.toolchain
-            feature.test         model.bundle pipeline.clang pipeline.clang.driver pipeline.clang.pch build.config pipeline.context feature.test.cpu engine engine.state pipeline.hsaco llvm.ir pipeline.host pipeline.plan pipeline.stage pipeline.symbols llvm.toolchain feature.triton
-            feature.ship           model.bundle build.config pipeline.context engine engine.state pipeline.host pipeline.plan llvm.toolchain
-            feature.report         model.bundle pipeline.context engine pipeline.hsaco pipeline.plan pipeline.symbols feature.test
-            feature.inspect        build build.config pipeline.context engine llvm.ir pipeline.symbols llvm.toolchain
-            feature.watch          build pipeline.clang pipeline.clang.headers build.config pipeline.context engine pipeline.plan
-            maven.session  build model.bundle build.config pipeline.context engine engine.cache pipeline.plan feature.report llvm.toolchain feature.watch
-            maven.goal     build model.bundle build.config engine feature.inspect maven.session pipeline.plan feature.report feature.ship llvm.toolchain feature.triton feature.test feature.watch
-            """;
+    /** Lowest first. A package may use only those before it. The first part of its name is its group. */
+    private static final List<String> LAYERS = List.of("""
+            base.error base.io
+            model.library model.bundle
+            engine.state engine.cache engine
+            llvm.ir llvm.ir.bitcode llvm.split llvm.toolchain
+            pipeline.clang.headers pipeline.clang.driver pipeline.context pipeline.clang pipeline.clang.pch
+            pipeline.symbols pipeline.hsaco pipeline.host pipeline.stage pipeline.plan
+            build.config build
+            feature.triton
+            feature.test.check feature.test.exports feature.test.kernels feature.test.cpu.translate feature.test.cpu
+            feature.test.programs feature.test.budgets feature.test.api feature.test.consumers feature.test
+            feature.ship feature.report feature.inspect feature.watch
+            maven.session maven.goal""".split("\\s+", -1));
 
     static List<String> layers() {
-        return LAYERS.lines().toList();
-    }
-
-    private static List<String> packages() {
-        return LAYERS.lines().map(line -> line.split(" +", -1)[0]).toList();
+        return LAYERS;
     }
 
     @ParameterizedTest
     @MethodSource("layers")
     void aPackageKnowsOnlyThoseBelowIt(String layer) {
-        List<String> listed = List.of(layer.split(" +", -1));
-        List<String> below = packages().subList(0, packages().indexOf(listed.get(0)) + 1);
-        assertThat(below).containsAll(listed);
-        String[] allowed = Stream.concat(listed.stream(), below.stream().limit(3))
-                .map(name -> ROOT + name)
-                .toArray(String[]::new);
+        knowsOnly(layer, LAYERS.subList(0, LAYERS.indexOf(layer) + 1));
+    }
 
+    /** These know less than their place in the order would allow. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            engine..                   | engine..
+            llvm..                     | llvm..
+            llvm.toolchain             | llvm.toolchain llvm.ir..
+            pipeline.clang.headers     | pipeline.clang.headers engine..
+            pipeline.clang.driver      | pipeline.clang.driver pipeline.clang.headers llvm.toolchain
+            build.config               | build.config engine llvm.toolchain pipeline.clang.driver
+            feature.test.cpu.translate | feature.test.cpu.translate llvm.ir..
+            maven..                    | maven.. feature.. build.. pipeline.plan pipeline.context llvm.toolchain engine.. model..
+            """)
+    void somePackagesKnowLess(String layer, String known) {
+        knowsOnly(layer, List.of((known + " base.. model.library").split(" ", -1)));
+    }
+
+    private static void knowsOnly(String layer, List<String> known) {
+        String[] allowed = known.stream().map(name -> ROOT + name).toArray(String[]::new);
         noClasses()
                 .that()
-                .resideInAPackage(ROOT + listed.get(0))
+                .resideInAPackage(ROOT + layer)
                 .should()
                 .dependOnClassesThat(resideInAPackage(ROOT + ".").and(resideOutsideOfPackages(allowed)))
+                .check(PLUGIN);
+    }
+
+    /** The report shows what the exports suite measures, and the consumers suite tries Triton. */
+    @Test
+    void featuresAreIndependent() {
+        slices().matching(ROOT + "feature.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .ignoreDependency(resideInAPackage("..report"), resideInAPackage("..test.exports"))
+                .ignoreDependency(resideInAPackage("..test.consumers"), resideInAPackage("..triton"))
                 .check(PLUGIN);
     }
 
     @Test
     void everyPackageIsALayerAndIsDescribed() throws IOException {
         assertThat(PLUGIN.stream().map(type -> type.getPackageName().substring(ROOT.length())))
-                .hasSameElementsAs(packages());
+                .hasSameElementsAs(LAYERS);
         assertThat(Files.readString(Path.of("docs/architecture.md")))
-                .contains(packages().stream().map(name -> "`" + name + "`").toList());
+                .contains(LAYERS.stream().map(name -> "`" + name + "`").toList());
     }
 
     /** Maven's order of versions is a plain value class, which needs no running Maven. */
@@ -134,7 +136,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        ROOT + "maven.goal", ROOT + "feature.test", ROOT + "feature.ship", ROOT + "feature.report")
+                        ROOT + "maven.goal", ROOT + "feature.test..", ROOT + "feature.ship", ROOT + "feature.report")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(Graph.class)

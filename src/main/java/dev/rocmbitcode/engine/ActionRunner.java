@@ -14,7 +14,7 @@ import dev.rocmbitcode.engine.state.InputSet;
 import dev.rocmbitcode.engine.state.Journal;
 import dev.rocmbitcode.engine.state.JournalEntry;
 import dev.rocmbitcode.engine.state.Staleness;
-import dev.rocmbitcode.feature.test.Verdict;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rocmbitcode.feature.test.Verdict;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

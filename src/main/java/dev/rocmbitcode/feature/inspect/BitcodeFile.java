@@ -2,8 +2,8 @@ package dev.rocmbitcode.feature.inspect;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Shell;
-import dev.rocmbitcode.llvm.ir.FileFormat;
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

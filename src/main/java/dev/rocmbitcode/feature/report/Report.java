@@ -4,7 +4,7 @@ import dev.rocmbitcode.base.io.Json;
 import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
-import dev.rocmbitcode.feature.test.ExportPasses;
+import dev.rocmbitcode.feature.test.exports.ExportPasses;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.pipeline.context.Context;

@@ -1,6 +1,10 @@
 package dev.rocmbitcode.feature.test;
 
 import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.feature.test.budgets.Resource;
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestResult;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.pipeline.hsaco.Usage;
 import java.io.IOException;
 import java.io.OutputStream;

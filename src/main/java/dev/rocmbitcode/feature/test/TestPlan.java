@@ -2,6 +2,12 @@ package dev.rocmbitcode.feature.test;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.feature.test.budgets.Budgets;
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.consumers.ConsumerProfile;
+import dev.rocmbitcode.feature.test.kernels.TestSource;
+import dev.rocmbitcode.feature.test.kernels.Tier;
+import dev.rocmbitcode.feature.test.programs.ProgramPlan;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import java.nio.file.Path;
 import java.util.ArrayList;

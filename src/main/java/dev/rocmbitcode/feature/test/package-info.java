@@ -1,4 +1,4 @@
-/** The test goal: its checks, their budgets and their reports. */
+/** The {@code test} goal: plans the suites, each of which has a package below this one, and reports on them. */
 @NullMarked
 package dev.rocmbitcode.feature.test;
 

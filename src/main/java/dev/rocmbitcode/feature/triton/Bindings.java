@@ -9,7 +9,7 @@ import dev.rocmbitcode.base.io.Resources;
 import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.Frontend;

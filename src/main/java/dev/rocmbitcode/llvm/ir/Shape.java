@@ -49,7 +49,7 @@ public sealed interface Shape {
     record Function(Value result, List<Value> parameters, boolean variadic, int convention) implements Shape {
         private static final int KERNEL = 91;
 
-        boolean isKernel() {
+        public boolean isKernel() {
             return convention == KERNEL;
         }
 

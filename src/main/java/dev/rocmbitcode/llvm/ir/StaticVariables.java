@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.ir;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

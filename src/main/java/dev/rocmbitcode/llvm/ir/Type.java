@@ -8,7 +8,7 @@ import java.util.List;
  * An IR type, laid out as on AMD's GPUs. Its text omits structure names and pointee types, because linking changes
  * those.
  */
-sealed interface Type {
+public sealed interface Type {
 
     /** Its allocation size in bytes, which is its stride in an array. */
     long size();
@@ -17,11 +17,11 @@ sealed interface Type {
 
     /** A number or a pointer. */
     record Scalar(String name, long size) implements Type {
-        static Scalar integer(long bits) {
+        public static Scalar integer(long bits) {
             return new Scalar("i" + bits, powerOfTwo((bits + 7) / 8));
         }
 
-        static Scalar pointer(long space) {
+        public static Scalar pointer(long space) {
             boolean narrow = space == 2 || space == 3 || space == 5 || space == 6;
             return new Scalar(space == 0 ? "ptr" : "ptr addrspace(" + space + ")", narrow ? 4 : 8);
         }
@@ -85,7 +85,7 @@ sealed interface Type {
     record Struct(List<Type> fields, List<Long> offsets, long size, long alignment, boolean packed, boolean literal)
             implements Type {
 
-        static Struct of(List<Type> fields, boolean packed, boolean literal) {
+        public static Struct of(List<Type> fields, boolean packed, boolean literal) {
             Long[] offsets = new Long[fields.size()];
             long end = 0;
             long alignment = 1;

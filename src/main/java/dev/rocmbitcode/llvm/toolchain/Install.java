@@ -2,7 +2,7 @@ package dev.rocmbitcode.llvm.toolchain;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

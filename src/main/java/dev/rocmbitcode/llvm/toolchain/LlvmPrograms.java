@@ -1,6 +1,6 @@
 package dev.rocmbitcode.llvm.toolchain;
 
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;

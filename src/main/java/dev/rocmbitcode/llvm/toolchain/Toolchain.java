@@ -2,7 +2,7 @@ package dev.rocmbitcode.llvm.toolchain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

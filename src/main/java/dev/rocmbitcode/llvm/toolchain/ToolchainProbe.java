@@ -1,7 +1,7 @@
 package dev.rocmbitcode.llvm.toolchain;
 
 import dev.rocmbitcode.base.io.Processes;
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.rocmbitcode.maven.goal;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.build.Diagnostics;
-import dev.rocmbitcode.feature.test.Suite;
-import dev.rocmbitcode.feature.test.TestResult;
-import dev.rocmbitcode.feature.test.Verdict;
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestResult;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

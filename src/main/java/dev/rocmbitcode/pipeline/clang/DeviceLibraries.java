@@ -2,7 +2,7 @@ package dev.rocmbitcode.pipeline.clang;
 
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.Invocation;
 import dev.rocmbitcode.pipeline.context.Tools;

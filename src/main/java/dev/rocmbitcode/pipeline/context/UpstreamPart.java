@@ -2,7 +2,7 @@ package dev.rocmbitcode.pipeline.context;
 
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Unkeyed;
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.model.library.Platform;

@@ -1,4 +1,4 @@
-/** What a HIP program links: offload archives, and the host's stand-ins for a library's variables and kernels. */
+/** What the host links: the host library, offload archives, and stand-ins for a library's variables and kernels. */
 @NullMarked
 package dev.rocmbitcode.pipeline.host;
 

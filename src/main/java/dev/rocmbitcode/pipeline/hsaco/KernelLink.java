@@ -13,7 +13,7 @@ import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.Rewriter;
 import dev.rocmbitcode.llvm.ir.Symbol;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Variant;

@@ -3,7 +3,7 @@ package dev.rocmbitcode.pipeline.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.error.BuildException;
-import dev.rocmbitcode.llvm.ir.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.Upstream;

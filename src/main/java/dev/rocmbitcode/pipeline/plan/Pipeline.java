@@ -15,6 +15,8 @@ import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LoadableFile;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.Unit;
+import dev.rocmbitcode.pipeline.host.HostLibrary;
+import dev.rocmbitcode.pipeline.host.HostSymbols;
 import dev.rocmbitcode.pipeline.stage.AdaptToVersion;
 import dev.rocmbitcode.pipeline.stage.AssemblePart;
 import dev.rocmbitcode.pipeline.stage.Compile;

@@ -8,7 +8,7 @@ import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleEdits;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;

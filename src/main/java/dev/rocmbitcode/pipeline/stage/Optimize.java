@@ -12,7 +12,7 @@ import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.split.Piece;
 import dev.rocmbitcode.llvm.split.Split;
 import dev.rocmbitcode.llvm.split.StaysWhole;

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.pipeline.symbols;
 
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
 import dev.rocmbitcode.llvm.ir.Syntax;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;

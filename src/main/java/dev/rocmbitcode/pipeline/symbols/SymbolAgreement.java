@@ -3,7 +3,7 @@ package dev.rocmbitcode.pipeline.symbols;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.SymbolTable;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,6 +3,9 @@ package dev.rocmbitcode.feature.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestResult;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugin.surefire.log.api.NullConsoleLogger;

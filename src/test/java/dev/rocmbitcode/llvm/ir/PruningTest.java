@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.ir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import java.io.IOException;

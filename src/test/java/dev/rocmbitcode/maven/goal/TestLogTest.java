@@ -2,9 +2,9 @@ package dev.rocmbitcode.maven.goal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rocmbitcode.feature.test.Suite;
-import dev.rocmbitcode.feature.test.TestResult;
-import dev.rocmbitcode.feature.test.Verdict;
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestResult;
+import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.testing.RecordingLog;
 import java.util.List;
 import org.junit.jupiter.api.Test;

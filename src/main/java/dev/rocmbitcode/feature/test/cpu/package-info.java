@@ -1,4 +1,4 @@
-/** Turns device code into host code, and builds the runtime that runs it on the CPU. */
+/** The CPU runner: builds its runtime, and plans the objects of a program that runs on it. */
 @NullMarked
 package dev.rocmbitcode.feature.test.cpu;
 

@@ -1,0 +1,130 @@
+package dev.rocmbitcode.feature.test.api;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.feature.test.check.Check;
+import dev.rocmbitcode.feature.test.check.PlannedCheck;
+import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.Verdict;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.bitcode.Producer;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.LibraryFile;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
+import dev.rocmbitcode.pipeline.context.PublishedFile;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
+import dev.rocmbitcode.pipeline.symbols.Exports;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Compares what a library's files export with an earlier release.
+ *
+ * @param baseline a manifest, an archive with one, or bitcode
+ */
+public record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) implements Check {
+
+    public static PlannedCheck plan(Pipeline pipeline, Path baseline) {
+        Context context = pipeline.context();
+        List<LibraryFile> files =
+                pipeline.published().stream().map(PublishedFile::asInput).toList();
+        return PlannedCheck.quick(
+                Suite.API,
+                "API against " + baseline.getFileName(),
+                new ApiCheck(context.tools(), baseline, files),
+                context.roots().output().resolve("obj/api.json"));
+    }
+
+    @Override
+    public Verdict run(Job job) throws IOException {
+        ApiBreaks breaks = new ApiBreaks(tools, job);
+        if (baseline.toString().endsWith(".bc") || Producer.of(baseline).isPresent()) {
+            compareBitcode(job, breaks);
+        } else {
+            compareManifest(Baseline.read(baseline), breaks);
+        }
+        return breaks.verdict();
+    }
+
+    private void compareManifest(Baseline earlier, ApiBreaks breaks) throws IOException {
+        for (String library : earlier.libraries()) {
+            if (filesOf(library).isEmpty()) {
+                breaks.removedLibrary(library);
+            }
+            for (LibraryFile file : filesOf(library)) {
+                ModuleSymbols now = file.symbols();
+                breaks.compare(
+                        file.variant().fileName(),
+                        earlier.exports(library, file.variant().target()),
+                        now.exports());
+            }
+        }
+    }
+
+    private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
+        IrModule earlier;
+        try {
+            earlier = IrModule.read(tools.outline(job, baseline));
+        } catch (ToolFailure failure) {
+            throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
+                    + " release's manifest.json instead.");
+        }
+        for (LibraryFile file : successors(earlier.processors())) {
+            breaks.compare(
+                    file.variant().fileName(),
+                    visible(earlier),
+                    visible(IrModule.read(tools.outline(job, file.file()))));
+        }
+    }
+
+    /**
+     * The files to compare with a bitcode baseline: the file of the same name, or else its library's files, narrowed to
+     * the baseline's processor if that is still built.
+     */
+    private List<LibraryFile> successors(Set<String> processors) {
+        String name = String.valueOf(baseline.getFileName());
+        List<LibraryFile> namesakes = published.stream()
+                .filter(file -> file.variant().fileName().equals(name))
+                .toList();
+        if (!namesakes.isEmpty()) {
+            return namesakes;
+        }
+        List<String> libraries =
+                published.stream().map(file -> file.library()).distinct().toList();
+        List<LibraryFile> files = filesOf(libraries.stream()
+                .filter(library -> libraries.size() == 1 || name.contains(library))
+                .max(Comparator.comparingInt(String::length))
+                .orElseThrow(() -> new BuildException(
+                        "The API baseline " + name + " is named for none of " + String.join(", ", libraries)
+                                + ". Put its library's name in its own, or use a manifest.json.")));
+        List<LibraryFile> alike = files.stream()
+                .filter(file -> processors.contains(file.variant().target().processor()))
+                .toList();
+        return alike.isEmpty() ? files : alike;
+    }
+
+    private List<LibraryFile> filesOf(String library) {
+        return published.stream().filter(file -> file.library().equals(library)).toList();
+    }
+
+    /**
+     * The signatures of a module's API. A library from another build system may also expose inline functions and the
+     * toolchain's symbols, which are left out.
+     */
+    private static Map<String, String> visible(IrModule module) {
+        return module.symbols().values().stream()
+                .filter(symbol -> symbol.isVisible() && symbol.linkage() != Linkage.LINKONCE_ODR)
+                .filter(symbol -> !Exports.isToolchains(symbol.name()))
+                .collect(Collectors.toMap(Symbol::name, Symbol::signature));
+    }
+}

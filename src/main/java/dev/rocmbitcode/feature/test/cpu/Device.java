@@ -1,6 +1,0 @@
-package dev.rocmbitcode.feature.test.cpu;
-
-import dev.rocmbitcode.model.library.GpuTarget;
-
-/** The GPU that the CPU stands in for. */
-public record Device(GpuTarget id, int waveSize, int codeObjectVersion) {}

@@ -1,0 +1,105 @@
+package dev.rocmbitcode.feature.test.cpu;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.feature.test.check.Check;
+import dev.rocmbitcode.feature.test.check.Verdict;
+import dev.rocmbitcode.feature.test.cpu.translate.Device;
+import dev.rocmbitcode.feature.test.cpu.translate.HostModule;
+import dev.rocmbitcode.feature.test.kernels.KernelCheck;
+import dev.rocmbitcode.feature.test.kernels.TestFile;
+import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.hsaco.KernelLink;
+import dev.rocmbitcode.pipeline.hsaco.Linkable;
+import dev.rocmbitcode.pipeline.symbols.Demangler;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Links a program's device code with the libraries, optimizes it as for the GPU, and compiles that for the CPU.
+ *
+ * @param label the target, as the log shows it
+ */
+record TranslateProgram(
+        Tools tools,
+        String label,
+        Device device,
+        TestFile unit,
+        KernelLink.Settings linking,
+        Command optimizer,
+        @Output Path object)
+        implements Check {
+
+    @Override
+    public Verdict run(Job job) throws IOException {
+        Optional<Verdict> setback = TestFile.firstSetback(List.of(unit));
+        if (setback.isPresent()) {
+            return setback.get();
+        }
+        KernelLink link = new KernelLink(tools, job, linking, unit.file());
+        Optional<Linkable> unfit = link.link(unit.source().file());
+        if (unfit.isPresent()) {
+            return KernelCheck.skipped(unfit.get(), label);
+        }
+
+        Path optimized = job.scratch("optimized.bc");
+        Path deviceText = job.scratch("device.ll");
+        Path hostText = job.scratch("host.ll");
+        job.run(optimizer
+                .args("-emit-llvm", "-c")
+                .input(link.internalized())
+                .args("-o")
+                .output(optimized));
+        job.run(tools.command(Tool.OPT)
+                .args("-strip-debug", "-S")
+                .input(optimized)
+                .args("-o")
+                .output(deviceText));
+        IrModule summary = IrModule.read(deviceText);
+        requireResolved(job, summary);
+        HostModule.write(deviceText, summary, device, hostText);
+
+        // The host's optimizer would gain little, as each access to memory now comes with a call.
+        try {
+            job.run(tools.command(Tool.CLANG)
+                    .args(
+                            "-x",
+                            "ir",
+                            "-c",
+                            "-O1",
+                            "-Xclang",
+                            "-disable-llvm-passes",
+                            "-fno-pic",
+                            "-w",
+                            "-fno-crash-diagnostics")
+                    .input(hostText)
+                    .args("-o")
+                    .output(object));
+        } catch (ToolFailure failure) {
+            throw failure.withHint(
+                    "The CPU runner could not translate this device code, which is a fault of the plugin.");
+        }
+        return Verdict.passed(List.of());
+    }
+
+    private void requireResolved(Job job, IrModule module) throws IOException {
+        List<String> names = module.unresolved().stream().map(Symbol::name).toList();
+        if (!names.isEmpty()) {
+            Demangler demangler = new Demangler(tools, job, names);
+            throw new BuildException(
+                    "Its device code uses symbols that nothing defines: "
+                            + names.stream().map(demangler::apply).collect(joining(", "))
+                            + ".\nAdd each to the library's <exports>, or define it in the program, as a consumer must for <imports>.");
+        }
+    }
+}

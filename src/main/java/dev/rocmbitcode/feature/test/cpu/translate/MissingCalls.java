@@ -1,0 +1,32 @@
+package dev.rocmbitcode.feature.test.cpu.translate;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Stand-ins for the HIP functions that a program mentions. The linker takes one only where the runtime lacks the function. */
+public final class MissingCalls {
+    private static final Pattern OF_HIP = Pattern.compile("(__|_Z\\d+)?hip(rtc)?[A-Z]\\w*");
+
+    private MissingCalls() {}
+
+    /** Text IR, given the symbols that the program leaves undefined. */
+    public static String text(Collection<String> undefined) {
+        Strings strings = new Strings();
+        return undefined.stream()
+                        .filter(OF_HIP.asMatchPredicate())
+                        .map(name -> "define weak void @" + name + "() {\n  call void @rocm_cpu_unsupported("
+                                + strings.operand("the HIP call " + name) + ")\n  unreachable\n}\n")
+                        .collect(joining())
+                // Clang's registration code expects the linker to supply the GPU's binary, and a place for its handle.
+                // A library's registration code runs only if the first of these names is defined.
+                + Stream.concat(Stream.of("__hip_fatbin"), undefined.stream())
+                        .distinct()
+                        .filter(name -> name.matches("__hip_(fatbin|gpubin_handle)\\w*"))
+                        .map(name -> "@" + name + " = global ptr null\n")
+                        .collect(joining())
+                + strings.definitions() + "declare void @rocm_cpu_unsupported(ptr)\n";
+    }
+}

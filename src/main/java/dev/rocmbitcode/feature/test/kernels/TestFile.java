@@ -1,0 +1,53 @@
+package dev.rocmbitcode.feature.test.kernels;
+
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.NameOnly;
+import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.feature.test.check.Check;
+import dev.rocmbitcode.feature.test.check.RunCheck;
+import dev.rocmbitcode.feature.test.check.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a step has made of a test source. If the step fails, that fails the source's tests and not the build.
+ *
+ * @param file empty if the step failed
+ * @param verdict the file that says whether it did
+ */
+public record TestFile(
+        @NameOnly TestSource source,
+        @Input Path file,
+        @Input Path verdict) {
+
+    private record Step(Task task) implements Check {
+        @Override
+        public Verdict run(Job job) throws IOException {
+            task.run(job);
+            return Verdict.passed(List.of());
+        }
+    }
+
+    public static TestFile of(TestSource source, Path file) {
+        return new TestFile(source, file, file.resolveSibling(file.getFileName() + ".json"));
+    }
+
+    /** Wraps the task that writes the file. */
+    public RunCheck madeBy(Task task) {
+        return new RunCheck(new Step(task), verdict);
+    }
+
+    /** The verdict of the first of some steps that did not pass. */
+    public static Optional<Verdict> firstSetback(List<TestFile> files) throws IOException {
+        for (TestFile file : files) {
+            Verdict verdict = RunCheck.read(file.verdict);
+            if (verdict.status() != Verdict.Status.PASSED) {
+                return Optional.of(verdict);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.rocmbitcode.feature.test.programs;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.feature.test.kernels.KernelInputs;
+import dev.rocmbitcode.feature.test.kernels.KernelTarget;
+import dev.rocmbitcode.feature.test.kernels.TestFile;
+import dev.rocmbitcode.feature.test.kernels.TestSource;
+import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.host.HipCompiler;
+import dev.rocmbitcode.pipeline.host.OffloadArchive;
+import dev.rocmbitcode.pipeline.hsaco.Linkable;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Plans test programs for real GPUs: one for each source, with the code of all targets and HIP's own runtime. */
+record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
+
+    void plan(KernelInputs inputs, List<TestSource> sources) {
+        Context context = pipeline.context();
+        List<KernelTarget> targets = targets(inputs);
+        int version = targets.get(0).version();
+        List<Frontend> passes = targets.stream()
+                .map(target -> inputs.frontend(pipeline, sources, new Platform(target.id(), version)))
+                .toList();
+        HipCompiler compiler = new HipCompiler(context, passes, version, List.of(), pipeline.files());
+        Path folder = context.roots()
+                .output()
+                .resolve("obj/" + passes.get(0).library().name() + "/gpu");
+
+        Map<String, SortedMap<String, Linkable>> libraries = new LinkedHashMap<>();
+        for (KernelTarget target : targets) {
+            inputs.linkables(target).stream()
+                    .filter(Linkable::fits)
+                    .forEach(library -> libraries
+                            .computeIfAbsent(library.library(), key -> new TreeMap<>())
+                            .put(target.id().toString(), library));
+        }
+        Map<Path, String> archives = new LinkedHashMap<>();
+        for (SortedMap<String, Linkable> files : libraries.values()) {
+            Linkable first = files.values().iterator().next();
+            Path archive =
+                    folder.resolve("lib" + first.library().replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a");
+            SortedMap<String, Path> members = new TreeMap<>();
+            files.forEach((id, file) -> members.put(id, file.bitcode()));
+            checks.add(OffloadArchive.action(
+                    context, members, checks.hostSymbols(first), archive, "Test programs for a GPU"));
+            archives.put(archive, first.library());
+        }
+        Command start = compiler.link()
+                .args("--driver-mode=g++", "-Xlinker")
+                .absolutePath("-rpath=", compiler.runtimeFolder(), "");
+        for (TestSource source : sources) {
+            TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
+            checks.add(Action.of(
+                            "compile " + source.name() + " for the GPUs",
+                            object.madeBy(compiler.compile(source.file(), object.file())))
+                    .is(Action.Trait.COMPILES)
+                    .after(pipeline.stagedHeaders())
+                    .takesAbout(3000));
+            Command link = start.input(object.file());
+            // Where two libraries have a symbol, the one that the program is written for comes first and wins.
+            for (Map.Entry<Path, String> archive : archives.entrySet()) {
+                link = OffloadArchive.linking(context.tools(), link, archive.getValue(), archive.getKey());
+            }
+            checks.addTest(
+                    "on a GPU", "gpu", link, List.of(object), List.copyOf(archives.keySet()), List.of("-lamdhip64"));
+        }
+    }
+
+    /** The targets of the one code object version that serves the most. */
+    private List<KernelTarget> targets(KernelInputs inputs) {
+        List<KernelTarget> all =
+                KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests).stream()
+                        .filter(target -> !target.unmarked())
+                        .toList();
+        List<KernelTarget> most = all.stream()
+                .collect(groupingBy(KernelTarget::version, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .max(Comparator.comparingInt(List::size))
+                .orElseThrow();
+        List<GpuTarget> ids = most.stream().map(KernelTarget::id).toList();
+        return most.stream()
+                .filter(target -> !target.id().isCoveredByAnother(ids))
+                .toList();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.rocmbitcode.feature.test.programs;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.engine.Command;
+import dev.rocmbitcode.engine.Input;
+import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
+import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.feature.test.check.Check;
+import dev.rocmbitcode.feature.test.check.Verdict;
+import dev.rocmbitcode.feature.test.cpu.translate.MissingCalls;
+import dev.rocmbitcode.feature.test.kernels.TestFile;
+import dev.rocmbitcode.pipeline.host.Linker;
+import dev.rocmbitcode.pipeline.host.OffloadArchive;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Links a test program. The system's linker is in no key, so the result is not cached.
+ *
+ * @param link the command with the objects, and without the libraries for the host and the output
+ * @param objects first the one with the program's host code
+ * @param ofLibraries for a GPU, the archives that the command names; for the CPU, the objects with the host's symbols
+ * @param libraries arguments that follow the objects
+ * @param onCpu whether HIP calls that the CPU runner lacks get stand-ins
+ */
+record LinkProgram(
+        Command link,
+        Command readelf,
+        List<TestFile> objects,
+        @Input List<Path> ofLibraries,
+        List<String> libraries,
+        boolean onCpu,
+        @Output Path program)
+        implements Check {
+    private static final Pattern SYMBOL = Pattern.compile(".* (?:GLOBAL|WEAK) +\\w+ +(\\w+) (\\S+)");
+
+    @Override
+    public Verdict run(Job job) throws IOException {
+        Optional<Verdict> setback = TestFile.firstSetback(objects);
+        if (setback.isPresent()) {
+            return setback.get();
+        }
+        Path listing = job.scratch("symbols");
+        job.run(readelf.args("--symbols", "--wide").input(objects.get(0).file()), listing);
+        SortedSet<String> undefined = new TreeSet<>();
+        Set<String> defined = new HashSet<>();
+        for (String line : Files.readAllLines(listing, ISO_8859_1)) {
+            Matcher symbol = SYMBOL.matcher(line);
+            if (symbol.matches()) {
+                (symbol.group(1).equals("UND") ? undefined : defined).add(symbol.group(2));
+            }
+        }
+        boolean googleTest = undefined.stream().anyMatch(name -> name.startsWith("_ZN7testing"));
+        if (!googleTest && !defined.contains("main")) {
+            throw new BuildException("It has no main function. Add one, or make the file a header.");
+        }
+
+        Command command = link;
+        if (onCpu) {
+            command = command.inputs(ofLibraries.stream()
+                    .filter(file -> file.toFile().length() > 0)
+                    .toList());
+            command = command.input(Files.writeString(
+                    job.scratch("missing.ll"), "source_filename = \"missing\"\n" + MissingCalls.text(undefined)));
+        }
+        try {
+            Linker.run(
+                    job,
+                    command.args(libraries)
+                            .args(googleTest ? googleTest(undefined, defined) : List.of())
+                            .args("-pthread", "-o")
+                            .output(program));
+        } catch (ToolFailure failure) {
+            if (OffloadArchive.lacksDeviceSymbols(failure)) {
+                throw failure.withHint(
+                        "Add what its device code lacks to the library's <exports>. If that is a static variable"
+                                + " which host code uses too, remove the word static: with -fgpu-rdc, clang may give it two names.");
+            }
+            throw failure.output().matches("(?s).*(undefined|cannot find|unable to find).*")
+                    ? failure.withHint(
+                            "Name the libraries that its host code needs, and their folders, in <testLinkerArguments>.")
+                    : failure;
+        }
+        return Verdict.passed(List.of());
+    }
+
+    private static List<String> googleTest(Set<String> undefined, Set<String> defined) {
+        List<String> libraries = new ArrayList<>();
+        if (!defined.contains("main")) {
+            libraries.add("-lgtest_main");
+        }
+        if (undefined.stream()
+                .anyMatch(
+                        name -> name.matches(
+                                "_ZNK?7testing.*(Mock|Expectation|Cardinality|AtLeast|Exactly|FormatMatcher|JoinAs|ElementsAre).*"))) {
+            libraries.add("-lgmock");
+        }
+        libraries.add("-lgtest");
+        return libraries;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.rocmbitcode.feature.test.programs;
+
+import dev.rocmbitcode.feature.test.kernels.TestSource;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The test programs of all tiers, and how they are run.
+ *
+ * @param onGpu whether they get the real HIP runtime, and not the CPU runner
+ * @param launcher a command to put before each
+ * @param environment Maven's own, which a launcher and the real HIP runtime get
+ * @param unsupportedFails whether a program that the CPU runner cannot finish counts as failed
+ */
+public record ProgramPlan(
+        List<TestSource> sources,
+        boolean onGpu,
+        List<String> launcher,
+        Map<String, String> environment,
+        List<String> linkerArguments,
+        boolean unsupportedFails) {}
