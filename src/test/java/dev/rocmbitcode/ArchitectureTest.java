@@ -1,6 +1,7 @@
 package dev.rocmbitcode;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
@@ -15,11 +16,17 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.llvm.ir.text.Copy;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Line;
+import dev.rocmbitcode.llvm.ir.text.Source;
+import dev.rocmbitcode.llvm.ir.text.Span;
 import dev.rocmbitcode.testing.Goals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +41,7 @@ class ArchitectureTest {
             base.error base.io
             model.library model.bundle
             engine.state engine.cache engine
-            llvm.ir llvm.ir.bitcode llvm.split llvm.toolchain
+            llvm.ir llvm.ir.bitcode llvm.ir.text llvm.ir.edit llvm.split llvm.toolchain
             pipeline.clang.headers pipeline.clang.driver pipeline.context pipeline.clang pipeline.clang.pch
             pipeline.symbols pipeline.hsaco pipeline.host pipeline.stage pipeline.plan
             build.config build
@@ -141,6 +148,29 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .areAssignableTo(Graph.class)
                 .check(PLUGIN);
+    }
+
+    /** Outside the IR packages, a module's text comes only as a Fragment, which is edited by its tokens. */
+    @Test
+    void onlyTheIrPackagesSearchTheTextOfIr() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + "llvm.ir..")
+                .should()
+                .dependOnClassesThat(belongToAnyOf(Source.class, Span.class, Copy.class, Line.class))
+                .check(PLUGIN);
+
+        Pattern searches = Pattern.compile(
+                "java\\.util\\.regex\\..*|java\\.lang\\.String\\.(matches|replace\\w*|split|\\w*[iI]ndexOf|substring|contains|lines)\\(.*");
+        assertThat(PLUGIN)
+                .filteredOn(type -> !type.getPackageName().startsWith(ROOT + "llvm.ir"))
+                .filteredOn(type -> type.getMethodCallsFromSelf().stream()
+                        .anyMatch(call -> call.getTargetOwner().isEquivalentTo(Fragment.class)
+                                || call.getTarget().getRawReturnType().isEquivalentTo(Fragment.class)))
+                .hasSizeGreaterThan(3)
+                .allSatisfy(type -> assertThat(type.getAccessesFromSelf())
+                        .noneMatch(call ->
+                                searches.matcher(call.getTarget().getFullName()).matches()));
     }
 
     @Test

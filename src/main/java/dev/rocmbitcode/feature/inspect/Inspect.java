@@ -7,7 +7,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.pipeline.context.Tools;
@@ -39,15 +39,19 @@ public record Inspect(
 
     @Override
     public void run(Job job) throws IOException {
-        IrModule module = read(job);
-        Demangler demangler = new Demangler(tools, job, module.symbols().keySet());
-        Files.write(job.output(description), new Inspection(file, module, new SymbolList(demangler, filter)).lines());
+        try (ModuleText module = ModuleText.open(disassemble(job))) {
+            SymbolList list =
+                    new SymbolList(new Demangler(tools, job, module.symbols().keySet()), filter);
+            Files.write(
+                    job.output(description),
+                    new Inspection(file, module.target(), module.symbols().values(), list).lines());
+        }
     }
 
     /**
-     * Reads the whole module. Skipping function bodies would accept a file in which only they are too new or damaged.
+     * LLVM reads the whole file, since its symbols alone would not show that its code is too new or damaged.
      */
-    private IrModule read(Job job) throws IOException {
+    private Path disassemble(Job job) throws IOException {
         boolean tooNew = file.llvmMajor() > tools.llvmMajor();
         String ages = "LLVM " + file.llvmMajor() + " wrote it, and the toolchain has LLVM " + llvmVersion;
         Path text;
@@ -67,6 +71,6 @@ public record Inspect(
             job.warn(ages + ". This file could be read, but LLVM does not promise to read newer bitcode: link it with"
                     + " LLVM " + file.llvmMajor() + " or later.");
         }
-        return IrModule.read(text);
+        return text;
     }
 }

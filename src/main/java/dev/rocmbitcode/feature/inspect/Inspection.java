@@ -2,21 +2,18 @@ package dev.rocmbitcode.feature.inspect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.ModuleTarget;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.model.library.GpuTarget;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Formats a module's properties and symbols as the lines that the inspect goal prints. */
-record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
+record Inspection(BitcodeFile file, ModuleTarget module, Collection<Symbol> symbols, SymbolList list) {
 
     List<String> lines() {
         List<String> lines = new ArrayList<>();
@@ -24,14 +21,16 @@ record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
         lines.add(row("size", String.format(Locale.ROOT, "%,d bytes", file.size())));
         lines.add(row("producer", file.producer().orElse("not stated")));
         lines.add(row("triple", triple()));
-        lines.add(row("target", processors().isEmpty() ? "not stated" : String.join(" ", processors())));
+        lines.add(row("target", module.processors().isEmpty() ? "not stated" : String.join(" ", module.processors())));
         lines.add(row("features", features()));
-        lines.add(row("code object version", codeObjectVersion()));
+        lines.add(row(
+                "code object version",
+                module.codeObjectVersion().map(String::valueOf).orElse("none")));
         lines.add(row("wave size", waveSize()));
+        lines.addAll(
+                list.lines("exports", symbols.stream().filter(Symbol::isVisible).toList()));
         lines.addAll(list.lines(
-                "exports",
-                module.symbols().values().stream().filter(Symbol::isVisible).toList()));
-        lines.addAll(list.lines("imports", module.unresolved()));
+                "imports", symbols.stream().filter(Symbol::isUnresolved).toList()));
         // Replace control characters: a name in an untrusted file could hold a terminal escape sequence.
         return lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).toList();
     }
@@ -47,48 +46,30 @@ record Inspection(BitcodeFile file, IrModule module, SymbolList list) {
         return module.triple() + (module.triple().startsWith("amd") ? "" : "  (not an AMD GPU)");
     }
 
-    private Set<String> processors() {
-        return module.processors();
-    }
-
-    private SortedSet<String> allFeatures() {
-        SortedSet<String> features = module.attributeValues("target-features").stream()
-                .flatMap(list -> Stream.of(list.split(",", -1)))
-                .filter(feature -> !feature.isEmpty())
-                .collect(Collectors.toCollection(TreeSet::new));
-        // After LLVM 23, xnack and sramecc are module flags.
-        module.targetIdFeatures().forEach(setting -> features.add(setting.replaceFirst("(.*)([+-])", "$2$1")));
-        return features;
-    }
-
     private String features() {
-        if (allFeatures().isEmpty()) {
+        if (module.features().isEmpty()) {
             return "not stated";
         }
-        boolean mixed = module.attributeValues("target-features").size() > 1;
-        return String.join(" ", allFeatures()) + (mixed ? "  (not the same in all functions)" : "");
-    }
-
-    private String codeObjectVersion() {
-        OptionalInt version = module.codeObjectVersion();
-        return version.isPresent() ? String.valueOf(version.getAsInt()) : "none";
+        boolean mixed = module.featureLists().size() > 1;
+        return String.join(" ", module.features()) + (mixed ? "  (not the same in all functions)" : "");
     }
 
     private String waveSize() {
-        Set<String> features = allFeatures();
+        Set<String> features = module.features();
         List<String> stated = Stream.of("32", "64")
                 .filter(size -> features.contains("+wavefrontsize" + size))
                 .toList();
         if (!stated.isEmpty()) {
             // Device libraries name no processor, and give a wave size only to the few functions that need one.
             boolean some = stated.size() > 1
-                    || (processors().isEmpty()
-                            && module.attributeValues("target-features").stream()
-                                    .anyMatch(list -> !list.contains("+wavefrontsize")));
+                    || (module.processors().isEmpty()
+                            && module.featureLists().stream()
+                                    .anyMatch(own ->
+                                            own.stream().noneMatch(feature -> feature.startsWith("+wavefrontsize"))));
             return String.join(" or ", stated) + (some ? " in some functions" : "");
         }
         // Some LLVMs leave out the feature where it is the processor's default.
-        String defaults = processors().stream()
+        String defaults = module.processors().stream()
                 .filter(processor -> processor.matches("gfx[0-9a-z]+(-[0-9a-z]+)*"))
                 .map(processor -> String.valueOf(GpuTarget.parse(processor).defaultWaveSize()))
                 .distinct()

@@ -3,20 +3,22 @@ package dev.rocmbitcode.feature.report;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.GpuTarget;
-import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * All that a report says of the libraries.
  *
  * @param demangled the C++ name of each symbol that has one
+ * @param functions the symbols that are functions
  * @param costs by a file's path in the manifest, and then by symbol
  */
-public record Findings(Manifest manifest, Map<String, String> demangled, Map<String, Map<String, Cost>> costs) {
+public record Findings(
+        Manifest manifest, Map<String, String> demangled, Set<String> functions, Map<String, Map<String, Cost>> costs) {
 
     /** The code size, registers and scratch memory of a function, as machine code. */
     public record Cost(long codeBytes, int vgprs, int sgprs, long scratchBytes) {}
@@ -26,7 +28,7 @@ public record Findings(Manifest manifest, Map<String, String> demangled, Map<Str
         return manifest.libraries().stream()
                 .flatMap(library -> library.files().stream())
                 .filter(file -> !costs.containsKey(file.file()))
-                .filter(file -> file.signatures().values().stream().anyMatch(ModuleSymbols::isFunction))
+                .filter(file -> file.exports().stream().anyMatch(functions::contains))
                 .map(Manifest.Bitcode::file)
                 .toList();
     }

@@ -5,6 +5,8 @@ import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.feature.test.exports.ExportPasses;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -15,8 +17,10 @@ import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Gathers what the report shows. The page is not written by an action, because it shows the timeline of the build that
@@ -50,7 +54,11 @@ public final class Report implements GraphExtension {
     /** Reads the report's data, after the build. A function gets no cost if any of its measurements is unknown. */
     public Findings findings() throws IOException {
         Map<String, Map<String, Findings.Cost>> costs = new HashMap<>();
+        Set<String> functions = new HashSet<>();
         for (PublishedFile file : pipeline.published()) {
+            SymbolTable.read(file.file()).values().stream()
+                    .filter(Symbol::isFunction)
+                    .forEach(symbol -> functions.add(symbol.name()));
             for (Usage usage : passes.usages(file)) {
                 if (usage.hasAllFigures()) {
                     costs.computeIfAbsent(Roots.below(output, file.file()), name -> new HashMap<>())
@@ -61,7 +69,7 @@ public final class Report implements GraphExtension {
                 }
             }
         }
-        return new Findings(Json.read(names.manifest(), Manifest.class), names.read(), costs);
+        return new Findings(Json.read(names.manifest(), Manifest.class), names.read(), functions, costs);
     }
 
     public void write(Findings findings) throws IOException {

@@ -3,7 +3,6 @@ package dev.rocmbitcode.feature.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.model.bundle.Manifest;
-import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -101,12 +100,11 @@ record Tables(Findings findings) {
         return row;
     }
 
-    private static String whyNoCost(Manifest.Bitcode file, String symbol) {
-        String type = file.signatures().get(symbol);
-        if (type == null) {
+    private String whyNoCost(Manifest.Bitcode file, String symbol) {
+        if (!file.signatures().containsKey(symbol)) {
             return "not exported";
         }
-        return ModuleSymbols.isFunction(type) ? "not measured" : "no code of its own";
+        return findings.functions().contains(symbol) ? "not measured" : "no code of its own";
     }
 
     /** One row for each symbol that a library leaves to its consumer. */

@@ -1,47 +1,38 @@
 package dev.rocmbitcode.feature.triton;
 
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.Syntax;
-import java.io.IOException;
-import java.util.ArrayList;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.Metadata;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads prototypes from a module's debug information. */
 record DebugInfo(ModuleText module) {
-    private static final Pattern SUBPROGRAM = Pattern.compile(" !dbg !(\\d+)");
-    private static final Pattern FIELD = Pattern.compile("(\\w+): (\"[^\"]*\"|[^,)]*)");
-    private static final Pattern ELEMENT = Pattern.compile("null|!\\d+");
-
     /** HIP's classes for numbers of 16 bits, which are passed as those bits. */
     private static final Map<String, String> HALVES =
             Map.of("__half", "float16", "__hip_bfloat16", "bfloat16", "hip_bfloat16", "bfloat16");
 
-    Optional<Prototype> prototype(Global function) throws IOException {
-        Matcher attached = SUBPROGRAM.matcher(module.front(function));
-        if (!attached.find()) {
-            return Optional.empty();
-        }
-        Map<String, String> subprogram = fields("!" + attached.group(1));
-        List<SourceType> types = new ArrayList<>();
-        for (String node : elements(fields(subprogram.get("type")).get("types"))) {
-            types.add(type(node));
-        }
+    Optional<Prototype> prototype(Global function) {
+        Node subprogram = new Node(module.header(function)
+                .clause("!dbg")
+                .map(attached -> module.node(attached.value()).fields())
+                .orElse(List.of()));
+        List<SourceType> types = node(node(subprogram.field("type")).field("types")).fields().stream()
+                .map(this::node)
+                .map(this::type)
+                .toList();
         if (types.isEmpty()) {
             return Optional.empty();
         }
         Map<String, String> named = new HashMap<>();
-        for (String node : elements(subprogram.get("retainedNodes"))) {
-            Map<String, String> variable = fields(node);
-            named.put(variable.getOrDefault("arg", ""), variable.getOrDefault("name", ""));
+        for (Metadata.Field element : node(subprogram.field("retainedNodes")).fields()) {
+            Node variable = node(element);
+            named.put(variable.value("arg"), variable.value("name"));
         }
         return Optional.of(new Prototype(
                 types.get(0),
@@ -51,59 +42,60 @@ record DebugInfo(ModuleText module) {
                         .toList()));
     }
 
-    private SourceType type(@Nullable String node) throws IOException {
-        Map<String, String> type = fields(node);
-        if (type.isEmpty()) {
+    private SourceType type(Node type) {
+        if (type.fields().isEmpty()) {
             return SourceType.VOID;
         }
-        String name = type.getOrDefault("name", "");
-        String encoding = type.get("encoding");
-        if (encoding != null) {
-            return new SourceType(name, dtype(encoding, type.getOrDefault("size", ""), name), false);
+        String name = type.value("name");
+        if (!type.value("encoding").isEmpty()) {
+            return new SourceType(name, dtype(type.value("encoding"), type.value("size"), name), false);
         }
-        SourceType base = type(type.get("baseType"));
+        SourceType base = type(node(type.field("baseType")));
         String pointee = base.pointer() ? "" : base.dtype();
-        return switch (type.getOrDefault("tag", "").replace("DW_TAG_", "")) {
-            case "pointer_type" -> new SourceType(base.spelling() + "*", pointee, true);
-            case "reference_type", "rvalue_reference_type" -> new SourceType(base.spelling() + "&", pointee, true);
-            case "const_type" -> base.pointer() ? base : base.spelled("const " + base.spelling());
-            case "volatile_type", "restrict_type" -> base;
-            case "typedef", "enumeration_type" -> name.isEmpty() ? base : base.spelled(name);
-            case "array_type" -> new SourceType(base.spelling() + "[]", "", false);
+        return switch (type.value("tag")) {
+            case "DW_TAG_pointer_type" -> new SourceType(base.spelling() + "*", pointee, true);
+            case "DW_TAG_reference_type", "DW_TAG_rvalue_reference_type" ->
+                new SourceType(base.spelling() + "&", pointee, true);
+            case "DW_TAG_const_type" -> base.pointer() ? base : base.spelled("const " + base.spelling());
+            case "DW_TAG_volatile_type", "DW_TAG_restrict_type" -> base;
+            case "DW_TAG_typedef", "DW_TAG_enumeration_type" -> name.isEmpty() ? base : base.spelled(name);
+            case "DW_TAG_array_type" -> new SourceType(base.spelling() + "[]", "", false);
             default -> new SourceType(name.isEmpty() ? "unnamed" : name, HALVES.getOrDefault(name, ""), false);
         };
     }
 
     private static String dtype(String encoding, String bits, String name) {
-        if (!bits.matches("8|16|32|64")) {
+        if (!Set.of("8", "16", "32", "64").contains(bits)) {
             return "";
         }
-        return switch (encoding.replace("DW_ATE_", "")) {
-            case "boolean" -> "int1";
-            case "signed", "signed_char" -> "int" + bits;
-            case "unsigned", "unsigned_char", "UTF" -> "uint" + bits;
-            case "float" -> name.equals("__bf16") ? "bfloat16" : "float" + bits;
+        return switch (encoding) {
+            case "DW_ATE_boolean" -> "int1";
+            case "DW_ATE_signed", "DW_ATE_signed_char" -> "int" + bits;
+            case "DW_ATE_unsigned", "DW_ATE_unsigned_char", "DW_ATE_UTF" -> "uint" + bits;
+            case "DW_ATE_float" -> name.equals("__bf16") ? "bfloat16" : "float" + bits;
             default -> "";
         };
     }
 
-    private Map<String, String> fields(@Nullable String node) throws IOException {
-        Map<String, String> fields = new HashMap<>();
-        FIELD.matcher(text(node))
-                .results()
-                .forEach(field -> fields.put(field.group(1), Syntax.unquote(field.group(2))));
-        return fields;
+    /** The node that a field refers to. It has no fields if the field is null or missing. */
+    private Node node(Metadata.@Nullable Field field) {
+        return new Node(
+                field == null || field.node().isEmpty()
+                        ? List.of()
+                        : module.node(field.node().getAsInt()).fields());
     }
 
-    private List<String> elements(@Nullable String node) throws IOException {
-        return ELEMENT.matcher(text(node))
-                .results()
-                .skip(1)
-                .map(MatchResult::group)
-                .toList();
-    }
+    private record Node(List<Metadata.Field> fields) {
+        Metadata.@Nullable Field field(String name) {
+            return fields.stream()
+                    .filter(field -> field.name().equals(name))
+                    .findFirst()
+                    .orElse(null);
+        }
 
-    private String text(@Nullable String node) throws IOException {
-        return node == null || !node.matches("!\\d+") ? "" : module.node(Integer.parseInt(node.substring(1)));
+        String value(String name) {
+            Metadata.Field field = field(name);
+            return field == null ? "" : field.value();
+        }
     }
 }

@@ -3,12 +3,13 @@ package dev.rocmbitcode.feature.triton;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.ModuleText;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.pipeline.context.LibraryFile;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
 import dev.rocmbitcode.pipeline.symbols.Exports;
@@ -18,14 +19,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * What Triton can make of the exports of one finished file.
@@ -42,33 +43,31 @@ public record TritonExports(
 
     /** Reads a file. {@code described} are its translation units with debug information; without them, types come from IR alone. */
     public static TritonExports read(Tools tools, Job job, LibraryFile file, List<Path> described) throws IOException {
-        Set<String> exports = new TreeSet<>(file.symbols().exports().keySet());
-        Map<String, Prototype> prototypes = prototypes(tools, job, exports, described);
-        Path text = tools.disassemble(job, file.file(), "library.ll");
-        Map<String, Symbol> symbols = IrModule.read(text).symbols();
-        Demangler demangler = new Demangler(tools, job, symbols.keySet());
-        Map<String, String> shared;
-        Map<String, String> undefined;
-        Map<String, Symbol> definitions = new HashMap<>();
-        try (ModuleText module = ModuleText.open(text)) {
-            for (Global global : module.globals()) {
-                definitions.put(
-                        global.name(),
-                        requireNonNull(symbols.get(definition(module, global).name())));
-            }
-            shared = reaching(
-                    module, symbols.values().stream().filter(symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED));
-            undefined = reaching(module, symbols.values().stream().filter(Symbol::isUnresolved));
+        Map<String, Prototype> prototypes =
+                prototypes(tools, job, file.symbols().exports().keySet(), described);
+        try (ModuleText module = ModuleText.open(tools.disassemble(job, file.file(), "library.ll"))) {
+            return read(
+                    module,
+                    file.symbols(),
+                    prototypes,
+                    new Demangler(tools, job, module.symbols().keySet()));
         }
+    }
 
+    private static TritonExports read(
+            ModuleText module, ModuleSymbols symbols, Map<String, Prototype> prototypes, Demangler demangler) {
+        Set<String> exports = new TreeSet<>(symbols.exports().keySet());
+        Map<String, String> shared = reaching(module, symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED);
+        Map<String, String> undefined = reaching(module, Symbol::isUnresolved);
         List<TritonExport> all = new ArrayList<>();
         List<String> withDynamicShared = new ArrayList<>();
         exports.forEach(symbol -> {
-            Symbol definition = requireNonNull(definitions.get(symbol));
+            Symbol definition =
+                    module.definition(module.get(Names.global(symbol))).symbol();
             String callee = exports.contains(definition.name()) ? definition.name() : symbol;
             String shown = demangler.apply(symbol);
             String obstacle = "";
-            if (definition.kind() == Symbol.Kind.KERNEL) {
+            if (definition.isKernel()) {
                 obstacle = "it is a kernel";
             } else if (!definition.isFunction()) {
                 obstacle = TritonExport.VARIABLE;
@@ -82,23 +81,18 @@ public record TritonExports(
             all.add(
                     obstacle.isEmpty()
                             ? Signatures.export(
-                                    symbol,
-                                    callee,
-                                    shown,
-                                    definition.signature(),
-                                    Optional.ofNullable(prototypes.get(symbol)))
+                                    symbol, callee, shown, definition, Optional.ofNullable(prototypes.get(symbol)))
                             : TritonExport.uncallable(symbol, shown, obstacle));
         });
-        List<String> variables = symbols.values().stream()
-                .filter(symbol -> symbol.isVisible() && !symbol.isFunction() && symbol.kind() != Symbol.Kind.ALIAS)
+        List<String> variables = module.symbols().values().stream()
+                .filter(symbol -> symbol.isVisible() && symbol.isVariable())
                 .filter(symbol ->
                         symbol.linkage() == Linkage.EXTERNAL || symbol.linkage().isReplaceable())
                 .map(Symbol::name)
                 .toList();
         Map<String, String> hostVariables = new TreeMap<>();
-        file.symbols().variables().stream()
-                // A __managed__ variable has a second symbol for its initial value.
-                .filter(symbol -> !Exports.isToolchains(symbol) && !symbol.endsWith(".managed"))
+        symbols.variables().stream()
+                .filter(symbol -> !Exports.isToolchains(symbol) && !symbol.endsWith(ModuleSymbols.MANAGED))
                 .forEach(symbol -> hostVariables.put(symbol, demangler.apply(symbol)));
         return new TritonExports(all, withDynamicShared, variables, hostVariables);
     }
@@ -109,9 +103,10 @@ public record TritonExports(
         for (Path unit : units) {
             try (ModuleText module = ModuleText.open(tools.disassemble(job, unit, "unit.ll"))) {
                 for (Global global : module.globals()) {
-                    Global function = definition(module, global);
+                    Global function = module.definition(global);
                     // Another unit may have a static function of the same name.
-                    if (function.isFunctionWithBody()
+                    if (function.hasBody()
+                            && function.symbol().isFunction()
                             && symbols.contains(global.name())
                             && !(global.linkage().isLocal() && prototypes.containsKey(global.name()))) {
                         new DebugInfo(module)
@@ -124,31 +119,17 @@ public record TritonExports(
         return prototypes;
     }
 
-    /** What an alias stands for, or else the global itself. Clang makes most constructors and destructors aliases. */
-    private static Global definition(ModuleText module, Global global) throws IOException {
-        List<Global> named =
-                global.kind() == Global.Kind.ALIAS ? module.uses(global).all() : List.of();
-        return named.size() == 1 ? definition(module, named.get(0)) : global;
-    }
-
     /** For each global that uses one of some symbols, directly or not, that symbol. */
-    private static Map<String, String> reaching(ModuleText module, Stream<Symbol> wanted) throws IOException {
-        Map<String, String> reached = new LinkedHashMap<>();
-        wanted.forEach(symbol -> reached.put(symbol.name(), symbol.name()));
-        if (reached.isEmpty()) {
-            return reached;
-        }
-        Map<String, List<String>> users = new HashMap<>();
-        for (Global user : module.globals()) {
-            module.uses(user)
-                    .all()
-                    .forEach(used -> users.computeIfAbsent(used.name(), key -> new ArrayList<>())
-                            .add(user.name()));
-        }
-        for (Deque<String> pending = new ArrayDeque<>(reached.keySet()); !pending.isEmpty(); ) {
-            String used = pending.remove();
-            for (String user : users.getOrDefault(used, List.of())) {
-                if (reached.putIfAbsent(user, requireNonNull(reached.get(used))) == null) {
+    private static Map<String, String> reaching(ModuleText module, Predicate<Symbol> wanted) {
+        Deque<Global> pending = module.globals().stream()
+                .filter(global -> wanted.test(global.symbol()))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        Map<String, String> reached = new HashMap<>();
+        pending.forEach(global -> reached.put(global.name(), global.name()));
+        Map<Global, Set<Global>> users = pending.isEmpty() ? Map.of() : module.users();
+        for (Global used = pending.poll(); used != null; used = pending.poll()) {
+            for (Global user : users.getOrDefault(used, Set.of())) {
+                if (reached.putIfAbsent(user.name(), requireNonNull(reached.get(used.name()))) == null) {
                     pending.add(user);
                 }
             }

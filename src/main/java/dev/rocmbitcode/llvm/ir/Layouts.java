@@ -2,12 +2,15 @@ package dev.rocmbitcode.llvm.ir;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Decides whether two IR types can both come from the same source type. They need not be equal: clang gives a variable
  * the type of its initial value, a union the type of one member, and bit fields and padding change between LLVMs.
  */
 final class Layouts {
+    private static final DataLayout GPU = DataLayout.GPU;
+
     private Layouts() {}
 
     /**
@@ -21,19 +24,19 @@ final class Layouts {
         if (declared instanceof Type.Sequence
                 && element(declared).equals(Type.Scalar.integer(8))
                 && element(object) instanceof Type.Struct
-                && (declared.size() == 0 || object.size() % declared.size() == 0)) {
+                && (GPU.size(declared) == 0 || GPU.size(object) % GPU.size(declared) == 0)) {
             return true;
         }
         if (declared instanceof Type.Sequence open && open.length() == 0) {
-            long step = Math.max(1, open.element().size());
-            return object.size() % step == 0
-                    && same(new Type.Sequence(object.size() / step, open.element(), false), object);
+            long step = Math.max(1, GPU.size(open.element()));
+            return GPU.size(object) % step == 0
+                    && same(new Type.Sequence(GPU.size(object) / step, open.element(), false), object);
         }
-        return isFlexible(declared) ? declared.size() <= object.size() : same(declared, object);
+        return isFlexible(declared) ? GPU.size(declared) <= GPU.size(object) : same(declared, object);
     }
 
     static boolean same(Type one, Type other) {
-        if (one.size() != other.size()) {
+        if (GPU.size(one) != GPU.size(other)) {
             return false;
         }
         boolean oneIsPlain = !(element(one) instanceof Type.Struct);
@@ -49,7 +52,7 @@ final class Layouts {
 
     /** Whether it is a class, which may be incomplete, or an array of them. */
     static boolean isClass(Type type) {
-        return !(element(type) instanceof Type.Scalar);
+        return element(type) instanceof Type.Struct || element(type) instanceof Type.Unsized;
     }
 
     private static Type element(Type type) {
@@ -78,37 +81,36 @@ final class Layouts {
             return sequence.length() == 0 || fits(sequence.element(), offset, other);
         }
         if (part instanceof Type.Struct struct) {
-            for (int i = 0; i < struct.fields().size(); i++) {
-                if (!fits(struct.fields().get(i), offset + struct.offsets().get(i), other)) {
-                    return false;
-                }
-            }
-            return true;
+            List<Long> offsets = GPU.offsets(struct);
+            return IntStream.range(0, struct.fields().size())
+                    .allMatch(i -> fits(struct.fields().get(i), offset + offsets.get(i), other));
         }
-        return !(part instanceof Type.Scalar own)
-                || own.size() < 4
+        return GPU.size(part) < 4
                 || scalarAt(other, offset)
-                        .filter(theirs -> theirs.size() >= 4)
-                        .map(theirs -> theirs.equals(own) || (theirs.isInteger() && own.isInteger()))
+                        .filter(theirs -> GPU.size(theirs) >= 4)
+                        .map(theirs -> theirs.equals(part) || (isInteger(theirs) && isInteger(part)))
                         .orElse(true);
     }
 
-    private static Optional<Type.Scalar> scalarAt(Type type, long offset) {
-        if (offset >= type.size()) {
+    private static boolean isInteger(Type type) {
+        return type instanceof Type.Scalar scalar && scalar.isInteger();
+    }
+
+    private static Optional<Type> scalarAt(Type type, long offset) {
+        if (offset >= GPU.size(type)) {
             return Optional.empty();
         }
         if (type instanceof Type.Sequence sequence) {
-            return scalarAt(
-                    sequence.element(), offset % Math.max(1, sequence.element().size()));
+            return scalarAt(sequence.element(), offset % Math.max(1, GPU.size(sequence.element())));
         }
         if (type instanceof Type.Struct struct) {
-            List<Long> offsets = struct.offsets();
-            int field = offsets.size() - 1;
+            List<Long> offsets = GPU.offsets(struct);
+            int field = struct.fields().size() - 1;
             while (offsets.get(field) > offset) {
                 field--;
             }
             return scalarAt(struct.fields().get(field), offset - offsets.get(field));
         }
-        return type instanceof Type.Scalar scalar ? Optional.of(scalar) : Optional.empty();
+        return Optional.of(type);
     }
 }

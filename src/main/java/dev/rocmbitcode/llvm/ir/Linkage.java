@@ -16,18 +16,8 @@ public enum Linkage {
     INTERNAL,
     PRIVATE;
 
-    String keyword() {
+    public String keyword() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    /** The linkage that a keyword names, or {@link #EXTERNAL} if it names none. */
-    static Linkage of(String firstWord) {
-        for (Linkage linkage : values()) {
-            if (linkage.name().equalsIgnoreCase(firstWord)) {
-                return linkage;
-            }
-        }
-        return EXTERNAL;
     }
 
     public boolean isLocal() {

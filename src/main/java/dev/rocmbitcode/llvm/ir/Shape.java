@@ -1,5 +1,9 @@
 package dev.rocmbitcode.llvm.ir;
 
+import static dev.rocmbitcode.llvm.ir.Type.Pointer.CONSTANT;
+import static dev.rocmbitcode.llvm.ir.Type.Pointer.GENERIC;
+import static dev.rocmbitcode.llvm.ir.Type.Pointer.GLOBAL;
+import static dev.rocmbitcode.llvm.ir.Type.Pointer.SHARED;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -23,33 +27,56 @@ public sealed interface Shape {
     /**
      * A parameter or a result.
      *
-     * @param extension {@code signext}, {@code zeroext} or nothing
+     * @param passing its attributes among {@link #PASSING}, in LLVM's order
      * @param pointee the structure that is passed or returned through this pointer, if the module says
      */
-    record Value(Type type, String extension, @Nullable Type pointee) {
+    record Value(Type type, List<String> passing, @Nullable Type pointee) {
+        /** The attributes that decide how a value is passed. The last three have a pointee. */
+        public static final List<String> PASSING = List.of("inreg", "signext", "zeroext", "byref", "byval", "sret");
+
+        /** A value with no attributes. */
+        public static Value of(Type type) {
+            return new Value(type, List.of(), null);
+        }
+
+        /** {@code signext}, {@code zeroext} or nothing. */
+        public String extension() {
+            return passing.contains("signext") ? "signext" : passing.contains("zeroext") ? "zeroext" : "";
+        }
 
         /** Whether two values are compatible. An attribute on only one side is ignored, as hand-written IR has few. */
         private boolean agreesWith(Value other) {
             return type.toString().equals(other.type.toString())
-                    && (extension.isEmpty() || other.extension.isEmpty() || extension.equals(other.extension))
+                    && (extension().isEmpty()
+                            || other.extension().isEmpty()
+                            || extension().equals(other.extension()))
                     && (pointee == null || other.pointee == null || Layouts.same(pointee, other.pointee));
+        }
+
+        String signature() {
+            return type
+                    + passing.stream().map(word -> " " + word).collect(joining())
+                    + (pointee == null ? "" : "(" + pointee + ")");
         }
 
         @Override
         public String toString() {
-            return type + (extension.isEmpty() ? "" : " " + extension) + (pointee == null ? "" : " to " + pointee);
+            return type + (extension().isEmpty() ? "" : " " + extension()) + (pointee == null ? "" : " to " + pointee);
         }
     }
 
     /**
      * A function or a kernel.
      *
-     * @param convention LLVM's number for its calling convention; negative for an alias, which does not say
+     * @param convention LLVM's number for its calling convention, or {@link #UNKNOWN}
      */
     record Function(Value result, List<Value> parameters, boolean variadic, int convention) implements Shape {
-        private static final int KERNEL = 91;
+        public static final int KERNEL = 91;
 
-        public boolean isKernel() {
+        /** The convention of an alias, which does not say. */
+        public static final int UNKNOWN = -1;
+
+        boolean isKernel() {
             return convention == KERNEL;
         }
 
@@ -57,7 +84,7 @@ public sealed interface Shape {
             // A kernel's parameters are not compared: device code never calls one, and LLVM 22 declares it with other
             // types where such code takes its address.
             boolean unprototyped = isKernel() || (variadic && parameters.isEmpty());
-            return (convention == other.convention || convention < 0 || other.convention < 0)
+            return (convention == other.convention || convention == UNKNOWN || other.convention == UNKNOWN)
                     && result.agreesWith(other.result)
                     && (unprototyped
                             || (variadic == other.variadic
@@ -71,10 +98,16 @@ public sealed interface Shape {
             return (isKernel() ? "the kernel " : "the function ")
                     + (convention > 0 && !isKernel() ? "cc" + convention + " " : "")
                     + result
-                    + Stream.concat(
-                                    parameters.stream().map(Value::toString),
-                                    Stream.of("...").filter(dots -> variadic))
-                            .collect(joining(", ", " (", ")"));
+                    + list(parameters.stream().map(Value::toString));
+        }
+
+        String signature() {
+            return result.type + list(parameters.stream().map(Value::signature));
+        }
+
+        private String list(Stream<String> values) {
+            return Stream.concat(values, Stream.of("...").filter(dots -> variadic))
+                    .collect(joining(", ", " (", ")"));
         }
     }
 
@@ -84,14 +117,9 @@ public sealed interface Shape {
      * @param space its address space
      */
     record Variable(Type type, int space, boolean constant, boolean defined) implements Shape {
-        private static final int GENERIC = 0;
-        private static final int GLOBAL = 1;
-        private static final int SHARED = 3;
-        private static final int CONSTANT = 4;
-
         /** Its size in bytes. */
         public long size() {
-            return type.size();
+            return DataLayout.GPU.size(type);
         }
 
         public boolean isInConstantMemory() {
@@ -109,8 +137,8 @@ public sealed interface Shape {
                             : Layouts.describes(type, other.type));
         }
 
-        private boolean isDynamicShared() {
-            return space == SHARED && !defined && type.size() == 0;
+        boolean isDynamicShared() {
+            return space == SHARED && !defined && size() == 0;
         }
 
         private boolean reaches(Variable other) {
@@ -131,7 +159,7 @@ public sealed interface Shape {
                 case CONSTANT -> "__constant__";
                 default -> "addrspace(" + space + ")";
             };
-            return "the " + memory + " variable " + type + (type.size() == 0 ? "" : " of " + type.size() + " bytes");
+            return "the " + memory + " variable " + type + (size() == 0 ? "" : " of " + size() + " bytes");
         }
     }
 }

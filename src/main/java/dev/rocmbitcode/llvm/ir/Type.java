@@ -3,36 +3,35 @@ package dev.rocmbitcode.llvm.ir;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * An IR type, laid out as on AMD's GPUs. Its text omits structure names and pointee types, because linking changes
- * those.
- */
+/** An IR type. Its text omits the names of structures, because linking changes those. A {@link DataLayout} gives its size. */
 public sealed interface Type {
+    Type VOID = new Unsized("void");
+    Type OPAQUE = new Unsized("opaque");
+    Type METADATA = new Unsized("metadata");
 
-    /** Its allocation size in bytes, which is its stride in an array. */
-    long size();
+    /** The floating-point types, by name. */
+    Map<String, Scalar> FLOATS = Stream.of(
+                    new Scalar("half", 16),
+                    new Scalar("bfloat", 16),
+                    new Scalar("float", 32),
+                    new Scalar("double", 64),
+                    new Scalar("x86_fp80", 80),
+                    new Scalar("fp128", 128),
+                    new Scalar("ppc_fp128", 128))
+            .collect(Collectors.toUnmodifiableMap(Scalar::name, type -> type));
 
-    long alignment();
-
-    /** A number or a pointer. */
-    record Scalar(String name, long size) implements Type {
+    /** A number. */
+    record Scalar(String name, long bits) implements Type {
         public static Scalar integer(long bits) {
-            return new Scalar("i" + bits, powerOfTwo((bits + 7) / 8));
-        }
-
-        public static Scalar pointer(long space) {
-            boolean narrow = space == 2 || space == 3 || space == 5 || space == 6;
-            return new Scalar(space == 0 ? "ptr" : "ptr addrspace(" + space + ")", narrow ? 4 : 8);
+            return new Scalar("i" + bits, bits);
         }
 
         boolean isInteger() {
-            return name.startsWith("i");
-        }
-
-        @Override
-        public long alignment() {
-            return Math.min(size, 8);
+            return !FLOATS.containsKey(name);
         }
 
         @Override
@@ -41,18 +40,23 @@ public sealed interface Type {
         }
     }
 
+    /** A pointer. What a typed pointer of an old LLVM points to is dropped. */
+    record Pointer(int space) implements Type {
+        // The address spaces of AMD's GPUs.
+        public static final int GENERIC = 0;
+        public static final int GLOBAL = 1;
+        public static final int SHARED = 3;
+        public static final int CONSTANT = 4;
+        public static final int PRIVATE = 5;
+
+        @Override
+        public String toString() {
+            return space == GENERIC ? "ptr" : "ptr addrspace(" + space + ")";
+        }
+    }
+
     /** A type without a layout, such as {@code void} or a structure that is only declared. */
     record Unsized(String name) implements Type {
-        @Override
-        public long size() {
-            return 0;
-        }
-
-        @Override
-        public long alignment() {
-            return 1;
-        }
-
         @Override
         public String toString() {
             return name;
@@ -61,16 +65,6 @@ public sealed interface Type {
 
     /** An array or a vector. */
     record Sequence(long length, Type element, boolean vector) implements Type {
-        @Override
-        public long size() {
-            return vector ? powerOfTwo(length * element.size()) : length * element.size();
-        }
-
-        @Override
-        public long alignment() {
-            return vector ? size() : element.alignment();
-        }
-
         @Override
         public String toString() {
             return (vector ? "<" : "[") + length + " x " + element + (vector ? ">" : "]");
@@ -82,35 +76,16 @@ public sealed interface Type {
      *
      * @param literal whether it has no name, as when clang makes it up to fit a variable's initial value
      */
-    record Struct(List<Type> fields, List<Long> offsets, long size, long alignment, boolean packed, boolean literal)
-            implements Type {
-
-        public static Struct of(List<Type> fields, boolean packed, boolean literal) {
-            Long[] offsets = new Long[fields.size()];
-            long end = 0;
-            long alignment = 1;
-            for (int i = 0; i < offsets.length; i++) {
-                long own = packed ? 1 : fields.get(i).alignment();
-                offsets[i] = roundUp(end, own);
-                end = offsets[i] + fields.get(i).size();
-                alignment = Math.max(alignment, own);
-            }
-            return new Struct(fields, List.of(offsets), roundUp(end, alignment), alignment, packed, literal);
-        }
-
-        private static long roundUp(long size, long alignment) {
-            return (size + alignment - 1) / alignment * alignment;
-        }
-
+    record Struct(List<Type> fields, boolean packed, boolean literal) implements Type {
         @Override
         public String toString() {
-            return fields.stream()
-                    .map(Type::toString)
-                    .collect(joining(", ", packed ? "<{ " : "{ ", packed ? " }>" : " }"));
+            String text = fields.isEmpty()
+                    ? "{}"
+                    : fields.stream().map(Type::toString).collect(joining(", ", "{ ", " }"));
+            return packed ? "<" + text + ">" : text;
         }
     }
 
-    private static long powerOfTwo(long size) {
-        return size <= 1 ? 1 : Long.highestOneBit(size - 1) << 1;
-    }
+    /** A function's type, without the attributes that its {@link Shape} has. */
+    record Function(Type result, List<Type> parameters, boolean variadic) implements Type {}
 }

@@ -1,7 +1,4 @@
-/**
- * Reads and rewrites LLVM IR as llvm-dis prints it, a line at a time, so that no module has to fit in memory. Symbol
- * tables and file formats are read straight from bitcode.
- */
+/** Symbols and types, as they are read from both bitcode and text. */
 @NullMarked
 package dev.rocmbitcode.llvm.ir;
 

@@ -1,15 +1,15 @@
 package dev.rocmbitcode.llvm.split;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.ModuleWriter;
-import dev.rocmbitcode.llvm.ir.Renaming;
-import dev.rocmbitcode.llvm.ir.UniqueNames;
+import dev.rocmbitcode.llvm.ir.edit.ModuleWriter;
+import dev.rocmbitcode.llvm.ir.edit.UniqueNames;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.Header;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Renaming;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class Join implements Closeable {
     private final ModuleText library;
     private final UseGraph graph;
     private final ModuleWriter out;
-    private final ModuleWriter.Source librarySource;
+    private final ModuleWriter.Origin librarySource;
     private final List<PieceNames> pieces = new ArrayList<>();
     private final Map<String, List<Global>> comdats = new HashMap<>();
 
@@ -45,24 +46,20 @@ final class Join implements Closeable {
     private final Map<Global, Definition> functions = new HashMap<>();
 
     private final Set<String> written = new HashSet<>();
-    private final Deque<Writing> pending = new ArrayDeque<>();
+    private final Deque<Runnable> pending = new ArrayDeque<>();
     private final UniqueNames freshNames;
 
     private record Definition(PieceNames piece, Global global) {}
-
-    private interface Writing {
-        void run() throws IOException;
-    }
 
     Join(ModuleText library, UseGraph graph, Path target) throws IOException {
         this.library = library;
         this.graph = graph;
         freshNames = new UniqueNames(spelling -> library.find(spelling) != null);
         out = new ModuleWriter(library, target);
-        librarySource = out.from(library, new ModuleWriter.Names() {
+        librarySource = out.from(library, new ModuleWriter.Naming() {
             @Override
             public String global(String spelling, Renaming.Use use) {
-                return need(requireNonNull(library.find(spelling)));
+                return need(library.get(spelling));
             }
 
             @Override
@@ -87,7 +84,7 @@ final class Join implements Closeable {
     }
 
     void write() throws IOException {
-        for (String line : library.assembly()) {
+        for (String line : library.assemblyLines()) {
             out.verbatim(line);
         }
         for (Global global : library.globals()) {
@@ -99,7 +96,7 @@ final class Join implements Closeable {
         while (!pending.isEmpty()) {
             pending.remove().run();
         }
-        for (String name : library.namedMetadata()) {
+        for (String name : library.namedMetadata().keySet()) {
             List<Integer> nodes = librarySource.nodes(library.nodesOf(name));
             out.namedMetadata(name, REPEATED_METADATA.contains(name) ? new LinkedHashSet<>(nodes) : nodes);
         }
@@ -110,19 +107,18 @@ final class Join implements Closeable {
     /** The module flags that the optimizer set, as it does when it tracks assignments for a debugger. */
     private List<Integer> addedFlags() throws IOException {
         Set<String> own = new HashSet<>();
-        library.flags().values().forEach(flag -> own.add(flag.key()));
-        Map<String, String> values = new HashMap<>();
+        library.flags().forEach(flag -> own.add(flag.key()));
+        Map<String, Optional<String>> values = new HashMap<>();
         List<Integer> nodes = new ArrayList<>();
         for (PieceNames names : pieces) {
-            for (Map.Entry<Integer, ModuleFlag> entry : names.piece.text.flags().entrySet()) {
-                ModuleFlag flag = entry.getValue();
+            for (ModuleFlag flag : names.piece.text.flags()) {
                 if (own.contains(flag.key())) {
                     continue;
                 }
                 if (values.putIfAbsent(flag.key(), flag.value()) == null) {
-                    nodes.add(names.source.node(entry.getKey()));
+                    nodes.add(names.source.node(flag.node()));
                 }
-                if (flag.value().startsWith("!") || !flag.value().equals(values.get(flag.key()))) {
+                if (flag.value().isEmpty() || !flag.value().equals(values.get(flag.key()))) {
                     throw new IOException("the optimizer sets the module flag " + flag.key() + " from the code");
                 }
             }
@@ -146,17 +142,18 @@ final class Join implements Closeable {
         return global.spelling();
     }
 
-    private void write(Global original, Definition definition) throws IOException {
-        String front = definition.piece().piece.text.front(definition.global());
+    private void write(Global original, Definition definition) {
+        Header header = definition.piece().piece.text.header(definition.global());
         if (definition.global().hasBody() && original.linkage().isDiscardable()) {
-            front = Global.relinked(front, original.linkage());
+            header = header.linked(original.linkage());
         }
         // The optimizer saw that this piece does not compare the address, but another piece may.
-        if (graph.isAddressed(original) && !library.front(original).contains(") local_unnamed_addr")) {
-            front = front.replace(") local_unnamed_addr", ")");
+        if (graph.isAddressed(original)
+                && library.header(original).clause("local_unnamed_addr").isEmpty()) {
+            header = header.without("local_unnamed_addr");
         }
         original.comdat().ifPresent(out::comdat);
-        definition.piece().source.global(definition.global(), front, "");
+        definition.piece().source.global(header);
     }
 
     @Override
@@ -168,9 +165,9 @@ final class Join implements Closeable {
     }
 
     /** How the names in one optimized piece are written. */
-    private final class PieceNames implements ModuleWriter.Names {
+    private final class PieceNames implements ModuleWriter.Naming {
         private final OptimizedPiece piece;
-        private final ModuleWriter.Source source;
+        private final ModuleWriter.Origin source;
         private final Map<Global, String> locals = new HashMap<>();
 
         PieceNames(OptimizedPiece piece) {
@@ -180,7 +177,7 @@ final class Join implements Closeable {
 
         @Override
         public String global(String spelling, Renaming.Use use) {
-            Global global = requireNonNull(piece.text.find(spelling));
+            Global global = piece.text.get(spelling);
             if (global.linkage().isLocal()) {
                 return local(global);
             }
@@ -211,7 +208,7 @@ final class Join implements Closeable {
 
         @Override
         public String ifWritten(String spelling) {
-            Global global = requireNonNull(piece.text.find(spelling));
+            Global global = piece.text.get(spelling);
             if (global.linkage().isLocal()) {
                 return locals.getOrDefault(global, ModuleWriter.LEFT_OUT);
             }

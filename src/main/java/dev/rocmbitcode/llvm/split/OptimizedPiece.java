@@ -2,9 +2,9 @@ package dev.rocmbitcode.llvm.split;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
-import dev.rocmbitcode.llvm.ir.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,8 +31,8 @@ final class OptimizedPiece implements Closeable {
 
     /** Checks that the optimizer changed nothing but functions and their private data, and reads the debug nodes. */
     void check(ModuleText library) throws IOException {
-        require(EXPECTED_METADATA.containsAll(text.namedMetadata()), "added metadata to the module");
-        require(text.assembly().isEmpty(), "added assembly to the module");
+        require(EXPECTED_METADATA.containsAll(text.namedMetadata().keySet()), "added metadata to the module");
+        require(text.assemblyLines().isEmpty(), "added assembly to the module");
         require(piece.types().keySet().containsAll(text.types().values()), "changed a type");
         Set<Global> lost = new HashSet<>(piece.owned());
         for (Global global : text.globals()) {

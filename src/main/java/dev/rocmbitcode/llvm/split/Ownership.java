@@ -1,7 +1,7 @@
 package dev.rocmbitcode.llvm.split;
 
-import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.text.Global;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ enum Ownership {
         if (!global.hasBody() || graph.isOpaque(global)) {
             return DECLARED;
         }
-        if (!owner || global.kind() != Global.Kind.FUNCTION || global.linkage() == Linkage.AVAILABLE_EXTERNALLY) {
+        if (!owner || !global.symbol().isFunction() || global.linkage() == Linkage.AVAILABLE_EXTERNALLY) {
             return COPIED;
         }
         // A piece holds all that its members use, so the only holder of a function holds all functions that use it.

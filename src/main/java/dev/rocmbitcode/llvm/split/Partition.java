@@ -2,8 +2,8 @@ package dev.rocmbitcode.llvm.split;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.UniqueNames;
+import dev.rocmbitcode.llvm.ir.edit.UniqueNames;
+import dev.rocmbitcode.llvm.ir.text.Global;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

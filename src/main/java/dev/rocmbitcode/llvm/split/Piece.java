@@ -1,6 +1,7 @@
 package dev.rocmbitcode.llvm.split;
 
-import dev.rocmbitcode.llvm.ir.Global;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ public record Piece(
         Path text,
         Map<String, Global> originals,
         Set<Global> owned,
-        Map<String, String> types,
+        Map<Fragment, String> types,
         List<Integer> debugNodes) {
     /** Lists the distinct nodes of the debug information, so that they can be recognized after optimization. */
     static final String DEBUG_NODES = "rocm.bitcode.debug.nodes";

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.ModuleWriter;
-import dev.rocmbitcode.llvm.ir.Renaming;
-import dev.rocmbitcode.llvm.ir.UniqueNames;
+import dev.rocmbitcode.llvm.ir.edit.ModuleWriter;
+import dev.rocmbitcode.llvm.ir.edit.UniqueNames;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.Header;
+import dev.rocmbitcode.llvm.ir.text.Metadata;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
+import dev.rocmbitcode.llvm.ir.text.Renaming;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,18 +23,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one {@link Piece}, with the linkage that its {@link Ownership} calls for on each member. */
-final class PieceWriter implements ModuleWriter.Names {
+final class PieceWriter implements ModuleWriter.Naming {
     /** These lists lead to all of a source's debug information, and the optimizer needs none of them. */
-    private static final Pattern UNIT_LISTS =
-            Pattern.compile(", (?:enums|retainedTypes|globals|imports|macros): !\\d+");
-
-    private static final Pattern PLACEMENT = Pattern.compile(", (?:section \"[^\"]*\"|align \\d+)");
-    private static final Pattern DEBUG_INFO = Pattern.compile(", !dbg !\\d+");
+    private static final Set<String> UNIT_LISTS = Set.of("enums", "retainedTypes", "globals", "imports", "macros");
 
     private final ModuleText module;
     private final UseGraph graph;
@@ -64,9 +62,9 @@ final class PieceWriter implements ModuleWriter.Names {
 
     Piece write(Path file) throws IOException, StaysWhole {
         try (ModuleWriter out = new ModuleWriter(module, file)) {
-            ModuleWriter.Source source = out.from(module, this);
+            ModuleWriter.Origin source = out.from(module, this);
             out.verbatim(module.types().keySet().stream()
-                    .filter(ModuleWriter::isNumbered)
+                    .filter(Names::isNumbered)
                     .collect(joining(", ", Piece.NUMBERED_TYPES + " = addrspace(1) global {", "} poison")));
             for (Map.Entry<Global, Ownership> member : members.entrySet()) {
                 write(member.getKey(), member.getValue(), source);
@@ -84,22 +82,19 @@ final class PieceWriter implements ModuleWriter.Names {
         }
     }
 
-    private void write(Global global, Ownership ownership, ModuleWriter.Source source) throws IOException {
-        String front = module.front(global);
-        String back = DEBUG_INFO.matcher(module.back(global)).replaceAll("");
-        Linkage linkage = global.linkage();
+    private void write(Global global, Ownership ownership, ModuleWriter.Origin source) {
+        Header header = global.symbol().isFunction()
+                ? module.header(global)
+                : module.header(global).without("!dbg");
         if (ownership == Ownership.OWNED) {
-            source.global(global, Global.relinked(front, linkage.pinned()), back);
-        } else if (ownership == Ownership.COPIED && !linkage.isReplaceable()) {
-            source.withoutComdat(global, Global.relinked(front, Linkage.AVAILABLE_EXTERNALLY), back);
+            source.global(header.linked(global.linkage().pinned()));
+        } else if (ownership == Ownership.COPIED && !global.linkage().isReplaceable()) {
+            source.global(header.without("comdat").linked(Linkage.AVAILABLE_EXTERNALLY));
         } else if (graph.isOpaque(global)) {
-            source.text(Global.declared(front)
-                    + module.type(global)
-                    + PLACEMENT.matcher(back).results().map(MatchResult::group).collect(joining())
-                    + "\n");
+            source.text(header.declaration());
         } else {
             // The copy of a weak function stays weak, so LLVM neither inlines it nor learns from it.
-            source.global(global, front, back);
+            source.global(header);
         }
     }
 
@@ -119,21 +114,19 @@ final class PieceWriter implements ModuleWriter.Names {
     }
 
     private @Nullable String inPiece(String spelling) {
-        return spellings.get(
-                graph.resolved(requireNonNull(module.find(spelling))).spelling());
+        return spellings.get(module.finalDefinition(module.get(spelling)).spelling());
     }
 
     @Override
-    public String node(int number, String line) {
-        inDebugNode =
-                !line.startsWith(" = !{", line.indexOf(' ')) && !line.startsWith(" = distinct !{", line.indexOf(' '));
-        if (line.startsWith(" = distinct !DI", line.indexOf(' '))) {
+    public Fragment node(int number, Metadata node) {
+        inDebugNode = !node.kind().isEmpty();
+        if (inDebugNode && node.isDistinct()) {
             debugNodes.add(number);
-            if (line.startsWith(" = distinct !DICompileUnit(", line.indexOf(' '))) {
+            if (node.kind().equals("DICompileUnit")) {
                 compileUnits.add(number);
-                return UNIT_LISTS.matcher(line).replaceAll("");
+                return node.without(UNIT_LISTS);
             }
         }
-        return line;
+        return node.line();
     }
 }

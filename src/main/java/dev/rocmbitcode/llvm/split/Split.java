@@ -1,9 +1,11 @@
 package dev.rocmbitcode.llvm.split;
 
-import dev.rocmbitcode.llvm.ir.Global;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.ModuleWriter;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,20 +52,20 @@ public final class Split implements Closeable {
         }
     }
 
-    private void requireSplittable() throws IOException, StaysWhole {
-        for (Map.Entry<String, String> type : module.types().entrySet()) {
-            if (ModuleWriter.isNumbered(type.getKey()) && type.getValue().endsWith(" opaque")) {
+    private void requireSplittable() throws StaysWhole {
+        for (String type : module.types().keySet()) {
+            if (Names.isNumbered(type) && module.type(type).equals(Type.OPAQUE)) {
                 throw new StaysWhole("it has a type with neither a name nor fields");
             }
         }
         for (Global global : module.globals()) {
-            if (global.kind() == Global.Kind.IFUNC) {
+            if (global.symbol().kind() == Symbol.Kind.IFUNC) {
                 throw new StaysWhole(global + " is an ifunc");
             }
-            if (graph.resolved(global).kind() == Global.Kind.ALIAS) {
+            if (module.finalDefinition(global).symbol().isAlias()) {
                 throw new StaysWhole("the alias " + global + " is weak, or is not just another name");
             }
-            if (global.spelling().equals("@printf") && !global.hasBody()) {
+            if (global.name().equals("printf") && !global.hasBody()) {
                 throw new StaysWhole("LLVM numbers its calls of printf");
             }
             if (global.linkage() == Linkage.AVAILABLE_EXTERNALLY && graph.isAddressed(global)) {

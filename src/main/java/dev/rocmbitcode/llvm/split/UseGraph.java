@@ -2,11 +2,12 @@ package dev.rocmbitcode.llvm.split;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import java.io.IOException;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.Clause;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class UseGraph {
     private static final long LARGEST_INLINED = 20_000;
 
     private final ModuleText module;
-    private final Map<Global, Global> aliasees = new HashMap<>();
+
     private final Set<Global> addressed = new HashSet<>();
     private final Set<Global> addressedByData = new HashSet<>();
     private final Set<Global> opaque = new HashSet<>();
@@ -32,20 +33,20 @@ final class UseGraph {
     private final Map<Global, Long> weights = new HashMap<>();
     private final Map<Global, Global> heaviestCallees = new HashMap<>();
 
-    UseGraph(ModuleText module) throws IOException {
+    UseGraph(ModuleText module) {
         this.module = module;
         for (Global global : module.globals()) {
             List<Global> addresses = module.uses(global).addresses();
             addressed.addAll(addresses);
-            if (global.kind() != Global.Kind.FUNCTION) {
+            if (!global.symbol().isFunction()) {
                 addressedByData.addAll(addresses);
-            } else if (global.hasBody() && module.hasAttribute(global, "noinline")) {
+            } else if (global.hasBody()
+                    && Clause.find(module.attributes(global), "noinline").isPresent()) {
                 neverInlined.add(global);
             }
             if (hasUnknownValue(global)) {
                 opaque.add(global);
             }
-            module.aliasee(global).ifPresent(target -> aliasees.put(global, target));
         }
         for (Global global : module.globals()) {
             needs.put(
@@ -57,28 +58,24 @@ final class UseGraph {
         weighAll();
     }
 
-    private boolean hasUnknownValue(Global global) throws IOException {
+    private static boolean hasUnknownValue(Global global) {
+        Symbol symbol = global.symbol();
         return global.hasBody()
-                && (global.kind() == Global.Kind.VARIABLE
-                        || (global.kind() == Global.Kind.CONSTANT
-                                && (global.linkage().isReplaceable()
-                                        || module.front(global).contains(" externally_initialized "))));
+                && symbol.isVariable()
+                && (symbol.isWritable()
+                        || symbol.isForTheHost()
+                        || global.linkage().isReplaceable());
     }
 
-    /** What an alias is just another name for, as a constructor's often is. Any other global is returned as it is. */
-    Global resolved(Global global) {
-        Global target = aliasees.get(global);
-        return target == null ? global : resolved(target);
-    }
-
+    /** Some globals, with each alias replaced by what it stands for. */
     private List<Global> resolved(List<Global> globals) {
-        return aliasees.isEmpty()
-                ? globals
-                : globals.stream().map(this::resolved).toList();
+        List<Global> resolved = new ArrayList<>(globals);
+        resolved.replaceAll(module::finalDefinition);
+        return resolved;
     }
 
     /** Weighs callees before their callers. It uses no recursion, as a chain of calls may be of any length. */
-    private void weighAll() throws IOException {
+    private void weighAll() {
         Set<Global> entered = new HashSet<>();
         Deque<Global> pending = new ArrayDeque<>(module.globals());
         while (!pending.isEmpty()) {
@@ -95,7 +92,7 @@ final class UseGraph {
         }
     }
 
-    private void weigh(Global function) throws IOException {
+    private void weigh(Global function) {
         long weight = function.lines();
         long heaviest = 0;
         for (Global callee : resolved(module.uses(function).calls())) {
@@ -122,8 +119,8 @@ final class UseGraph {
 
     /** Whether a function has users that are not functions: other modules, variables, aliases or its comdat. */
     boolean isRoot(Global global) {
-        return global.isFunctionWithBody()
-                && global.linkage() != Linkage.AVAILABLE_EXTERNALLY
+        return global.symbol().isFunction()
+                && global.symbol().defined()
                 && (!global.linkage().isLocal()
                         || addressedByData.contains(global)
                         || global.comdat().isPresent());

@@ -2,8 +2,9 @@ package dev.rocmbitcode.llvm.toolchain;
 
 import dev.rocmbitcode.base.io.Exit;
 import dev.rocmbitcode.base.io.Processes;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
+import dev.rocmbitcode.llvm.ir.ModuleTarget;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ final class ProbeCompile implements Closeable {
             succeed(with(tool.invocation(programs), file, "-o", next));
             file = next;
         }
-        IrModule module = IrModule.read(folder.resolve(Tool.LLVM_DIS.name()));
+        ModuleTarget module = ModuleText.read(folder.resolve(Tool.LLVM_DIS.name()), ModuleText::target);
         // LLVM 15 writes no flag for version 4, its default.
         String flag = module.versionFlag().map(ModuleFlag::key).orElse("amdgpu_code_object_version");
 

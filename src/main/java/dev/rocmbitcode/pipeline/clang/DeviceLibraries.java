@@ -29,7 +29,7 @@ public record DeviceLibraries(Tools tools, @Input List<Path> files) {
     public void complete(Job job, Path module) throws IOException {
         if (files.isEmpty()
                 || SymbolTable.read(module).values().stream()
-                        .allMatch(symbol -> symbol.defined() || symbol.name().startsWith("llvm."))) {
+                        .allMatch(symbol -> symbol.defined() || symbol.isLlvms())) {
             return;
         }
         Path incomplete = Files.move(module, job.scratch("incomplete.bc"));

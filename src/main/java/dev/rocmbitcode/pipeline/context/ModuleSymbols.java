@@ -10,8 +10,6 @@ import java.util.Map;
  * @param variables the device variables that the host can look up
  */
 public record ModuleSymbols(Map<String, String> exports, List<String> variables, List<String> imports) {
-    /** Whether an IR type has a parameter list, as {@code float (i32)} has and {@code addrspace(1) i32} has not. */
-    public static boolean isFunction(String type) {
-        return type.contains(" (") && !type.startsWith("addrspace(");
-    }
+    /** A {@code __managed__} variable is a pointer. Its value has the same name, with this after it. */
+    public static final String MANAGED = ".managed";
 }

@@ -7,7 +7,6 @@ import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -27,17 +26,6 @@ public final class Tools {
         // Before LLVM 22 these tools record use-list order, which takes as long as writing the rest of the bitcode.
         boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
         return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;
-    }
-
-    /** Disassembles a module whose function bodies are not needed. Only llvm-dis can skip them, which saves time. */
-    public Path outline(Job job, Path bitcode) throws IOException {
-        Path text = job.scratch("outline.ll");
-        job.run(command(Tool.LLVM_DIS)
-                .args(toolchain.has(Tool.LLVM_DIS) ? List.of("--materialize-metadata") : List.of())
-                .input(bitcode)
-                .args("-o")
-                .output(text));
-        return text;
     }
 
     /** Disassembles bitcode into a scratch file, and returns that file. */

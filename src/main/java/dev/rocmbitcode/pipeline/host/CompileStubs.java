@@ -10,8 +10,9 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.ir.Extraction;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.Extraction;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -92,7 +93,7 @@ public record CompileStubs(
         ModuleSymbols finished = Json.read(symbolsFile, ModuleSymbols.class);
         return SymbolTable.read(unit).values().stream()
                 .filter(symbol -> symbol.isVisible() && symbol.isKernel())
-                .map(SymbolTable.Entry::name)
+                .map(Symbol::name)
                 .filter(finished.exports()::containsKey)
                 .collect(toSet());
     }

@@ -17,7 +17,7 @@ import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.Tools;
-import dev.rocmbitcode.pipeline.symbols.ConsumerVisibility;
+import dev.rocmbitcode.pipeline.symbols.Visibility;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,7 +135,7 @@ public record OffloadArchive(
         SortedMap<String, Path> files = new TreeMap<>();
         for (Map.Entry<String, Path> member : members.entrySet()) {
             Path file = job.scratch("member" + files.size() + ".bc");
-            ConsumerVisibility.apply(tools, job, member.getValue(), file);
+            Visibility.narrow(tools, job, member.getValue(), file);
             files.put(member.getKey(), file);
         }
         List<Path> objects = new ArrayList<>(List.of(bundle(job, files, forNewDriver(job, files))));

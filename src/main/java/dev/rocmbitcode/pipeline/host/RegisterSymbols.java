@@ -9,12 +9,14 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.ir.Extraction;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Shape;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.Extraction;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,9 +43,6 @@ public record RegisterSymbols(
         @Input List<Path> stubs,
         @Output Path object) implements Task {
 
-    /** A {@code __managed__} variable is a pointer. Its value has the same name, with this after it. */
-    private static final String MANAGED = ".managed";
-
     /** A name that a string in C++ can hold as it is. */
     private static final Pattern PLAIN = Pattern.compile("[^\"\\\\\\s]+");
 
@@ -61,15 +60,15 @@ public record RegisterSymbols(
 
     @Override
     public void run(Job job) throws IOException {
-        Map<String, SymbolTable.Entry> symbols = new TreeMap<>();
+        Map<String, Symbol> symbols = new TreeMap<>();
         List<Path> values = new ArrayList<>();
         for (Path file : bitcode) {
             Set<String> managed = new HashSet<>();
-            for (SymbolTable.Entry symbol : SymbolTable.read(file).values()) {
+            for (Symbol symbol : SymbolTable.read(file).values()) {
                 boolean first = symbol.isVisible()
                         && symbol.isForTheHost()
                         && symbols.putIfAbsent(symbol.name(), symbol) == null;
-                if (first && symbol.name().endsWith(MANAGED)) {
+                if (first && symbol.name().endsWith(ModuleSymbols.MANAGED)) {
                     managed.add(symbol.name());
                 }
             }
@@ -111,17 +110,17 @@ public record RegisterSymbols(
         return compiled;
     }
 
-    private List<String> lines(Map<String, SymbolTable.Entry> symbols) throws IOException {
+    private List<String> lines(Map<String, Symbol> symbols) throws IOException {
         Set<String> inStubs = new HashSet<>();
         for (Path file : stubs) {
-            inStubs.addAll(IrModule.read(file).symbols().keySet());
+            inStubs.addAll(ModuleText.read(file, ModuleText::symbols).keySet());
         }
         List<String> lines = new ArrayList<>();
         for (String name :
                 symbols.keySet().stream().filter(PLAIN.asMatchPredicate()).toList()) {
             String start = "(symbol" + lines.size() + ", \"" + name + '"';
-            boolean managed = symbols.containsKey(name + MANAGED);
-            SymbolTable.Entry symbol = requireNonNull(symbols.get(managed ? name + MANAGED : name));
+            boolean managed = symbols.containsKey(name + ModuleSymbols.MANAGED);
+            Symbol symbol = requireNonNull(symbols.get(managed ? name + ModuleSymbols.MANAGED : name));
             if (!(symbol.shape() instanceof Shape.Variable variable)) {
                 if (inStubs.contains(name)) {
                     lines.add("KERNEL" + start + ")");

@@ -3,7 +3,7 @@ package dev.rocmbitcode.pipeline.hsaco;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.llvm.ir.IrModule;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -28,7 +28,8 @@ public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command l
 
     /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
     public CodeObjectNotes link(Job job, Path module, Path codeObject, String ifUndefined) throws IOException {
-        Backend.watchAssembly(job, IrModule.read(tools.disassemble(job, module, "linked.ll")).assembly().stream());
+        Backend.watchAssembly(
+                job, ModuleText.read(tools.disassemble(job, module, "linked.ll"), ModuleText::assembly).stream());
         try {
             job.run(lld.args("-shared", "--no-undefined")
                     .input(module)

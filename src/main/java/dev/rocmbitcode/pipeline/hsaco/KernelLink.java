@@ -7,13 +7,12 @@ import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Exit;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
-import dev.rocmbitcode.llvm.ir.AbiVersion;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
-import dev.rocmbitcode.llvm.ir.Rewriter;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.AbiVersion;
+import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Variant;
@@ -22,8 +21,8 @@ import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.driver.DriverPlan;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
-import dev.rocmbitcode.pipeline.symbols.Prune;
 import dev.rocmbitcode.pipeline.symbols.SymbolAgreement;
+import dev.rocmbitcode.pipeline.symbols.Visibility;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ public final class KernelLink {
     private final Job job;
     private final Settings settings;
     private final Path unit;
-    private final Map<Linkable, Map<String, SymbolTable.Entry>> libraries = new LinkedHashMap<>();
+    private final Map<Linkable, Map<String, Symbol>> libraries = new LinkedHashMap<>();
     private Path module;
     private int steps;
 
@@ -93,14 +92,14 @@ public final class KernelLink {
     public Path internalized() throws IOException {
         Path internalized = job.scratch("internalized.bc");
         Set<String> own = SymbolTable.read(unit).values().stream()
-                .filter(SymbolTable.Entry::isVisible)
-                .map(SymbolTable.Entry::name)
+                .filter(Symbol::isVisible)
+                .map(Symbol::name)
                 .collect(toSet());
         List<String> kept = SymbolTable.read(module).values().stream()
                 .filter(symbol -> symbol.isForTheHost() || symbol.isWritable() || own.contains(symbol.name()))
-                .map(SymbolTable.Entry::name)
+                .map(Symbol::name)
                 .toList();
-        Prune.keepOnly(tools, job, kept, module, internalized);
+        Visibility.keepOnly(tools, job, kept, module, internalized);
         return internalized;
     }
 
@@ -134,18 +133,17 @@ public final class KernelLink {
 
     private Optional<Linkable> linkLibraries(Path source) throws IOException {
         for (Linkable library : settings.linkables) {
-            // Read the bitcode directly. Without llvm-dis, Tools.outline disassembles everything, and would for each
-            // test.
             libraries.put(library, SymbolTable.read(library.bitcode()));
         }
         Set<String> taken = new HashSet<>();
         while (true) {
-            List<Symbol> missing = IrModule.read(tools.outline(job, module)).unresolved();
-            Map<String, SymbolTable.Entry> declared = SymbolTable.read(module);
+            List<Symbol> missing = SymbolTable.read(module).values().stream()
+                    .filter(Symbol::isUnresolved)
+                    .toList();
             Set<Linkable> needed = new LinkedHashSet<>();
             for (Symbol symbol : missing) {
                 if (taken.add(symbol.name())) {
-                    provider(symbol, declared).ifPresent(needed::add);
+                    provider(symbol).ifPresent(needed::add);
                 }
             }
             Optional<Linkable> unfit =
@@ -166,7 +164,7 @@ public final class KernelLink {
         }
     }
 
-    private Optional<Linkable> provider(Symbol wanted, Map<String, SymbolTable.Entry> declared) throws IOException {
+    private Optional<Linkable> provider(Symbol wanted) throws IOException {
         List<Linkable> providers = libraries.keySet().stream()
                 .filter(library -> definition(library, wanted).isPresent())
                 .toList();
@@ -180,52 +178,33 @@ public final class KernelLink {
                 .map(Linkable::library)
                 .toList();
         if (rivals.size() > 1 && settings.owner.filter(rivals::contains).isEmpty()) {
-            throw new BuildException("'" + shown(wanted) + "' is exported by " + String.join(" and by ", rivals)
+            throw new BuildException("'" + new Demangler(tools, job, List.of(wanted.name())).apply(wanted.name())
+                    + "' is exported by " + String.join(" and by ", rivals)
                     + ". Move the kernel into a folder that is named for the library that it tests.");
         }
-        requireAgreement(wanted, requireNonNull(declared.get(wanted.name())), chosen);
+        requireAgreement(wanted, chosen);
         return Optional.of(chosen);
     }
 
-    private Optional<SymbolTable.Entry> definition(Linkable library, Symbol wanted) {
+    private Optional<Symbol> definition(Linkable library, Symbol wanted) {
         return Optional.ofNullable(requireNonNull(libraries.get(library)).get(wanted.name()))
-                .filter(SymbolTable.Entry::isVisible);
+                .filter(Symbol::isVisible);
     }
 
     /**
-     * Fails on a mismatched signature or wave size. LLVM links either silently, into code that goes wrong on the GPU.
+     * Fails on a mismatched type or wave size. LLVM links either silently, into code that goes wrong on the GPU.
      */
-    private void requireAgreement(Symbol wanted, SymbolTable.Entry declared, Linkable library) throws IOException {
-        SymbolTable.Entry defined = definition(library, wanted).orElseThrow();
-        if (!declared.shape().agreesWith(defined.shape())) {
-            requireSameType(wanted, declared, defined, library);
-        }
+    private void requireAgreement(Symbol wanted, Linkable library) throws IOException {
+        SymbolAgreement agreement = new SymbolAgreement();
+        agreement.add("the kernel", List.of(wanted));
+        agreement.add(library.library(), List.of(definition(library, wanted).orElseThrow()));
+        agreement.require(tools, job, "the kernel's link", "");
         int waveSize = settings.waveSize;
         if (waveSize != library.waveSize()) {
             throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
                     + library.waveSize() + ". Move the kernel into a folder named " + library.library()
                     + ", or give the libraries one wave size.");
         }
-    }
-
-    private void requireSameType(Symbol wanted, SymbolTable.Entry declared, SymbolTable.Entry defined, Linkable library)
-            throws IOException {
-        Symbol definition = requireNonNull(
-                IrModule.read(tools.outline(job, library.bitcode())).symbols().get(wanted.name()));
-        if (!wanted.isFunction() || !definition.isFunction()) {
-            SymbolAgreement agreement = new SymbolAgreement();
-            agreement.add("the kernel", List.of(declared));
-            agreement.add(library.library(), List.of(defined));
-            agreement.require(tools, job, "the kernel's link", "");
-        } else if (!wanted.signature().equals(definition.signature())) {
-            throw new BuildException("'" + shown(wanted) + "' is called as " + wanted.signature() + ", but "
-                    + library.library() + " defines it as " + definition.signature()
-                    + ". Make the declaration and the definition agree.");
-        }
-    }
-
-    private String shown(Symbol symbol) throws IOException {
-        return new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name());
     }
 
     /**
@@ -240,7 +219,7 @@ public final class KernelLink {
         Path raised = job.scratch("raised.ll");
         AbiVersion.set(tools.disassemble(job, module, "kernel.ll"), raised, settings.version);
         module = job.scratch("unmarked.ll");
-        Rewriter.rewrite(raised, module, new Rewriter.Rules(Set.of(), Set.of(flag), Set.of(), List.of()));
+        Rewriter.strip(raised, module, List.of(), List.of(flag));
         addNeeded(List.of(
                 Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(flag, settings.version))));
     }

@@ -8,8 +8,10 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
+import dev.rocmbitcode.llvm.ir.ModuleTarget;
+import dev.rocmbitcode.llvm.ir.edit.Rewriter;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Library;
@@ -21,7 +23,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -65,7 +66,7 @@ public record ImportPrebuilt(
                 .input(withoutByteOrderMark(job))
                 .args("-o")
                 .output(text));
-        IrModule module = IrModule.read(text);
+        ModuleTarget module = ModuleText.read(text, ModuleText::target);
         requireSameGpu(job, module);
         int version = module.codeObjectVersion().orElse(subject.platform().abi());
         boolean old = subject.platform().abi() < 5;
@@ -78,13 +79,19 @@ public record ImportPrebuilt(
                         + ". To serve both, give each <library> its own versions and its own file.");
 
         Path unmarked = job.scratch("unmarked.ll");
-        Set<String> flags = new HashSet<>(module.versionFlagNodes());
-        flags.addAll(module.unusedFlagNodes(module.symbols().keySet()));
-        ModuleFlag.remove(flags, text, unmarked);
+        Set<String> names = ModuleText.read(text, ModuleText::symbols).keySet();
+        Rewriter.strip(
+                text,
+                unmarked,
+                List.of(),
+                module.flags().stream()
+                        .filter(flag -> flag.isNeedlessFor(names))
+                        .map(ModuleFlag::key)
+                        .toList());
         job.run(tools.command(Tool.LLVM_AS).input(unmarked).args("-o").output(bitcode));
     }
 
-    private void requireSameGpu(Job job, IrModule module) {
+    private void requireSameGpu(Job job, ModuleTarget module) {
         String processor = subject.platform().target().processor();
         module.processors()
                 .forEach(theirs -> require(
@@ -97,12 +104,14 @@ public record ImportPrebuilt(
                 module.triple(),
                 subject.platform().toString(),
                 "Compile the file as device code, with -x hip --cuda-device-only.");
-        for (String feature : module.targetIdFeatures()) {
-            String opposite = feature.substring(0, feature.length() - 1) + (feature.endsWith("+") ? "-" : "+");
-            for (GpuTarget id : targetIds) {
+        Set<String> features = module.features();
+        for (GpuTarget id : targetIds) {
+            for (String feature : id.features()) {
+                String name = feature.substring(0, feature.length() - 1);
+                String opposite = feature.endsWith("+") ? "-" : "+";
                 require(
-                        !id.features().contains(opposite),
-                        feature,
+                        !features.contains(opposite + name),
+                        name + opposite,
                         id.toString(),
                         "Compile the file for " + processor
                                 + " with no such setting, or change the target ID in <gpuTargets>.");
@@ -111,11 +120,11 @@ public record ImportPrebuilt(
         if (!module.processors().isEmpty()) {
             int other = waveSize == 64 ? 32 : 64;
             require(
-                    module.hasFeature("+wavefrontsize" + waveSize) || !module.hasFeature("+wavefrontsize" + other),
+                    features.contains("+wavefrontsize" + waveSize) || !features.contains("+wavefrontsize" + other),
                     "waves of " + other + " lanes",
                     subject.platform() + " with waves of " + waveSize,
                     "Compile both with -mwavefrontsize64 or both without it. For the library, it goes in <compilerArguments>.");
-        } else if (!module.attributeValues("target-features").isEmpty()) {
+        } else if (!module.featureLists().isEmpty()) {
             // Hand-written IR has neither a processor nor features, and suits any GPU, so it gets no warning.
             job.warn("The prebuilt " + job.roots().name(source) + " has a GPU's features and names no processor, so"
                     + " nothing shows that it suits " + processor

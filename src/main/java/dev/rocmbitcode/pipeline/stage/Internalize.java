@@ -5,10 +5,11 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.ModuleEdits;
-import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.edit.ModuleEdits;
+import dev.rocmbitcode.llvm.ir.edit.Pruning;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
@@ -21,7 +22,6 @@ import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import dev.rocmbitcode.pipeline.context.UpstreamPart;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
 import dev.rocmbitcode.pipeline.symbols.Exports;
-import dev.rocmbitcode.pipeline.symbols.Prune;
 import dev.rocmbitcode.pipeline.symbols.SymbolIndex;
 import dev.rocmbitcode.pipeline.symbols.UpstreamSymbols;
 import java.io.IOException;
@@ -94,8 +94,12 @@ public record Internalize(
 
     @Override
     public void run(Job job) throws IOException {
-        Path whole = tools.disassemble(job, linked, "linked.ll");
-        IrModule module = IrModule.read(whole);
+        try (ModuleText module = ModuleText.open(tools.disassemble(job, linked, "linked.ll"))) {
+            prune(job, module);
+        }
+    }
+
+    private void prune(Job job, ModuleText module) throws IOException {
         Exports rules = new Exports(module, subject.toString());
         SortedSet<String> exports = resolve(job, rules, module);
         Files.write(job.output(exportList), exports);
@@ -105,18 +109,20 @@ public record Internalize(
         visible.addAll(exports);
         // Keep a symbol visible if either side defines it weakly, so that the link with the dependencies can pick the
         // strong definition, whichever side has it.
-        visible.addAll(parts.definitions(SymbolTable.Entry::isWeak));
-        Set<String> theirs = parts.definitions(SymbolTable.Entry::isVisible);
+        visible.addAll(parts.definitions(Symbol::isWeak));
+        Set<String> theirs = parts.definitions(Symbol::isVisible);
         visible.addAll(rules.overridable().stream().filter(theirs::contains).toList());
         SortedSet<String> fixed = rules.overridable();
         fixed.removeAll(visible);
         // A dependency may call back into this library.
         visible.addAll(wanted);
 
-        // The version flag is removed too, so that one module serves every version. Rewrite adds it back where needed.
-        ModuleEdits edits = new ModuleEdits(
-                exports, reveals, rules.released(), rules.builtIns(), rules.markers(), module.versionFlagNodes());
-        Map<String, Linkage> left = new Prune(whole, module, job.output(text)).keeping(visible, Set.of(), edits);
+        Pruning pruning = new Pruning(
+                module,
+                new ModuleEdits(exports, reveals, rules.released(), rules.builtIns(), rules.markers()),
+                visible);
+        pruning.write(job.output(text));
+        Map<String, Linkage> left = pruning.left();
         parts.requireAgreement(job, left, units);
         warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());
     }
@@ -132,7 +138,7 @@ public record Internalize(
         }
     }
 
-    private SortedSet<String> resolve(Job job, Exports rules, IrModule module) throws IOException {
+    private SortedSet<String> resolve(Job job, Exports rules, ModuleText module) throws IOException {
         Map<String, List<String>> declared = new LinkedHashMap<>();
         Set<String> names = new LinkedHashSet<>(module.symbols().keySet());
         names.addAll(offered);
@@ -146,7 +152,7 @@ public record Internalize(
         // A library with no code of its own is there to gather its dependencies.
         SortedSet<String> exports = !byDefault
                 ? rules.matching(patterns, offered, demangler)
-                : module.symbols().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
+                : module.globals().isEmpty() && !offered.isEmpty() ? new TreeSet<>(offered) : rules.byDefault();
         if (kernels) {
             exports.addAll(rules.kernels());
         }

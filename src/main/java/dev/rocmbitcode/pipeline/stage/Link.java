@@ -5,6 +5,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.Library;
@@ -77,7 +78,7 @@ public record Link(
     private String definers(Job job, String name) throws IOException {
         StringJoiner sources = new StringJoiner(" and in ");
         for (Unit unit : units) {
-            SymbolTable.Entry symbol = SymbolTable.read(unit.bitcode()).get(name);
+            Symbol symbol = SymbolTable.read(unit.bitcode()).get(name);
             if (symbol != null && symbol.isStrong()) {
                 sources.add(unit.source());
             }

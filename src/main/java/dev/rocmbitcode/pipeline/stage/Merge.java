@@ -6,9 +6,11 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.llvm.ir.IrModule;
-import dev.rocmbitcode.llvm.ir.ModuleEdits;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.ModuleEdits;
+import dev.rocmbitcode.llvm.ir.edit.Pruning;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
@@ -16,7 +18,6 @@ import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.symbols.Exports;
-import dev.rocmbitcode.pipeline.symbols.Prune;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,6 @@ public record Merge(
 
     @Override
     public void run(Job job) throws IOException {
-        Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
         Path text = job.scratch("linked.ll");
         try {
             job.run(tools.command(Tool.LLVM_LINK)
@@ -71,21 +71,30 @@ public record Merge(
                                     + " that does not print suits both kinds, once it has been built with this plugin's version.")
                     : failure;
         }
-        IrModule module = IrModule.read(text);
+        try (ModuleText module = ModuleText.open(text)) {
+            prune(module).write(job.output(merged));
+        }
+    }
+
+    private Pruning prune(ModuleText module) throws IOException {
+        Set<String> exports = new HashSet<>(Files.readAllLines(exportList));
         Exports rules = new Exports(module, subject.library());
         Set<String> visible = rules.sharedVariables();
         visible.addAll(exports);
-        // A dependency's weak definition that nothing here has overridden stays visible for the consumer to override.
+        // A dependency's weak definition that nothing here has overridden stays visible for the consumer to override,
+        // if the exports need it.
         Set<String> defaults = new HashSet<>();
         for (Path part : parts) {
             SymbolTable.read(part).values().stream()
-                    .filter(SymbolTable.Entry::isWeak)
+                    .filter(Symbol::isWeak)
                     .forEach(symbol -> defaults.add(symbol.name()));
         }
         defaults.retainAll(rules.overridable());
         // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
         // marker variables, which a part from an earlier release of the plugin may have.
         ModuleEdits edits = ModuleEdits.exporting(exports, reveals, rules.markers());
-        new Prune(text, module, job.output(merged)).keeping(visible, defaults, edits);
+        Pruning pruning = new Pruning(module, edits, visible);
+        defaults.retainAll(pruning.left().keySet());
+        return visible.addAll(defaults) ? new Pruning(module, edits, visible) : pruning;
     }
 }

@@ -10,9 +10,6 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.split.Piece;
 import dev.rocmbitcode.llvm.split.Split;
 import dev.rocmbitcode.llvm.split.StaysWhole;
@@ -32,25 +29,20 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * Optimizes a linked library, as clang would have optimized each source. A large one is split, and its pieces are
  * optimized side by side.
  *
  * @param module as text
- * @param outline gets the optimized module's symbols as text, unless the user has chosen the passes
  */
 public record Optimize(
         Tools tools,
         Subject subject,
         Optimizer optimizer,
         @Input Path module,
-        @Output Path optimized,
-        @Output Optional<Path> outline)
-        implements Task {
+        @Output Path optimized) implements Task {
     /** The summary of a result that was optimized in pieces. */
     public static final String IN_PIECES = "optimized in pieces";
 
@@ -65,8 +57,7 @@ public record Optimize(
                 new Subject(library.name(), frontend.platform()),
                 Optimizer.of(context.tools(), frontend, maySplit),
                 module,
-                optimized,
-                library.passes().isEmpty() ? Optional.of(optimized.resolveSibling("outline.ll")) : Optional.empty());
+                optimized);
     }
 
     public Action action() {
@@ -87,7 +78,7 @@ public record Optimize(
             fork(job, text, Split.of(text, job.scratch("")));
         } catch (StaysWhole reason) {
             job.explain("it is optimized whole, as " + reason.getMessage());
-            optimizeWhole(job, text);
+            optimizer.run(job, text, optimized);
         } catch (IOException | RuntimeException failure) {
             recover(job, text, failure);
         }
@@ -104,14 +95,7 @@ public record Optimize(
                 + "\nSet <splitOptimization> to false to save the first attempt.");
         // The cause may pass, as a full disk does, and a cached result must not depend on such a cause.
         job.retryNextTime("splitting failed");
-        optimizeWhole(job, text);
-    }
-
-    private void optimizeWhole(Job job, Path text) throws IOException {
         optimizer.run(job, text, optimized);
-        if (outline.isPresent()) {
-            writeOutline(job, tools.outline(job, job.output(optimized)), global -> true);
-        }
     }
 
     private void fork(Job job, Path text, Split split) throws IOException {
@@ -153,16 +137,6 @@ public record Optimize(
             warnings.add(Files.readString(piece.warnings()));
         }
         warnings.forEach(job::warn);
-        if (outline.isPresent()) {
-            Set<String> left = SymbolTable.read(job.output(optimized)).keySet();
-            writeOutline(job, joined, global -> left.contains(global.name()));
-        }
         job.summarize(IN_PIECES);
-    }
-
-    private void writeOutline(Job job, Path text, Predicate<Global> wanted) throws IOException {
-        try (ModuleText index = ModuleText.open(text)) {
-            index.writeOutline(wanted, job.output(outline.orElseThrow()));
-        }
     }
 }

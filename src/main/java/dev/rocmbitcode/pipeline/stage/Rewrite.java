@@ -8,11 +8,10 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
-import dev.rocmbitcode.llvm.ir.Replacement;
-import dev.rocmbitcode.llvm.ir.Replacer;
-import dev.rocmbitcode.llvm.ir.Rewriter;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.Replacer;
+import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.IrEdits;
@@ -28,15 +27,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Applies the version flag and the user's IR edits to an optimized module, and checks the result. Aliases share the
  * result.
  *
  * @param label the library, the target and the version, as the log shows them
- * @param outline the optimized module's symbols, if the finished one has the same
  * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
  * @param text gets the final IR, where that is kept
  */
@@ -47,7 +43,7 @@ public record Rewrite(
         IrEdits edits,
         SymbolCheck check,
         @Input Path optimized,
-        @Input Optional<Path> outline,
+
         @Input Path exportList,
         @Output Path finished,
         @Output Path symbolsFile,
@@ -70,7 +66,6 @@ public record Rewrite(
                 library.edits(),
                 SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
                 optimize.optimized(),
-                optimize.outline().filter(outline -> library.edits().changeNothing()),
                 exportList,
                 folder.resolve(variant.stem() + ".bc"),
                 folder.resolve(variant.stem() + ".json"),
@@ -87,22 +82,23 @@ public record Rewrite(
         if (version.number().isPresent()) {
             module = withVersion(job, module, version.number().getAsInt());
         }
-        Rewriter.Rules rules = rules();
+
         if (edits.changeNothing()) {
             job.copy(module, finished);
         } else {
-            edit(job, module, rules, check.where());
+            edit(job, module, check.where());
         }
         // After an edit, what is checked and kept is what LLVM reads back from the finished file.
         Path result = job.output(finished);
-        IrModule symbols = IrModule.read(outline.isPresent() ? outline.get() : tools.outline(job, result));
-        Json.write(job.output(symbolsFile), check.run(job, symbols, Files.readAllLines(exportList)));
+
+        Json.write(job.output(symbolsFile), check.run(job, SymbolTable.read(result), Files.readAllLines(exportList)));
         if (text.isPresent()) {
             // Disassembling restored the intrinsics' attributes, so strip them from the text again.
-            Rewriter.rewrite(
+            Rewriter.strip(
                     tools.disassemble(job, result, "finished.ll"),
                     job.output(text.get()),
-                    new Rewriter.Rules(rules.attributes(), Set.of(), Set.of(), List.of()));
+                    edits.attributes(),
+                    List.of());
         }
     }
 
@@ -119,12 +115,12 @@ public record Rewrite(
         return marked;
     }
 
-    private void edit(Job job, Path module, Rewriter.Rules rules, String where) throws IOException {
+    private void edit(Job job, Path module, String where) throws IOException {
         Path before = tools.disassemble(job, module, "optimized.ll");
         Path after = job.scratch("rewritten.ll");
         Rewriter.Outcome outcome;
         try {
-            outcome = Rewriter.rewrite(before, after, rules, job.timeout());
+            outcome = Rewriter.rewrite(before, after, edits, job.timeout());
         } catch (Replacer.Runaway e) {
             throw runaway(e, where);
         }
@@ -166,16 +162,5 @@ public record Rewrite(
                         + " for (a|b)*, or repeat a character class.";
         return new BuildException(
                 "The replacement '" + cause.pattern() + "' for " + where + remedy.formatted(cause.getMessage()), cause);
-    }
-
-    private Rewriter.Rules rules() {
-
-        return new Rewriter.Rules(
-                Set.copyOf(edits.attributes()),
-                Set.copyOf(edits.moduleFlags()),
-                Set.copyOf(edits.metadata()),
-                edits.substitutions().stream()
-                        .map(rule -> new Replacement(Pattern.compile(rule.pattern()), rule.with(), rule.optional()))
-                        .toList());
     }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,12 +27,23 @@ public final class Exports {
     private static final Set<String> RUNTIME =
             Set.of("abort", "malloc", "free", "_wassert", "_Z5abortv", "_Z6mallocm", "_Z4freePv");
 
-    private final IrModule module;
+    private final ModuleText module;
+    private final Map<String, Symbol> symbols;
+
+    /** The members of {@code llvm.used} and {@code llvm.compiler.used}. */
+    private final Set<String> used;
+
     private final String where;
 
     /** {@code where} names the library and the platform, for messages. */
-    public Exports(IrModule module, String where) {
+    public Exports(ModuleText module, String where) {
         this.module = module;
+        symbols = module.symbols();
+        used = module.globals().stream()
+                .filter(Global::isUsedList)
+                .flatMap(list -> module.uses(list).all().stream())
+                .map(Global::name)
+                .collect(Collectors.toSet());
         this.where = where;
     }
 
@@ -49,10 +61,10 @@ public final class Exports {
     private boolean isDefault(Symbol symbol) {
         boolean strong = symbol.linkage() == Linkage.EXTERNAL || symbol.linkage() == Linkage.WEAK_ODR;
         // A static variable belongs to one translation unit. Two libraries that exported theirs could not be linked.
-        boolean used = module.used().contains(symbol.name())
+        boolean marked = used.contains(symbol.name())
                 && symbol.linkage() != Linkage.WEAK
                 && (symbol.isFunction() || !symbol.linkage().isLocal());
-        return (strong || used || isOverridable(symbol)) && !isToolchains(symbol.name());
+        return (strong || marked || isOverridable(symbol)) && !isToolchains(symbol.name());
     }
 
     private static boolean isOverridable(Symbol symbol) {
@@ -95,7 +107,7 @@ public final class Exports {
     /** The kernels, of which there must be one. */
     public List<String> kernels() {
         List<String> names = candidates()
-                .filter(symbol -> symbol.kind() == Symbol.Kind.KERNEL)
+                .filter(symbol -> symbol.isKernel())
                 .map(Symbol::name)
                 .toList();
         if (names.isEmpty()) {
@@ -180,7 +192,7 @@ public final class Exports {
     /** A "Did you mean" hint with the definition whose name is nearest. */
     String advice(String wanted, Demangler demangler) {
         Map<String, Symbol> known = new HashMap<>();
-        module.symbols().values().stream()
+        symbols.values().stream()
                 .filter(symbol ->
                         symbol.defined() && symbol.linkage() != Linkage.PRIVATE && !isToolchains(symbol.name()))
                 .filter(symbol -> symbol.linkage() != Linkage.APPENDING)
@@ -197,10 +209,10 @@ public final class Exports {
 
     private Stream<Symbol> candidates() {
         // llvm-link adds a suffix such as .1 to the second static function of a name, and no consumer can call that.
-        return module.symbols().values().stream()
+        return symbols.values().stream()
                 .filter(symbol -> symbol.isVisible()
                         || (symbol.defined()
-                                && module.used().contains(symbol.name())
+                                && used.contains(symbol.name())
                                 && !symbol.name().contains(".")));
     }
 
@@ -210,7 +222,7 @@ public final class Exports {
      */
     public SortedSet<String> sharedVariables() {
         SortedSet<String> names = new TreeSet<>();
-        for (Symbol symbol : module.symbols().values()) {
+        for (Symbol symbol : symbols.values()) {
             boolean inline = symbol.linkage() == Linkage.LINKONCE_ODR || symbol.linkage() == Linkage.WEAK_ODR;
             boolean shared = symbol.kind() == Symbol.Kind.HOST_VARIABLE
                     || (inline
@@ -227,23 +239,18 @@ public final class Exports {
      * on those lists, so only functions that assembly may call by name stay on them.
      */
     public Set<String> released() {
-        Set<String> names = new HashSet<>();
-        for (String name : module.used()) {
-            Symbol symbol = module.symbols().get(name);
-            if (symbol != null
-                    && symbol.isFunction()
-                    && module.assembly().stream().noneMatch(text -> text.contains(name))) {
-                names.add(name);
-            }
-        }
-        return names;
+        Set<String> assembly = module.assembly();
+        return used.stream()
+                .filter(name -> requireNonNull(symbols.get(name)).isFunction()
+                        && assembly.stream().noneMatch(text -> text.contains(name)))
+                .collect(Collectors.toSet());
     }
 
     /**
      * The variables behind threadIdx and similar built-ins, which HIP 5 defines so that the host could look them up.
      */
     public Set<String> builtIns() {
-        return module.symbols().keySet().stream()
+        return symbols.keySet().stream()
                 .filter(name -> name.contains("__HIP_Coordinates"))
                 .collect(Collectors.toSet());
     }
@@ -253,7 +260,7 @@ public final class Exports {
      * which would keep those symbols alive or undefined.
      */
     public Set<String> markers() {
-        return module.symbols().keySet().stream()
+        return symbols.keySet().stream()
                 .filter(name -> name.startsWith("__hip_cuid_") || name.startsWith("__clang_gpu_used_external"))
                 .collect(Collectors.toSet());
     }

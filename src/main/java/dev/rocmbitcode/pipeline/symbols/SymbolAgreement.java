@@ -3,7 +3,7 @@ package dev.rocmbitcode.pipeline.symbols;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public final class SymbolAgreement {
 
     private final Map<String, List<Mention>> conflicts = new LinkedHashMap<>();
 
-    private record Mention(String origin, SymbolTable.Entry symbol) {
+    private record Mention(String origin, Symbol symbol) {
         @Override
         public String toString() {
             return origin + (symbol.defined() ? " defines it as " : " declares it as ") + symbol.shape();
@@ -30,8 +30,8 @@ public final class SymbolAgreement {
     }
 
     /** Adds a module's symbols. The origin is the source or dependency, as a message names it. */
-    public void add(String origin, Collection<SymbolTable.Entry> symbols) {
-        for (SymbolTable.Entry symbol : symbols) {
+    public void add(String origin, Collection<Symbol> symbols) {
+        for (Symbol symbol : symbols) {
             if (!isComparable(origin, symbol)) {
                 continue;
             }
@@ -47,7 +47,7 @@ public final class SymbolAgreement {
         }
     }
 
-    private static boolean isComparable(String origin, SymbolTable.Entry symbol) {
+    private static boolean isComparable(String origin, Symbol symbol) {
         String name = symbol.name();
         // Clang declares virtual tables and type information (_ZT) with types that it makes up.
         boolean generated = name.startsWith("llvm.") || name.startsWith("_ZT") || Exports.isToolchains(name);

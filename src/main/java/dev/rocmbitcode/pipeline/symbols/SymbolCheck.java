@@ -1,14 +1,13 @@
 package dev.rocmbitcode.pipeline.symbols;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
-import dev.rocmbitcode.llvm.ir.IrModule;
-import dev.rocmbitcode.llvm.ir.References;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.model.library.Library;
@@ -72,10 +71,10 @@ public record SymbolCheck(
                 linked);
     }
 
-    public ModuleSymbols run(Job job, IrModule module, List<String> exports) throws IOException {
+    public ModuleSymbols run(Job job, Map<String, Symbol> symbols, List<String> exports) throws IOException {
         Map<String, String> signatures = new TreeMap<>();
         for (String name : exports) {
-            Symbol symbol = module.symbols().get(name);
+            Symbol symbol = symbols.get(name);
             if (symbol == null || !symbol.isVisible() || (symbol.hidden() && !mayHide)) {
                 throw new BuildException("The export '" + new Demangler(tools, job, List.of(name)).apply(name)
                         + "' of "
@@ -84,8 +83,11 @@ public record SymbolCheck(
             }
             signatures.put(name, symbol.signature());
         }
-        List<String> imports =
-                module.unresolved().stream().map(Symbol::name).sorted().toList();
+        List<String> imports = symbols.values().stream()
+                .filter(Symbol::isUnresolved)
+                .map(Symbol::name)
+                .sorted()
+                .toList();
         SymbolIndex index = new SymbolIndex(imports, new Demangler(tools, job, imports));
         Set<String> listed = index.matchingAny(allowedImports);
         Set<String> deviceLibraries = index.matchingAny(DEVICE_LIBRARIES);
@@ -94,9 +96,13 @@ public record SymbolCheck(
                 .filter(name -> !listed.contains(name))
                 .toList();
         if (!missing.isEmpty()) {
-            throw undefined(job, missing);
+            Path text =
+                    FileFormat.of(linked) == FileFormat.BITCODE ? tools.disassemble(job, linked, "linked.ll") : linked;
+            try (ModuleText module = ModuleText.open(text)) {
+                throw undefined(job, module, missing);
+            }
         }
-        List<String> variables = module.symbols().values().stream()
+        List<String> variables = symbols.values().stream()
                 .filter(symbol -> symbol.kind() == Symbol.Kind.HOST_VARIABLE && symbol.isVisible())
                 .map(Symbol::name)
                 .sorted()
@@ -104,10 +110,8 @@ public record SymbolCheck(
         return new ModuleSymbols(signatures, variables, imports);
     }
 
-    private BuildException undefined(Job job, List<String> missing) throws IOException {
-        Path text = FileFormat.of(linked) == FileFormat.BITCODE ? tools.disassemble(job, linked, "linked.ll") : linked;
-        IrModule module = IrModule.read(text);
-        Map<String, SortedSet<String>> users = References.to(missing, text);
+    private BuildException undefined(Job job, ModuleText module, List<String> missing) throws IOException {
+        Map<Global, Set<Global>> users = module.users();
         Demangler demangler = new Demangler(
                 tools,
                 job,
@@ -122,7 +126,9 @@ public record SymbolCheck(
         for (String name : missing) {
             String shown = demangler.apply(name);
             message.append("\n  ").append(shown);
-            List<String> callers = requireNonNull(users.get(name)).stream()
+            List<String> callers = users.getOrDefault(module.find(Names.global(name)), Set.of()).stream()
+                    .map(Global::name)
+                    .sorted()
                     .filter(user -> !user.startsWith("__clang_"))
                     .limit(5)
                     .map(demangler::apply)

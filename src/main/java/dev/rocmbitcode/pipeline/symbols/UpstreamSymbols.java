@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline.symbols;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
@@ -25,7 +26,7 @@ public final class UpstreamSymbols {
     private final List<Part> parts = new ArrayList<>();
     private boolean mixedLlvms;
 
-    private record Part(String owner, boolean linked, Collection<SymbolTable.Entry> symbols) {}
+    private record Part(String owner, boolean linked, Collection<Symbol> symbols) {}
 
     public UpstreamSymbols(Tools tools, Subject subject, List<UpstreamPart> upstream) {
         this.tools = tools;
@@ -45,7 +46,7 @@ public final class UpstreamSymbols {
     }
 
     /** The names of the linked dependencies' symbols that pass a test. */
-    public Set<String> definitions(Predicate<SymbolTable.Entry> wanted) {
+    public Set<String> definitions(Predicate<Symbol> wanted) {
         Set<String> names = new HashSet<>();
         parts.stream()
                 .filter(Part::linked)
@@ -67,7 +68,7 @@ public final class UpstreamSymbols {
         Map<String, String> definers = new HashMap<>();
         for (Unit unit : units) {
             // A symbol that has been internalized or dropped cannot conflict with another module.
-            List<SymbolTable.Entry> outward = SymbolTable.read(unit.bitcode()).values().stream()
+            List<Symbol> outward = SymbolTable.read(unit.bitcode()).values().stream()
                     .filter(symbol -> {
                         Linkage kept = own.get(symbol.name());
                         return kept != null && !kept.isLocal();
@@ -89,7 +90,7 @@ public final class UpstreamSymbols {
     }
 
     private void requireOneDefinition(Job job, Part part, Map<String, String> definers) throws IOException {
-        for (SymbolTable.Entry symbol : part.symbols) {
+        for (Symbol symbol : part.symbols) {
             String other = part.linked && symbol.isStrong() ? definers.put(symbol.name(), part.owner) : null;
             if (other != null) {
                 throw new BuildException(new Demangler(tools, job, List.of(symbol.name())).apply(symbol.name())

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.report;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,7 +69,10 @@ class PageTest {
         Manifest manifest = new Manifest(
                 1, new Manifest.BuiltWith("6", "6", "19", "clang"), List.of(), List.of(), List.of(library));
         Path page = temporary.resolve(Page.FILE_NAME);
-        new Page(new Findings(manifest, names, costs), timeline).write(page);
+        Set<String> functions = library.files().stream()
+                .flatMap(file -> file.exports().stream())
+                .collect(toSet());
+        new Page(new Findings(manifest, names, functions, costs), timeline).write(page);
         return page;
     }
 

@@ -8,10 +8,11 @@ import dev.rocmbitcode.feature.test.check.Check;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.Verdict;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.Producer;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LibraryFile;
 import dev.rocmbitcode.pipeline.context.ModuleSymbols;
@@ -72,18 +73,18 @@ public record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> publ
     }
 
     private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
-        IrModule earlier;
+        Path text;
         try {
-            earlier = IrModule.read(tools.outline(job, baseline));
+            text = tools.disassemble(job, baseline, "baseline.ll");
         } catch (ToolFailure failure) {
             throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
                     + " release's manifest.json instead.");
         }
-        for (LibraryFile file : successors(earlier.processors())) {
-            breaks.compare(
-                    file.variant().fileName(),
-                    visible(earlier),
-                    visible(IrModule.read(tools.outline(job, file.file()))));
+        try (ModuleText earlier = ModuleText.open(text)) {
+            for (LibraryFile file : successors(earlier.target().processors())) {
+                breaks.compare(
+                        file.variant().fileName(), visible(earlier.symbols()), visible(SymbolTable.read(file.file())));
+            }
         }
     }
 
@@ -121,8 +122,8 @@ public record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> publ
      * The signatures of a module's API. A library from another build system may also expose inline functions and the
      * toolchain's symbols, which are left out.
      */
-    private static Map<String, String> visible(IrModule module) {
-        return module.symbols().values().stream()
+    private static Map<String, String> visible(Map<String, Symbol> symbols) {
+        return symbols.values().stream()
                 .filter(symbol -> symbol.isVisible() && symbol.linkage() != Linkage.LINKONCE_ODR)
                 .filter(symbol -> !Exports.isToolchains(symbol.name()))
                 .collect(Collectors.toMap(Symbol::name, Symbol::signature));

@@ -21,18 +21,6 @@ import java.util.List;
  * the headers that they share.
  */
 public record CompileRuntime(Command clang, @Output Path object) implements Task {
-    /** Names the file to which the runtime writes what it does not model, when it ends a program for that. */
-    public static final String UNSUPPORTED_FILE = "ROCM_CPU_UNSUPPORTED_FILE";
-
-    /** The status with which the runtime then ends it. */
-    public static final int UNSUPPORTED_STATUS = 77;
-
-    /** Names the file that the runtime creates when it first runs a kernel. */
-    public static final String LAUNCHED_FILE = "ROCM_CPU_LAUNCHED_FILE";
-
-    /** If this is set, the waves of a block take their turns from the last to the first. */
-    public static final String REVERSE_WAVES = "ROCM_CPU_REVERSE_WAVES";
-
     static final List<String> FILES = List.of(
             "runtime.h",
             "hip.h",

@@ -13,8 +13,8 @@ import dev.rocmbitcode.feature.test.cpu.translate.Device;
 import dev.rocmbitcode.feature.test.cpu.translate.HostModule;
 import dev.rocmbitcode.feature.test.kernels.KernelCheck;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
-import dev.rocmbitcode.llvm.ir.IrModule;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.hsaco.KernelLink;
@@ -65,9 +65,10 @@ record TranslateProgram(
                 .input(optimized)
                 .args("-o")
                 .output(deviceText));
-        IrModule summary = IrModule.read(deviceText);
-        requireResolved(job, summary);
-        HostModule.write(deviceText, summary, device, hostText);
+        try (ModuleText module = ModuleText.open(deviceText)) {
+            requireResolved(job, module);
+            HostModule.write(module, device, hostText);
+        }
 
         // The host's optimizer would gain little, as each access to memory now comes with a call.
         try {
@@ -92,8 +93,11 @@ record TranslateProgram(
         return Verdict.passed(List.of());
     }
 
-    private void requireResolved(Job job, IrModule module) throws IOException {
-        List<String> names = module.unresolved().stream().map(Symbol::name).toList();
+    private void requireResolved(Job job, ModuleText module) throws IOException {
+        List<String> names = module.symbols().values().stream()
+                .filter(Symbol::isUnresolved)
+                .map(Symbol::name)
+                .toList();
         if (!names.isEmpty()) {
             Demangler demangler = new Demangler(tools, job, names);
             throw new BuildException(

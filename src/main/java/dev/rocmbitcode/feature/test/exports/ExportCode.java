@@ -3,10 +3,12 @@ package dev.rocmbitcode.feature.test.exports;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Clause;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.pipeline.context.Tools;
-import dev.rocmbitcode.pipeline.symbols.Prune;
+import dev.rocmbitcode.pipeline.symbols.Visibility;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +29,7 @@ record ExportCode(Tools tools, Job job, Command backend, Path module) {
 
     /** The same module with only some of its exports. */
     ExportCode only(List<String> exports, String fileName) throws IOException {
-        Prune.keepOnly(tools, job, exports, module, job.scratch(fileName));
+        Visibility.keepOnly(tools, job, exports, module, job.scratch(fileName));
         return new ExportCode(tools, job, backend, job.scratch(fileName));
     }
 
@@ -78,12 +80,8 @@ record ExportCode(Tools tools, Job job, Command backend, Path module) {
             return false;
         }
         try (ModuleText text = ModuleText.open(tools.disassemble(job, module, "exports.ll"))) {
-            for (Global global : text.globals()) {
-                if (global.name().equals(rejection.export())) {
-                    return text.hasAttribute(text.aliasee(global).orElse(global), "alwaysinline");
-                }
-            }
-            return false;
+            Global export = text.definition(text.get(Names.global(rejection.export())));
+            return Clause.find(text.attributes(export), "alwaysinline").isPresent();
         }
     }
 

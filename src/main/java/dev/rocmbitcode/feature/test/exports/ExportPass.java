@@ -15,6 +15,8 @@ import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.RunCheck;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.Verdict;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.SymbolPattern;
@@ -35,6 +37,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -116,12 +119,12 @@ record ExportPass(
             Backend.watchAssembly(job, lines);
         }
         AssemblyListing listing = AssemblyListing.read(assembly, target, symbols.imports());
+        Map<String, Symbol> defined = SymbolTable.read(module);
         List<Usage> usages = new ArrayList<>();
         for (String name : tested) {
             Optional<Usage> usage = listing.usage(name, demangler.apply(name));
-            // A function missing from the listing gets unknown figures, so that it cannot slip past its budget.
-            if (usage.isPresent()
-                    || ModuleSymbols.isFunction(requireNonNull(symbols.exports().get(name)))) {
+            // A function that is missing from the listing gets unknown figures, so that it cannot slip past its budget.
+            if (usage.isPresent() || requireNonNull(defined.get(name)).isFunction()) {
                 usages.add(usage.orElseGet(() -> Usage.unknown(name, demangler.apply(name))));
             }
         }

@@ -10,7 +10,7 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.feature.test.check.Check;
 import dev.rocmbitcode.feature.test.check.Verdict;
-import dev.rocmbitcode.feature.test.cpu.CompileRuntime;
+import dev.rocmbitcode.feature.test.cpu.translate.Contract;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ record RunProgram(
             variables.putAll(libraries.variables());
         }
         Path launched = job.scratch("launched");
-        variables.put(CompileRuntime.LAUNCHED_FILE, launched.toString());
+        variables.put(Contract.LAUNCHED_FILE, launched.toString());
         Verdict verdict = run(job, variables, job.output(log), "");
         libraries.report();
         if (onGpu || verdict.status() != Verdict.Status.PASSED) {
@@ -70,7 +70,7 @@ record RunProgram(
                             + " device lacks, run it with -Drocm.testRunner=gpu.");
         }
         // A missing barrier goes unseen if the wave that writes happens to go first.
-        variables.put(CompileRuntime.REVERSE_WAVES, "1");
+        variables.put(Contract.REVERSE_WAVES, "1");
         Path reversedLog = job.scratch("reversed.log");
         Verdict reversed = run(
                 job,
@@ -93,7 +93,7 @@ record RunProgram(
     private Verdict run(Job job, Map<String, String> variables, Path file, String preface) throws IOException {
         Path unsupported = job.scratch("unsupported");
         Map<String, String> all = new HashMap<>(variables);
-        all.put(CompileRuntime.UNSUPPORTED_FILE, unsupported.toString());
+        all.put(Contract.UNSUPPORTED_FILE, unsupported.toString());
         Command command = Command.of(program.file()).launchedBy(launcher, all);
         ProgramOutput output = new ProgramOutput(file, job.roots().name(log));
         Exit exit;
@@ -104,8 +104,8 @@ record RunProgram(
         if (Files.exists(unsupported)) {
             String cause = new String(Files.readAllBytes(unsupported), UTF_8).strip();
             // Another status is that of a program whose child has ended so.
-            boolean failed = (!exit.succeeded() && exit.status() != CompileRuntime.UNSUPPORTED_STATUS)
-                    || output.googleTestFailed();
+            boolean failed =
+                    (!exit.succeeded() && exit.status() != Contract.UNSUPPORTED_STATUS) || output.googleTestFailed();
             verdict = failed
                     ? Verdict.failed("The program failed, and also reached something that is unsupported. " + cause
                             + output.lastLines())
@@ -121,7 +121,7 @@ record RunProgram(
                     + output.lastLines()
                     + job.hints(output.excerpt())
                     + "\nTo run it again:\n"
-                    + (preface.isEmpty() ? "" : "export " + CompileRuntime.REVERSE_WAVES + "=1; ")
+                    + (preface.isEmpty() ? "" : "export " + Contract.REVERSE_WAVES + "=1; ")
                     + job.pasteable(command));
         }
         return verdict.printing(output.excerpt());

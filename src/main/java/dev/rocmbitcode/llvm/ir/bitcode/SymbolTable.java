@@ -3,7 +3,7 @@ package dev.rocmbitcode.llvm.ir.bitcode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.Shape;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
 import dev.rocmbitcode.llvm.ir.bitcode.Bitstream.Block;
 import java.io.BufferedInputStream;
@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class SymbolTable {
     private static final int VARIABLE = 7;
     private static final int FUNCTION = 8;
     private static final int ALIAS = 14;
+    private static final int IFUNC = 15;
 
     private final TypeTable types = new TypeTable();
 
@@ -36,76 +38,31 @@ public final class SymbolTable {
 
     private final List<byte[]> stringTables = new ArrayList<>();
 
-    /**
-     * One symbol.
-     *
-     * @param placeholder whether it is declared as clang declares a function with an incomplete parameter type
-     * @param hostVariable whether it is a variable that the host can look up
-     * @param alignment a variable's, in bytes; else 0
-     */
-    public record Entry(
-            String name,
-            Linkage linkage,
-            boolean defined,
-            Shape shape,
-            boolean placeholder,
-            boolean hostVariable,
-            long alignment) {
-
-        public boolean isKernel() {
-            return shape instanceof Shape.Function function && function.isKernel();
-        }
-
-        public boolean isWritable() {
-            return shape instanceof Shape.Variable variable && !variable.constant();
-        }
-
-        /** Whether the host can look it up in a code object. */
-        public boolean isForTheHost() {
-            return hostVariable || isKernel();
-        }
-
-        /** Whether another module can link against it. */
-        public boolean isVisible() {
-            return defined && !linkage.isLocal() && linkage != Linkage.APPENDING;
-        }
-
-        /** Whether a second definition would be an error. */
-        public boolean isStrong() {
-            return defined && linkage == Linkage.EXTERNAL;
-        }
-
-        /** Whether it is a weak definition, which a strong definition elsewhere replaces. */
-        public boolean isWeak() {
-            return defined && linkage == Linkage.WEAK;
-        }
-    }
-
     private SymbolTable() {}
 
     /** The symbols that have names, by name. */
-    public static Map<String, Entry> read(Path bitcode) throws IOException {
+    public static Map<String, Symbol> read(Path bitcode) throws IOException {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(bitcode))) {
             Bitstream stream = new Bitstream(in);
             if (stream.fixed(32) != MAGIC) {
                 throw new IOException("it is not bitcode");
             }
             return new SymbolTable().read(stream);
-        } catch (IOException | IndexOutOfBoundsException | ArithmeticException e) {
+        } catch (IOException | IndexOutOfBoundsException | ArithmeticException | ClassCastException e) {
             throw new IOException(bitcode + " has no symbol table that can be read: " + e.getMessage(), e);
         }
     }
 
-    private Map<String, Entry> read(Bitstream stream) throws IOException {
+    private Map<String, Symbol> read(Bitstream stream) throws IOException {
         while (stringTables.isEmpty()) {
             stream.outermost(new Blocks());
         }
-        Map<String, Entry> entries = new LinkedHashMap<>();
+        Map<String, Symbol> entries = new LinkedHashMap<>();
         for (Map.Entry<Integer, long[]> row : rows) {
             long[] values = row.getValue();
             String name = new String(stringTables.get(0), (int) values[0], (int) values[1], UTF_8);
             if (!name.isEmpty()) {
-                entries.put(name, entry(name, row.getKey(), values));
+                entries.put(name, symbol(name, row.getKey(), values));
             }
         }
         return entries;
@@ -115,7 +72,7 @@ public final class SymbolTable {
     private final class Blocks implements Block {
         @Override
         public void record(int code, long[] values, byte[] blob) {
-            if (code == VARIABLE || code == FUNCTION || code == ALIAS) {
+            if (code == VARIABLE || code == FUNCTION || code == ALIAS || code == IFUNC) {
                 rows.add(Map.entry(code, values));
             }
         }
@@ -131,24 +88,21 @@ public final class SymbolTable {
     }
 
     /** Each record starts with the name's offset and length, and the type; the sixth value is the linkage. */
-    private Entry entry(String name, int code, long[] values) {
+    private Symbol symbol(String name, int code, long[] values) {
         Linkage linkage = linkage(values[5]);
-        int type = (int) values[2];
-        boolean hasBody = code == ALIAS || (code == FUNCTION) == (values[4] == 0);
-        boolean defined = hasBody && linkage != Linkage.AVAILABLE_EXTERNALLY;
-        if (types.isFunction(type) && code != VARIABLE) {
-            int attributes = code == ALIAS ? 0 : (int) values[6];
-            Shape.Function shape = types.function(type, attributes, code == ALIAS ? -1 : (int) values[3]);
-            boolean empty = shape.parameters().isEmpty() && shape.result().type() instanceof Type.Unsized;
-            return new Entry(name, linkage, defined, shape, !defined && empty && attributes == 0, false, 0);
+        Type type = types.get(values[2]);
+        if (code == FUNCTION) {
+            return new Symbol.Start(name, linkage, values[9] != 0, values[4] == 0)
+                    .function(types.shape((Type.Function) type, (int) values[6], (int) values[3]), values[6] != 0);
         }
-        int space = (int) (code == ALIAS ? values[3] : values[3] >> 2);
-        boolean constant = code == VARIABLE && (values[3] & 1) != 0;
-        // A variable's record may end before the twelfth value, which says that it is externally initialized.
-        boolean hostVariable = code == VARIABLE && values.length > 11 && values[11] != 0;
-        long alignment = code == VARIABLE ? 1L << values[6] >> 1 : 0;
-        Shape shape = new Shape.Variable(types.get(type), space, constant, defined);
-        return new Entry(name, linkage, defined, shape, false, hostVariable, alignment);
+        if (code != VARIABLE) {
+            return new Symbol.Start(name, linkage, values[6] != 0, true)
+                    .alias(code == ALIAS ? Symbol.Kind.ALIAS : Symbol.Kind.IFUNC, type, (int) values[3]);
+        }
+        // A variable's record ends early if the rest has default values.
+        long[] all = Arrays.copyOf(values, 12);
+        return new Symbol.Start(name, linkage, all[8] != 0, all[4] != 0)
+                .variable(type, (int) all[3] >> 2, (all[3] & 1) != 0, all[11] != 0, 1L << all[6] >> 1);
     }
 
     private static Linkage linkage(long code) {

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.llvm.ir.bitcode;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.llvm.ir.Shape;
 import dev.rocmbitcode.llvm.ir.Type;
 import dev.rocmbitcode.llvm.ir.bitcode.Bitstream.Block;
@@ -17,34 +19,32 @@ final class TypeTable {
     private static final int TYPE_BLOCK = 17;
 
     private static final int COUNT = 1;
-    private static final int VOID = 2;
-    private static final int FLOAT = 3;
-    private static final int DOUBLE = 4;
-    private static final int OPAQUE = 6;
+
     private static final int INTEGER = 7;
     private static final int TYPED_POINTER = 8;
-    private static final int HALF = 10;
+
     private static final int ARRAY = 11;
     private static final int VECTOR = 12;
-    private static final int FP128 = 14;
+
     private static final int LITERAL_STRUCT = 18;
     private static final int STRUCT_NAME = 19;
     private static final int NAMED_STRUCT = 20;
     private static final int FUNCTION = 21;
-    private static final int BFLOAT = 23;
+
     private static final int POINTER = 25;
+    private static final Map<Integer, String> FLOATS =
+            Map.of(3, "float", 4, "double", 10, "half", 13, "x86_fp80", 14, "fp128", 15, "ppc_fp128", 23, "bfloat");
+    private static final Map<Integer, String> UNSIZED =
+            Map.of(2, "void", 5, "label", 6, "opaque", 16, "metadata", 22, "token", 26, "target");
 
     private static final int KEYWORD_ATTRIBUTE = 0;
     private static final int NUMBER_ATTRIBUTE = 1;
     private static final int TYPE_ATTRIBUTE = 6;
-    private static final int BYVAL = 3;
-    private static final int SIGNEXT = 24;
-    private static final int SRET = 29;
-    private static final int ZEROEXT = 34;
-    private static final int BYREF = 69;
+    private static final Map<Long, String> PASSING =
+            Map.of(3L, "byval", 5L, "inreg", 24L, "signext", 29L, "sret", 34L, "zeroext", 69L, "byref");
 
     private final List<Type> types = new ArrayList<>();
-    private final Map<Integer, long[]> functions = new HashMap<>();
+
     private final List<long[]> attributeLists = new ArrayList<>();
     private final Map<Long, long[]> attributeGroups = new HashMap<>();
 
@@ -60,9 +60,7 @@ final class TypeTable {
     }
 
     private void add(int code, long[] values) {
-        if (code == FUNCTION) {
-            functions.put(types.size(), values);
-        }
+
         if (code != COUNT && code != STRUCT_NAME) {
             types.add(type(code, values));
         }
@@ -70,44 +68,33 @@ final class TypeTable {
 
     private Type type(int code, long[] values) {
         return switch (code) {
-            case VOID -> new Type.Unsized("void");
-            case OPAQUE -> new Type.Unsized("opaque");
-            case HALF -> new Type.Scalar("half", 2);
-            case BFLOAT -> new Type.Scalar("bfloat", 2);
-            case FLOAT -> new Type.Scalar("float", 4);
-            case DOUBLE -> new Type.Scalar("double", 8);
-            case FP128 -> new Type.Scalar("fp128", 16);
             case INTEGER -> Type.Scalar.integer(values[0]);
-            case POINTER -> Type.Scalar.pointer(values[0]);
-            case TYPED_POINTER -> Type.Scalar.pointer(values[1]);
+            case POINTER -> new Type.Pointer((int) values[0]);
+            case TYPED_POINTER -> new Type.Pointer((int) values[1]);
             case ARRAY, VECTOR -> new Type.Sequence(values[0], get(values[1]), code == VECTOR);
             case LITERAL_STRUCT, NAMED_STRUCT ->
-                Type.Struct.of(
-                        Arrays.stream(values, 1, values.length)
-                                .mapToObj(this::get)
-                                .toList(),
-                        values[0] != 0,
-                        code == LITERAL_STRUCT);
-            default -> new Type.Unsized("type" + code);
+                new Type.Struct(list(values, 1), values[0] != 0, code == LITERAL_STRUCT);
+            case FUNCTION -> new Type.Function(get(values[1]), list(values, 2), values[0] != 0);
+            default ->
+                FLOATS.containsKey(code)
+                        ? requireNonNull(Type.FLOATS.get(FLOATS.get(code)))
+                        : new Type.Unsized(UNSIZED.getOrDefault(code, "type" + code));
         };
+    }
+
+    private List<Type> list(long[] indexes, int from) {
+        return Arrays.stream(indexes, from, indexes.length).mapToObj(this::get).toList();
     }
 
     Type get(long index) {
         return types.get((int) index);
     }
 
-    boolean isFunction(int index) {
-        return functions.containsKey(index);
-    }
-
-    /** The shape of a function type. {@code attributes} is the 1-based index of its attribute list, or 0 for none. */
-    Shape.Function function(int index, int attributes, int convention) {
-        long[] signature = functions.getOrDefault(index, new long[0]);
+    /** The shape of a function. {@code attributes} is the 1-based index of its attribute list, or 0 for none. */
+    Shape.Function shape(Type.Function type, int attributes, int convention) {
         long[] groups = attributes == 0 ? new long[0] : attributeLists.get(attributes - 1);
-        List<Shape.Value> values = new ArrayList<>();
-        for (int i = 1; i < signature.length; i++) {
-            values.add(new Shape.Value(get(signature[i]), "", null));
-        }
+        List<Shape.Value> values = new ArrayList<>(List.of(Shape.Value.of(type.result())));
+        type.parameters().forEach(parameter -> values.add(Shape.Value.of(parameter)));
         for (long id : groups) {
             // A group is for the result (0), a parameter (from 1) or the function itself.
             long[] group = attributeGroups.get(id);
@@ -117,7 +104,7 @@ final class TypeTable {
                         withAttributes(values.get((int) group[1]).type(), group));
             }
         }
-        return new Shape.Function(values.get(0), values.subList(1, values.size()), signature[0] != 0, convention);
+        return new Shape.Function(values.get(0), values.subList(1, values.size()), type.variadic(), convention);
     }
 
     /**
@@ -125,18 +112,18 @@ final class TypeTable {
      * here.
      */
     private Shape.Value withAttributes(Type type, long[] group) {
-        String extension = "";
+        List<String> passing = new ArrayList<>();
         Type pointee = null;
         for (int i = 2; i < group.length; i += group[i] == KEYWORD_ATTRIBUTE ? 2 : 3) {
-            long key = group[i + 1];
-            if (group[i] == KEYWORD_ATTRIBUTE) {
-                extension = key == SIGNEXT ? "signext" : key == ZEROEXT ? "zeroext" : extension;
-            } else if (group[i] == TYPE_ATTRIBUTE) {
-                pointee = key == BYVAL || key == BYREF || key == SRET ? get(group[i + 2]) : pointee;
-            } else if (group[i] != NUMBER_ATTRIBUTE) {
+            if (group[i] != KEYWORD_ATTRIBUTE && group[i] != NUMBER_ATTRIBUTE && group[i] != TYPE_ATTRIBUTE) {
                 break;
             }
+            String name = PASSING.get(group[i + 1]);
+            if (name != null) {
+                passing.add(name);
+                pointee = group[i] == TYPE_ATTRIBUTE ? get(group[i + 2]) : pointee;
+            }
         }
-        return new Shape.Value(type, extension, pointee);
+        return new Shape.Value(type, passing, pointee);
     }
 }

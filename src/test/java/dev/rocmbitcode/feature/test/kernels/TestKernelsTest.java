@@ -180,7 +180,10 @@ class TestKernelsTest {
                         "undeclared identifier 'undeclared'",
                         "symbol: secret",
                         "defines no kernel")
-                .contains("'answer' is called as float (i32), but demo defines it as i32 ()");
+                .contains(
+                        "answer",
+                        "the kernel declares it as the function float (i32)",
+                        "demo defines it as the function i32 ()");
         assertThat(codeObjects(project)).containsExactly("gfx90a_co5/good.hsaco");
         assertThat(project.output("lib/libdemo_gfx90a_co5.bc")).exists();
         assertThat(project.failure("test")).contains("4 of 6 tests failed");

@@ -1,19 +1,18 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.toSet;
 
-import dev.rocmbitcode.llvm.ir.Global;
-import dev.rocmbitcode.llvm.ir.IrModule;
-import dev.rocmbitcode.llvm.ir.ModuleText;
 import dev.rocmbitcode.llvm.ir.Symbol;
-import dev.rocmbitcode.llvm.ir.Syntax;
+import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.Header;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -33,46 +32,36 @@ public final class HostModule {
       declare ptr @memcpy(ptr, ptr, i64)
       """;
 
-    /** The bytes after a variable that belong to none, so that an access beyond it is not taken for one of the next. */
-    private static final int GAP = 256;
-
-    private static final int GAP_AFTER_SHARED = 64 << 10;
-
     private final ModuleText module;
-    private final Map<String, Symbol> symbols;
     private final HostSpelling spelling;
     private final Strings strings = new Strings();
-    private final ModuleTable table = new ModuleTable(strings);
+    private final ModuleTable table;
     private final Intrinsics intrinsics;
     private final Instructions instructions;
     private final Set<String> declared = new HashSet<>();
 
-    private HostModule(ModuleText module, Map<String, Symbol> symbols) {
+    private HostModule(ModuleText module) {
         this.module = module;
-        this.symbols = symbols;
-        spelling = new HostSpelling(module.globals().stream()
-                .filter(global -> is(global, Symbol.Kind.DYNAMIC_SHARED))
-                .map(Global::spelling)
-                .collect(toSet()));
+        spelling = new HostSpelling(module);
+        table = new ModuleTable(spelling, strings);
         intrinsics = new Intrinsics(spelling, strings);
-        instructions = new Instructions(module, spelling, intrinsics, strings);
+        instructions = new Instructions(spelling, intrinsics, strings);
     }
 
-    /** {@code summary} is that of the device's text, in which nothing may be unresolved. */
-    public static void write(Path deviceText, IrModule summary, Device device, Path hostText) throws IOException {
-        try (ModuleText module = ModuleText.open(deviceText);
-                Writer out = Files.newBufferedWriter(hostText, ISO_8859_1)) {
-            new HostModule(module, summary.symbols()).write(device, out);
+    /** Nothing in the device's module may be unresolved. */
+    public static void write(ModuleText module, Device device, Path hostText) throws IOException {
+        try (Writer out = Files.newBufferedWriter(hostText, ISO_8859_1)) {
+            new HostModule(module).write(device, out);
         }
     }
 
     private void write(Device device, Writer out) throws IOException {
         out.write(PREAMBLE);
-        for (String type : module.types().values()) {
+        for (Fragment type : module.types().values()) {
             out.write(spelling.of(type) + "\n");
         }
         for (Global global : module.globals()) {
-            out.write(global.kind() == Global.Kind.FUNCTION ? function(global) : variable(global));
+            out.write(global.symbol().isFunction() ? function(module.header(global)) : variable(module.header(global)));
         }
         for (Map.Entry<String, String> declaration : instructions.declarations().entrySet()) {
             out.write(declared.add(declaration.getKey()) ? declaration.getValue() : "");
@@ -84,58 +73,47 @@ public final class HostModule {
         out.write(strings.definitions());
     }
 
-    private boolean is(Global global, Symbol.Kind kind) {
-        Symbol symbol = symbols.get(global.name());
-        return symbol != null && symbol.kind() == kind;
-    }
-
-    private String variable(Global global) throws IOException {
-        if (global.spelling().startsWith("@llvm.") || is(global, Symbol.Kind.DYNAMIC_SHARED)) {
+    private String variable(Header header) {
+        Global global = header.global();
+        if (global.symbol().isLlvms() || global.symbol().kind() == Symbol.Kind.DYNAMIC_SHARED) {
             return "";
         }
-        String body = module.body(global);
-        if (global.hasBody() && global.kind() != Global.Kind.ALIAS) {
-            String type = module.type(global);
-            boolean shared = is(global, Symbol.Kind.SHARED_VARIABLE);
+        String body = module.value(global).text();
+        if (global.hasBody() && global.symbol().isVariable()) {
+            boolean shared = global.symbol().kind() == Symbol.Kind.SHARED_VARIABLE;
             table.add(
-                    shared ? ModuleTable.Kind.SHARED : ModuleTable.Kind.VARIABLE,
+                    shared ? Contract.SHARED_SYMBOL : Contract.VARIABLE_SYMBOL,
                     global.name(),
-                    spelling.global(global.spelling()),
-                    IrTypes.paddedSize(spelling.of(type)));
-            String gap = "[" + (shared ? GAP_AFTER_SHARED : GAP) + " x i8]";
-            body = "{ " + type + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
+                    spelling.global(global),
+                    spelling.paddedSize(header.type()));
+            String gap = "[" + (shared ? Contract.LARGE_GAP : Contract.SMALL_GAP) + " x i8]";
+            body = "{ " + header.type().typeText() + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
         }
-        // The host may write to a __constant__ variable. No two constants may share their bytes, as each has its own
-        // bounds.
-        String front = module.front(global)
-                .replace(" externally_initialized constant ", " externally_initialized global ")
-                .replace(" unnamed_addr ", " ");
-        return spelling.of(front + body + module.back(global)).stripTrailing() + "\n";
+        // No two constants may share their bytes, as each has its own bounds. And the host may write to a __constant__
+        // variable.
+        Fragment front = header.without("unnamed_addr")
+                .front()
+                .edited(word -> word.equals("constant") && global.symbol().isForTheHost() ? "global" : word);
+        return spelling.of(new Fragment(front + body + header.back())).text();
     }
 
-    private String function(Global global) throws IOException {
-        String front = spelling.of(module.front(global)).stripTrailing();
-        String name = spelling.global(global.spelling());
-        int at = Syntax.find(front, '@', 0);
-        int open = at + name.length();
-        List<String> parameters = IrTypes.list(front, open);
-        if (!global.hasBody()) {
-            if (parameters.contains("metadata") || !declared.add(name)) {
-                return "";
+    private String function(Header header) {
+        Global global = header.global();
+        if (global.hasBody()) {
+            if (global.symbol().isKernel()) {
+                table.addKernel(header, module.attributes(global));
             }
-            if (!HostSpelling.isForTheRuntime(global.spelling())) {
-                return front + "\n";
-            }
-            intrinsics.declare(
-                    global.spelling(),
-                    IrTypes.trailing(front.substring(0, at)),
-                    parameters.stream().map(IrTypes::leading).toList());
+            return spelling.of(header.front()) + " #0 {\n"
+                    + new FunctionBody(instructions, module.blocks(global)).translate();
+        }
+        if (header.parameters().stream().anyMatch(parameter -> parameter.type().equals(Type.METADATA))
+                || !declared.add(spelling.global(global))) {
             return "";
         }
-        if (is(global, Symbol.Kind.KERNEL)) {
-            table.addKernel(global.name(), name, parameters, module.attributes(global));
+        if (!IntrinsicNames.isForTheRuntime(global.name())) {
+            return spelling.of(header.front()) + "\n";
         }
-        return front.substring(0, Syntax.endOfGroup(front, open) + 1) + " #0 {\n"
-                + new FunctionBody(instructions, parameters, module.body(global)).translate();
+        intrinsics.declare(global.name(), header.type(), header.parameters());
+        return "";
     }
 }

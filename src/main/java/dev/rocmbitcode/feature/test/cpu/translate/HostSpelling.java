@@ -1,62 +1,60 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
-import static dev.rocmbitcode.llvm.ir.Syntax.NAME;
-
+import dev.rocmbitcode.llvm.ir.DataLayout;
+import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
+import dev.rocmbitcode.llvm.ir.text.Operand;
+import dev.rocmbitcode.llvm.ir.text.Renaming;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Respells device IR for the host: with one address space, without the GPU's attributes and metadata, and with names that
  * cannot clash with the host's own.
- *
- * @param dynamicShared the spellings of the {@code extern __shared__} arrays
  */
-record HostSpelling(Set<String> dynamicShared) {
+record HostSpelling(ModuleText module) implements Renaming {
+    private static final Map<String, String> REPLACED = Map.of("addrspacecast", "bitcast", "ptrtoaddr", "ptrtoint");
 
-    private static final Pattern TOKEN = Pattern.compile("@" + NAME + "|%" + NAME + "|\"[^\"]*+\""
-            + "|\\b(?:addrspacecast|ptrtoaddr)\\b"
-            + "|,? addrspace\\(\\d+\\)| syncscope\\(\"[^\"]*+\"\\)|,? !" + NAME + " !\\d+| #\\d+|,? comdat\\b(?:\\(\\$"
-            + NAME + "\\))?"
-            + "| amdgpu_(?:kernel|gfx)\\b| (?:must|no)?tail(?= call )");
+    private static final Set<String> DROPPED =
+            Set.of("addrspace", "syncscope", "comdat", "amdgpu_kernel", "amdgpu_gfx", "tail", "musttail", "notail");
 
-    /** The intrinsics that only the GPU's back end knows, or that mean something else to the host's. */
-    private static final Pattern FOR_THE_RUNTIME =
-            Pattern.compile("@llvm\\.(amdgcn\\.|r600\\.|(debug|ubsan)?trap|read\\w+counter|(read|write)_\\w*register"
-                    + "|(get|set|reset)\\.(rounding|fp)|fptrunc\\.round|experimental\\.constrained|canonicalize).*");
-
-    String of(String text) {
-        return TOKEN.matcher(text).replaceAll(token -> Matcher.quoteReplacement(respelled(token.group())));
+    Fragment of(Fragment device) {
+        return device.edited(word -> word.startsWith("!") || word.startsWith("#") || DROPPED.contains(word)
+                        ? ""
+                        : REPLACED.getOrDefault(word, word))
+                .renamed(this);
     }
 
-    /** Local names and strings stay. The tokens that are not named here are the GPU's own, and are dropped. */
-    private String respelled(String token) {
-        if (token.startsWith("@")) {
-            return global(token);
-        }
-        return switch (token) {
-            case "addrspacecast" -> "bitcast";
-            case "ptrtoaddr" -> "ptrtoint";
-            default -> token.startsWith("%") || token.startsWith("\"") ? token : "";
-        };
+    String type(Operand operand) {
+        return of(operand.typeText()).text();
     }
 
-    String global(String spelling) {
-        if (dynamicShared.contains(spelling)) {
-            return "@rocm_cpu_dynamic_shared";
-        }
-        if (isHostIntrinsic(spelling)) {
-            // The GPU always fuses a multiplication and an addition where it may.
-            return spelling.replaceAll("(?<=\\.|\\.v\\d{1,3})p\\d+\\b", "p0").replace("@llvm.fmuladd.", "@llvm.fma.");
-        }
-        return spelling.replaceFirst("@\"?", "$0device.");
+    /** A constant for the number of bytes that a load or a store of a type touches on the host. */
+    String accessSize(Operand operand) {
+        Type type = operand.type();
+        boolean aggregate = type instanceof Type.Struct || (type instanceof Type.Sequence array && !array.vector());
+        return aggregate ? paddedSize(operand) : String.valueOf(DataLayout.CPU_RUNNER.storeSize(type));
     }
 
-    static boolean isHostIntrinsic(String spelling) {
-        return spelling.startsWith("@llvm.") && !isForTheRuntime(spelling);
+    /** A constant for a type's size with its padding. LLVM works it out, as the host's alignments differ between its versions. */
+    String paddedSize(Operand operand) {
+        return "ptrtoint (ptr getelementptr (" + type(operand) + ", ptr null, i32 1) to i64)";
     }
 
-    static boolean isForTheRuntime(String spelling) {
-        return FOR_THE_RUNTIME.matcher(spelling).matches();
+    @Override
+    public String global(String spelling, Use use) {
+        return global(module.get(spelling));
+    }
+
+    String global(Global global) {
+        return global.symbol().kind() == Symbol.Kind.DYNAMIC_SHARED ? "@rocm_cpu_dynamic_shared" : named(global.name());
+    }
+
+    static String named(String name) {
+        return Names.global(IntrinsicNames.isForTheHost(name) ? IntrinsicNames.onTheHost(name) : "device." + name);
     }
 }

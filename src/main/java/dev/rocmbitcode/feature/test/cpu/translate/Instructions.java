@@ -1,38 +1,25 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.rocmbitcode.llvm.ir.ModuleText;
-import dev.rocmbitcode.llvm.ir.Syntax;
-import java.io.IOException;
+import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.Instruction;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Operand;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Translates single instructions. Each call and each access to memory that other lanes can see is a <em>site</em>, which
  * tells the runtime its number.
  */
 final class Instructions {
-    private static final int WRITES = 1;
-    private static final int POLLS = 2;
-    private static final int UNCHANGING = 4;
-
-    private static final String RESULT = " +(%" + Syntax.NAME + " = )?";
-    private static final Pattern ACCESS =
-            Pattern.compile(RESULT + "(load|store|atomicrmw|cmpxchg) ((?:atomic |weak |volatile )*)(.*)");
-    private static final Pattern CALL = Pattern.compile(RESULT + "(?:\\w*tail )?call .*");
-    private static final Pattern CALLEE = Pattern.compile("[@%]" + Syntax.NAME + "(?=\\()");
-    private static final Pattern ASSEMBLY = Pattern.compile("(.*?) asm (?:\\w+ )*\"([^\"]*)\", \"([^\"]*)\"(\\(.*)");
-    private static final Pattern ORDERING =
-            Pattern.compile("( (unordered|monotonic|acquire|release|acq_rel|seq_cst))+$");
-
-    private static final Pattern TO_INTEGER =
-            Pattern.compile(RESULT + "(fpto[su]i) ((?:<(\\d+) x )?(float|double)>?) (.*) to ((?:<\\d+ x )?i32>?)");
-    private static final String CONSTANT_MEMORY = "ptr addrspace(4)";
-    private static final String PRIVATE_MEMORY = "ptr addrspace(5)";
+    private static final Set<String> TO_INTEGER = Set.of("fptosi", "fptoui");
+    private static final Map<String, String> SUFFIXES = Map.of("float", "f32", "double", "f64");
+    private static final Set<String> NO_VALUE = Set.of("undef", "poison");
 
     private final ModuleText module;
     private final HostSpelling spelling;
@@ -41,8 +28,8 @@ final class Instructions {
     private final Map<String, String> declarations = new TreeMap<>();
     private int sites;
 
-    Instructions(ModuleText module, HostSpelling spelling, Intrinsics intrinsics, Strings strings) {
-        this.module = module;
+    Instructions(HostSpelling spelling, Intrinsics intrinsics, Strings strings) {
+        this.module = spelling.module();
         this.spelling = spelling;
         this.intrinsics = intrinsics;
         this.strings = strings;
@@ -57,31 +44,37 @@ final class Instructions {
         return ++sites;
     }
 
-    /** The lines that take the place of one. */
-    String translate(String line) throws IOException {
-        Matcher access = ACCESS.matcher(line);
-        if (access.matches()) {
-            return check(access) + spelling.of(line);
+    /** The lines that take the place of an instruction. */
+    String translate(Instruction instruction) {
+        Fragment host = spelling.of(instruction.text());
+        if (instruction.operation() instanceof Instruction.Access access) {
+            int kind = (access.writes() ? Contract.WRITES : 0) | (access.plain() ? 0 : Contract.POLLS);
+            return check(access.pointer(), spelling.accessSize(access.value()), kind) + host;
         }
-        if (line.contains(" = fpto")) {
-            return saturating(spelling.of(line));
+        if (instruction.operation() instanceof Instruction.Cast cast && TO_INTEGER.contains(instruction.opcode())) {
+            return saturating(instruction, cast).orElse(host.text());
         }
-        Matcher call = CALL.matcher(line);
-        return call.matches() ? call(line, requireNonNullElse(call.group(1), "")) : spelling.of(line);
+        return instruction.operation() instanceof Instruction.Call call
+                ? call(instruction.result(), call, host)
+                : host.text();
     }
 
     /** A GPU's conversion to 32 bits gives the nearest integer that fits, and 0 for a NaN. */
-    private String saturating(String line) {
-        Matcher cast = TO_INTEGER.matcher(line);
-        if (!cast.matches()) {
-            return line;
+    private Optional<String> saturating(Instruction instruction, Instruction.Cast cast) {
+        String from = SUFFIXES.get(element(cast.from().type()).toString());
+        if (from == null || !element(cast.to().type()).equals(Type.Scalar.integer(32))) {
+            return Optional.empty();
         }
-        String vector = cast.group(4) == null ? "" : "v" + cast.group(4);
-        String name = "@llvm." + cast.group(2) + ".sat." + vector + "i32." + vector
-                + (cast.group(5).equals("float") ? "f32" : "f64");
-        String start = cast.group(7) + " " + name + "(" + cast.group(3);
+        String lanes = cast.to().type() instanceof Type.Sequence vector ? "v" + vector.length() : "";
+        String name = "@llvm." + instruction.opcode() + ".sat." + lanes + "i32." + lanes + from;
+        String start = cast.to().type() + " " + name + "(" + cast.from().type();
         declarations.put(name, "declare " + start + ")\n");
-        return "  " + cast.group(1) + "call " + start + " " + cast.group(6) + ")";
+        return Optional.of("  " + instruction.result() + " = call " + start + " "
+                + spelling.of(cast.from().value()) + ")");
+    }
+
+    private static Type element(Type type) {
+        return type instanceof Type.Sequence vector ? vector.element() : type;
     }
 
     /** The host's intrinsics that the translation has brought in, by name. */
@@ -89,103 +82,79 @@ final class Instructions {
         return declarations;
     }
 
-    private String check(Matcher access) {
-        String operation = access.group(2);
-        List<String> operands = Syntax.split(
-                operation.equals("atomicrmw") ? access.group(4).replaceFirst("\\w+ ", "") : access.group(4), ',');
-        boolean plain = operation.equals("load") || operation.equals("store");
-        int kind = (operation.equals("load") ? 0 : WRITES)
-                | (plain && access.group(3).isEmpty() ? 0 : POLLS);
-        return check(
-                operands.get(plain ? 1 : 0),
-                IrTypes.size(IrTypes.leading(spelling.of(operands.get(plain ? 0 : 1)))),
-                kind);
-    }
-
-    private String check(String pointer, String size, int kind) {
-        return pointer.startsWith(PRIVATE_MEMORY)
+    private String check(Operand pointer, String size, int kind) {
+        int space = ((Type.Pointer) pointer.type()).space();
+        return space == Type.Pointer.PRIVATE
                 ? ""
-                : "  call void @rocm_cpu_access(i32 " + newSite() + ", "
-                        + ORDERING.matcher(spelling.of(pointer)).replaceFirst("") + ", i64 " + size + ", i32 "
-                        + (pointer.startsWith(CONSTANT_MEMORY) ? UNCHANGING : kind)
-                        + ")\n";
+                : "  call void @rocm_cpu_access(i32 " + newSite() + ", " + spelling.of(pointer.text()) + ", i64 " + size
+                        + ", i32 " + (space == Type.Pointer.CONSTANT ? Contract.UNCHANGING : kind) + ")\n";
     }
 
-    private String call(String line, String result) throws IOException {
-        String host = spelling.of(line);
-        Matcher assembly = ASSEMBLY.matcher(host);
-        if (assembly.matches()) {
-            return assembly(assembly, result);
+    private String call(String result, Instruction.Call call, Fragment host) {
+        if (call.assembly().isPresent()) {
+            return assembly(result, call, new InlineAssembly(call.assembly().get()));
         }
-        Matcher callee = CALLEE.matcher(line);
-        String name = callee.find() ? callee.group() : "";
-        if (name.matches("@llvm\\.mem(cpy|move|set)\\..*")) {
-            return checkRanges(name, IrTypes.list(line, callee.end())) + host;
+        Global callee = module.find(call.callee().text());
+        String name = callee == null ? "" : callee.name();
+        if (IntrinsicNames.writesRange(name)) {
+            return checkRanges(name, call.arguments()) + host;
         }
-        if (name.startsWith("@llvm.") && line.contains("metadata !")) {
-            return withMetadata(
-                    name,
-                    IrTypes.list(line, callee.end()),
-                    result,
-                    IrTypes.trailing(spelling.of(line.substring(0, callee.start()))));
+        if (call.arguments().stream().anyMatch(argument -> argument.type().equals(Type.METADATA))) {
+            return withMetadata(result, call, name);
         }
-        if (HostSpelling.isHostIntrinsic(name)) {
-            return host;
+        if (IntrinsicNames.isForTheHost(name)) {
+            return host.text();
         }
         // An operand with no value would be whatever the CPU had at hand, which may differ from run to run.
         return asSite(
-                HostSpelling.isForTheRuntime(name)
-                        ? host.replaceAll(" (undef|poison)(?=[,)])", " zeroinitializer")
-                        : host);
+                IntrinsicNames.isForTheRuntime(name)
+                        ? host.edited(word -> NO_VALUE.contains(word) ? "zeroinitializer" : word)
+                                .text()
+                        : host.text());
     }
 
     private String asSite(String call) {
         return "  call void @rocm_cpu_enter(i32 " + newSite() + ")\n" + call + "\n  call void @rocm_cpu_leave()";
     }
 
-    private String checkRanges(String name, List<String> operands) {
-        List<String> length = Syntax.split(operands.get(2), ' ');
+    private String checkRanges(String name, List<Operand> operands) {
+        Operand length = operands.get(2);
         String size = "%size." + newSite();
-        return "  " + size + (length.get(0).equals("i64") ? " = bitcast " : " = zext ") + length.get(0) + " "
-                + length.get(length.size() - 1) + " to i64\n"
-                + (name.startsWith("@llvm.memset") ? "" : check(operands.get(1), size, 0))
-                + check(operands.get(0), size, WRITES);
+        return "  " + size + (length.type().equals(Type.Scalar.integer(64)) ? " = bitcast " : " = zext ")
+                + spelling.of(length.text()) + " to i64\n"
+                + (name.startsWith("llvm.memset") ? "" : check(operands.get(1), size, 0))
+                + check(operands.get(0), size, Contract.WRITES);
     }
 
-    /** Assembly that is empty or a comment only hides a value from the optimizer, as the device libraries often do. */
-    private String assembly(Matcher assembly, String result) {
-        String text = Syntax.unquote('"' + assembly.group(2) + '"');
-        if (text.lines().allMatch(each -> each.matches("\\s*((;|//).*)?"))) {
-            if (result.isEmpty()) {
-                return "";
-            }
-            if (assembly.group(3).matches("=&?\\w+,0(,~.*)?")) {
-                String operand = IrTypes.list(assembly.group(4), 0).get(0);
-                return "  " + result + "freeze " + IrTypes.leading(operand) + " " + IrTypes.trailing(operand);
-            }
+    private String assembly(String result, Instruction.Call call, InlineAssembly assembly) {
+        if (assembly.doesNothing() && result.isEmpty()) {
+            return "";
         }
-        return unsupported(
-                "the inline assembly \"" + text.strip().replaceAll("\\s+", " ") + '"',
-                result,
-                IrTypes.trailing(assembly.group(1)));
+        return assembly.doesNothing() && assembly.returnsItsOperand()
+                ? "  " + result + " = freeze "
+                        + spelling.of(call.arguments().get(0).text())
+                : unsupported(assembly.toString(), result, call);
     }
 
-    private String withMetadata(String name, List<String> operands, String result, String type) throws IOException {
-        if (name.startsWith("@llvm.read_register.")) {
-            String register = module.node(Integer.parseInt(operands.get(0).replace("metadata !", "")))
-                    .replaceAll("(?s).*!\"(\\w*).*", "$1");
-            String known = name.replace("read_register.", "read_register." + register + ".");
-            intrinsics.declare(known, type, List.of());
-            return asSite("  " + result + "call " + type + " " + spelling.global(known) + "()");
+    private String withMetadata(String result, Instruction.Call call, String name) {
+        if (name.startsWith("llvm.read_register.")) {
+            String register = module.node(call.arguments().get(0).value().text())
+                    .fields()
+                    .get(0)
+                    .value();
+            String known = IntrinsicNames.reading(register, name);
+            intrinsics.declare(known, call.returned(), List.of());
+            return asSite("  " + result + " = call " + spelling.type(call.returned()) + " " + HostSpelling.named(known)
+                    + "()");
         }
         // Those with no result only inform the optimizer.
-        return HostSpelling.isHostIntrinsic(name) && result.isEmpty()
+        return IntrinsicNames.isForTheHost(name) && result.isEmpty()
                 ? ""
-                : unsupported("the intrinsic " + name.substring(1), result, type);
+                : unsupported("the intrinsic " + name, result, call);
     }
 
-    private String unsupported(String what, String result, String type) {
+    private String unsupported(String what, String result, Instruction.Call call) {
         return asSite("  call void @rocm_cpu_unsupported(" + strings.operand(what) + ")")
-                + (result.isEmpty() ? "" : "\n  " + result + "freeze " + type + " poison");
+                + (result.isEmpty() ? "" : "\n  " + result + " = freeze " + spelling.type(call.returned()) + " poison");
     }
 }

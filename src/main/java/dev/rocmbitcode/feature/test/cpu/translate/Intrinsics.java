@@ -2,6 +2,8 @@ package dev.rocmbitcode.feature.test.cpu.translate;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Operand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,24 +23,26 @@ final class Intrinsics {
         this.strings = strings;
     }
 
-    void declare(String intrinsic, String result, List<String> types) {
-        definitions.computeIfAbsent(intrinsic, key -> definition(intrinsic, result, types));
+    void declare(String intrinsic, Operand result, List<Operand> parameters) {
+        definitions.computeIfAbsent(intrinsic, key -> definition(intrinsic, result, parameters));
     }
 
     String definitions() {
         return String.join("", definitions.values());
     }
 
-    private String definition(String intrinsic, String result, List<String> types) {
-        String name = spelling.global(intrinsic);
+    private String definition(String intrinsic, Operand returned, List<Operand> parameters) {
+        String name = HostSpelling.named(intrinsic);
+        String result = spelling.type(returned);
+        List<String> types = parameters.stream().map(spelling::type).toList();
         StringBuilder text = new StringBuilder(IntStream.range(0, types.size())
                 .mapToObj(i -> types.get(i) + " %operand" + i)
                 .collect(joining(", ", "define internal " + result + " " + name + "(", ") {\n")));
-        if (intrinsic.startsWith("@llvm.canonicalize")) {
+        if (intrinsic.startsWith("llvm.canonicalize")) {
             // It would only quiet a signalling NaN, and the host's back end lacks it before LLVM 20.
             return text + "  ret " + result + " %operand0\n}\n";
         }
-        boolean gives = !result.equals("void");
+        boolean gives = !returned.type().equals(Type.VOID);
         text.append("  %places = alloca ptr, i32 " + (types.size() + 1) + "\n");
         if (gives) {
             text.append("  %result = alloca " + result + "\n  store ptr %result, ptr %places\n");
@@ -55,9 +59,10 @@ final class Intrinsics {
                 + (gives
                         ? "  %value = load " + result + ", ptr %result\n  ret " + result + " %value\n}\n"
                         : "  ret void\n}\n")
-                + name + ".about = internal global { ptr, i64, i64, ptr, ptr } { "
-                + strings.operand(intrinsic.substring(1))
-                + ", i64 " + IrTypes.size(result) + ", i64 " + IrTypes.size(types.isEmpty() ? "void" : types.get(0))
+                + name + ".about = internal global " + Contract.INTRINSIC + " { "
+                + strings.operand(intrinsic)
+                + ", i64 " + spelling.accessSize(returned) + ", i64 "
+                + (parameters.isEmpty() ? "0" : spelling.accessSize(parameters.get(0)))
                 + ", ptr null, ptr null }\n";
     }
 }

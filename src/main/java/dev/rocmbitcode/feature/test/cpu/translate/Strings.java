@@ -2,7 +2,7 @@ package dev.rocmbitcode.feature.test.cpu.translate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HexFormat;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -17,11 +17,8 @@ final class Strings {
 
     String definitions() {
         StringBuilder lines = new StringBuilder();
-        names.forEach((text, name) -> {
-            byte[] bytes = (text + '\0').getBytes(UTF_8);
-            lines.append(name + " = private constant [" + bytes.length + " x i8] c\""
-                    + HexFormat.of().withPrefix("\\").formatHex(bytes) + "\"\n");
-        });
+        names.forEach((text, name) -> lines.append(name + " = private constant [" + (text.getBytes(UTF_8).length + 1)
+                + " x i8] c" + Names.quote(text + '\0') + "\n"));
         return lines.toString();
     }
 }
