@@ -131,7 +131,7 @@ class ArchitectureTest {
                 .and()
                 .areTopLevelClasses()
                 .and()
-                .haveNameNotMatching(".*(package-info|StageHeaders)")
+                .haveNameNotMatching(".*(package-info|PublicHeaders)")
                 .should()
                 .implement(Task.class)
                 .check(PLUGIN);

@@ -72,6 +72,16 @@ public final class Command {
         return add(Role.INPUT, "", file, "");
     }
 
+    /** An input that is joined to an option, as in {@code -input=file}. */
+    public Command input(String prefix, Path file) {
+        return add(Role.INPUT, prefix, file, "");
+    }
+
+    /** An input whose content stays out of the cache key, because the key holds something else that stands for it. */
+    public Command unkeyedInput(Path file) {
+        return path("", file);
+    }
+
     public Command inputs(Collection<Path> files) {
         return with(files.stream()
                 .map(file -> new Argument(Role.INPUT, "", file, ""))
@@ -80,6 +90,10 @@ public final class Command {
 
     public Command output(Path file) {
         return add(Role.OUTPUT, "", file, "");
+    }
+
+    public Command output(String prefix, Path file) {
+        return add(Role.OUTPUT, prefix, file, "");
     }
 
     /** A path that is neither read nor written as a file, such as a folder to search. */

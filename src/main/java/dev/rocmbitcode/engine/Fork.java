@@ -9,7 +9,7 @@ import java.util.List;
  * The parts that a running task has divided its work into. The task's cache key must cover all that they depend on.
  *
  * @param name what the timeline calls the first half of the task
- * @param parts each writes to a {@link Job#partOutput}
+ * @param parts each writes to a {@link Job#forkOutput}
  * @param rest the second half of the task
  * @param held what the task keeps open in between, which is closed whether or not the second half runs
  */

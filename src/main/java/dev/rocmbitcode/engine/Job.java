@@ -201,7 +201,7 @@ public final class Job {
     }
 
     /** Where a part that this task forks must put an output. Files of earlier parts that are no longer used are deleted. */
-    public Path partOutput(String name) {
+    public Path forkOutput(String name) {
         return Fork.folderOf(action.outputs().get(0)).resolve(name);
     }
 

@@ -2,8 +2,10 @@ package dev.rocmbitcode.base.error;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a misspelt word was meant to be. */
@@ -28,5 +30,15 @@ public final class Spelling {
     private static int distance(String one, String other) {
         return LevenshteinDistance.getDefaultInstance()
                 .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+    }
+
+    /** The constant whose text a user has written, in any letter case. {@code what} is its kind, such as "a build type". */
+    public static <T> T oneOf(String what, String text, T[] constants) {
+        List<String> names = Stream.of(constants).map(String::valueOf).toList();
+        return Stream.of(constants)
+                .filter(constant -> text.equalsIgnoreCase(String.valueOf(constant)))
+                .findFirst()
+                .orElseThrow(() -> new BuildException("'" + text + "' is not " + what + ". Use one of "
+                        + String.join(", ", names) + "." + hint(text, names)));
     }
 }

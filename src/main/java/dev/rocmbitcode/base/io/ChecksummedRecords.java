@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
 /**
@@ -97,6 +98,16 @@ public final class ChecksummedRecords {
             bytes.position(start + HEADER + length);
         }
         return frames;
+    }
+
+    /** A value as one frame of JSON. */
+    public static byte[] json(Object value) {
+        return new Out().text(Json.line(value)).frame();
+    }
+
+    /** The value in such a frame, unless the frame is damaged. */
+    public static <T> Optional<T> json(byte[] bytes, Class<T> type) {
+        return read(ByteBuffer.wrap(bytes)).stream().findFirst().map(frame -> Json.parse(frame.text(), type));
     }
 
     private static int checksum(ByteBuffer body) {

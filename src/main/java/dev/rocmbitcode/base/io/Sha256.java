@@ -2,14 +2,12 @@ package dev.rocmbitcode.base.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -52,11 +50,6 @@ public final class Sha256 {
         try (InputStream in = Files.newInputStream(file)) {
             return copy(in, OutputStream.nullOutputStream());
         }
-    }
-
-    /** A stream whose bytes are added as they are. */
-    public OutputStream stream() {
-        return new BufferedOutputStream(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
     }
 
     /** Copies a stream, and gives the digest of what went through. */

@@ -60,13 +60,6 @@ public final class Globs {
                 .anyMatch(glob -> SelectorUtils.matchPath(glob.endsWith("/") ? glob + "**" : glob, name, "/", true));
     }
 
-    /** Fails if an include without wildcards names a file that does not exist. */
-    static void requireNamedFiles(Path folder, List<String> includes) {
-        misnamed("include", folder, includes).ifPresent(message -> {
-            throw new BuildException(message);
-        });
-    }
-
     /** A message about the first glob that has no wildcard and names no file, if there is one. */
     static Optional<String> misnamed(String element, Path folder, List<String> globs) {
         return withoutWildcards(globs).stream()

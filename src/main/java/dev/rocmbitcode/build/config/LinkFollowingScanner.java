@@ -41,7 +41,10 @@ final class LinkFollowingScanner extends DirectoryScanner {
             entering.accept(folder.toPath());
             for (String name : Objects.requireNonNullElse(folder.list(), new String[0])) {
                 File entry = new File(folder, name);
-                if (!entry.exists() && isSought(prefix + name) && neverEnds(entry.toPath())) {
+                // A link may never lead to a file, like the one that "ln -s a.h include/a.h" makes.
+                if (!entry.exists()
+                        && isSought(prefix + name)
+                        && new Locations().entriesRead(entry.toPath()).size() == Locations.MOST_LINKS) {
                     throw loop(entry.toPath());
                 }
             }
@@ -55,18 +58,6 @@ final class LinkFollowingScanner extends DirectoryScanner {
 
     private boolean isSought(String name) {
         return isIncluded(name) && !isExcluded(name);
-    }
-
-    /**
-     * Whether a symbolic link never resolves to a file, like the self-reference that {@code ln -s a.h include/a.h}
-     * makes.
-     */
-    private static boolean neverEnds(Path link) throws IOException {
-        Path path = link;
-        for (int i = 0; i <= Locations.MOST_LINKS && Files.isSymbolicLink(path); i++) {
-            path = path.resolveSibling(Files.readSymbolicLink(path));
-        }
-        return Files.isSymbolicLink(path);
     }
 
     private static Path lastLink(Path folder) throws IOException {

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.build.config;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.BuildType;
@@ -81,7 +82,9 @@ record OptionsReader(String library, ModuleInfo module, LibraryConfig config, To
 
     /** The compiler arguments, from the most general to the most specific, because in clang the last of a kind wins. */
     private List<String> arguments(List<String> inherited, List<Variant> variants) {
-        BuildType type = config.text("buildType").map(BuildType::parse).orElse(BuildType.RELEASE);
+        BuildType type = config.text("buildType")
+                .map(text -> Spelling.oneOf("a build type", text, BuildType.values()))
+                .orElse(BuildType.RELEASE);
         List<String> arguments = new ArrayList<>(List.of("-" + type.optimization()));
         if (config.isOn("debugInfo", type.hasDebugInfo())) {
             arguments.addAll(type.debugArguments());

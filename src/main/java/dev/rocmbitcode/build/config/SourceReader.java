@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a library's folders and globs into files. */
 public final class SourceReader {
-    public static final String DEFAULT_DIRECTORY = "src/main/hip";
 
     private static final Pattern SOURCE = Pattern.compile("(?i).*\\.(hip|cpp|cc|cxx|cu)");
 
@@ -45,8 +44,8 @@ public final class SourceReader {
 
     SourceSet sources(LibraryConfig config) {
         SourceSetElement root = new SourceSetElement();
-        root.directory = config.text("sourceDirectory").orElse(DEFAULT_DIRECTORY);
-        if (!root.directory.equals(DEFAULT_DIRECTORY) && !isFolder(paths.resolve(root.directory))) {
+        root.directory = config.text("sourceDirectory").orElse(DefaultFolders.SOURCES);
+        if (!root.directory.equals(DefaultFolders.SOURCES) && !isFolder(paths.resolve(root.directory))) {
             throw new BuildException("sourceDirectory " + paths.resolve(root.directory)
                     + " does not exist. Correct it, or run the phase that generates it first.");
         }
@@ -126,7 +125,9 @@ public final class SourceReader {
 
     private void requireNamedFiles(Path directory, List<String> includes) {
         Globs.withoutWildcards(includes).forEach(name -> module.inputs().examine(directory.resolve(name)));
-        Globs.requireNamedFiles(directory, includes);
+        Globs.misnamed("include", directory, includes).ifPresent(message -> {
+            throw new BuildException(message);
+        });
     }
 
     private static List<Define> defines(@Nullable List<String> written) {
@@ -163,7 +164,7 @@ public final class SourceReader {
         Optional<Path> written = (first ? config : config.withoutInherited())
                 .text("hostSourceDirectory")
                 .map(paths::resolve);
-        Path directory = written.orElseGet(() -> paths.resolve("src/main/host"));
+        Path directory = written.orElseGet(() -> paths.resolve(DefaultFolders.HOST_SOURCES));
         List<Path> sources = written.isPresent() || first
                 ? files(module, "the host sources of " + library, directory, List.of(), List.of()).stream()
                         .sorted()
@@ -202,7 +203,7 @@ public final class SourceReader {
             throw new BuildException("The <directory> of public headers, " + written.get() + ", does not exist. Correct"
                     + " it, or run the phase that generates it first.");
         }
-        Path directory = written.orElseGet(() -> paths.resolve("src/main/include"));
+        Path directory = written.orElseGet(() -> paths.resolve(DefaultFolders.HEADERS));
         List<String> includes = Values.elements(set.includes);
         requireNamedFiles(directory, includes);
         return new HeaderSet(

@@ -6,6 +6,7 @@ import dev.rocmbitcode.model.library.SymbolPattern;
 import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -144,25 +145,12 @@ public final class Values {
 
     /** A size such as 500 MB. */
     public static long bytes(String parameter, @Nullable String value, long unset) {
-        Map<String, Long> units = Map.of(
-                "b",
-                1L,
-                "kb?",
-                1_000L,
-                "mb?",
-                1_000_000L,
-                "gb?",
-                1_000_000_000L,
-                "tb?",
-                1_000_000_000_000L,
-                "kib?",
-                1L << 10,
-                "mib?",
-                1L << 20,
-                "gib?",
-                1L << 30,
-                "tib?",
-                1L << 40);
+        Map<String, Long> units = new HashMap<>(Map.of("b", 1L));
+        for (int power = 1; power <= 4; power++) {
+            char prefix = "kmgt".charAt(power - 1);
+            units.put(prefix + "b?", (long) Math.pow(1000, power));
+            units.put(prefix + "ib?", 1L << (10 * power));
+        }
         return text(value)
                 .map(text -> quantity(parameter, text, units, "a size with its unit, such as 500 MB or 5 GB."))
                 .orElse(unset);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.Markup;
 import dev.rocmbitcode.base.io.Resources;
 import dev.rocmbitcode.model.bundle.Manifest;
 import java.io.IOException;
@@ -21,10 +22,10 @@ public record Page(Findings findings, Timeline timeline) {
         Tables tables = new Tables(findings);
         Map<String, Object> parts = Map.of(
                 "title",
-                        Html.escape(manifest.libraries().stream()
+                        Markup.escape(manifest.libraries().stream()
                                 .map(Manifest.Entry::name)
                                 .collect(joining(", "))),
-                "toolchain", Html.escape("ROCm " + toolchain.rocmVersion() + " and LLVM " + toolchain.llvmVersion()),
+                "toolchain", Markup.escape("ROCm " + toolchain.rocmVersion() + " and LLVM " + toolchain.llvmVersion()),
                 "matrix", tables.matrix(),
                 "exports", tables.exports(),
                 "imports", tables.imports(),

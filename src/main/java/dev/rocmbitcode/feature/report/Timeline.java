@@ -5,7 +5,6 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.ChronoField;
@@ -88,7 +87,7 @@ public record Timeline(List<Step> steps) {
 
     /** Where the timeline of the last build that did any work on the libraries is kept. */
     public static Path file(Path output) {
-        return Engine.stateDirectory(output).resolve("timeline-2");
+        return Engine.stateDirectory(output).resolve("timeline-3");
     }
 
     public static Timeline read(Path file) throws IOException {
@@ -96,34 +95,11 @@ public record Timeline(List<Step> steps) {
     }
 
     public byte[] encode() {
-        ChecksummedRecords.Out out = new ChecksummedRecords.Out().number(steps.size());
-        for (Step step : steps) {
-            out.text(step.output)
-                    .text(step.name)
-                    .text(step.outcome.name())
-                    .text(String.valueOf(step.start))
-                    .text(String.valueOf(step.micros))
-                    .number(step.lane)
-                    .texts(step.after);
-        }
-        return out.frame();
+        return ChecksummedRecords.json(this);
     }
 
     /** Damaged bytes give an empty timeline. The next build that does any work writes another. */
     public static Timeline decode(byte[] bytes) {
-        List<Step> steps = new ArrayList<>();
-        for (ChecksummedRecords.In in : ChecksummedRecords.read(ByteBuffer.wrap(bytes))) {
-            for (int count = in.number(); count > 0; count--) {
-                steps.add(new Step(
-                        in.text(),
-                        in.text(),
-                        Event.Outcome.valueOf(in.text()),
-                        Long.parseLong(in.text()),
-                        Long.parseLong(in.text()),
-                        in.number(),
-                        in.texts()));
-            }
-        }
-        return new Timeline(steps);
+        return ChecksummedRecords.json(bytes, Timeline.class).orElse(new Timeline(List.of()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.report;
 
+import dev.rocmbitcode.base.io.Markup;
 import dev.rocmbitcode.engine.Event;
 import java.util.Comparator;
 import java.util.List;
@@ -23,60 +24,60 @@ final class TimelineChart {
                 .reduce(1, Math::max);
     }
 
-    Html html() {
-        return Html.of("div").add(legend()).add(chart()).add(list());
+    Markup html() {
+        return Markup.of("div").add(legend()).add(chart()).add(list());
     }
 
-    private Html legend() {
-        Html legend = Html.of("ul", "legend").add(Html.of("li").text(time(micros) + " in all"));
+    private Markup legend() {
+        Markup legend = Markup.of("ul", "legend").add(Markup.of("li").text(time(micros) + " in all"));
         for (Event.Outcome outcome :
                 List.of(Event.Outcome.RAN, Event.Outcome.CACHED, Event.Outcome.CURRENT, Event.Outcome.FAILED)) {
             long count =
                     steps.stream().filter(step -> step.outcome() == outcome).count();
             if (count > 0 || outcome != Event.Outcome.FAILED) {
-                legend.add(Html.of("li")
-                        .add(Html.of("span", "key " + outcome.name().toLowerCase(Locale.ROOT)))
-                        .text(Html.number(count) + " " + words(outcome)));
+                legend.add(Markup.of("li")
+                        .add(Markup.of("span", "key " + outcome.name().toLowerCase(Locale.ROOT)))
+                        .text(Markup.number(count) + " " + words(outcome)));
             }
         }
         return legend;
     }
 
-    private Html chart() {
-        Map<Integer, Html> lanes = new TreeMap<>();
+    private Markup chart() {
+        Map<Integer, Markup> lanes = new TreeMap<>();
         // The shortest come last, so that they are drawn on top: a bar has a minimum width, so they can overlap.
         for (Timeline.Step step : longestFirst()) {
-            lanes.computeIfAbsent(step.lane(), lane -> Html.of("div", "lane"))
-                    .add(Html.of("div", "step " + step.outcome().name().toLowerCase(Locale.ROOT))
+            lanes.computeIfAbsent(step.lane(), lane -> Markup.of("div", "lane"))
+                    .add(Markup.of("div", "step " + step.outcome().name().toLowerCase(Locale.ROOT))
                             .with(
                                     "style",
                                     "left:" + percent(step.start() - origin) + ";width:" + percent(step.micros()))
                             .with("title", step.name() + ": " + words(step.outcome()) + ", " + time(step.micros()))
-                            .add(Html.of("span").text(step.name())));
+                            .add(Markup.of("span").text(step.name())));
         }
-        Html chart = Html.of("div", "chart");
+        Markup chart = Markup.of("div", "chart");
         lanes.values().forEach(chart::add);
-        Html axis = Html.of("div", "axis");
+        Markup axis = Markup.of("div", "axis");
         for (int tick = 0; tick <= TICKS; tick++) {
-            axis.add(Html.of("span").text(time(micros * tick / TICKS)));
+            axis.add(Markup.of("span").text(time(micros * tick / TICKS)));
         }
         return chart.add(axis);
     }
 
-    private Html list() {
-        Html body = Html.of("tbody");
+    private Markup list() {
+        Markup body = Markup.of("tbody");
         for (Timeline.Step step : longestFirst()) {
-            body.add(Html.of("tr")
-                    .add(Html.of("td").text(step.name()))
-                    .add(Html.of("td").text(words(step.outcome())))
-                    .add(Html.of("td", "number").text(time(step.micros()))));
+            body.add(Markup.of("tr")
+                    .add(Markup.of("td").text(step.name()))
+                    .add(Markup.of("td").text(words(step.outcome())))
+                    .add(Markup.of("td", "number").text(time(step.micros()))));
         }
-        Html head =
-                Tables.headings("Step", "Outcome").add(Html.of("th", "number").text("Time"));
-        return Html.of("details")
-                .add(Html.of("summary").text("All steps, longest first"))
+        Markup head =
+                Tables.headings("Step", "Outcome").add(Markup.of("th", "number").text("Time"));
+        return Markup.of("details")
+                .add(Markup.of("summary").text("All steps, longest first"))
                 .add(Tables.framed(
-                        Html.of("table").add(Html.of("thead").add(head)).add(body)));
+                        Markup.of("table").add(Markup.of("thead").add(head)).add(body)));
     }
 
     private List<Timeline.Step> longestFirst() {

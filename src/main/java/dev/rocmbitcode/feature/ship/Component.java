@@ -1,10 +1,6 @@
 package dev.rocmbitcode.feature.ship;
 
-import dev.rocmbitcode.base.error.BuildException;
-import dev.rocmbitcode.base.error.Spelling;
-import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A part of an install tree that can be staged or attached by itself. */
 public enum Component {
@@ -22,15 +18,6 @@ public enum Component {
     PYTHON,
     /** The code objects of the tests. */
     TEST;
-
-    public static Component parse(String text) {
-        List<String> names = Stream.of(values()).map(Component::toString).toList();
-        if (!names.contains(text.toLowerCase(Locale.ROOT))) {
-            throw new BuildException("'" + text + "' is not a component. Use " + String.join(", ", names) + "."
-                    + Spelling.hint(text, names));
-        }
-        return valueOf(text.toUpperCase(Locale.ROOT));
-    }
 
     @Override
     public String toString() {

@@ -12,7 +12,6 @@ import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Processors;
 import dev.rocmbitcode.model.library.Variant;
-import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
@@ -124,10 +123,9 @@ public record Embed(Pipeline pipeline, String module, String javaPackage, Path c
 
     private void requireDistinctClasses() {
         Map<String, String> libraries = new HashMap<>();
-        for (PublishedFile file : pipeline.published()) {
-            String library = file.library().name();
+        for (String library : pipeline.libraries().stream().map(Library::name).toList()) {
             String other = libraries.putIfAbsent(className(library), library);
-            if (other != null && !other.equals(library)) {
+            if (other != null) {
                 throw new BuildException("The libraries '" + other + "' and '" + library + "' would both get the Java"
                         + " class " + javaPackage + "." + className(library) + ". Give them names that differ in more"
                         + " than punctuation.");

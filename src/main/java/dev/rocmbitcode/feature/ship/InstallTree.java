@@ -171,7 +171,6 @@ public final class InstallTree {
             scopes.add(scope);
             staged.addAll(scope.outputs());
         }
-        GraphExtension all = () -> scopes;
-        return all.wanting(staged);
+        return new GraphExtension.Some(scopes, staged);
     }
 }

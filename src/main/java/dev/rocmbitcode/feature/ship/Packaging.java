@@ -63,11 +63,7 @@ public final class Packaging implements GraphExtension {
 
     /** Each finished file, by a classifier that tells it from the others. */
     public SortedMap<String, Path> variants() {
-        boolean several = pipeline.published().stream()
-                        .map(file -> file.library().name())
-                        .distinct()
-                        .count()
-                > 1;
+        boolean several = pipeline.libraries().size() > 1;
         SortedMap<String, Path> files = new TreeMap<>();
         for (PublishedFile file : pipeline.published()) {
             Variant variant = file.variant();

@@ -1,13 +1,14 @@
 package dev.rocmbitcode.feature.test;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.Markup;
 import dev.rocmbitcode.feature.test.budgets.Resource;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestResult;
 import dev.rocmbitcode.feature.test.check.Verdict;
-import dev.rocmbitcode.pipeline.hsaco.Usage;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 
 /**
  * The results as Surefire's XML, which CI servers read: one file for each suite.
@@ -27,6 +23,7 @@ import javax.xml.stream.XMLStreamWriter;
  * @param module the module's name, which keeps its reports apart from other modules'
  */
 public record SurefireReports(Path directory, String module) {
+    /** A compiler's output may hold characters that XML cannot, even escaped. */
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}&&[^\\t\\n]]");
 
     /** Deletes this plugin's reports from an earlier run, and leaves Surefire's own alone. */
@@ -43,7 +40,9 @@ public record SurefireReports(Path directory, String module) {
             List<TestResult> own =
                     results.stream().filter(result -> result.suite() == suite).toList();
             if (!own.isEmpty()) {
-                AtomicFiles.write(file(suite), out -> write(out, className(suite), own));
+                String xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + suite(className(suite), own);
+                AtomicFiles.write(
+                        file(suite), NOT_IN_XML.matcher(xml).replaceAll("").getBytes(UTF_8));
                 files.add(file(suite));
             }
         }
@@ -58,73 +57,46 @@ public record SurefireReports(Path directory, String module) {
         return "rocm-bitcode." + module + "." + suite;
     }
 
-    private static void write(OutputStream out, String className, List<TestResult> results) throws IOException {
-        try {
-            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
-            xml.writeStartDocument("UTF-8", "1.0");
-            xml.writeCharacters("\n");
-            xml.writeStartElement("testsuite");
-            xml.writeAttribute("name", className);
-            xml.writeAttribute(
-                    "time", seconds(results.stream().map(TestResult::time).reduce(Duration.ZERO, Duration::plus)));
-            xml.writeAttribute("tests", String.valueOf(results.size()));
-            xml.writeAttribute("errors", "0");
-            xml.writeAttribute(
-                    "skipped",
-                    String.valueOf(TestResult.count(results, Verdict.Status.SKIPPED)
-                            + TestResult.count(results, Verdict.Status.UNSUPPORTED)));
-            xml.writeAttribute("failures", String.valueOf(TestResult.count(results, Verdict.Status.FAILED)));
-            for (TestResult result : results) {
-                xml.writeCharacters("\n  ");
-                writeCase(xml, className, result);
-            }
-            xml.writeCharacters("\n");
-            xml.writeEndDocument();
-            xml.close();
-        } catch (XMLStreamException e) {
-            throw new IOException(e.getMessage(), e);
-        }
+    private static Markup suite(String className, List<TestResult> results) {
+        Markup suite = Markup.of("testsuite")
+                .with("name", className)
+                .with("time", seconds(results.stream().map(TestResult::time).reduce(Duration.ZERO, Duration::plus)))
+                .with("tests", results.size())
+                .with("errors", 0)
+                .with(
+                        "skipped",
+                        TestResult.count(results, Verdict.Status.SKIPPED)
+                                + TestResult.count(results, Verdict.Status.UNSUPPORTED))
+                .with("failures", TestResult.count(results, Verdict.Status.FAILED));
+        results.forEach(result -> suite.text("\n  ").add(testCase(className, result)));
+        return suite.text("\n");
     }
 
-    private static void writeCase(XMLStreamWriter xml, String className, TestResult result) throws XMLStreamException {
-        xml.writeStartElement("testcase");
-        xml.writeAttribute("name", legal(result.name()));
-        xml.writeAttribute("classname", className);
-        xml.writeAttribute("time", seconds(result.time()));
-        String message = legal(result.verdict().message());
-        if (!result.is(Verdict.Status.PASSED)) {
-            xml.writeStartElement(result.is(Verdict.Status.FAILED) ? "failure" : "skipped");
-            xml.writeAttribute("message", message.lines().findFirst().orElse(""));
-            if (result.is(Verdict.Status.FAILED)) {
-                // Surefire's own parser takes a failure without a type for a pass.
-                xml.writeAttribute("type", "rocm-bitcode." + result.suite());
-            }
-            xml.writeCharacters(message);
-            xml.writeEndElement();
+    private static Markup testCase(String className, TestResult result) {
+        Markup test = Markup.of("testcase")
+                .with("name", result.name())
+                .with("classname", className)
+                .with("time", seconds(result.time()));
+        String message = result.verdict().message();
+        String summary = message.lines().findFirst().orElse("");
+        boolean passed = result.is(Verdict.Status.PASSED);
+        if (result.is(Verdict.Status.FAILED)) {
+            // Surefire's own parser takes a failure without a type for a pass.
+            test.add(Markup.of("failure")
+                    .with("message", summary)
+                    .with("type", "rocm-bitcode." + result.suite())
+                    .text(message));
+        } else if (!passed) {
+            test.add(Markup.of("skipped").with("message", summary).text(message));
         }
-        if (result.is(Verdict.Status.PASSED) || !result.verdict().output().isEmpty()) {
-            xml.writeStartElement("system-out");
-            xml.writeCharacters(legal(result.verdict().output()));
-            for (Usage usage : result.verdict().usages()) {
-                String amounts = Stream.of(Resource.values())
-                        .filter(resource -> resource != Resource.LDS || usage.ldsBytes() != 0)
-                        .map(resource -> resource.amount(usage))
-                        .collect(Collectors.joining(", "));
-                xml.writeCharacters(legal(usage.shown()) + ": " + amounts + "\n");
-            }
-            xml.writeEndElement();
+        if (passed || !result.verdict().output().isEmpty()) {
+            Markup output = Markup.of("system-out").text(result.verdict().output());
+            result.verdict()
+                    .usages()
+                    .forEach(usage -> output.text(usage.shown() + ": " + Resource.amounts(usage) + "\n"));
+            test.add(output);
         }
-        if (result.is(Verdict.Status.PASSED) && !message.isEmpty()) {
-            xml.writeStartElement("system-err");
-            xml.writeCharacters(message);
-            xml.writeEndElement();
-        }
-        xml.writeEndElement();
-    }
-
-    /** A compiler's output may hold characters that XML cannot, even escaped. */
-    private static String legal(String text) {
-        return NOT_IN_XML.matcher(text).replaceAll("");
+        return passed && !message.isEmpty() ? test.add(Markup.of("system-err").text(message)) : test;
     }
 
     private static String seconds(Duration time) {

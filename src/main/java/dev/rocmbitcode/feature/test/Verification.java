@@ -164,8 +164,7 @@ public final class Verification implements GraphExtension {
                         .filter(test -> passed.contains(test.planned().name()))
                         .map(KernelChecks.KernelTest::publish)
                         .toList());
-        GraphExtension all =
-                () -> Stream.concat(scopes.stream(), Stream.of(copies)).toList();
-        return all.wanting(copies.outputs());
+        return new GraphExtension.Some(
+                Stream.concat(scopes.stream(), Stream.of(copies)).toList(), copies.outputs());
     }
 }

@@ -13,7 +13,6 @@ import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.Frontend;
-import dev.rocmbitcode.pipeline.clang.pch.Precompiles;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
@@ -70,10 +69,7 @@ public final class Bindings implements GraphExtension {
         Library described = file.library().compiledAlso(file.library().name() + ".types", List.of("-g", "-O1", "-w"));
         Platform platform = file.variant().platform();
         Frontend frontend = new Frontend(context, described, platform, pipeline.files());
-        Precompiles precompiles = new Precompiles(context, frontend, pipeline.files(), pipeline.stagedHeaders());
-        List<Compile> compiles = Compile.all(context, frontend, precompiles);
-        compiles.forEach(compile -> actions.add(compile.action(precompiles)));
-        actions.addAll(precompiles.headerActions());
+        List<Compile> compiles = pipeline.compile(frontend, actions::add, compile -> compile);
         Path description = context.layout().object(described, platform, "exports.json");
         actions.add(Action.of(
                 "read the types of " + file.variant().fileName(),

@@ -1,10 +1,8 @@
 package dev.rocmbitcode.llvm.toolchain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rocmbitcode.base.io.AtomicFiles;
+import dev.rocmbitcode.base.io.ChecksummedRecords;
 import dev.rocmbitcode.base.io.Json;
-import dev.rocmbitcode.base.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,14 +32,10 @@ public final class DiscoveryCache<T> {
     public Optional<T> recall() {
         for (Path file : files) {
             try {
-                // The three lines are a digest, the queries and the answer. The digest catches damage that is still
-                // valid JSON.
-                List<String> lines = Files.readAllLines(file);
-                if (lines.size() == 3
-                        && lines.get(0).equals(Sha256.of(lines.subList(1, 3)))
-                        && RecordingFileSystem.isUnchanged(
-                                Json.parse(lines.get(1), Queries.class).answers())) {
-                    return Optional.of(Json.parse(lines.get(2), type));
+                Optional<Kept> kept = ChecksummedRecords.json(Files.readAllBytes(file), Kept.class);
+                if (kept.isPresent()
+                        && RecordingFileSystem.isUnchanged(kept.get().queries())) {
+                    return Optional.of(Json.parse(kept.get().answer(), type));
                 }
             } catch (IOException absentOrDamaged) {
                 // The next folder may have the answer. If none does, the caller computes it again.
@@ -52,8 +46,7 @@ public final class DiscoveryCache<T> {
 
     /** Saves an answer and its file queries in the first writable folder. */
     public void keep(T answer, Map<String, String> queries) {
-        List<String> lines = List.of(Json.line(new Queries(queries)), Json.line(answer));
-        byte[] bytes = (Sha256.of(lines) + "\n" + String.join("\n", lines)).getBytes(UTF_8);
+        byte[] bytes = ChecksummedRecords.json(new Kept(queries, Json.line(answer)));
         for (Path file : files) {
             try {
                 AtomicFiles.write(file, bytes);
@@ -64,5 +57,5 @@ public final class DiscoveryCache<T> {
         }
     }
 
-    private record Queries(Map<String, String> answers) {}
+    private record Kept(Map<String, String> queries, String answer) {}
 }

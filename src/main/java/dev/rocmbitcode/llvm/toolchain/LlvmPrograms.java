@@ -126,25 +126,7 @@ final class LlvmPrograms {
                     .or(() -> fileSystem.program(root.resolve("bin"), name).filter(path -> name.endsWith("-arch")))
                     .ifPresent(path -> found.put(name, path));
         }
-        demangler().ifPresent(path -> found.put(Toolchain.DEMANGLER, path));
+
         return found;
-    }
-
-    /** AMD's rocm-llvm package has no llvm-cxxfilt, and the g++ that it recommends brings binutils' c++filt. */
-    private Optional<Path> demangler() {
-        return in(bin, "llvm-cxxfilt")
-                .filter(this::demangles)
-                .or(() -> Stream.of("c++filt", "llvm-cxxfilt")
-                        .flatMap(name -> fileSystem.onPath(name).stream())
-                        .filter(this::demangles)
-                        .findFirst());
-    }
-
-    private boolean demangles(Path program) {
-        try {
-            return programQueries.ask(program, false, "-n", "_Z1fi").strip().equals("f(int)");
-        } catch (UnusableInstallException broken) {
-            return false;
-        }
     }
 }

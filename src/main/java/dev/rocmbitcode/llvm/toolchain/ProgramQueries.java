@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 final class ProgramQueries {
     private static final Pattern LOADER_LINE = Pattern.compile("(?m)^ *\\d+:\\t.*\\n?");
     private static final Pattern STARTED = Pattern.compile("\\ttransferring control: (.+)");
-    private static final Pattern LOADED = Pattern.compile("\\tcalling init: (.*/lib(?:LLVM|clang|lld|bfd)[^/\\n]*)\\n");
+    private static final Pattern LOADED = Pattern.compile("\\tcalling init: (.*/lib(?:LLVM|clang|lld)[^/\\n]*)\\n");
 
     private final RecordingFileSystem fileSystem;
     private final Processes processes;
@@ -71,7 +71,7 @@ final class ProgramQueries {
         LOADED.matcher(output).results().forEach(match -> code.add(Path.of(match.group(1))));
     }
 
-    /** The programs that have been run, the programs that those started, and their LLVM and binutils libraries. */
+    /** The programs that have been run, the programs that those started, and their LLVM libraries. */
     Set<Path> code() {
         return code;
     }

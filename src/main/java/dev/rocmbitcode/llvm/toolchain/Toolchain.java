@@ -40,12 +40,6 @@ public record Toolchain(
         String versionFlag,
         String fingerprint) {
 
-    static final String DEMANGLER = "demangler";
-
-    public boolean has(Tool tool) {
-        return programs.containsKey(tool);
-    }
-
     /** The program that does a tool's work. It must be run with the tool's {@link #arguments}. */
     public Path path(Tool tool) {
         return Path.of(tool.invocation(programs).get(0));
@@ -55,11 +49,6 @@ public record Toolchain(
     public List<String> arguments(Tool tool) {
         List<String> invocation = tool.invocation(programs);
         return invocation.subList(1, invocation.size());
-    }
-
-    /** LLVM's llvm-cxxfilt, or else binutils' c++filt. */
-    public Optional<Path> demangler() {
-        return companion(DEMANGLER);
     }
 
     public Optional<Path> companion(String name) {
@@ -79,7 +68,7 @@ public record Toolchain(
         for (Program program : programs.values()) {
             paths.add(program.path());
         }
-        demangler().ifPresent(paths::add);
+
         return paths;
     }
 

@@ -3,7 +3,6 @@ package dev.rocmbitcode.llvm.toolchain;
 import dev.rocmbitcode.base.io.Sha256;
 import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,18 +10,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
 
 /** Computes a digest of everything that affects a toolchain's output, since its version text is not enough. */
 final class ToolchainFingerprint {
-    private static final long LARGE = 10_000_000;
 
     private final RecordingFileSystem fileSystem;
     private final Path root;
     private final Sha256 digest = new Sha256();
     private final Set<Path> hashed = new HashSet<>();
-    private final Map<Path, FutureTask<String>> digests = new HashMap<>();
+    private final Map<Path, CompletableFuture<String>> digests = new HashMap<>();
 
     ToolchainFingerprint(RecordingFileSystem fileSystem, Path root) {
         this.fileSystem = fileSystem;
@@ -34,44 +31,30 @@ final class ToolchainFingerprint {
         digest.add(text.replace(root.toString(), ""));
     }
 
-    /** Starts to hash files that will be added, each in a thread of its own if it is large, as LLVM's programs are. */
+    /** Starts to hash files that will be added, as LLVM's programs are large. */
     void startHashing(Collection<Path> files) {
-        for (Path file : files) {
-            Path real = RecordingFileSystem.real(file);
-            if (fileSystem.isFile(file) && !digests.containsKey(real)) {
-                FutureTask<String> hashing = new FutureTask<>(() -> Sha256.of(real));
-                digests.put(real, hashing);
-                if (real.toFile().length() > LARGE) {
-                    Thread thread = new Thread(hashing, "rocm-bitcode-fingerprint");
-                    thread.setDaemon(true);
-                    thread.start();
-                }
-            }
+        files.forEach(file -> digests.computeIfAbsent(
+                RecordingFileSystem.real(file), real -> CompletableFuture.supplyAsync(() -> hash(real))));
+    }
+
+    private static String hash(Path file) {
+        try {
+            return Sha256.of(file);
+        } catch (IOException unreadable) {
+            return "";
         }
     }
 
     /** Adds the name and the content of each file that exists. */
     void addFiles(Collection<Path> files) throws IOException {
-        startHashing(files);
         for (Path file : files) {
             Path real = RecordingFileSystem.real(file);
-            FutureTask<String> hashing = digests.get(real);
-            if (hashing != null && hashed.add(real)) {
-                digest.add(String.valueOf(file.getFileName())).add(finish(hashing));
+            if (fileSystem.isFile(file) && hashed.add(real)) {
+                // If hashing has failed in the background, doing it here reports why.
+                String hex = digests.getOrDefault(real, CompletableFuture.completedFuture(""))
+                        .join();
+                digest.add(String.valueOf(file.getFileName())).add(hex.isEmpty() ? Sha256.of(real) : hex);
             }
-        }
-    }
-
-    private static String finish(FutureTask<String> hashing) throws IOException {
-        // This does nothing if a thread has started it.
-        hashing.run();
-        try {
-            return hashing.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("the build was interrupted");
         }
     }
 

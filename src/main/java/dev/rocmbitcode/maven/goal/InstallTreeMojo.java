@@ -1,5 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.feature.ship.Component;
@@ -45,7 +46,10 @@ abstract class InstallTreeMojo extends LibraryMojo {
         List<String> written = Values.words(components);
         return written.isEmpty()
                 ? List.of(unset)
-                : written.stream().map(Component::parse).distinct().toList();
+                : written.stream()
+                        .map(text -> Spelling.oneOf("a component", text, Component.values()))
+                        .distinct()
+                        .toList();
     }
 
     /** Lists the files of some components. Those of the others may be missing from the tree. */

@@ -8,12 +8,8 @@ import dev.rocmbitcode.build.BuildRequest;
 import dev.rocmbitcode.build.Caches;
 import dev.rocmbitcode.build.Planner;
 import dev.rocmbitcode.build.Session;
-import dev.rocmbitcode.build.config.ConfiguredHeaderElement;
-import dev.rocmbitcode.build.config.FileSetElement;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.build.config.LibraryConfig;
-import dev.rocmbitcode.build.config.ReplacementElement;
-import dev.rocmbitcode.build.config.SourceReader;
-import dev.rocmbitcode.build.config.SourceSetElement;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
@@ -42,269 +38,11 @@ import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.spi.connector.transport.TransporterProvider;
 import org.jspecify.annotations.Nullable;
 
-/** The parameters of the goals that build libraries. They all plan the same graph, and ask for different parts. */
-abstract class LibraryMojo extends RocmMojo {
-    /** The library's name. Default: the artifactId. */
-    @PerLibrary
-    @Parameter(property = "rocm.name")
-    @Nullable
-    String name;
-
-    /** Where the sources are. Default: src/main/hip. */
-    @PerLibrary
-    @Parameter(property = "rocm.sourceDirectory")
-    @Nullable
-    String sourceDirectory;
-
-    /**
-     * Globs of the sources. A header that a glob matches is compiled as a source. Default: every .hip, .cpp, .cc, .cxx and
-     * .cu file.
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> includes;
-
-    /** Globs of the sources to leave out. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> excludes;
-
-    /**
-     * Groups of sources that can be switched on and off. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
-     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A disabled set's files are not compiled, even if the library's own globs match them.
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<SourceSetElement> sourceSets;
-
-    /**
-     * Folders to search for headers, in order, after the source directory and the public headers. One that is just an
-     * unset property is left out.
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> includeDirectories;
-
-    /**
-     * The headers to stage in include/. Each fileSet may have directory, includes, excludes and outputDirectory.
-     * Default: all of src/main/include.
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<FileSetElement> publicHeaders;
-
-    /**
-     * Public headers to make from CMake templates, as configure_file does, with Maven's properties for variables. Each
-     * configuredHeader has a template, and may have name, atOnly and escapeQuotes.
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<ConfiguredHeaderElement> configuredHeaders;
-
-    /** Macros, each as NAME or NAME=value. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> defines;
-
-    /** Macros that are part of the library's ABI: it is compiled with them, and so are the modules that depend on it. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> publicDefines;
-
-    /** Files of bitcode (.bc) or text IR (.ll) to link in with the sources. In a path, {target} is replaced by the processor. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> prebuilt;
-
-    /** The C++ standard. Default: c++17. */
-    @PerLibrary
-    @Parameter(property = "rocm.cxxStandard")
-    @Nullable
-    String cxxStandard;
-
-    /** More arguments for clang, one in each element. They follow the plugin's own and $CXXFLAGS. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> compilerArguments;
-
-    /** Release (-O3), RelWithDebInfo (-O3 -g), Debug (-O1 -g -ggdb3) or DebugFast (-O1 -g). Default: Release. */
-    @PerLibrary
-    @Parameter(property = "rocm.buildType")
-    @Nullable
-    String buildType;
-
-    /**
-     * 0, 1, 2, 3, s or z, as a last -O would give it. Default: the last -O in $CXXFLAGS and compilerArguments, else that
-     * of the build type.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.optimization")
-    @Nullable
-    String optimization;
-
-    /** Whether the library has debug information. Default: as the build type says. */
-    @PerLibrary
-    @Parameter(property = "rocm.debugInfo")
-    @Nullable
-    String debugInfo;
-
-    /**
-     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942, for which the alias and its processor each get a file. Default: $GPU_TARGETS, else
-     * this machine's GPUs.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.gpuTargets")
-    @Nullable
-    List<String> gpuTargets;
-
+/** What the goals that build libraries share. They all plan the same graph, and ask for different parts. */
+abstract class LibraryMojo extends PerLibraryMojo {
     /** What to do where there is no target: fail, or skip with a warning. Default: fail. */
     @Parameter(property = "rocm.ifNoGpuTargets")
     private @Nullable String ifNoGpuTargets;
-
-    /**
-     * Whether each target ID gets a library. Otherwise each processor gets one, which links into kernels with any
-     * xnack or sramecc setting. Default: false.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.keepTargetFeatures")
-    @Nullable
-    String keepTargetFeatures;
-
-    /** Any of 4, 5, 6 and none. With none, a library serves kernels of version 5 and later. Default: none. */
-    @PerLibrary
-    @Parameter(property = "rocm.codeObjectVersions")
-    @Nullable
-    List<String> codeObjectVersions;
-
-    /**
-     * The name of each file in lib/, with {name}, {target} and {cov}. Default: lib{name}_{target}.bc, and
-     * lib{name}_{target}_co{cov}.bc for a numbered version.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.fileName")
-    @Nullable
-    String fileName;
-
-    /**
-     * The functions and variables to export: symbol names, C++ names or signatures, or globs. One that matches nothing
-     * is an error. Default: strong, weak, weak_odr and used definitions.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.exports")
-    @Nullable
-    List<String> exports;
-
-    /**
-     * Headers whose device functions and variables are exported, and must be defined. Each is a path in the project, or
-     * a name that can be included.
-     */
-    @PerLibrary
-    @Parameter(property = "rocm.exportHeaders")
-    @Nullable
-    List<String> exportHeaders;
-
-    /** Symbols to take out of what the other rules export, written like exports. They need no definition. */
-    @PerLibrary
-    @Parameter(property = "rocm.excludeExports")
-    @Nullable
-    List<String> excludeExports;
-
-    /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
-    @PerLibrary
-    @Parameter(property = "rocm.imports")
-    @Nullable
-    List<String> imports;
-
-    /** Whether to link what is needed of ocml and ockl, or leave them external, to the consumer. Default: link. */
-    @PerLibrary
-    @Parameter(property = "rocm.deviceLibraries")
-    @Nullable
-    String deviceLibraries;
-
-    /** A pipeline for opt, which follows internalize and globaldce. Default: clang's own for the level and the arguments. */
-    @PerLibrary
-    @Parameter(property = "rocm.passes")
-    @Nullable
-    String passes;
-
-    /** Attributes of functions and their parameters to remove, such as target-cpu or noundef. */
-    @PerLibrary
-    @Parameter(property = "rocm.stripAttributes")
-    @Nullable
-    List<String> stripAttributes;
-
-    /** Module flags to remove, with the metadata that refers to them, such as nvvm-reflect-ftz. */
-    @PerLibrary
-    @Parameter(property = "rocm.stripModuleFlags")
-    @Nullable
-    List<String> stripModuleFlags;
-
-    /** Named metadata to remove, such as llvm.ident, or kinds of attachment, such as tbaa. */
-    @PerLibrary
-    @Parameter(property = "rocm.stripMetadata")
-    @Nullable
-    List<String> stripMetadata;
-
-    /**
-     * Edits to each line of the text IR, after stripping. Each replacement has a pattern (a Java regular expression),
-     * with (empty deletes the match) and optional (whether it may match nothing).
-     */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<ReplacementElement> replacements;
-
-    /** Whether the final IR is kept as a .ll file under obj/. Default: false. */
-    @PerLibrary
-    @Parameter(property = "rocm.keepText")
-    @Nullable
-    String keepText;
-
-    /** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: false. */
-    @PerLibrary
-    @Parameter(property = "rocm.codeObjects")
-    @Nullable
-    String codeObjects;
-
-    /** Whether headers that several sources start with are precompiled. Default: true. */
-    @PerLibrary
-    @Parameter(property = "rocm.precompiledHeaders")
-    @Nullable
-    String precompiledHeaders;
-
-    /** Whether a large library is optimized in pieces, in parallel and each cached by itself. Default: true. */
-    @PerLibrary
-    @Parameter(property = "rocm.splitOptimization")
-    @Nullable
-    String splitOptimization;
-
-    /** Where the host library's sources are. Default: src/main/host, for the module's first library. */
-    @PerLibrary
-    @Parameter(property = "rocm.hostSourceDirectory")
-    @Nullable
-    String hostSourceDirectory;
-
-    /** More arguments for compiling the host library, one in each element. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> hostCompilerArguments;
-
-    /** More arguments for linking the host library, one in each element. */
-    @PerLibrary
-    @Parameter
-    @Nullable
-    List<String> hostLinkerArguments;
 
     /**
      * Several libraries in one module. Each library takes the parameters that describe a library, and inherits the
@@ -408,11 +146,11 @@ abstract class LibraryMojo extends RocmMojo {
                 || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
                 || new Artifacts(module).isBitcodePackaging()
-                || Files.exists(module.inputs().examine(module.paths().resolve(SourceReader.DEFAULT_DIRECTORY)));
+                || Files.exists(module.inputs().examine(module.paths().resolve(DefaultFolders.SOURCES)));
         boolean bystander = !module.project().getModules().isEmpty()
                 || module.session().getAllProjects().size() > 1;
         if (!described && bystander) {
-            module.infoOnce("No " + SourceReader.DEFAULT_DIRECTORY + " in this module, so there is nothing to build");
+            module.infoOnce("No " + DefaultFolders.SOURCES + " in this module, so there is nothing to build");
         }
         return !described && bystander;
     }

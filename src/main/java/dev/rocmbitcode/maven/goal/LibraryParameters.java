@@ -3,7 +3,6 @@ package dev.rocmbitcode.maven.goal;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.build.config.LibraryConfig;
-import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.maven.session.Expressions;
 import java.lang.reflect.Field;
 import java.util.HashMap;
@@ -16,17 +15,16 @@ import org.codehaus.plexus.component.configurator.converters.lookup.DefaultConve
 import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the {@link PerLibrary} parameters, at the top level and in each {@code <library>}. */
+/** Gathers the parameters of {@link PerLibraryMojo}, at the top level and in each {@code <library>}. */
 final class LibraryParameters {
     private final Map<String, Field> fields = new HashMap<>();
     private final Expressions expressions;
 
     LibraryParameters(Expressions expressions) {
         this.expressions = expressions;
-        for (Field field : LibraryMojo.class.getDeclaredFields()) {
-            if (field.isAnnotationPresent(PerLibrary.class)) {
-                fields.put(field.getName(), field);
-            }
+        for (Field field : PerLibraryMojo.class.getDeclaredFields()) {
+            field.setAccessible(true);
+            fields.put(field.getName(), field);
         }
     }
 
@@ -36,7 +34,6 @@ final class LibraryParameters {
     List<LibraryConfig> read(LibraryMojo mojo, @Nullable PlexusConfiguration libraries) {
         Map<String, Object> topLevel = values(mojo);
         if (libraries == null || libraries.getChildCount() == 0) {
-            requireNoText(libraries);
             return List.of(LibraryConfig.of(topLevel));
         }
         return Stream.of(libraries.getChildren())
@@ -49,7 +46,6 @@ final class LibraryParameters {
      * are.
      */
     private LibraryMojo configured(PlexusConfiguration library) {
-        requireNoText(library);
         for (PlexusConfiguration element : library.getChildren()) {
             if (!fields.containsKey(element.getName())) {
                 throw new BuildException("<" + element.getName() + "> is not a parameter of a <library>."
@@ -70,15 +66,6 @@ final class LibraryParameters {
             throw new BuildException("A <library> cannot be read: " + e.getMessage(), e);
         }
         return spare;
-    }
-
-    private static void requireNoText(@Nullable PlexusConfiguration element) {
-        if (element != null
-                && element.getChildCount() == 0
-                && Values.text(element.getValue(null)).isPresent()) {
-            throw new BuildException("<" + element.getName() + "> holds the text '" + element.getValue(null)
-                    + "'. Write each library as <library><name>...</name></library>, inside <libraries>.");
-        }
     }
 
     private Map<String, Object> values(LibraryMojo mojo) {

@@ -3,7 +3,9 @@ package dev.rocmbitcode.maven.goal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.build.config.ProjectPaths;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.feature.test.SurefireReports;
@@ -23,7 +25,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -147,13 +148,16 @@ public final class TestMojo extends LibraryMojo {
         ProjectPaths paths = module.paths();
         Optional<Path> baseline = paths.optional(apiBaseline).map(Baseline::locate);
         baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
-        String tier = Values.choice("testTier", testTier, "standard", "quick", "comprehensive", "full");
         return new TestPlan(
-                TestSource.find(module.info(), "testSourceDirectory", testSourceDirectory, "src/test/hip"),
+                TestSource.find(module.info(), "testSourceDirectory", testSourceDirectory, DefaultFolders.TEST_KERNELS),
                 programs(module),
-                Tier.valueOf(tier.toUpperCase(Locale.ROOT)),
+                Values.text(testTier)
+                        .map(text -> Spelling.oneOf("a testTier", text, Tier.values()))
+                        .orElse(Tier.STANDARD),
                 Values.list(testFilter),
-                Values.list(skipSuites).stream().map(Suite::named).collect(toSet()),
+                Values.list(skipSuites).stream()
+                        .map(text -> Spelling.oneOf("a suite for skipSuites", text, Suite.values()))
+                        .collect(toSet()),
                 Values.patterns(Values.list(skipExports)),
                 new Budgets(present(budgets).map(BudgetElement::read).toList()),
                 present(consumers).map(consumer -> consumer.read(module.info())).toList(),
@@ -161,8 +165,8 @@ public final class TestMojo extends LibraryMojo {
     }
 
     private ProgramPlan programs(MavenModule module) {
-        List<TestSource> sources =
-                TestSource.find(module.info(), "testProgramDirectory", testProgramDirectory, "src/test/programs");
+        List<TestSource> sources = TestSource.find(
+                module.info(), "testProgramDirectory", testProgramDirectory, DefaultFolders.TEST_PROGRAMS);
         boolean onGpu = Values.choice("testRunner", testRunner, "cpu", "gpu").equals("gpu");
         List<String> launcher = new ArrayList<>(Values.command("testLauncher", testLauncher));
         if (sources.isEmpty() && (onGpu || !launcher.isEmpty())) {

@@ -48,10 +48,6 @@ public final class ToolchainMojo extends RocmMojo {
                             ? "none, and none is needed: opt does its work"
                             : program.path() + "  " + program.version() + "  (from " + program.origin() + ")");
         }
-        row(
-                log,
-                "demangler",
-                toolchain.demangler().map(Path::toString).orElse("none: install binutils to export by C++ name"));
         row(log, "HIP", toolchain.hipVersion());
         row(log, "device libraries", toolchain.deviceLibraries());
         row(log, "targets", String.join(" ", toolchain.processors()));

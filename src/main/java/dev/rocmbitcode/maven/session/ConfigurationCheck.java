@@ -44,6 +44,8 @@ public final class ConfigurationCheck {
             "<configuredHeader><template>config.h.in</template></configuredHeader>",
             "consumers",
             "<consumer><name>triton</name></consumer>",
+            "libraries",
+            "<library><name>wave</name></library>",
             "publicHeaders",
             "<fileSet><directory>include</directory></fileSet>",
             "replacements",

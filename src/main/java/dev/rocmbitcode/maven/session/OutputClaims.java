@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.AtomicFiles;
 import dev.rocmbitcode.base.io.Locations;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.UserFiles;
@@ -24,9 +25,6 @@ import org.apache.maven.project.MavenProject;
  * Between runs, a file in the output folder names its owner.
  */
 public record OutputClaims(MavenModule module, Path output) implements UserFiles.Neighbours {
-    private static final List<String> CONVENTIONAL =
-            List.of("src/main/hip", "src/main/include", "src/main/host", "src/test/hip");
-
     /**
      * The conventional source folders of the other modules. A module that runs later has not declared its real inputs
      * yet.
@@ -35,7 +33,7 @@ public record OutputClaims(MavenModule module, Path output) implements UserFiles
     public List<UserFiles.Selection> inputs() {
         List<UserFiles.Selection> all = new ArrayList<>();
         for (MavenProject other : otherModules()) {
-            for (String folder : CONVENTIONAL) {
+            for (String folder : DefaultFolders.ALL) {
                 all.add(new UserFiles.Selection(
                         "the files in " + folder + " of " + other.getArtifactId(),
                         other.getBasedir().toPath().resolve(folder),

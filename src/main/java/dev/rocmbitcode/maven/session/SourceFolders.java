@@ -1,7 +1,7 @@
 package dev.rocmbitcode.maven.session;
 
 import dev.rocmbitcode.base.io.Roots;
-import dev.rocmbitcode.build.config.SourceReader;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -29,7 +29,7 @@ public final class SourceFolders extends AbstractMavenLifecycleParticipant {
             if (project.getPackaging().equals(Reactor.TYPE)) {
                 Path base = project.getBasedir().toPath();
                 Set<Path> folders = new LinkedHashSet<>();
-                List.of(SourceReader.DEFAULT_DIRECTORY, "src/main/include", "src/main/host")
+                List.of(DefaultFolders.SOURCES, DefaultFolders.HEADERS, DefaultFolders.HOST_SOURCES)
                         .forEach(name -> folders.add(base.resolve(name)));
                 Properties properties = new Properties();
                 properties.putAll(project.getProperties());

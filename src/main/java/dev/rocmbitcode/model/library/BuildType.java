@@ -1,8 +1,5 @@
 package dev.rocmbitcode.model.library;
 
-import dev.rocmbitcode.base.error.BuildException;
-import dev.rocmbitcode.base.error.Spelling;
-import java.util.Arrays;
 import java.util.List;
 
 /** A preset for optimization and debug information. No preset uses -O0, which overflows a GPU's scratch space. */
@@ -20,15 +17,9 @@ public enum BuildType {
         this.optimization = optimization;
     }
 
-    public static BuildType parse(String text) {
-        for (BuildType type : values()) {
-            if (type.text.equalsIgnoreCase(text)) {
-                return type;
-            }
-        }
-        List<String> names = Arrays.stream(values()).map(type -> type.text).toList();
-        throw new BuildException("'" + text + "' is not a build type. Use one of " + String.join(", ", names) + "."
-                + Spelling.hint(text, names));
+    @Override
+    public String toString() {
+        return text;
     }
 
     public Optimization optimization() {

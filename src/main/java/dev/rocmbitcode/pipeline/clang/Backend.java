@@ -42,11 +42,15 @@ public record Backend(Tools tools, CompileOptions options, GpuTarget target, int
         return newDriver && tools.llvmMajor() >= 21 ? linkerArguments("--lto-partitions=8") : linkerArguments();
     }
 
+    public static String versionForLld(int version) {
+        return "-plugin-opt=-amdhsa-code-object-version=" + version;
+    }
+
     private List<String> linkerArguments(String ofTheDriver) {
         int level = options.optimization(target).linkerLevel();
         List<String> arguments = new ArrayList<>(List.of(
                 ofTheDriver,
-                "-plugin-opt=-amdhsa-code-object-version=" + version,
+                versionForLld(version),
                 "-plugin-opt=mcpu=" + target.processor(),
                 "-plugin-opt=O" + level));
         if (tools.llvmMajor() >= 17) {

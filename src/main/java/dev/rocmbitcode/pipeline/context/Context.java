@@ -1,8 +1,6 @@
 package dev.rocmbitcode.pipeline.context;
 
-import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Roots;
-import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.bundle.Upstream;
 import java.time.Instant;
@@ -33,18 +31,5 @@ public record Context(
 
     public Tools tools() {
         return new Tools(toolchain);
-    }
-
-    /**
-     * A program that only some work needs.
-     *
-     * @param debianPackage the package that has it, without LLVM's version
-     * @param need what needs it, in the plural
-     */
-    public Command companion(String name, String debianPackage, String need) {
-        return toolchain
-                .companion(name)
-                .map(Command::of)
-                .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
     }
 }

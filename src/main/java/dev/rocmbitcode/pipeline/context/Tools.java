@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline.context;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
@@ -7,7 +8,6 @@ import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 
 /**
  * The toolchain's programs, as commands for a task to run. Everything that it exposes is covered by the toolchain's
@@ -35,9 +35,17 @@ public final class Tools {
         return text;
     }
 
-    /** LLVM's llvm-cxxfilt, or else binutils' c++filt. */
-    public Optional<Path> demangler() {
-        return toolchain.demangler();
+    /**
+     * A program that only some work needs. A job adds its content to the cache key when it runs it.
+     *
+     * @param debianPackage the package that has it, without LLVM's version
+     * @param need what needs it, in the plural
+     */
+    public Command companion(String name, String debianPackage, String need) {
+        return toolchain
+                .companion(name)
+                .map(Command::of)
+                .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
     }
 
     public int llvmMajor() {

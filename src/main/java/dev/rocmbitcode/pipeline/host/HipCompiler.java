@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline.host;
 
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -72,7 +73,7 @@ public record HipCompiler(
 
     /** Before LLVM 17 the back end does not read the version from the bitcode, and the driver does not tell lld. */
     private List<String> versionForTheLinker() {
-        return List.of("-Qunused-arguments", "-Xoffload-linker", "-plugin-opt=-amdhsa-code-object-version=" + version);
+        return List.of("-Qunused-arguments", "-Xoffload-linker", Backend.versionForLld(version));
     }
 
     private List<String> offloading() {

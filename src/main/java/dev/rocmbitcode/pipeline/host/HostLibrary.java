@@ -50,13 +50,13 @@ public final class HostLibrary {
 
     /** The actions that compile the host sources and link them with the library's exports and the dependencies' host libraries. */
     public List<Action> actions(
-            List<Path> stagedHeaders, List<Path> dependencies, List<PublishedFile> published, Path hostSymbols) {
+            List<Path> headerCopies, List<Path> dependencies, List<PublishedFile> published, Path hostSymbols) {
         List<Action> actions = new ArrayList<>();
         List<Path> objects = new ArrayList<>();
         for (Path source : side.sources()) {
             Path object = context.layout().hostObject(library, context.layout().flatName(source) + ".o");
             objects.add(object);
-            actions.add(compiler.compile(source, object).action().after(stagedHeaders));
+            actions.add(compiler.compile(source, object).action().after(headerCopies));
         }
         Command link = compiler.link()
                 .args("-shared", "-Xlinker", "-soname=" + file().getFileName(), "-Xlinker", "-rpath=$ORIGIN")

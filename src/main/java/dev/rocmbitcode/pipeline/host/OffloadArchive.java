@@ -86,13 +86,13 @@ public record OffloadArchive(
                 "archive " + archive.getFileName(),
                 new OffloadArchive(
                         context.tools(),
-                        context.companion(BUNDLER, BUNDLER_PACKAGE, need),
+                        context.tools().companion(BUNDLER, BUNDLER_PACKAGE, need),
                         // LLVM 22 renamed it.
                         toolchain
                                 .companion("llvm-offload-binary")
                                 .or(() -> toolchain.companion(PACKAGER))
                                 .map(Command::of),
-                        context.companion("llvm-ar", "llvm", need),
+                        context.tools().companion("llvm-ar", "llvm", need),
                         members,
                         hostSymbols,
                         archive));
@@ -120,7 +120,7 @@ public record OffloadArchive(
         // LLVM 15 looks for device code only in an archive that -l names.
         // LLVM 19 serves the host's symbols only in one that a path names.
         return tools.llvmMajor() > 15
-                ? command.path("", archive)
+                ? command.input(archive)
                 : command.path("-L", requireNonNull(archive.getParent()))
                         .args(String.valueOf(archive.getFileName()).replaceFirst("^lib(.*)\\.a$", "-l$1"));
     }
@@ -157,7 +157,7 @@ public record OffloadArchive(
             }
             Path packed = job.scratch("packed");
             job.runInScratch(pack.args("-o", "packed"));
-            compile = compile.args("-Xclang").path("-fembed-offload-object=", packed);
+            compile = compile.args("-Xclang").input("-fembed-offload-object=", packed);
         } else {
             job.warn(archive.getFileName() + " serves only clang's old offload driver, as there is no " + PACKAGER
                     + " beside the compiler. It comes with " + BUNDLER + ".");
@@ -177,12 +177,12 @@ public record OffloadArchive(
                         "-type=o",
                         "-targets=host-" + Files.readString(triple).strip() + device
                                 + String.join(device, files.keySet()))
-                .path("-input=", host);
+                .input("-input=", host);
         for (Path file : files.values()) {
-            bundle = bundle.path("-input=", file);
+            bundle = bundle.input("-input=", file);
         }
         Path object = job.scratch("bitcode.o");
-        job.run(bundle.path("-output=", object));
+        job.run(bundle.output("-output=", object));
         return object;
     }
 }

@@ -22,8 +22,8 @@ public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command l
                 context.tools(),
                 backend.target(),
                 backend.version(),
-                context.companion("ld.lld", "lld", need).args(arguments),
-                context.companion("llvm-readelf", "llvm", need));
+                context.tools().companion("ld.lld", "lld", need).args(arguments),
+                context.tools().companion("llvm-readelf", "llvm", need));
     }
 
     /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */

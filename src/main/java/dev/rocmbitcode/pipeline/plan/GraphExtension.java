@@ -16,17 +16,9 @@ public interface GraphExtension {
 
     /** The same actions, but only those needed for the given files are run. */
     default GraphExtension wanting(List<Path> files) {
-        List<Scope> scopes = scopes();
-        return new GraphExtension() {
-            @Override
-            public List<Scope> scopes() {
-                return scopes;
-            }
-
-            @Override
-            public List<Path> wanted() {
-                return files;
-            }
-        };
+        return new Some(scopes(), files);
     }
+
+    /** Some actions, of which only those run that the wanted files need. */
+    record Some(List<Scope> scopes, List<Path> wanted) implements GraphExtension {}
 }

@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline.plan;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Graph;
 import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Library;
@@ -27,10 +28,10 @@ import dev.rocmbitcode.pipeline.stage.Link;
 import dev.rocmbitcode.pipeline.stage.LinkCodeObject;
 import dev.rocmbitcode.pipeline.stage.Merge;
 import dev.rocmbitcode.pipeline.stage.Optimize;
+import dev.rocmbitcode.pipeline.stage.PublicHeaders;
 import dev.rocmbitcode.pipeline.stage.Publish;
 import dev.rocmbitcode.pipeline.stage.ReadExportHeader;
 import dev.rocmbitcode.pipeline.stage.Rewrite;
-import dev.rocmbitcode.pipeline.stage.StageHeaders;
 import dev.rocmbitcode.pipeline.stage.Unpack;
 import dev.rocmbitcode.pipeline.stage.WriteManifest;
 import java.nio.file.Path;
@@ -40,6 +41,8 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Joins the stages into the one graph that builds all libraries of a module. */
 public final class Pipeline {
@@ -56,7 +59,7 @@ public final class Pipeline {
     private final List<PublishedFile> published = new ArrayList<>();
     private final Map<Path, LoadableFile> codeObjects = new LinkedHashMap<>();
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
-    private final List<Path> stagedHeaders = new ArrayList<>();
+    private final List<Path> headerCopies = new ArrayList<>();
     private final List<Path> ownParts = new ArrayList<>();
     private final Collection<String> headerNames;
 
@@ -77,18 +80,18 @@ public final class Pipeline {
             Preflight.check(library, own, context);
             frontends.addAll(own);
         }
-        StageHeaders headers = new StageHeaders(context, libraries);
+        PublicHeaders headers = new PublicHeaders(context, libraries);
         headerNames = headers.names();
-        stagedHeaders.addAll(add(Milestone.COMPILED, headers.actions(files)));
-        stagedHeaders.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
+        headerCopies.addAll(add(Milestone.COMPILED, headers.actions(files)));
+        headerCopies.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
         // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
-        stagedHeaders.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
+        headerCopies.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
 
         frontends.forEach(this::plan);
         add(
                 Milestone.FINISHED,
                 WriteManifest.action(context, published, headerNames)
-                        .after(stagedHeaders)
+                        .after(headerCopies)
                         .after(ownParts));
         hostSymbols = new HostSymbols(context);
         for (Library library : libraries) {
@@ -105,7 +108,7 @@ public final class Pipeline {
                         : Unpack.hostLibraries(context.dependencies().linked()));
         hostLibraries.forEach(host -> add(
                 Milestone.HOST,
-                host.actions(stagedHeaders, needed, published(host.library()), hostSymbols.of(host.library()))));
+                host.actions(headerCopies, needed, published(host.library()), hostSymbols.of(host.library()))));
 
         // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
         graph = new Graph(
@@ -116,7 +119,7 @@ public final class Pipeline {
     private void plan(Frontend frontend) {
         Library library = frontend.library();
         Platform platform = frontend.platform();
-        Precompiles precompiles = new Precompiles(context, frontend, files, stagedHeaders);
+        Precompiles precompiles = new Precompiles(context, frontend, files, headerCopies);
         List<Unit> units = planUnits(frontend, precompiles);
         List<ReadExportHeader.Declared> declared = planExportHeaders(frontend, precompiles);
         add(Milestone.COMPILED, precompiles.headerActions());
@@ -155,7 +158,7 @@ public final class Pipeline {
     private List<Unit> planUnits(Frontend frontend, Precompiles precompiles) {
         List<Unit> units = new ArrayList<>();
         for (Compile compile : Compile.all(context, frontend, precompiles)) {
-            add(Milestone.COMPILED, compile.action(precompiles));
+            add(Milestone.COMPILED, compile.action(precompiles, compile));
             units.add(new Unit(context.roots().name(compile.source()), compile.bitcode()));
         }
         for (Path file : frontend.library().prebuilt(frontend.platform().target())) {
@@ -231,6 +234,19 @@ public final class Pipeline {
         return outputs;
     }
 
+    /**
+     * Plans the compiles of more sources for a goal, with their precompiled headers.
+     *
+     * @param wrap gives the task that runs a compile
+     */
+    public List<Compile> compile(Frontend frontend, Consumer<Action> actions, Function<Compile, Task> wrap) {
+        Precompiles precompiles = new Precompiles(context, frontend, files, headerCopies);
+        List<Compile> compiles = Compile.all(context, frontend, precompiles);
+        compiles.forEach(compile -> actions.accept(compile.action(precompiles, wrap.apply(compile))));
+        precompiles.headerActions().forEach(actions);
+        return compiles;
+    }
+
     /** The same graph, but with every library optimized whole. */
     public Graph unsplitGraph() {
         return new Pipeline(context, libraries, false).graph;
@@ -274,8 +290,8 @@ public final class Pipeline {
     }
 
     /** The files that every compile waits for. */
-    public List<Path> stagedHeaders() {
-        return stagedHeaders;
+    public List<Path> headerCopies() {
+        return headerCopies;
     }
 
     public SourceFiles files() {

@@ -8,11 +8,9 @@ import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Limit;
 import dev.rocmbitcode.model.library.Processors;
-import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
-import dev.rocmbitcode.pipeline.symbols.Demangler;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +21,7 @@ public final class Preflight {
     private Preflight() {}
 
     static void check(Library library, List<Frontend> frontends, Context context) {
-        requireDemangler(library, context.toolchain());
+
         requireSources(
                 library, frontends, !context.dependencies().linked().upstreams().isEmpty());
         new Compatibility(library, context.dependencies(), context.toolchain()).check();
@@ -70,25 +68,6 @@ public final class Preflight {
         List<String> names = new ArrayList<>(toolchain.processors());
         names.addAll(Processors.all());
         return unknown + "." + Spelling.hint(processor, names) + " If it is a new GPU, it needs a newer LLVM.";
-    }
-
-    /**
-     * Fails early if a pattern is clearly a C++ name and there is no demangler. Whether other patterns need one is
-     * known only once the symbols are.
-     */
-    private static void requireDemangler(Library library, Toolchain toolchain) {
-        if (toolchain.demangler().isEmpty()) {
-            for (List<SymbolPattern> patterns : List.of(
-                    library.api().exports(),
-                    library.api().imports(),
-                    library.api().excluded())) {
-                for (SymbolPattern pattern : patterns) {
-                    if (pattern.text().matches(".*([(<]|::operator\\b).*")) {
-                        throw Demangler.missing(library.name() + " selects symbols by the C++ name '" + pattern + "'");
-                    }
-                }
-            }
-        }
     }
 
     private static void requireSources(Library library, List<Frontend> frontends, boolean hasDependencies) {

@@ -80,11 +80,7 @@ public record Compile(
         return compiles;
     }
 
-    public Action action(Precompiles precompiles) {
-        return action(precompiles, this);
-    }
-
-    /** The action for a task that wraps this one. */
+    /** The action for this task, or for one that wraps it. */
     public Action action(Precompiles precompiles, Task task) {
         Action action = Action.of("compile " + label, task)
                 .is(Action.Trait.COMPILES)

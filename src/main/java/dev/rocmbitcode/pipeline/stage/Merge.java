@@ -92,7 +92,7 @@ public record Merge(
         defaults.retainAll(rules.overridable());
         // Reapply default visibility, since a caller's hidden declaration makes an export hidden. Also delete clang's
         // marker variables, which a part from an earlier release of the plugin may have.
-        ModuleEdits edits = ModuleEdits.exporting(exports, reveals, rules.markers());
+        ModuleEdits edits = new ModuleEdits(exports, reveals, Set.of(), Set.of(), rules.markers());
         Pruning pruning = new Pruning(module, edits, visible);
         defaults.retainAll(pruning.left().keySet());
         return visible.addAll(defaults) ? new Pruning(module, edits, visible) : pruning;

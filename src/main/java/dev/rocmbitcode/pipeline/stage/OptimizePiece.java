@@ -30,7 +30,7 @@ public record OptimizePiece(
     static OptimizePiece of(Job job, Optimizer optimizer, Path text) throws IOException {
         String digest = Sha256.of(text);
         String name = digest.substring(0, 16);
-        return new OptimizePiece(optimizer, digest, text, job.partOutput(name + ".ll"), job.partOutput(name + ".log"));
+        return new OptimizePiece(optimizer, digest, text, job.forkOutput(name + ".ll"), job.forkOutput(name + ".log"));
     }
 
     @Override
@@ -38,7 +38,7 @@ public record OptimizePiece(
         optimizer.inputs().doubt().ifPresent(job::retryNextTime);
         Path printed = job.scratch("optimized.ll");
         Command command =
-                optimizer.command().args("-S").path("", text).args("-o").output(printed);
+                optimizer.command().args("-S").unkeyedInput(text).args("-o").output(printed);
         Exit exit = job.attempt(command);
         if (!exit.succeeded()) {
             throw job.failure(command, exit);

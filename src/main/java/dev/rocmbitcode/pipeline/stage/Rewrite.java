@@ -10,7 +10,6 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
-import dev.rocmbitcode.llvm.ir.edit.Replacer;
 import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
@@ -118,12 +117,7 @@ public record Rewrite(
     private void edit(Job job, Path module, String where) throws IOException {
         Path before = tools.disassemble(job, module, "optimized.ll");
         Path after = job.scratch("rewritten.ll");
-        Rewriter.Outcome outcome;
-        try {
-            outcome = Rewriter.rewrite(before, after, edits, job.timeout());
-        } catch (Replacer.Runaway e) {
-            throw runaway(e, where);
-        }
+        Rewriter.Outcome outcome = Rewriter.rewrite(before, after, edits, job.timeout(), where);
         if (!outcome.unmatched().isEmpty()) {
             throw new BuildException(
                     "The replacement '" + outcome.unmatched().get(0).pattern() + "' matches no line of " + where
@@ -152,15 +146,5 @@ public record Rewrite(
                 .forEach((intrinsic, names) ->
                         names.forEach(name -> removals.add("-force-remove-attribute=" + intrinsic + ":" + name)));
         return tools.command(Tool.OPT).args("-passes=forceattrs").args(removals);
-    }
-
-    private static BuildException runaway(Replacer.Runaway cause, String where) {
-        String remedy = cause.timedOut()
-                ? " did not finish in time on %s. Anchor it with ^, and make repetitions possessive, such as .*+ for .*,"
-                        + " so that it does not backtrack; or raise <timeout>."
-                : " repeats a group too often for Java's stack on %s. Make that repetition possessive, such as (a|b)*+"
-                        + " for (a|b)*, or repeat a character class.";
-        return new BuildException(
-                "The replacement '" + cause.pattern() + "' for " + where + remedy.formatted(cause.getMessage()), cause);
     }
 }

@@ -1,8 +1,8 @@
 package dev.rocmbitcode.pipeline.symbols;
 
 import dev.rocmbitcode.base.error.BuildException;
-import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
@@ -10,121 +10,138 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Demangles C++ symbols, with the same spelling whichever program does the work. If a symbol cannot be demangled, a
- * pattern that might select it causes an error instead of silently missing it.
+ * Demangles C++ symbols with the toolchain's own LLVM. A stock ROCm has no llvm-cxxfilt, so the names are assembled into an
+ * object, and llvm-readelf prints them.
  */
 public final class Demangler {
     private static final Pattern MANGLED = Pattern.compile("_Z[\\w.$\\P{ASCII}]+");
+    private static final Pattern SYMBOL = Pattern.compile(" *\\d+: .*? GLOBAL +DEFAULT +UND (.*)");
 
-    private final boolean hasProgram;
+    /** Stands for the parameters or template arguments that LLVM cannot read. */
+    private static final String UNREAD = "(?)";
+
+    /** How far into an unreadable symbol its name is looked for. */
+    private static final int LONGEST_NAME = 300;
+
+    /**
+     * The 16-bit floats are common in GPU code and newer than some LLVMs' demanglers. So they are swapped, while demangling,
+     * for two decimal types that every demangler knows and no GPU has.
+     */
+    private static final Map<String, String> STAND_INS = Map.of("DF16_", "Dd", "DF16b", "De");
+
+    private static final Map<String, String> ORIGINALS =
+            Map.of("\\bdecimal64\\b", "_Float16", "\\bdecimal128\\b", "std::bfloat16_t");
+
+    private final Tools tools;
+    private final Job job;
     private final Map<String, String> names = new HashMap<>();
-    private final Map<String, MangledName> starts = new HashMap<>();
 
     public Demangler(Tools tools, Job job, Collection<String> symbols) throws IOException {
+        this.tools = tools;
+        this.job = job;
         List<String> mangled =
-                symbols.stream().filter(MANGLED.asMatchPredicate()).distinct().toList();
-        // The lengths in a mangled name count bytes, and MangledName counts characters.
-        mangled.stream()
-                .filter(symbol -> symbol.matches("\\p{ASCII}+"))
-                .forEach(symbol -> MangledName.of(symbol).ifPresent(start -> starts.put(symbol, start)));
-        Optional<Path> program = tools.demangler();
-        hasProgram = program.isPresent();
-        if (program.isPresent() && !mangled.isEmpty()) {
-            demangle(job, program.get(), mangled);
+                symbols.stream().filter(MANGLED.asMatchPredicate()).toList();
+        names.putAll(ask(mangled.stream()));
+        List<String> unread =
+                mangled.stream().filter(symbol -> !names.containsKey(symbol)).toList();
+        Map<String, String> answers = ask(unread.stream()
+                .flatMap(symbol ->
+                        Stream.concat(Stream.of(replaced(symbol, STAND_INS)), starts(symbol).keySet().stream())));
+        for (String symbol : unread) {
+            Optional.ofNullable(answers.get(replaced(symbol, STAND_INS)))
+                    .map(text -> replaced(text, ORIGINALS))
+                    .or(() -> starts(symbol).entrySet().stream()
+                            .filter(start -> answers.containsKey(start.getKey()))
+                            .findFirst()
+                            .map(start -> answers.get(start.getKey()) + start.getValue()))
+                    .ifPresent(text -> names.put(symbol, text));
         }
     }
 
-    private void demangle(Job job, Path program, List<String> symbols) throws IOException {
-        Map<String, String> answers = ask(
-                job,
-                program,
-                symbols.stream()
-                        .map(Demangler::withoutSuffix)
-                        .flatMap(name -> Stream.of(name, DemangledSpelling.withStandIns(name)))
-                        .distinct()
-                        .toList());
-        for (String symbol : symbols) {
-            String name = withoutSuffix(symbol);
-            String suffix = name.equals(symbol) ? "" : " (" + symbol.substring(name.length()) + ")";
-            Optional.ofNullable(answers.get(name))
-                    .or(() -> Optional.ofNullable(answers.get(DemangledSpelling.withStandIns(name)))
-                            .map(DemangledSpelling::withoutStandIns))
-                    .ifPresent(text -> names.put(symbol, DemangledSpelling.asLlvm(text) + suffix));
-        }
+    private static String replaced(String text, Map<String, String> replacements) {
+        return replacements.entrySet().stream()
+                .reduce(
+                        text,
+                        (result, each) -> result.replaceAll(each.getKey(), each.getValue()),
+                        (one, other) -> other);
     }
 
-    /** LLVM appends suffixes such as {@code .1}, on which the two demanglers disagree. */
-    private static String withoutSuffix(String symbol) {
-        int dot = symbol.indexOf('.');
-        return dot < 0 ? symbol : symbol.substring(0, dot);
+    /**
+     * Each start of a symbol, with what to show for the rest. The first start that is a symbol by itself is the function's
+     * name, as {@code _ZN4wave5scaleE} is in {@code _ZN4wave5scaleEf}. Template arguments begin with an I.
+     */
+    private static Map<String, String> starts(String symbol) {
+        Map<String, String> starts = new LinkedHashMap<>();
+        for (int end = 3; end < Math.min(symbol.length(), LONGEST_NAME); end++) {
+            boolean template = symbol.charAt(end) == 'I';
+            starts.putIfAbsent(
+                    symbol.substring(0, end) + (template && symbol.startsWith("_ZN") ? "E" : ""),
+                    template ? "<?>" + UNREAD : UNREAD);
+        }
+        return starts;
     }
 
-    /** The demangled form of each name that the program can read. */
-    private static Map<String, String> ask(Job job, Path program, List<String> mangled) throws IOException {
-        Path output = job.scratch("demangled");
-        // Without -i, binutils writes std::ostream and its like out in full.
-        boolean gnu = String.valueOf(program.getFileName()).startsWith("c++filt");
-        // As an argument, a name beyond ASCII would depend on the locale.
-        Path names = Files.write(job.scratch("mangled"), mangled);
-        job.run(Command.of(program).args(gnu ? List.of("-i") : List.of()).absolutePath("@", names, ""), output);
-        List<String> lines = Files.readAllLines(output);
-        if (lines.size() != mangled.size()) {
-            throw new BuildException(program + " printed " + lines.size() + " lines for " + mangled.size()
-                    + " symbols. Install it again, or put another c++filt first on PATH.");
-        }
+    /** The demangled form of each name that LLVM can read. */
+    private Map<String, String> ask(Stream<String> symbols) throws IOException {
+        List<String> mangled = symbols.distinct().toList();
         Map<String, String> answers = new HashMap<>();
-        for (int i = 0; i < lines.size(); i++) {
-            if (!lines.get(i).equals(mangled.get(i))) {
-                answers.put(mangled.get(i), lines.get(i));
-            }
+        if (mangled.isEmpty()) {
+            return answers;
         }
+        Path source = Files.write(
+                job.scratch("names.s"),
+                mangled.stream().map(name -> ".globl \"" + name + '"').toList());
+        Path object = job.scratch("names.o");
+        Path listing = job.scratch("names.txt");
+        job.run(tools.command(Tool.CLANG)
+                .args("--target=amdgcn-amd-amdpal", "-Qunused-arguments", "-c")
+                .input(source)
+                .args("-o")
+                .output(object));
+        job.run(
+                tools.companion("llvm-readelf", "llvm", "C++ names")
+                        .args("--symbols", "--demangle")
+                        .input(object),
+                listing);
+        // The object has the symbols in the order of the source.
+        Iterator<String> asked = mangled.iterator();
+        Files.readAllLines(listing).stream()
+                .map(SYMBOL::matcher)
+                .filter(Matcher::matches)
+                .forEach(line -> answers.put(asked.next(), line.group(1)));
+        answers.entrySet().removeIf(answer -> answer.getKey().equals(answer.getValue()));
         return answers;
     }
 
     public String apply(String symbol) {
-        String demangled = names.get(symbol);
-        if (demangled != null) {
-            return demangled;
-        }
-        MangledName start = starts.get(symbol);
-        return start == null ? symbol : start.shown();
+        return names.getOrDefault(symbol, symbol);
     }
 
     /** Whether a pattern selects a symbol, by its mangled or demangled name. Fails if that cannot be decided. */
     boolean matches(SymbolPattern pattern, String symbol) {
-        MangledName start = starts.get(symbol);
-        if (pattern.matches(symbol) || (hasProgram && start != null && start.surelyMatches(pattern))) {
+        String demangled = apply(symbol);
+        if (pattern.matches(symbol) || pattern.matchesSignature(demangled)) {
             return true;
         }
-        String demangled = names.get(symbol);
-        if (demangled != null) {
-            return pattern.matchesSignature(demangled);
-        }
-        if (start == null || !start.mayMatch(pattern)) {
-            return false;
-        }
-        if (!hasProgram) {
-            throw missing("'" + pattern + "' may select the C++ symbol " + symbol);
-        }
-        // Only a glob needs this error. An exact name meant for this symbol matches nothing, which is reported anyway.
-        if (pattern.isGlob()) {
-            throw new BuildException("The demangler cannot read the C++ symbol " + symbol + ", so it is unknown"
-                    + " whether '" + pattern + "' selects it. Write a pattern whose only wildcard is a * at its end,"
-                    + " or list mangled names.");
+        // Only a glob needs this error. An exact name that is meant for this symbol matches nothing, which is reported
+        // anyway.
+        if (demangled.endsWith("<?>" + UNREAD)
+                && pattern.isGlob()
+                && new SymbolPattern(pattern.text().replaceFirst("<.*", "<*")).matchesSignature(demangled)) {
+            throw new BuildException("LLVM cannot read the template arguments of the C++ symbol " + symbol
+                    + ", so it is unknown whether '" + pattern
+                    + "' selects it. Write <*> for the arguments, or list mangled names.");
         }
         return false;
-    }
-
-    /** The failure of a build that needs a demangler and has none. */
-    public static BuildException missing(String need) {
-        return new BuildException(need + ", and there is no demangler: no llvm-cxxfilt beside the compiler, and no"
-                + " c++filt on PATH. Install binutils (or AMD's rocm-llvm-dev), or list mangled names.");
     }
 }

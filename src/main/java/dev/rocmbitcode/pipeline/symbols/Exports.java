@@ -239,11 +239,13 @@ public final class Exports {
      * on those lists, so only functions that assembly may call by name stay on them.
      */
     public Set<String> released() {
-        Set<String> assembly = module.assembly();
-        return used.stream()
-                .filter(name -> requireNonNull(symbols.get(name)).isFunction()
-                        && assembly.stream().noneMatch(text -> text.contains(name)))
+        Set<String> functions = used.stream()
+                .filter(name -> requireNonNull(symbols.get(name)).isFunction())
                 .collect(Collectors.toSet());
+        if (!functions.isEmpty()) {
+            module.assembly().forEach(text -> functions.removeIf(text::contains));
+        }
+        return functions;
     }
 
     /**

@@ -46,7 +46,7 @@ public final class Visibility {
                         .toList());
         job.run(tools.command(Tool.OPT)
                 .args("-passes=internalize,globaldce")
-                .path("-internalize-public-api-file=", list)
+                .input("-internalize-public-api-file=", list)
                 .input(source)
                 .args("-o")
                 .output(target));

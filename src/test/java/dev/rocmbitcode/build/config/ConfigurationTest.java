@@ -229,7 +229,7 @@ class ConfigurationTest {
                 .contains("<jobs> is not a parameter of a <library>", "the plugin's own <configuration>");
         assertThat(project.configure("<libraries><library>wave</library></libraries>")
                         .failure())
-                .contains("<library> holds the text 'wave'");
+                .contains("<libraries/library> holds the text 'wave'", "<library><name>");
     }
 
     @Test

@@ -75,9 +75,7 @@ class EveryParameterTest {
     static Path shared;
 
     static Stream<String> parameters() {
-        return Stream.of(LibraryMojo.class.getDeclaredFields())
-                .filter(field -> field.isAnnotationPresent(PerLibrary.class))
-                .map(Field::getName);
+        return Stream.of(PerLibraryMojo.class.getDeclaredFields()).map(Field::getName);
     }
 
     @ParameterizedTest

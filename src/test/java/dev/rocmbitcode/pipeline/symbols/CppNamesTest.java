@@ -1,19 +1,17 @@
 package dev.rocmbitcode.pipeline.symbols;
 
-import static dev.rocmbitcode.testing.Hip.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
-import dev.rocmbitcode.testing.Run;
-import dev.rocmbitcode.testing.StockRocm;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 
-/** Exports by C++ name on AMD's layout, which takes its demangler from PATH. */
+/** Exports by C++ name with nothing but the toolchain's own programs. */
 class CppNamesTest {
     private static final String SOURCE = """
             namespace ns {
@@ -38,7 +36,8 @@ class CppNamesTest {
             __device__ void wave_f(int) {}
             __device__ void wave_f(__bf16) {}
             __device__ void wave_f(_BitInt(7)) {}
-            __device__ void odd(_BitInt(9)) {}
+            __device__ void wave_f(_BitInt(7)*, _BitInt(7)*) {}
+            __device__ void odd(_BitInt(9)*, _BitInt(9)*) {}
             __device__ void other(_BitInt(9)) {}
             template <class T> __device__ void each(T) {}
             inline __device__ void run() { each([](int) {}); each([](int) {}); }
@@ -49,7 +48,7 @@ class CppNamesTest {
     Path temporary;
 
     private Project project() {
-        return new Project(temporary, Llvm.V19).bare();
+        return new Project(temporary, Llvm.V19).bare().environment("PATH", temporary.resolve("nothing"));
     }
 
     private static void export(Project project, String... patterns) {
@@ -61,7 +60,7 @@ class CppNamesTest {
     }
 
     @Test
-    void eachDemanglerGivesTheSameExportsAndIsPartOfTheKey() throws IOException {
+    void namesGlobsAndSignaturesSelectExports() {
         Project project = project().source("a.hip", SOURCE);
         export(
                 project,
@@ -75,65 +74,60 @@ class CppNamesTest {
                 "pick(std::nullptr_t)",
                 "pick(float complex)",
                 "void each<run()::'lambda0'(int)>(run()::'lambda0'(int))");
-        Path gnu = StockRocm.link(temporary.resolve("gnu/c++filt"), Path.of("/usr/bin/c++filt"));
 
-        for (Path demangler : List.of(gnu, Llvm.V19.tool("llvm-cxxfilt"))) {
-            Run run = project.environment("PATH", demangler.getParent()).build();
+        project.build();
 
-            assertThat(run.commands()).anyMatch(command -> command.contains(demangler.toString()));
-            assertThat(Llvm.V19.visibleSymbols(project.library()))
-                    .containsExactlyInAnyOrder(
-                            "_Z6wave_fi",
-                            "_Z6wave_fDF16b",
-                            "_Z6wave_fDB7_",
-                            "_ZN3all4nextIiEEDTplfp_Li1EET_",
-                            "_ZN3all8constantITnDaLi3EEEiv",
-                            "_Z3oddDB9_",
-                            "_ZN2ns4passINS_3BoxINS1_IiEEEEEET_S4_",
-                            "_Z4pickDF16_",
-                            "_Z4pickDF16b",
-                            "_Z4pickDv4_f",
-                            "_Z4pickDn",
-                            "_Z4pickCf",
-                            "_Z4eachIZ3runvEUliE0_EvT_");
-        }
+        assertThat(Llvm.V19.visibleSymbols(project.library()))
+                .containsExactlyInAnyOrder(
+                        "_Z6wave_fi",
+                        "_Z6wave_fDF16b",
+                        "_Z6wave_fDB7_",
+                        "_ZN3all4nextIiEEDTplfp_Li1EET_",
+                        "_ZN3all8constantITnDaLi3EEEiv",
+                        "_Z6wave_fPDB7_S0_",
+                        "_Z3oddPDB9_S0_",
+                        "_ZN2ns4passINS_3BoxINS1_IiEEEEEET_S4_",
+                        "_Z4pickDF16_",
+                        "_Z4pickDF16b",
+                        "_Z4pickDv4_f",
+                        "_Z4pickDn",
+                        "_Z4pickCf",
+                        "_Z4eachIZ3runvEUliE0_EvT_");
     }
 
     @Test
     void aGlobThatCannotBeDecidedIsAnError() {
+        // LLVM 19 cannot read a second mention of a _BitInt type.
         Project project = project().source("a.hip", """
-                template <class T> __device__ void scan(T) {}
-                template __device__ void scan(_BitInt(7));
-                """);
-        export(project, "*scan<*>");
-        // Newer demanglers than those that are installed here may read this symbol, so this one reads next to none.
-        Path program = project.script(
-                "old/c++filt", "for s; do case $s in _Z1fi) echo 'f(int)' ;; @*) /bin/cat ${s#@} ;; esac; done");
+        namespace ns {
+        template <class T, class U> __device__ void scan() {}
+        template __device__ void scan<_BitInt(7)*, _BitInt(7)*>();
+        }
+        __device__ void other() {}
+        """);
+        for (String pattern : List.of("ns::*", "*scan<*>")) {
+            export(project, pattern);
+            project.build();
+            assertThat(Llvm.V19.visibleSymbols(project.library())).containsExactly("_ZN2ns4scanIPDB7_S2_EEvv");
+        }
+        export(project, "oth*", "ns::scan<_Bit*>");
 
-        assertThat(project.environment("PATH", program.getParent()).failure())
-                .contains("cannot read the C++ symbol _Z4scanIDB7_EvT_", "'*scan<*>'");
+        assertThat(project.failure())
+                .contains("template arguments of the C++ symbol _ZN2ns4scanIPDB7_S2_EEvv", "'ns::scan<_Bit*>'");
     }
 
-    @Test
-    void withoutADemanglerOnlyABuildThatNeedsCppNamesFails() {
-        Project project = project()
-                .environment("PATH", temporary.resolve("nothing"))
-                .source("a.hip", function("wave_c", 1) + """
-                        namespace ns { __device__ void helper(int) {} }
-                        __device__ void wide(int) {}
-                        """);
-        project.build();
-        assertThat(Llvm.V19.visibleSymbols(project.library())).hasSize(3);
+    @ParameterizedTest
+    @EachLlvm
+    void eachLlvmSpellsNamesAlike(Llvm llvm) {
+        Project project = new Project(temporary, llvm).bare().source("a.hip", """
+        template <class T> struct Box {};
+        __device__ void größe(Box<Box<_Float16>>) {}
+        __device__ void other() {}
+        """);
+        export(project, "größe(Box<Box<_Float16>>)");
 
-        export(project, "wave_*", "_Z4widei");
         project.build();
-        assertThat(Llvm.V19.visibleSymbols(project.library())).containsExactlyInAnyOrder("wave_c", "_Z4widei");
 
-        project.source("b.hip", "__device__ void wave_f(int) {}");
-        assertThat(project.failure()).contains("'wave_*' may select the C++ symbol _Z6wave_fi", "Install binutils");
-        for (String pattern : List.of("ns::helper", "ns::helper(int)", "ns::*")) {
-            export(project, pattern);
-            assertThat(project.failure()).contains("'" + pattern + "'", "there is no demangler");
-        }
+        assertThat(llvm.visibleSymbols(project.library())).containsExactly("_Z7größe3BoxIS_IDF16_EE");
     }
 }

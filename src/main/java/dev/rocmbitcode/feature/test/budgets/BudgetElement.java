@@ -11,23 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code <budget>} for test kernels and exports. */
 public final class BudgetElement extends CompoundElement {
-    @Nullable
-    List<String> symbols;
+    private @Nullable List<String> symbols;
 
-    @Nullable
-    List<String> gpuTargets;
+    private @Nullable List<String> gpuTargets;
 
-    @Nullable
-    String vgprs;
+    private @Nullable String vgprs;
 
-    @Nullable
-    String sgprs;
+    private @Nullable String sgprs;
 
-    @Nullable
-    String scratch;
+    private @Nullable String scratch;
 
-    @Nullable
-    String lds;
+    private @Nullable String lds;
 
     public Budget read() {
         Map<Resource, Long> limits = new EnumMap<>(Resource.class);

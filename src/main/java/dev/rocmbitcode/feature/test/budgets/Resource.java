@@ -1,7 +1,10 @@
 package dev.rocmbitcode.feature.test.budgets;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rocmbitcode.pipeline.hsaco.Usage;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a budget can limit. */
 public enum Resource {
@@ -25,8 +28,16 @@ public enum Resource {
         };
     }
 
+    /** All that a kernel or function uses, as text. */
+    public static String amounts(Usage usage) {
+        return Stream.of(values())
+                .filter(resource -> resource != LDS || usage.ldsBytes() != 0)
+                .map(resource -> resource.amount(usage))
+                .collect(joining(", "));
+    }
+
     /** The amount used, as text such as {@code 12 VGPRs}. */
-    public String amount(Usage usage) {
+    private String amount(Usage usage) {
         if (this == SCRATCH && usage.dynamicStack()) {
             return "a stack of unknown size (recursion, alloca, or a call to a pointer or an import)";
         }

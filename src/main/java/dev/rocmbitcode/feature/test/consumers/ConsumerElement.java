@@ -13,23 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code <consumer>} that the libraries must suit. */
 public final class ConsumerElement extends CompoundElement {
-    @Nullable
-    String name;
+    private @Nullable String name;
 
-    @Nullable
-    String kind;
+    private @Nullable String kind;
 
-    @Nullable
-    String llvmVersion;
+    private @Nullable String llvmVersion;
 
-    @Nullable
-    String llvmPath;
+    private @Nullable String llvmPath;
 
-    @Nullable
-    String python;
+    private @Nullable String python;
 
-    @Nullable
-    String codeObjectVersion;
+    private @Nullable String codeObjectVersion;
 
     public ConsumerProfile read(ModuleInfo module) {
         Optional<Path> interpreter =

@@ -7,6 +7,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
+import dev.rocmbitcode.feature.test.cpu.translate.Contract;
 import dev.rocmbitcode.llvm.toolchain.HipArgument;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
@@ -14,29 +15,15 @@ import dev.rocmbitcode.pipeline.context.Context;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * Compiles the runtime, whose sources are resources of this package. They are compiled as one, since most of the time goes to
+ * Compiles the runtime, whose sources are in the resource folder {@code runtime}. They are compiled as one, since most of the time goes to
  * the headers that they share.
  */
 public record CompileRuntime(Command clang, @Output Path object) implements Task {
-    static final List<String> FILES = List.of(
-            "runtime.h",
-            "hip.h",
-            "arithmetic.cpp",
-            "cross_lane.cpp",
-            "ending.cpp",
-            "fiber.cpp",
-            "hip_device.cpp",
-            "hip_launch.cpp",
-            "hip_memory.cpp",
-            "hip_streams.cpp",
-            "hostcall.cpp",
-            "intrinsics.cpp",
-            "memory.cpp",
-            "scheduler.cpp",
-            "waiting.cpp");
+    private static final Pattern OWN_INCLUDE = Pattern.compile("(?m)^#include \"(.+)\"");
 
     public static CompileRuntime of(Context context) {
         Command clang = context.tools()
@@ -54,16 +41,29 @@ public record CompileRuntime(Command clang, @Output Path object) implements Task
 
     @Override
     public void run(Job job) throws IOException {
-        for (String name : FILES) {
-            Files.writeString(job.scratch(name), Resources.text(CompileRuntime.class, name));
-        }
-        Path all = Files.write(
-                job.scratch("runtime.cpp"),
-                FILES.stream().map(name -> "#include \"" + name + '"').toList());
+        Path all = unpack(job.scratch(""));
         job.run(CompileInputs.listing(clang, job).input(all).args("-o").output(object));
         job.discovered(CompileInputs.listed(job).stream()
                 .filter(file -> !file.normalize().startsWith(job.scratch("").normalize()))
                 .map(file -> new DiscoveredInput(DiscoveredInput.Kind.CONTENT, file))
                 .toList());
+    }
+
+    /** Writes the sources into a folder, and returns the one that includes all others. */
+    static Path unpack(Path folder) throws IOException {
+        Files.writeString(folder.resolve("contract.h"), Contract.header());
+        return unpack(folder, "runtime.cpp");
+    }
+
+    private static Path unpack(Path folder, String name) throws IOException {
+        Path file = folder.resolve(name);
+        if (!Files.exists(file)) {
+            Matcher includes = OWN_INCLUDE.matcher(
+                    Files.readString(Files.writeString(file, Resources.text(CompileRuntime.class, "runtime/" + name))));
+            while (includes.find()) {
+                unpack(folder, includes.group(1));
+            }
+        }
+        return file;
     }
 }

@@ -11,7 +11,6 @@ import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CompileOptions;
-import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -21,12 +20,12 @@ import dev.rocmbitcode.pipeline.stage.Compile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Plans test programs for the CPU runner: one for each target ID and each set of finished files that serves it. */
 public final class CpuPrograms {
@@ -54,7 +53,7 @@ public final class CpuPrograms {
 
     public List<Program> plan(KernelInputs inputs, List<TestSource> sources) {
         List<Program> programs = new ArrayList<>();
-        Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
+        Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(pipeline, inputs, sources, actions);
         Map<List<Object>, TestFile> hostObjects = new HashMap<>();
         Set<List<Object>> planned = new HashSet<>();
         for (KernelTarget target : KernelTarget.all(context.toolchain(), pipeline.published(), inputs::tests)) {
@@ -67,8 +66,7 @@ public final class CpuPrograms {
                             .toList()))) {
                 continue;
             }
-            DeviceCompiles compiled = platforms.computeIfAbsent(
-                    target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
+            DeviceCompiles compiled = compiles.apply(target);
             Frontend frontend = compiled.frontend();
             for (TestFile unit : compiled.units()) {
                 // The host's pass does not see the GPU, so targets with the same settings share it.
@@ -83,7 +81,6 @@ public final class CpuPrograms {
                 programs.add(new Program(target, link.input(host.file()).input(device.file()), List.of(host, device)));
             }
         }
-        platforms.values().forEach(compiled -> compiled.actions().forEach(actions));
         return programs;
     }
 
@@ -112,7 +109,7 @@ public final class CpuPrograms {
                 object.file());
         actions.accept(Action.of("compile " + compile.label(), object.madeBy(compile))
                 .is(Action.Trait.COMPILES)
-                .after(pipeline.stagedHeaders())
+                .after(pipeline.headerCopies())
                 .takesAbout(2000));
         return object;
     }
@@ -134,9 +131,10 @@ public final class CpuPrograms {
                 inputs.linking(frontend, target),
                 new Backend(context.tools(), options, target.id(), target.version()).forKernels(),
                 object.file());
-        actions.accept(
-                Action.of("translate " + unit.source().name() + " " + target, new RunCheck(translate, object.verdict()))
-                        .takesAbout(1500));
+        actions.accept(Action.of(
+                        "translate " + unit.source().name() + " " + target,
+                        new RunCheck(translate, List.of(unit.verdict()), object.verdict()))
+                .takesAbout(1500));
         return object;
     }
 }

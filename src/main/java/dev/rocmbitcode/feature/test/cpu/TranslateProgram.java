@@ -42,10 +42,6 @@ record TranslateProgram(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        Optional<Verdict> setback = TestFile.firstSetback(List.of(unit));
-        if (setback.isPresent()) {
-            return setback.get();
-        }
         KernelLink link = new KernelLink(tools, job, linking, unit.file());
         Optional<Linkable> unfit = link.link(unit.source().file());
         if (unfit.isPresent()) {

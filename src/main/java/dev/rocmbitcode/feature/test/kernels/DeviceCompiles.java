@@ -5,35 +5,36 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.Frontend;
-import dev.rocmbitcode.pipeline.clang.pch.Precompiles;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
-import dev.rocmbitcode.pipeline.stage.Compile;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** The device compiles of some test sources for one platform. */
-public record DeviceCompiles(Frontend frontend, List<TestFile> units, List<Action> actions) {
-
-    public static DeviceCompiles plan(
-            Pipeline pipeline, KernelInputs inputs, List<TestSource> sources, Platform platform) {
-        Frontend frontend = inputs.frontend(pipeline, sources, platform);
-        Precompiles precompiles =
-                new Precompiles(pipeline.context(), frontend, pipeline.files(), pipeline.stagedHeaders());
-        Map<Path, Compile> compiles = new HashMap<>();
-        Compile.all(pipeline.context(), frontend, precompiles)
-                .forEach(compile -> compiles.put(compile.source(), compile));
-        List<TestFile> units = new ArrayList<>();
-        List<Action> actions = new ArrayList<>();
-        for (TestSource source : sources) {
-            Compile compile = requireNonNull(compiles.get(source.file()));
-            TestFile unit = TestFile.of(source, compile.bitcode());
-            actions.add(compile.action(precompiles, unit.madeBy(compile)));
-            units.add(unit);
-        }
-        actions.addAll(precompiles.headerActions());
-        return new DeviceCompiles(frontend, units, actions);
+/** The device compiles of a group of test sources, which are planned once for each platform that is asked for. */
+public record DeviceCompiles(Frontend frontend, List<TestFile> units) {
+    /** Gives each target's compiles. {@code actions} gets each action that is planned. */
+    public static Function<KernelTarget, DeviceCompiles> of(
+            Pipeline pipeline, KernelInputs inputs, List<TestSource> sources, Consumer<Action> actions) {
+        Map<Platform, DeviceCompiles> platforms = new HashMap<>();
+        return target -> platforms.computeIfAbsent(target.platform(), platform -> {
+            Frontend frontend = inputs.frontend(pipeline, sources, platform);
+            Map<Path, TestFile> units = new HashMap<>();
+            pipeline.compile(frontend, actions, compile -> {
+                TestSource source = sources.stream()
+                        .filter(each -> each.file().equals(compile.source()))
+                        .findFirst()
+                        .orElseThrow();
+                return units.computeIfAbsent(source.file(), file -> TestFile.of(source, compile.bitcode()))
+                        .madeBy(compile);
+            });
+            return new DeviceCompiles(
+                    frontend,
+                    sources.stream()
+                            .map(source -> requireNonNull(units.get(source.file())))
+                            .toList());
+        });
     }
 }

@@ -12,7 +12,6 @@ import dev.rocmbitcode.pipeline.hsaco.Linkable;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -33,11 +32,6 @@ public record KernelCheck(
 
     @Override
     public Verdict run(Job job) throws IOException {
-
-        Optional<Verdict> setback = TestFile.firstSetback(List.of(unit));
-        if (setback.isPresent()) {
-            return setback.get();
-        }
         KernelLink link = new KernelLink(linker.tools(), job, linking, unit.file());
         Optional<Linkable> unfit = link.optimizeAndLink(backend, unit.source().file());
         if (unfit.isPresent()) {

@@ -7,7 +7,6 @@ import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.RunCheck;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.model.library.CompileOptions;
-import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -16,10 +15,10 @@ import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Plans the test of each source for each target, with one compile for all targets of a platform. */
 public final class KernelChecks {
@@ -40,11 +39,10 @@ public final class KernelChecks {
     }
 
     private void plan(KernelInputs inputs, List<TestSource> sources) {
-        Map<Platform, DeviceCompiles> platforms = new LinkedHashMap<>();
+        Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(pipeline, inputs, sources, actions::add);
         for (KernelTarget target :
                 KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests)) {
-            DeviceCompiles compiled = platforms.computeIfAbsent(
-                    target.platform(), platform -> DeviceCompiles.plan(pipeline, inputs, sources, platform));
+            DeviceCompiles compiled = compiles.apply(target);
             for (TestFile unit : compiled.units()) {
                 KernelTest test = test(inputs, compiled.frontend(), unit, target);
                 tests.computeIfAbsent(unit.source(), source -> new ArrayList<>())
@@ -52,7 +50,6 @@ public final class KernelChecks {
                 actions.add(test.planned.action());
             }
         }
-        platforms.values().forEach(compiled -> actions.addAll(compiled.actions()));
     }
 
     private KernelTest test(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
@@ -75,7 +72,8 @@ public final class KernelChecks {
 
         String name = unit.source().name() + " " + target;
         Path verdict = folder.resolve(unit.source().name() + ".json");
-        Action action = Action.of("test " + name, new RunCheck(check, verdict)).takesAbout(500);
+        Action action = Action.of("test " + name, new RunCheck(check, List.of(unit.verdict()), verdict))
+                .takesAbout(500);
         Path published = context.roots()
                 .output()
                 .resolve("test/" + target.folderName() + "/" + unit.source().stem() + ".hsaco");

@@ -10,7 +10,6 @@ import dev.rocmbitcode.feature.test.check.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * What a step has made of a test source. If the step fails, that fails the source's tests and not the build.
@@ -38,16 +37,5 @@ public record TestFile(
     /** Wraps the task that writes the file. */
     public RunCheck madeBy(Task task) {
         return new RunCheck(new Step(task), verdict);
-    }
-
-    /** The verdict of the first of some steps that did not pass. */
-    public static Optional<Verdict> firstSetback(List<TestFile> files) throws IOException {
-        for (TestFile file : files) {
-            Verdict verdict = RunCheck.read(file.verdict);
-            if (verdict.status() != Verdict.Status.PASSED) {
-                return Optional.of(verdict);
-            }
-        }
-        return Optional.empty();
     }
 }

@@ -68,7 +68,7 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
                             "compile " + source.name() + " for the GPUs",
                             object.madeBy(compiler.compile(source.file(), object.file())))
                     .is(Action.Trait.COMPILES)
-                    .after(pipeline.stagedHeaders())
+                    .after(pipeline.headerCopies())
                     .takesAbout(3000));
             Command link = start.input(object.file());
             // Where two libraries have a symbol, the one that the program is written for comes first and wins.

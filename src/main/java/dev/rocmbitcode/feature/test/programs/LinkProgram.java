@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -49,10 +48,6 @@ record LinkProgram(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        Optional<Verdict> setback = TestFile.firstSetback(objects);
-        if (setback.isPresent()) {
-            return setback.get();
-        }
         Path listing = job.scratch("symbols");
         job.run(readelf.args("--symbols", "--wide").input(objects.get(0).file()), listing);
         SortedSet<String> undefined = new TreeSet<>();

@@ -95,28 +95,28 @@ public final class ProgramChecks {
         TestFile program = new TestFile(source, file, notes.resolve("link.json"));
         LinkProgram linking = new LinkProgram(
                 link,
-                context.companion("llvm-readelf", "llvm", "Test programs, which -DskipTests leaves out,"),
+                context.tools().companion("llvm-readelf", "llvm", "Test programs, which -DskipTests leaves out,"),
                 objects,
                 ofLibraries,
                 Stream.concat(libraries.stream(), plan.linkerArguments().stream())
                         .toList(),
                 !plan.onGpu(),
                 file);
-        add(Action.of("link " + name, new RunCheck(linking, program.verdict()))
+        add(Action.of(
+                        "link " + name,
+                        new RunCheck(
+                                linking, objects.stream().map(TestFile::verdict).toList(), program.verdict()))
                 .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED));
 
         Path verdict = notes.resolve("run.json");
-        Action run = Action.of(
-                        "run " + name,
-                        new RunCheck(
-                                new RunProgram(
-                                        program,
-                                        plan.onGpu(),
-                                        plan.launcher(),
-                                        plan.environment().getOrDefault("LD_LIBRARY_PATH", ""),
-                                        plan.environment(),
-                                        Path.of(file + ".log")),
-                                verdict))
+        RunProgram running = new RunProgram(
+                program,
+                plan.onGpu(),
+                plan.launcher(),
+                plan.environment().getOrDefault("LD_LIBRARY_PATH", ""),
+                plan.environment(),
+                Path.of(file + ".log"));
+        Action run = Action.of("run " + name, new RunCheck(running, List.of(program.verdict()), verdict))
                 .takesAbout(500);
         add(run);
         tests.computeIfAbsent(source, key -> new ArrayList<>())

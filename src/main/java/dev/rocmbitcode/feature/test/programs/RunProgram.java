@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Runs a test program, which passes by ending with status 0.
@@ -40,10 +39,6 @@ record RunProgram(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        Optional<Verdict> setback = TestFile.firstSetback(List.of(program));
-        if (setback.isPresent()) {
-            return setback.get();
-        }
         Map<String, String> variables = new HashMap<>();
         LoadedLibraries libraries = new LoadedLibraries(job);
         if (onGpu || !launcher.isEmpty()) {

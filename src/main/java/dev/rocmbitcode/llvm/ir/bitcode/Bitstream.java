@@ -46,24 +46,25 @@ final class Bitstream {
     }
 
     /**
-     * Reads the next top-level block. Blocks that use abbreviations from BLOCKINFO are unsupported and must be skipped.
+     * Reads the next top-level block, and returns its ID. Blocks that use abbreviations from BLOCKINFO are unsupported and must be skipped.
      */
-    void outermost(Block reader) throws IOException {
+    int outermost(Block reader) throws IOException {
         if (fixed(2) != ENTER_BLOCK) {
             throw new IOException("a block was expected at byte " + position);
         }
-        enter(reader);
+        return enter(reader);
     }
 
-    private void enter(Block outer) throws IOException {
-        Block block = outer.inner((int) variable(8));
+    private int enter(Block outer) throws IOException {
+        int blockId = (int) variable(8);
+        Block block = outer.inner(blockId);
         int width = (int) variable(4);
         align();
         long length = 4 * fixed(32);
         if (block == null) {
             in.skipNBytes(length);
             position += length;
-            return;
+            return blockId;
         }
         List<List<Operand>> abbreviations = new ArrayList<>();
         for (int id = (int) fixed(width); id != END_BLOCK; id = (int) fixed(width)) {
@@ -80,6 +81,7 @@ final class Bitstream {
             }
         }
         align();
+        return blockId;
     }
 
     private List<Operand> abbreviation() throws IOException {

@@ -2,11 +2,10 @@ package dev.rocmbitcode.llvm.ir.bitcode;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,25 +69,19 @@ public enum FileFormat {
         return IR_LINE.matcher(head).find() ? TEXT_IR : UNKNOWN;
     }
 
-    /** Checks a bitcode file's top-level blocks. Each starts with two 32-bit words: its ID, and its length in words. */
+    /** Goes through a bitcode file's top-level blocks, and skips their content. */
     private static FileFormat ofBitstream(Path file) throws IOException {
         List<Integer> blocks = new ArrayList<>();
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             in.skipNBytes(MAGIC.length());
-            for (byte[] bytes = in.readNBytes(8); bytes.length > 0; bytes = in.readNBytes(8)) {
-                if ((bytes[0] & 3) != 1) {
-                    // Padding or damage, which only LLVM can tell apart.
-                    return BITCODE;
-                }
-                if (bytes.length < 8) {
-                    return CUT_SHORT;
-                }
-                ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-                blocks.add((header.getInt() >> 2) & 0xff);
-                in.skipNBytes(4 * Integer.toUnsignedLong(header.getInt()));
+            for (Bitstream stream = new Bitstream(in); in.available() > 0; ) {
+                blocks.add(stream.outermost((code, values, blob) -> {}));
             }
         } catch (EOFException e) {
             return CUT_SHORT;
+        } catch (IOException paddingOrDamage) {
+            // Only LLVM can tell those apart.
+            return BITCODE;
         }
         int modules = Collections.frequency(blocks, MODULE_BLOCK);
         boolean lacksNames = !blocks.contains(STRING_TABLE_BLOCK)

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Copy;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Instruction;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
@@ -81,7 +82,7 @@ public final class AbiVersion {
                     .map(module::header)
                     .forEach(header ->
                             lines.put(header.global(), header.front() + "i32 " + version * 100 + header.back()));
-            ModuleCopy.write(module, new Renaming() {}, lines, target);
+            Copy.module(module, new Renaming() {}, lines, target);
         }
     }
 }

@@ -12,8 +12,4 @@ import java.util.Set;
  * @param deleted variables to delete; only those two lists may refer to them
  */
 public record ModuleEdits(
-        Set<String> exported, boolean reveals, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted) {
-    public static ModuleEdits exporting(Set<String> names, boolean reveals, Set<String> deleted) {
-        return new ModuleEdits(names, reveals, Set.of(), Set.of(), deleted);
-    }
-}
+        Set<String> exported, boolean reveals, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted) {}

@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.ir.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.model.library.Substitution;
 import java.time.Duration;
 import java.util.HashMap;
@@ -13,39 +14,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Applies replacements to each line of text IR, within a time limit. */
-public final class Replacer {
+final class Replacer {
     private final List<Substitution> rules;
     private final Map<Substitution, Pattern> patterns = new HashMap<>();
     private final Set<Substitution> unmatched = new LinkedHashSet<>();
     private final long started = System.nanoTime();
     private final Duration limit;
+    private final String where;
     private int reads;
 
-    /** Thrown when matching a pattern runs out of time or overflows the stack. */
-    public static final class Runaway extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        private final String pattern;
-        private final boolean timedOut;
-
-        private Runaway(Substitution rule, CharSequence line, boolean timedOut) {
-            super("the line of " + line.length() + " characters that starts with '"
-                    + line.subSequence(0, Math.min(line.length(), 40)) + "'");
-            this.pattern = rule.pattern();
-            this.timedOut = timedOut;
-        }
-
-        public String pattern() {
-            return pattern;
-        }
-
-        /** Whether it ran out of time; otherwise it ran out of stack. */
-        public boolean timedOut() {
-            return timedOut;
-        }
-    }
-
-    Replacer(List<Substitution> rules, Duration limit) {
+    /** {@code where} names the module in messages. */
+    Replacer(List<Substitution> rules, Duration limit, String where) {
+        this.where = where;
         this.rules = rules;
         this.limit = limit;
         rules.forEach(rule -> patterns.put(rule, Pattern.compile(rule.pattern())));
@@ -68,10 +48,20 @@ public final class Replacer {
                 }
             } catch (StackOverflowError e) {
                 // Java's engine recurses for each repetition of a group.
-                throw new Runaway(rule, result, false);
+                throw runaway(
+                        rule,
+                        result,
+                        "repeats a group too often for Java's stack",
+                        "Make that repetition possessive, such as (a|b)*+ for (a|b)*, or repeat a character class.");
             }
         }
         return result;
+    }
+
+    private BuildException runaway(Substitution rule, CharSequence line, String fault, String remedy) {
+        return new BuildException("The replacement '" + rule.pattern() + "' for " + where + " " + fault
+                + " on the line of " + line.length() + " characters that starts with '"
+                + line.subSequence(0, Math.min(line.length(), 40)) + "'. " + remedy);
     }
 
     /**
@@ -91,7 +81,11 @@ public final class Replacer {
             if ((++reads & 0xffff) == 0
                     && (Thread.currentThread().isInterrupted()
                             || limit.compareTo(Duration.ofNanos(System.nanoTime() - started)) < 0)) {
-                throw new Runaway(rule, text, true);
+                throw runaway(
+                        rule,
+                        text,
+                        "did not finish in time",
+                        "Anchor it with ^, and make repetitions possessive, such as .*+ for .*, so that it does not backtrack; or raise <timeout>.");
             }
             return text.charAt(index);
         }

@@ -78,15 +78,16 @@ public final class Rewriter {
     /** Copies a module without some attributes and module flags. */
     public static void strip(Path source, Path target, List<String> attributes, List<String> flags) throws IOException {
         Outcome unused =
-                rewrite(source, target, new IrEdits(attributes, flags, List.of(), List.of(), false), Duration.ZERO);
+                rewrite(source, target, new IrEdits(attributes, flags, List.of(), List.of(), false), Duration.ZERO, "");
     }
 
-    /** Rewrites a module. The replacements throw {@link Replacer.Runaway} once the time is up. */
-    public static Outcome rewrite(Path source, Path target, IrEdits edits, Duration limit) throws IOException {
+    /** Rewrites a module. The replacements fail once the time is up, and name the module as {@code where}. */
+    public static Outcome rewrite(Path source, Path target, IrEdits edits, Duration limit, String where)
+            throws IOException {
         try (ModuleText module = ModuleText.open(source);
                 OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
             Rewriter rewriter = new Rewriter(module, edits);
-            Replacer replacer = new Replacer(edits.substitutions(), limit);
+            Replacer replacer = new Replacer(edits.substitutions(), limit, where);
             for (Span line = module.source().line(0);
                     line.start() < line.end();
                     line = module.source().line(line.end())) {

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.llvm.ir.edit;
 
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.Copy;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
@@ -47,7 +48,7 @@ public final class StaticVariables {
             module.globals().stream()
                     .filter(global -> misnamed.containsKey(global.name()))
                     .forEach(global -> removed.put(global, ""));
-            ModuleCopy.write(module, renaming, removed, target);
+            Copy.module(module, renaming, removed, target);
         }
     }
 }

@@ -3,9 +3,13 @@ package dev.rocmbitcode.llvm.ir.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rocmbitcode.llvm.ir.Type;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Copies a range of text IR of any length, and changes some of its tokens. */
@@ -30,6 +34,24 @@ public final class Copy {
             copy.rename(renaming);
         } while (copy.tokens.nextMarked());
         source.copy(copy.copied, span.end(), out);
+    }
+
+    /** Copies a whole module likewise. {@code replacements} has the text for some globals, in the module's order. */
+    public static void module(ModuleText module, Renaming renaming, Map<Global, String> replacements, Path target)
+            throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
+            long copied = 0;
+            for (Map.Entry<Global, String> replacement : replacements.entrySet()) {
+                renaming(
+                        module.source(),
+                        new Span(copied, replacement.getKey().span().start()),
+                        renaming,
+                        out);
+                out.write(replacement.getValue().getBytes(ISO_8859_1));
+                copied = replacement.getKey().span().end();
+            }
+            renaming(module.source(), new Span(copied, module.source().whole().end()), renaming, out);
+        }
     }
 
     private void rename(Renaming renaming) {

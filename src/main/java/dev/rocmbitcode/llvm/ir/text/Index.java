@@ -12,16 +12,12 @@ import java.util.Map;
 
 /** Where each part of a module's text is. One pass over the file finds them, and parses all but bodies and metadata. */
 final class Index {
-    private static final boolean[] QUOTE = Source.anyOf("\"");
 
     /** The lines with the source's name, the data layout and the triple. */
     final List<String> preamble = new ArrayList<>();
 
     /** The lines of module-level assembly. */
     final List<String> assembly = new ArrayList<>();
-
-    /** The lines in function bodies that have a string, as inline assembly does. */
-    final List<Span> linesWithStrings = new ArrayList<>();
 
     final Map<String, Fragment> types = new LinkedHashMap<>();
     final Map<String, String> comdats = new HashMap<>();
@@ -120,12 +116,7 @@ final class Index {
             if (first == 0) {
                 throw source.unknown(function.line.start(), "a function that ends");
             }
-            if (first == ' ') {
-                function.bodyLines++;
-                if (source.find(QUOTE, true, line.start(), line.end()) < line.end()) {
-                    linesWithStrings.add(line);
-                }
-            }
+            function.bodyLines += first == ' ' ? 1 : 0;
         }
         function.body = new Span(function.line.end(), line.end());
         return function.span();

@@ -60,6 +60,13 @@ final class InstructionParser extends Parser {
         return new Instruction.Call(returned, callee, assembly, list('(', ')', this::operand));
     }
 
+    private Instruction.Assembly assembly() {
+        clauses(() -> kind == Kind.WORD);
+        String text = Names.unquote(take(Kind.STRING));
+        expect(',');
+        return new Instruction.Assembly(text, Names.unquote(take(Kind.STRING)));
+    }
+
     private Instruction.Comparison comparison() {
         String predicate = "";
         for (Clause flag : flags()) {

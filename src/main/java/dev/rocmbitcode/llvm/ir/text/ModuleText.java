@@ -42,8 +42,9 @@ public final class ModuleText implements Closeable {
      * @param calls the callee of each direct call, so a function that is called twice is there twice
      * @param addresses all that it refers to in another way
      * @param takesBlockAddress whether it points into a function, as a computed goto does
+     * @param assembly the text of its inline assembly
      */
-    public record Uses(List<Global> calls, List<Global> addresses, boolean takesBlockAddress) {
+    public record Uses(List<Global> calls, List<Global> addresses, boolean takesBlockAddress, List<String> assembly) {
         public List<Global> all() {
             List<Global> all = new ArrayList<>(calls);
             all.addAll(addresses);
@@ -175,6 +176,7 @@ public final class ModuleText implements Closeable {
         List<Global> calls = new ArrayList<>();
         Set<Global> addresses = new LinkedHashSet<>();
         Set<Renaming.Use> kinds = EnumSet.noneOf(Renaming.Use.class);
+        List<String> assembly = new ArrayList<>();
         boolean ownName = true;
         for (Lexer lexer = new Lexer(source, global.span()); lexer.nextMarked(); ) {
             if (lexer.kind == Lexer.Kind.GLOBAL) {
@@ -183,9 +185,16 @@ public final class ModuleText implements Closeable {
                     (lexer.use() == Renaming.Use.CALL ? calls : addresses).add(get(lexer.text()));
                 }
                 ownName = false;
+            } else if (lexer.kind == Lexer.Kind.STRING && lexer.touches(',') && source.at(lexer.end + 2) == '"') {
+                // Nothing else is followed by a second string, which holds the constraints.
+                assembly.add(Names.unquote(lexer.text()));
             }
         }
-        return new Uses(List.copyOf(calls), List.copyOf(addresses), kinds.contains(Renaming.Use.BLOCK_ADDRESS));
+        return new Uses(
+                List.copyOf(calls),
+                List.copyOf(addresses),
+                kinds.contains(Renaming.Use.BLOCK_ADDRESS),
+                List.copyOf(assembly));
     }
 
     /** For each global that is used, the globals that use it. */
@@ -277,15 +286,7 @@ public final class ModuleText implements Closeable {
     /** The text of each piece of assembly, at the module's level and in its functions. */
     public Set<String> assembly() {
         Set<String> texts = new HashSet<>(index.assembly);
-        for (Span line : index.linesWithStrings) {
-            for (Parser parser = new Parser(source, line, index::structure);
-                    parser.kind != Lexer.Kind.END;
-                    parser.next()) {
-                if (parser.is("asm")) {
-                    texts.add(parser.assembly().text());
-                }
-            }
-        }
+        globals().forEach(global -> texts.addAll(uses(global).assembly()));
         return texts;
     }
 

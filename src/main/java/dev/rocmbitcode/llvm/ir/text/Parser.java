@@ -244,14 +244,6 @@ class Parser extends Lexer {
         skipTree();
     }
 
-    /** Inline assembly, from the word {@code asm} to the constraints. */
-    final Instruction.Assembly assembly() {
-        clauses(() -> kind == Kind.WORD);
-        String text = Names.unquote(take(Kind.STRING));
-        expect(',');
-        return new Instruction.Assembly(text, Names.unquote(take(Kind.STRING)));
-    }
-
     /** The clauses that come for as long as a test holds. */
     final List<Clause> clauses(BooleanSupplier test) {
         List<Clause> clauses = new ArrayList<>(0);

@@ -72,6 +72,6 @@ public record PrecompiledHeader(String name, @Input Path text, Optional<Precompi
 
     /** Adds the arguments that make a compile use this precompiled header. */
     public Command use(Command command) {
-        return command.args("-Xclang", "-include-pch", "-Xclang").path("", precompiled());
+        return command.args("-Xclang", "-include-pch", "-Xclang").unkeyedInput(precompiled());
     }
 }

@@ -19,16 +19,16 @@ public final class Precompiles {
     private final Context context;
     private final Frontend frontend;
     private final SourceFiles files;
-    private final List<Path> stagedHeaders;
+    private final List<Path> headerCopies;
     private final Map<String, Action> helpers = new HashMap<>();
     private final Map<String, PrecompiledHeader> planned = new HashMap<>();
     private final List<Action> headerActions = new ArrayList<>();
 
-    public Precompiles(Context context, Frontend frontend, SourceFiles files, List<Path> stagedHeaders) {
+    public Precompiles(Context context, Frontend frontend, SourceFiles files, List<Path> headerCopies) {
         this.context = context;
         this.frontend = frontend;
         this.files = files;
-        this.stagedHeaders = stagedHeaders;
+        this.headerCopies = headerCopies;
     }
 
     /** The precompiled headers planned for each source that would compile faster with some. */
@@ -77,7 +77,7 @@ public final class Precompiles {
                     Action.of(
                                     "precompile " + shown(includes) + " " + frontend.platform(),
                                     Precompile.of(context.roots(), frontend, header, system))
-                            .after(stagedHeaders)
+                            .after(headerCopies)
                             .is(Action.Trait.UNCACHED));
             return header;
         });
@@ -100,7 +100,7 @@ public final class Precompiles {
                 header.isEmpty() ? List.<PrecompiledHeader>of() : header.get().layers()) {
             action.helpedBy(requireNonNull(helpers.get(layer.name())));
         }
-        return action.after(stagedHeaders);
+        return action.after(headerCopies);
     }
 
     /**

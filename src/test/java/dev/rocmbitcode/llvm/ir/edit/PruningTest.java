@@ -87,7 +87,7 @@ class PruningTest {
 
     private void prune(Set<String> visible) throws IOException {
         try (ModuleText module = ModuleText.open(folder.resolve("whole.ll"))) {
-            new Pruning(module, ModuleEdits.exporting(Set.of(), true, Set.of()), visible)
+            new Pruning(module, new ModuleEdits(Set.of(), true, Set.of(), Set.of(), Set.of()), visible)
                     .write(folder.resolve("pruned.ll"));
         }
     }

@@ -30,7 +30,7 @@ class ReplacerTest {
             """)
     void aMatchBecomesWhatJavaWouldMakeOfIt(String pattern, String with) {
         String line = "ab a xx abc ba";
-        Replacer replacer = new Replacer(List.of(new Substitution(pattern, with, false)), Duration.ofHours(1));
+        Replacer replacer = new Replacer(List.of(new Substitution(pattern, with, false)), Duration.ofHours(1), "");
 
         assertThat(replacer.line(line)).isEqualTo(line.replaceAll(pattern, with));
     }
@@ -73,7 +73,8 @@ class ReplacerTest {
                     Path.of(folder, "in.ll"),
                     Path.of(folder, target),
                     new IrEdits(List.of(), List.of(), List.of("dbg"), rules, false),
-                    Duration.ofHours(1));
+                    Duration.ofHours(1),
+                    "");
         }
     }
 }

@@ -146,7 +146,7 @@ class RewriterTest {
 
     private String rewrite(String module, IrEdits rules) throws IOException {
         Rewriter.rewrite(
-                Files.writeString(folder.resolve("in.ll"), module), folder.resolve("out.ll"), rules, Duration.ZERO);
+                Files.writeString(folder.resolve("in.ll"), module), folder.resolve("out.ll"), rules, Duration.ZERO, "");
         return Files.readString(folder.resolve("out.ll"));
     }
 }

@@ -52,12 +52,17 @@ class RoundTripTest {
     @ParameterizedTest
     @EachLlvm
     void rocPrim(Llvm llvm) throws IOException {
-        LeftOut.unless(Files.exists(llvm.root().resolve("include/rocprim")), "needs rocPRIM");
+        // Debian's LLVM 15 toolchain has no rocPRIM, and borrows another's.
+        Path include = Llvm.any().root().resolve("include");
+        LeftOut.unless(Files.exists(include.resolve("rocprim")), "needs rocPRIM");
         Path source = Path.of("src/test/resources/ir/rocprim.hip").toAbsolutePath();
         llvm.run(
                 folder,
                 "clang++",
                 llvm.hip("gfx90a"),
+                "-std=c++17",
+                "-idirafter",
+                include,
                 "-w",
                 "-g",
                 "-O2",

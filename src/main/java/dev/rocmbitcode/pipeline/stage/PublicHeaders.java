@@ -20,12 +20,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Puts the public headers of all libraries in {@code include/}. */
-public final class StageHeaders {
+public final class PublicHeaders {
     private final Context context;
     private final SortedMap<String, Path> copied;
     private final Map<String, ConfiguredHeader> configured;
 
-    public StageHeaders(Context context, List<Library> libraries) {
+    public PublicHeaders(Context context, List<Library> libraries) {
         this.context = context;
         copied = headers(libraries);
         configured = configured(libraries, copied);

@@ -1,31 +1,31 @@
-package dev.rocmbitcode.feature.report;
+package dev.rocmbitcode.base.io;
 
 import java.util.Locale;
 import org.apache.commons.text.translate.EntityArrays;
 import org.apache.commons.text.translate.LookupTranslator;
 
-/** A piece of a page. Text can enter it only escaped, so that no symbol or path is ever taken for markup. */
-final class Html {
-    /** Enough for a page in UTF-8 whose attributes are in double quotes. */
+/** An element of HTML or XML. Text can enter it only escaped, so that no symbol or path is ever taken for markup. */
+public final class Markup {
+    /** Enough for a file in UTF-8 whose attributes are in double quotes. */
     private static final LookupTranslator ESCAPE = new LookupTranslator(EntityArrays.BASIC_ESCAPE);
 
     private final String tag;
     private final StringBuilder attributes = new StringBuilder();
     private final StringBuilder content = new StringBuilder();
 
-    private Html(String tag) {
+    private Markup(String tag) {
         this.tag = tag;
     }
 
-    static Html of(String tag) {
-        return new Html(tag);
+    public static Markup of(String tag) {
+        return new Markup(tag);
     }
 
-    static Html of(String tag, String style) {
+    public static Markup of(String tag, String style) {
         return of(tag).with("class", style);
     }
 
-    Html with(String attribute, Object value) {
+    public Markup with(String attribute, Object value) {
         attributes
                 .append(' ')
                 .append(attribute)
@@ -35,22 +35,22 @@ final class Html {
         return this;
     }
 
-    Html text(Object text) {
+    public Markup text(Object text) {
         content.append(escape(text));
         return this;
     }
 
-    Html add(Html child) {
+    public Markup add(Markup child) {
         content.append(child);
         return this;
     }
 
-    static String escape(Object text) {
+    public static String escape(Object text) {
         return ESCAPE.translate(text.toString());
     }
 
     /** A number with thousands separators, the same in every locale. */
-    static String number(long value) {
+    public static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
