@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,6 +18,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CxxStyleTest {
     @TempDir
     Path temporary;
+
+    /** CpuRunnerTest compiles the runtime with each LLVM's warnings. */
+    @Test
+    void theCpuRuntimeIsFormatted() {
+        File folder = new File("src/main/resources/dev/rocmbitcode/feature/test/cpu/runtime");
+
+        assertThat(folder).isNotEmptyDirectory();
+        assertThat(Programs.run(folder.toPath(), "clang-format-19", "--dry-run", "--Werror", List.of(folder.list())))
+                .isEmpty();
+    }
 
     @ParameterizedTest
     @ValueSource(

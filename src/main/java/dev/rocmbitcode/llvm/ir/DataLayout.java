@@ -21,7 +21,7 @@ public enum DataLayout {
     }
 
     /** The offset of each field, and then the end of the last. */
-    public List<Long> offsets(Type.Struct struct) {
+    List<Long> offsets(Type.Struct struct) {
         List<Long> offsets = new ArrayList<>();
         long end = 0;
         for (Type field : struct.fields()) {

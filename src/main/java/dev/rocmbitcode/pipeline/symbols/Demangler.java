@@ -8,10 +8,10 @@ import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,11 +27,10 @@ public final class Demangler {
     private static final Pattern MANGLED = Pattern.compile("_Z[\\w.$\\P{ASCII}]+");
     private static final Pattern SYMBOL = Pattern.compile(" *\\d+: .*? GLOBAL +DEFAULT +UND (.*)");
 
-    /** Stands for the parameters or template arguments that LLVM cannot read. */
-    private static final String UNREAD = "(?)";
+    /** Virtual tables, guard variables and a function's statics start with T, G and Z, and have no name to export. */
+    private static final Pattern HEAD = Pattern.compile("_Z(N[rVK]*[RO]?)?(?=L?\\d\\w+$)");
 
-    /** How far into an unreadable symbol its name is looked for. */
-    private static final int LONGEST_NAME = 300;
+    private static final Pattern LENGTH = Pattern.compile("L?(\\d{1,6})");
 
     /**
      * The 16-bit floats are common in GPU code and newer than some LLVMs' demanglers. So they are swapped, while demangling,
@@ -51,19 +50,14 @@ public final class Demangler {
         this.job = job;
         List<String> mangled =
                 symbols.stream().filter(MANGLED.asMatchPredicate()).toList();
-        names.putAll(ask(mangled.stream()));
-        List<String> unread =
-                mangled.stream().filter(symbol -> !names.containsKey(symbol)).toList();
-        Map<String, String> answers = ask(unread.stream()
-                .flatMap(symbol ->
-                        Stream.concat(Stream.of(replaced(symbol, STAND_INS)), starts(symbol).keySet().stream())));
-        for (String symbol : unread) {
-            Optional.ofNullable(answers.get(replaced(symbol, STAND_INS)))
-                    .map(text -> replaced(text, ORIGINALS))
-                    .or(() -> starts(symbol).entrySet().stream()
-                            .filter(start -> answers.containsKey(start.getKey()))
-                            .findFirst()
-                            .map(start -> answers.get(start.getKey()) + start.getValue()))
+        Map<String, String> answers =
+                ask(mangled.stream().flatMap(symbol -> Stream.of(symbol, replaced(symbol, STAND_INS))));
+        for (String symbol : mangled) {
+            Optional.ofNullable(answers.get(symbol))
+                    .or(() -> Optional.ofNullable(answers.get(replaced(symbol, STAND_INS)))
+                            .map(text -> replaced(text, ORIGINALS)))
+                    .or(() -> start(symbol)
+                            .map(start -> start + (start.endsWith("<") ? "?>(?)" : start.endsWith(":") ? "?" : "(?)")))
                     .ifPresent(text -> names.put(symbol, text));
         }
     }
@@ -77,18 +71,24 @@ public final class Demangler {
     }
 
     /**
-     * Each start of a symbol, with what to show for the rest. The first start that is a symbol by itself is the function's
-     * name, as {@code _ZN4wave5scaleE} is in {@code _ZN4wave5scaleEf}. Template arguments begin with an I.
+     * The identifiers that a symbol starts with, each of which follows its length: {@code wave::scale} for
+     * {@code _ZN4wave5scaleEf}. It ends in {@code <} before template arguments, and in {@code ::} before an operator.
      */
-    private static Map<String, String> starts(String symbol) {
-        Map<String, String> starts = new LinkedHashMap<>();
-        for (int end = 3; end < Math.min(symbol.length(), LONGEST_NAME); end++) {
-            boolean template = symbol.charAt(end) == 'I';
-            starts.putIfAbsent(
-                    symbol.substring(0, end) + (template && symbol.startsWith("_ZN") ? "E" : ""),
-                    template ? "<?>" + UNREAD : UNREAD);
+    private static Optional<String> start(String symbol) {
+        Matcher part = HEAD.matcher(symbol);
+        if (!part.lookingAt()) {
+            return Optional.empty();
         }
-        return starts;
+        boolean nested = part.group(1) != null;
+        List<String> identifiers = new ArrayList<>();
+        int at = part.end();
+        while ((nested || identifiers.isEmpty())
+                && part.usePattern(LENGTH).region(at, symbol.length()).lookingAt()) {
+            at = Math.min(symbol.length(), part.end() + Integer.parseInt(part.group(1)));
+            identifiers.add(symbol.substring(part.end(), at));
+        }
+        return Optional.of(String.join("::", identifiers)
+                + (symbol.startsWith("I", at) ? "<" : nested && !symbol.startsWith("E", at) ? "::" : ""));
     }
 
     /** The demangled form of each name that LLVM can read. */
@@ -130,12 +130,16 @@ public final class Demangler {
     /** Whether a pattern selects a symbol, by its mangled or demangled name. Fails if that cannot be decided. */
     boolean matches(SymbolPattern pattern, String symbol) {
         String demangled = apply(symbol);
-        if (pattern.matches(symbol) || pattern.matchesSignature(demangled)) {
+        // The start also serves where a result's type or an operator makes the name hard to find in the demangled text.
+        if (pattern.matches(symbol)
+                || pattern.matchesSignature(demangled)
+                || (pattern.text().endsWith("*")
+                        && start(symbol).filter(pattern::matches).isPresent())) {
             return true;
         }
         // Only a glob needs this error. An exact name that is meant for this symbol matches nothing, which is reported
         // anyway.
-        if (demangled.endsWith("<?>" + UNREAD)
+        if (demangled.endsWith("<?>(?)")
                 && pattern.isGlob()
                 && new SymbolPattern(pattern.text().replaceFirst("<.*", "<*")).matchesSignature(demangled)) {
             throw new BuildException("LLVM cannot read the template arguments of the C++ symbol " + symbol

@@ -23,6 +23,9 @@ class CppNamesTest {
             namespace all {
             template <class T> __device__ auto next(T x) -> decltype(x + 1) { return x + 1; }
             template __device__ int next(int);
+            struct Tag { __device__ operator int(); };
+            __device__ Tag::operator int() { return 1; }
+            __device__ bool operator>(Tag, Tag) { return true; }
             template <auto N> __device__ int constant() { return N; }
             template __device__ int constant<3>();
             }
@@ -84,6 +87,8 @@ class CppNamesTest {
                         "_Z6wave_fDB7_",
                         "_ZN3all4nextIiEEDTplfp_Li1EET_",
                         "_ZN3all8constantITnDaLi3EEEiv",
+                        "_ZN3all3TagcviEv",
+                        "_ZN3allgtENS_3TagES0_",
                         "_Z6wave_fPDB7_S0_",
                         "_Z3oddPDB9_S0_",
                         "_ZN2ns4passINS_3BoxINS1_IiEEEEEET_S4_",

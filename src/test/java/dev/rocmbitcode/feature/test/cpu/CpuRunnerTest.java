@@ -10,6 +10,7 @@ import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
+import java.io.File;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -213,15 +214,12 @@ class CpuRunnerTest {
     @ParameterizedTest
     @EachLlvm
     void theRuntimeCompilesWithoutAWarning(Llvm llvm) throws IOException {
-        Path folder = Path.of("src/main/resources/dev/rocmbitcode/feature/test/cpu");
-        assertThat(CompileRuntime.FILES)
-                .containsExactlyInAnyOrder(folder.toFile().list());
-        Path all = Files.write(
-                temporary.resolve(llvm + ".cpp"),
-                CompileRuntime.FILES.stream()
-                        .map(name -> "#include \"" + name + '"')
-                        .toList());
+        Path folder = Files.createDirectories(temporary.resolve("runtime" + llvm));
+        Path all = CompileRuntime.unpack(folder);
 
+        assertThat(folder.toFile().list())
+                .as("the files that runtime.cpp includes")
+                .contains(new File("src/main/resources/dev/rocmbitcode/feature/test/cpu/runtime").list());
         assertThat(llvm.run(
                         folder,
                         "clang++",

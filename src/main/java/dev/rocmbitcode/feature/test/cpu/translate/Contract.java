@@ -1,15 +1,11 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.rocmbitcode.llvm.ir.DataLayout;
-import dev.rocmbitcode.llvm.ir.Type;
 import java.lang.reflect.Field;
 import java.util.Locale;
 
 /**
  * All that the plugin and the runtime must agree on, apart from the functions in {@link HostModule}'s preamble. The runtime
- * gets it as {@link #header}, and checks its own structures against the layouts.
+ * gets it as {@link #header}, and checks its own structures against the sizes.
  */
 public final class Contract {
     /** Names the file to which the runtime writes what it does not model, when it ends a program for that. */
@@ -41,43 +37,26 @@ public final class Contract {
 
     static final int MOST_THREADS = 1024;
 
-    // The structures of the same names in module.h.
-    static final Type.Struct SYMBOL = struct("ppll");
-    static final Type.Struct MODULE = struct("pppiiii");
-    static final Type.Struct INTRINSIC = struct("pllpp");
+    // The structures of the same names in module.h, and their sizes.
+    static final String SYMBOL = "{ ptr, ptr, i64, i64 }";
+    static final String MODULE = "{ ptr, ptr, ptr, i32, i32, i32, i32 }";
+    static final String INTRINSIC = "{ ptr, i64, i64, ptr, ptr }";
+    static final int SYMBOL_SIZE = 32;
+    static final int MODULE_SIZE = 40;
+    static final int INTRINSIC_SIZE = 40;
 
     private Contract() {}
 
-    /** A structure with a pointer, an int or a long for each letter. */
-    private static Type.Struct struct(String fields) {
-        return new Type.Struct(
-                fields.chars()
-                        .<Type>mapToObj(letter ->
-                                letter == 'p' ? new Type.Pointer(0) : Type.Scalar.integer(letter == 'i' ? 32 : 64))
-                        .toList(),
-                false,
-                true);
-    }
-
-    /** The text of {@code contract.h}, which has each constant in lower case. A structure becomes the offsets of its fields. */
+    /** The text of {@code contract.h}, which has each constant in lower case. */
     public static String header() {
         StringBuilder text = new StringBuilder("#pragma once\nnamespace rocm_cpu::contract {\n");
         for (Field field : Contract.class.getDeclaredFields()) {
-            String name = field.getName().toLowerCase(Locale.ROOT);
             try {
                 Object value = field.get(null);
-                text.append(
-                        value instanceof Type.Struct struct
-                                ? DataLayout.CPU_RUNNER.offsets(struct).stream()
-                                        .map(String::valueOf)
-                                        .collect(joining(
-                                                ", ",
-                                                "inline constexpr unsigned long " + name + "_layout[] = {",
-                                                "};\n"))
-                                : "inline constexpr auto " + name + " = "
-                                        + (value instanceof String ? "\"" + value + '"' : value + "u") + ";\n");
+                text.append("inline constexpr auto " + field.getName().toLowerCase(Locale.ROOT) + " = "
+                        + (value instanceof String ? "\"" + value + '"' : value + "u") + ";\n");
             } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
+                throw new LinkageError(e.getMessage(), e);
             }
         }
         return text + "}\n";

@@ -8,15 +8,15 @@ using namespace rocm_cpu;
 namespace {
 
 hipError_t allocate_for(void** place, size_t size, const char* how, Region::Side side) {
-  const std::lock_guard lock(device_mutex);
-  void* start = size && place ? allocate(size, how, side) : nullptr;
+  const std::lock_guard lock(device().mutex);
+  void* start = size && place ? device().memory.allocate(size, how, side) : nullptr;
   return answer(place, start) == hipSuccess ? require(start || !size, hipErrorOutOfMemory) : hipErrorInvalidValue;
 }
 
 template <typename Value>
 hipError_t fill_with(void* start, Value value, size_t count) {
-  const std::lock_guard lock(device_mutex);
-  if (count && !is_valid_range(start, count * sizeof value)) return report(hipErrorInvalidValue);
+  const std::lock_guard lock(device().mutex);
+  if (count && !device().memory.is_valid_range(start, count * sizeof value)) return report(hipErrorInvalidValue);
   std::fill_n(static_cast<Value*>(start), count, value);
   return hipSuccess;
 }
@@ -46,8 +46,8 @@ HIP_FUNCTION(hipMallocPitch, void** place, size_t* pitch, size_t width, size_t h
 }
 
 HIP_FUNCTION(hipFree, void* start) {
-  const std::lock_guard lock(device_mutex);
-  return require(!start || release(start));
+  const std::lock_guard lock(device().mutex);
+  return require(!start || device().memory.release(start));
 }
 
 HIP_FUNCTION(hipFreeAsync, void* start) { return rocm_cpu_hipFree(start); }
@@ -55,28 +55,28 @@ HIP_FUNCTION(hipHostFree, void* start) { return rocm_cpu_hipFree(start); }
 HIP_FUNCTION(hipFreeHost, void* start) { return rocm_cpu_hipFree(start); }
 
 HIP_FUNCTION(hipHostRegister, void* start, size_t size) {
-  const std::lock_guard lock(device_mutex);
+  const std::lock_guard lock(device().mutex);
   if (!start || !size) return report(hipErrorInvalidValue);
-  if (region_at(start)) return report(hipErrorHostMemoryAlreadyRegistered);
-  add_region(start, size, Region::registered, "a hipHostRegister");
+  if (device().memory.at(start)) return report(hipErrorHostMemoryAlreadyRegistered);
+  device().memory.add(start, size, Region::registered, "a hipHostRegister", Region::host);
   return hipSuccess;
 }
 
 HIP_FUNCTION(hipHostUnregister, void* start) {
-  const std::lock_guard lock(device_mutex);
-  return require(remove_region(start, Region::registered), hipErrorHostMemoryNotRegistered);
+  const std::lock_guard lock(device().mutex);
+  return require(device().memory.remove(start, Region::registered), hipErrorHostMemoryNotRegistered);
 }
 
 HIP_FUNCTION(hipHostGetDevicePointer, void** place, void* host) {
-  const std::lock_guard lock(device_mutex);
-  return region_at(host) ? answer(place, host) : report(hipErrorInvalidValue);
+  const std::lock_guard lock(device().mutex);
+  return device().memory.at(host) ? answer(place, host) : report(hipErrorInvalidValue);
 }
 
 // HIP 6 renamed the first member, and began to answer for the host's own memory.
 #if HIP_VERSION_MAJOR >= 6
 HIP_FUNCTION(hipPointerGetAttributes, hipPointerAttribute_t* attributes, void* address) {
-  const std::lock_guard lock(device_mutex);
-  const Region* region = region_at(address);
+  const std::lock_guard lock(device().mutex);
+  const Region* region = device().memory.at(address);
   hipPointerAttribute_t found{};
   if (region && region->kind != Region::freed) {
     const hipMemoryType types[] = {hipMemoryTypeDevice, hipMemoryTypeHost, hipMemoryTypeManaged};
@@ -90,8 +90,8 @@ HIP_FUNCTION(hipPointerGetAttributes, hipPointerAttribute_t* attributes, void* a
 #endif
 
 HIP_FUNCTION(hipMemGetInfo, size_t* available, size_t* total) {
-  const std::lock_guard lock(device_mutex);
-  const hipError_t status = answer(available, device_memory_size - allocated_bytes());
+  const std::lock_guard lock(device().mutex);
+  const hipError_t status = answer(available, device_memory_size - device().memory.allocated());
   return status == hipSuccess ? answer(total, device_memory_size) : status;
 }
 
@@ -100,8 +100,9 @@ HIP_FUNCTION(hipMemAdvise, void) { return hipSuccess; }
 
 HIP_FUNCTION(hipMemcpy, void* to, const void* from, size_t size) {
   if (size == 0) return hipSuccess;
-  const std::lock_guard lock(device_mutex);
-  if (!is_valid_range(to, size) || !is_valid_range(from, size)) return report(hipErrorInvalidValue);
+  const std::lock_guard lock(device().mutex);
+  if (!device().memory.is_valid_range(to, size) || !device().memory.is_valid_range(from, size))
+    return report(hipErrorInvalidValue);
   std::memmove(to, from, size);
   return hipSuccess;
 }

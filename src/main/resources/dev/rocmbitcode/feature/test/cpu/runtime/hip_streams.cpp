@@ -1,18 +1,9 @@
-// HIP's streams and events. All work is done by the time that its call returns, which is one of the orders that HIP allows.
+// HIP's streams and events.
 #include "hip.h"
 
 using namespace rocm_cpu;
 
-namespace rocm_cpu {
-
-struct Event {
-  bool recorded;
-  uint64_t clock;
-};
-
-}  // namespace rocm_cpu
-
-HIP_FUNCTION(hipStreamCreate, void** stream) { return answer(stream, new char); }
+HIP_FUNCTION(hipStreamCreate, void** stream) { return answer(stream, device().new_stream()); }
 HIP_FUNCTION(hipStreamCreateWithFlags, void** stream) { return rocm_cpu_hipStreamCreate(stream); }
 HIP_FUNCTION(hipStreamCreateWithPriority, void** stream) { return rocm_cpu_hipStreamCreate(stream); }
 
@@ -22,11 +13,7 @@ HIP_FUNCTION(hipDeviceGetStreamPriorityRange, int* least, int* greatest) {
   return hipSuccess;
 }
 
-HIP_FUNCTION(hipStreamDestroy, char* stream) {
-  delete stream;
-  return require(stream, hipErrorInvalidHandle);
-}
-
+HIP_FUNCTION(hipStreamDestroy, void* stream) { return require(stream, hipErrorInvalidHandle); }
 HIP_FUNCTION(hipDeviceSynchronize, void) { return hipSuccess; }
 HIP_FUNCTION(hipStreamSynchronize, void) { return hipSuccess; }
 HIP_FUNCTION(hipStreamQuery, void) { return hipSuccess; }
@@ -50,9 +37,8 @@ HIP_FUNCTION(hipEventDestroy, Event* event) {
   return require(event, hipErrorInvalidHandle);
 }
 
-HIP_FUNCTION(hipEventRecord, Event* event) {
-  const std::lock_guard lock(device_mutex);
-  if (event) *event = {true, ++running.clock};
+HIP_FUNCTION(hipEventRecord, Event* event, hipStream_t stream) {
+  if (event) device().stream(stream).record(*event);
   return require(event, hipErrorInvalidHandle);
 }
 

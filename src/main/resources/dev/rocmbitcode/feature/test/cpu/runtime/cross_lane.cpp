@@ -1,6 +1,7 @@
 // The intrinsics that move values between the lanes of a wave. They follow LLVM's IntrinsicsAMDGPU.td, and the chapters
 // on DPP, DS_SWIZZLE and the permutes in AMD's instruction set manuals for CDNA 2 and RDNA 3.
-#include "runtime.h"
+#include "ending.h"
+#include "intrinsics.h"
 
 namespace rocm_cpu {
 namespace {
@@ -34,7 +35,8 @@ void read_exec(const Group& group) {
   ballot(group, [](const Call&) { return true; });
 }
 
-// The third operand is one of LLVM's predicates, which go from eq at 32 through ne, ugt, uge, ult and ule to the signed.
+// The third operand is one of LLVM's predicates, which go from eq at 32 through ne, ugt, uge, ult and ule to the
+// signed.
 bool compare_integers(const Call& call) {
   const uint32_t predicate = call.get(2) - 32;
   const auto widened = [&](int operand) {
@@ -85,7 +87,8 @@ int dpp_source(int lane, uint32_t control) {
   unsupported("this DPP control");
 }
 
-// The source is followed by the control, the masks of rows and banks, and bound_ctrl. The old value is the first operand.
+// The source is followed by the control, the masks of rows and banks, and bound_ctrl. The old value is the first
+// operand.
 void dpp(const Group& group, int source_operand) {
   group.each([&](int lane) {
     const Call& call = group.call(lane);
@@ -170,7 +173,9 @@ const std::vector<Meaning<Collective>>& cross_lane_intrinsics() {
       {"amdgcn.permlane16", [](G g) { permute_row(g, 0); }},
       {"amdgcn.permlanex16", [](G g) { permute_row(g, 16); }},
       {"amdgcn.permlane64",
-       [](G g) { g.each([&](int lane) { take_or_garbage(g, lane, lane ^ (rocm_cpu_module.wave_size / 64 * 32), 0); }); }},
+       [](G g) {
+         g.each([&](int lane) { take_or_garbage(g, lane, lane ^ (rocm_cpu_module.wave_size / 64 * 32), 0); });
+       }},
   };
   return table;
 }

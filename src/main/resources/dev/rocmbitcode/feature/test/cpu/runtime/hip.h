@@ -3,9 +3,8 @@
 
 #include <hip/hip_runtime_api.h>
 
-#include <mutex>
-
-#include "runtime.h"
+#include "device.h"
+#include "ending.h"
 
 // Defines a function of HIP's whose prototype differs between its versions, or that some of them lack.
 #define HIP_FUNCTION(name, ...)                           \
@@ -14,8 +13,8 @@
 
 namespace rocm_cpu {
 
-// The host's threads take turns on the device.
-inline std::mutex device_mutex;
+inline Device& device() { return Device::only(); }
+
 inline thread_local hipError_t last_error = hipSuccess;
 
 inline hipError_t report(hipError_t error) { return last_error = error; }
@@ -31,6 +30,9 @@ hipError_t answer(Place* place, Value value) {
 }
 
 // The device's kernel or variable for the host's stand-in, or null.
-const Symbol* registered_symbol(const void* host);
+inline const Symbol* registered_symbol(const void* host) {
+  const auto found = device().symbols.find(host);
+  return found == device().symbols.end() ? nullptr : found->second;
+}
 
 }  // namespace rocm_cpu

@@ -18,9 +18,9 @@ hipDeviceProp_t device_properties() {
   device.totalConstMem = INT32_MAX;
   device.sharedMemPerBlock = device.maxSharedMemoryPerMultiProcessor = shared_memory_size();
   device.regsPerBlock = 65536;
-  device.maxThreadsPerBlock = device.maxThreadsPerMultiProcessor = most_threads;
+  device.maxThreadsPerBlock = device.maxThreadsPerMultiProcessor = contract::most_threads;
   for (int i = 0; i < 3; i++) {
-    device.maxThreadsDim[i] = most_threads;
+    device.maxThreadsDim[i] = contract::most_threads;
     device.maxGridSize[i] = i == 0 ? INT32_MAX : 65536;
   }
   // One block runs at a time, which a program that sizes its grid by the device then knows.

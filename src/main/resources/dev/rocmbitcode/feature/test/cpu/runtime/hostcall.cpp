@@ -1,37 +1,16 @@
-// The host's side of printf and assert. The device's side is the real one from ockl, which the libraries have linked,
-// so the structures here are those of its hostcall_impl.cl and services.cl.
+#include "hostcall.h"
+
 #include <cstdio>
-#include <map>
+#include <cstring>
 #include <string>
 
-#include "runtime.h"
+#include "block.h"
+#include "ending.h"
 
 namespace rocm_cpu {
 namespace {
 
-constexpr uint64_t packet_count = 64;
-constexpr uint32_t printf_service = 2;
-
-struct PacketHeader {
-  uint64_t next, active_lanes;
-  uint32_t service, control;
-};
-
-using Payload = uint64_t[64][8];
-
-struct HostcallBuffer {
-  PacketHeader* headers = own_headers;
-  Payload* payloads = own_payloads;
-  void* doorbell = signal;
-  // An entry of these stacks has a packet's index in its low bits, and is never 0.
-  uint64_t free_stack = 0, ready_stack = 0, index_mask = packet_count - 1;
-
-  PacketHeader own_headers[packet_count] = {};
-  Payload own_payloads[packet_count];
-  uint64_t signal[8] = {};
-};
-
-using Message = std::vector<uint64_t>;
+using Message = Hostcalls::Message;
 
 // Takes a message's values in order. A number has one word, and a string as many as it needs.
 struct MessageReader {
@@ -75,44 +54,36 @@ int print(const Message& message) {
   return count;
 }
 
+}  // namespace
+
+Hostcalls::Hostcalls() {
+  for (uint64_t i = 0; i < packet_count; i++) {
+    headers_[i].next = free_stack_;
+    free_stack_ = packet_count + i;
+  }
+}
+
 // A lane's first word has flags for a message's first and last part, the number of words that follow, and an ID.
-void receive(uint64_t (&words)[8]) {
+void Hostcalls::receive(uint64_t (&words)[8]) {
   constexpr uint64_t first = 1, last = 2;
-  static auto& unfinished = *new std::map<uint64_t, Message>;
-  static uint64_t last_id;
-  if (words[0] & first) words[0] = (words[0] & 0xff & ~first) | ++last_id << 8;
+  if (words[0] & first) words[0] = (words[0] & 0xff & ~first) | ++last_id_ << 8;
   const uint64_t id = words[0] >> 8;
-  Message& message = unfinished[id];
+  Message& message = unfinished_[id];
   message.insert(message.end(), words + 1, words + 1 + (words[0] >> 5 & 7));
   if (words[0] & last) {
     words[0] = print(message);
-    unfinished.erase(id);
+    unfinished_.erase(id);
   }
 }
 
-}  // namespace
-
-void* hostcall_buffer() {
-  static HostcallBuffer* buffer;
-  if (!buffer) {
-    buffer = new HostcallBuffer;
-    for (uint64_t i = 0; i < packet_count; i++) {
-      buffer->headers[i].next = buffer->free_stack;
-      buffer->free_stack = packet_count + i;
-    }
-    add_region(buffer, sizeof *buffer, Region::variable, "the buffer for printf");
-  }
-  return buffer;
-}
-
-void serve_hostcalls() {
-  HostcallBuffer& buffer = *static_cast<HostcallBuffer*>(hostcall_buffer());
-  while (buffer.ready_stack) {
-    const uint64_t index = buffer.ready_stack & buffer.index_mask;
-    PacketHeader& header = buffer.headers[index];
+void Hostcalls::serve() {
+  constexpr uint32_t printf_service = 2;
+  while (ready_stack_) {
+    const uint64_t index = ready_stack_ & index_mask_;
+    Header& header = headers_[index];
     if (header.service != printf_service) unsupported("calls to the host other than printf");
-    Group{nullptr, header.active_lanes}.each([&](int lane) { receive(buffer.payloads[index][lane]); });
-    buffer.ready_stack = header.next;
+    Group{nullptr, header.active_lanes}.each([&](int lane) { receive(payloads_[index][lane]); });
+    ready_stack_ = header.next;
     header.control &= ~1u;
   }
 }

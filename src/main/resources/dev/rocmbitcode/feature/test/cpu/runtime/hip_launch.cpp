@@ -1,8 +1,4 @@
 // The functions that clang's host code calls to register kernels and variables, and to launch a kernel.
-#include <cstdio>
-#include <cstdlib>
-#include <map>
-
 #include "hip.h"
 
 namespace rocm_cpu {
@@ -16,11 +12,6 @@ struct Configuration {
 
 thread_local std::vector<Configuration> configurations;
 
-std::map<const void*, const Symbol*>& registry() {
-  static auto& symbols = *new std::map<const void*, const Symbol*>;
-  return symbols;
-}
-
 const Symbol* symbol_named(const char* name) {
   for (uint32_t i = 0; i < rocm_cpu_module.symbol_count; i++) {
     if (std::strcmp(rocm_cpu_module.symbols[i].name, name) == 0) return &rocm_cpu_module.symbols[i];
@@ -28,61 +19,11 @@ const Symbol* symbol_named(const char* name) {
   return nullptr;
 }
 
-// The memory from which device code reads its launch's sizes. The offsets are those of HSA's dispatch packet, and of the
-// implicit arguments in LLVM's AMDGPUUsage.
-struct LaunchMemory {
-  alignas(64) char packet[64] = {};
-  char implicit[256] = {};
-
-  LaunchMemory() {
-    add_region(this, sizeof *this, Region::variable, "the launch's description");
-    const bool before_5 = rocm_cpu_module.code_object_version < 5;
-    put(implicit + (before_5 ? 24 : 80), hostcall_buffer());
-    put(implicit + (before_5 ? 48 : 88), unmodelled_memory("synchronizing a whole grid"));
-    put(implicit + 72, unmodelled_memory("buffered printf; compile without -mprintf-kind=buffered"));
-    put(implicit + 96, unmodelled_memory("malloc and new in device code"));
-  }
-
-  template <typename T>
-  static void put(char* place, T value) {
-    std::memcpy(place, &value, sizeof value);
-  }
-
-  void describe(dim3 grid, dim3 block, uint32_t shared_size) {
-    constexpr uint16_t dimensions = 3;
-    const uint32_t blocks[] = {grid.x, grid.y, grid.z}, threads[] = {block.x, block.y, block.z};
-    put(packet + 2, dimensions);
-    put(packet + 28, shared_size);
-    for (int i = 0; i < dimensions; i++) {
-      put(packet + 4 + 2 * i, uint16_t(threads[i]));
-      put(packet + 12 + 4 * i, blocks[i] * threads[i]);
-      if (rocm_cpu_module.code_object_version < 5) continue;
-      put(implicit + 4 * i, blocks[i]);
-      put(implicit + 12 + 2 * i, uint16_t(threads[i]));
-    }
-    put(implicit + 64, dimensions);
-    put(implicit + 120, shared_size);
-  }
-};
-
 bool is_valid_size(uint64_t blocks, uint64_t threads) {
-  return blocks > 0 && threads > 0 && threads <= most_threads && blocks * threads <= UINT32_MAX;
-}
-
-// The plugin looks for the file, and warns of a program that has passed without running a kernel.
-void note_launch() {
-  static const char* file = std::getenv("ROCM_CPU_LAUNCHED_FILE");
-  if (std::FILE* created = file ? std::fopen(file, "w") : nullptr) std::fclose(created);
-  file = nullptr;
+  return blocks > 0 && threads > 0 && threads <= contract::most_threads && blocks * threads <= UINT32_MAX;
 }
 
 }  // namespace
-
-const Symbol* registered_symbol(const void* host) {
-  const auto found = registry().find(host);
-  return found == registry().end() ? nullptr : found->second;
-}
-
 }  // namespace rocm_cpu
 
 using namespace rocm_cpu;
@@ -93,16 +34,16 @@ void* __hipRegisterFatBinary(void* binary) { return binary; }
 
 void __hipUnregisterFatBinary(void*) {}
 
-void __hipRegisterFunction(void*, const void* host, const char* name) { registry()[host] = symbol_named(name); }
+void __hipRegisterFunction(void*, const void* host, const char* name) { device().symbols[host] = symbol_named(name); }
 
-void __hipRegisterVar(void*, const void* host, const char* name) { registry()[host] = symbol_named(name); }
+void __hipRegisterVar(void*, const void* host, const char* name) { device().symbols[host] = symbol_named(name); }
 
 // On both sides, a __managed__ variable is a pointer to its value.
 void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
   if (*host) return;  // A library's variable is registered in the way of each offload driver.
-  *host = std::memcpy(allocate(size, name, Region::both), initial, size);
-  if (const Symbol* device = symbol_named(name)) *static_cast<void**>(device->address) = *host;
-  registry()[*host] = new Symbol{name, *host, size, Symbol::variable};
+  *host = std::memcpy(device().memory.allocate(size, name, Region::both), initial, size);
+  if (const Symbol* pointer = symbol_named(name)) *static_cast<void**>(pointer->address) = *host;
+  device().symbols[*host] = new Symbol{name, *host, size, contract::variable_symbol};
 }
 
 // The new offload driver calls none of the functions above. It leaves a list of LLVM's EntryTy in a section.
@@ -143,30 +84,27 @@ hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_siz
   return hipSuccess;
 }
 
-hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size, hipStream_t) {
+hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size,
+                           hipStream_t stream) {
   const Symbol* kernel = registered_symbol(host);
-  if (!kernel && registry().count(host)) {
-    fail("A kernel was launched that the device code lacks. Do not let __HIP_DEVICE_COMPILE__ hide a kernel or its launch.");
+  if (!kernel && device().symbols.count(host)) {
+    fail(
+        "A kernel was launched that the device code lacks. Do not let __HIP_DEVICE_COMPILE__ hide a kernel or its "
+        "launch.");
   }
   // HIP only returns an error, which most programs ignore after a launch, so that they would pass without their kernel.
-  if (!kernel || kernel->kind != Symbol::kernel) {
+  if (!kernel || kernel->kind != contract::kernel_symbol) {
     fail("A launch names %p, which is no kernel of this program or of its libraries.", host);
   }
   if (!is_valid_size(grid.x, block.x) || !is_valid_size(grid.y, block.y) || !is_valid_size(grid.z, block.z) ||
-      block.x * block.y * block.z > most_threads) {
+      block.x * block.y * block.z > contract::most_threads) {
     return report(hipErrorInvalidConfiguration);
   }
   if (shared_size > shared_memory_size()) return report(hipErrorInvalidValue);
   if (block.x * block.y * block.z > kernel->size) return report(hipErrorLaunchFailure);
   if (*rocm_cpu_module.obstacle) unsupported(rocm_cpu_module.obstacle);
-
-  const std::lock_guard lock(device_mutex);
-  note_launch();
-  static LaunchMemory description;
-  description.describe(grid, block, shared_size);
-  catch_crashes();
-  run({kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_size, description.packet,
-       description.implicit});
+  device().stream(stream).run(
+      {kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_size, nullptr, nullptr});
   return hipSuccess;
 }
 }
@@ -183,7 +121,8 @@ HIP_FUNCTION(hipOccupancyMaxPotentialBlockSize, int* blocks, int* threads, const
   const Symbol* kernel = registered_symbol(host);
   if (!kernel) return report(hipErrorInvalidDeviceFunction);
   const int most = kernel->size;
-  return answer(blocks, 1) == hipSuccess ? answer(threads, limit > 0 && limit < most ? limit : most) : hipErrorInvalidValue;
+  return answer(blocks, 1) == hipSuccess ? answer(threads, limit > 0 && limit < most ? limit : most)
+                                         : hipErrorInvalidValue;
 }
 
 // These are hints.

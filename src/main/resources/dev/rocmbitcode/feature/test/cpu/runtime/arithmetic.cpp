@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime.h"
+#include "intrinsics.h"
 
 namespace rocm_cpu {
 namespace {
@@ -23,7 +23,9 @@ void store_real(void* place, uint64_t size, Real value) {
   size == 2 ? store(_Float16(float(value))) : size == 4 ? store(float(value)) : store(double(value));
 }
 
-Real real(const Call& call, int operand = 0) { return load_real(call.places[operand + 1], call.intrinsic.operand_size); }
+Real real(const Call& call, int operand = 0) {
+  return load_real(call.places[operand + 1], call.intrinsic.operand_size);
+}
 
 void give_real(const Call& call, Real value) { store_real(call.places[0], call.intrinsic.result_size, value); }
 
@@ -63,11 +65,11 @@ Real radians(const Call& call) { return 2 * std::acos(Real(-1)) * std::remainder
 
 // 53 bits of 2 / pi, from where the operand's exponent and the segment say.
 void trig_preop(Call& call) {
-  static const uint64_t two_over_pi[] = {
-      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
-      0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
-      0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
-      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
+  static const uint64_t two_over_pi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+                                         0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484,
+                                         0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+                                         0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
+                                         0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
   const int exponent = call.get<uint64_t>(0) >> 52 & 0x7ff;
   const int shift = (call.get(1) & 31) * 53 + std::max(0, exponent - 1077);
   uint64_t bits = 0;
@@ -117,7 +119,7 @@ Real half_of(const void* pair, int index) { return load_real(static_cast<const c
 // The operands are a pointer and a value, and the result is what was there before.
 void* begin_atomic(const Call& call) {
   void* place = call.get<void*>(0);
-  access(place, call.intrinsic.result_size, writes | polls);
+  call.block.access(place, call.intrinsic.result_size, contract::writes | contract::polls);
   std::memcpy(call.places[0], place, call.intrinsic.result_size);
   return place;
 }

@@ -1,4 +1,5 @@
-// Ends a program whose kernel has gone wrong, or has reached something that this runtime does not model.
+#include "ending.h"
+
 #include <cxxabi.h>
 #include <signal.h>
 #include <unistd.h>
@@ -7,30 +8,30 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime.h"
+#include "device.h"
 
 namespace rocm_cpu {
 namespace {
 
 constexpr int failure_status = 70;
-constexpr int unsupported_status = 77;
 
 void print_place(std::FILE* out) {
-  if (!running.lane) return;
-  const Triple block = running.block, thread = running.lane->thread;
-  std::fprintf(out, "Kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", readable(running.launch->kernel->name),
+  const Block* running = Block::running;
+  if (!running) return;
+  const Triple block = running->index, thread = running->lane->thread;
+  std::fprintf(out, "Kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", readable(running->launch.kernel->name),
                block.x, block.y, block.z, thread.x, thread.y, thread.z);
 }
 
 void crashed(int number, siginfo_t* about, void*) {
-  if (!running.lane) {
+  if (!Block::running) {
     signal(number, SIG_DFL);
     raise(number);
     return;
   }
   if (number == SIGFPE) fail("an integer division by zero, or one that overflows.");
   if (number == SIGILL) fail("it reached code that the compiler took to be unreachable.");
-  const Region* region = region_at(about->si_addr);
+  const Region* region = Block::running->device.memory.at(about->si_addr);
   if (region && region->kind == Region::unmodelled) unsupported(region->name);
   fail("a crash at the address %p, from a bad or misaligned pointer or a stack overflow.", about->si_addr);
 }
@@ -61,13 +62,13 @@ void fail(const char* format, ...) {
 // The plugin reads the file, since a program may end with any status by itself.
 void unsupported(const char* what) {
   std::fflush(stdout);
-  const char* file = std::getenv("ROCM_CPU_UNSUPPORTED_FILE");
+  const char* file = std::getenv(contract::unsupported_file);
   std::FILE* opened = file ? std::fopen(file, "w") : nullptr;
   std::FILE* out = opened ? opened : stderr;
   print_place(out);
   std::fprintf(out, "The CPU runner does not model %s.\n", what);
   std::fflush(out);
-  _exit(unsupported_status);
+  _exit(contract::unsupported_status);
 }
 
 void catch_crashes() {
@@ -76,7 +77,7 @@ void catch_crashes() {
   spare.ss_sp = stack;
   spare.ss_size = sizeof stack;
   sigaltstack(&spare, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = crashed;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigaction(number, &action, nullptr);
