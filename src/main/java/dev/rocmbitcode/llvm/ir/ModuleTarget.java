@@ -1,6 +1,7 @@
 package dev.rocmbitcode.llvm.ir;
 
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -25,7 +26,7 @@ public record ModuleTarget(String triple, Set<String> cpus, Set<List<String>> fe
 
     /** The processors that its code is for, from its functions and its triple. Empty if it names none. */
     public SortedSet<String> processors() {
-        SortedSet<String> processors = new TreeSet<>(cpus);
+        NavigableSet<String> processors = new TreeSet<>(cpus);
         // A triple may name a generic target. If the functions name a specific processor, that one counts.
         Triple.processor(triple)
                 .filter(processor -> cpus.isEmpty() || !processor.endsWith("-generic"))
@@ -35,7 +36,7 @@ public record ModuleTarget(String triple, Set<String> cpus, Set<List<String>> fe
 
     /** The features of all its functions, such as {@code +wavefrontsize64}. After LLVM 23, xnack and sramecc are module flags. */
     public SortedSet<String> features() {
-        SortedSet<String> features = new TreeSet<>();
+        NavigableSet<String> features = new TreeSet<>();
         featureLists.forEach(features::addAll);
         for (ModuleFlag flag : flags) {
             if (flag.key().equals("amdgpu.sramecc") || flag.key().equals("amdgpu.xnack")) {
