@@ -31,7 +31,7 @@
     <plugin-tools.version>3.16.0</plugin-tools.version>
     <install-plugin.version>3.2.0</install-plugin.version>
     <deploy-plugin.version>3.2.0</deploy-plugin.version>
-    <argLine>-XX:+UseSerialGC -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
+    <argLine>-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/resources/jit.json -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
     <maven3.version>3.9.16</maven3.version>
     <maven4.version>4.0.0-rc-6</maven4.version>
     <test.toolchains>${user.home}/.cache/rocm-bitcode-test-toolchains</test.toolchains>
@@ -40,6 +40,7 @@
     <!-- The recipes run on the three test toolchains, or else on the ROCm that $TEST_ROCM names. -->
     <recipes.usualPhase>integration-test</recipes.usualPhase>
     <recipes.ownPhase>none</recipes.ownPhase>
+    <test.mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.mavenOpts>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -498,7 +499,7 @@
               <postBuildHookScript>verify</postBuildHookScript>
               <parallelThreads>2</parallelThreads>
               <streamLogsOnFailures>true</streamLogsOnFailures>
-              <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+              <mavenOpts>${test.mavenOpts}</mavenOpts>
               <goals>
                 <goal>rocm-bitcode:build</goal>
               </goals>
@@ -575,6 +576,10 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.6.1</version>
             <configuration>
+              <!-- For each Maven that a test starts, also through CMake. Such short runs gain nothing from more. -->
+              <environmentVariables>
+                <MAVEN_OPTS>${test.mavenOpts}</MAVEN_OPTS>
+              </environmentVariables>
               <systemPropertyVariables>
                 <plugin.version>${project.version}</plugin.version>
                 <developer.repository>${settings.localRepository}</developer.repository>

@@ -55,6 +55,7 @@ class ManualTest {
         Matcher otherLlvm = Pattern.compile("/opt/rocm[^<]*/llvm").matcher(block.replaceAll("</?configuration>", ""));
         Project project = new Project(temporary, Llvm.any())
                 .named("wave")
+                .sharingCache()
                 .define("USE_ROWS", "ON")
                 .define("RING_SIZE", 8)
                 .write("vendor/gfx90a/helpers.ll", "define i32 @helper() { ret i32 1 }")

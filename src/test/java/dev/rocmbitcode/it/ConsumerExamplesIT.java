@@ -25,7 +25,7 @@ class ConsumerExamplesIT {
 
     @Test
     void aTritonKernelGetsEachGpusOwnCodeFromAPackageThatPipInstalled() {
-        Maven maven = new Maven(temporary).on(llvm);
+        Maven maven = new Maven(temporary).on(llvm).sharingCache();
         Path project = maven.copyOf("examples/triton-kernel");
         Path site = temporary.resolve("site");
 
@@ -57,7 +57,7 @@ class ConsumerExamplesIT {
 
     @Test
     void aCMakeProgramForTwoGpusGetsEachOnesOwnCode() {
-        Maven maven = new Maven(temporary).on(llvm);
+        Maven maven = new Maven(temporary).on(llvm).sharingCache();
         Path wave = maven.copyOf("examples/wave");
         Path program = maven.copyOf("examples/cmake-program");
 
@@ -72,7 +72,7 @@ class ConsumerExamplesIT {
 
     @Test
     void aCMakeProjectHasMavenBuildItsBitcodeWithItsOptionsInItsFolder() throws IOException {
-        Maven maven = new Maven(temporary).on(llvm);
+        Maven maven = new Maven(temporary).on(llvm).sharingCache();
         Path project = maven.copyOf("examples/cmake-project");
         Files.writeString(
                 project.resolve("cmake/config.h.in"), "// @LIST@ @PROJECT_VERSION@\n", StandardOpenOption.APPEND);

@@ -25,7 +25,7 @@ class ExamplesIT {
     @Test
     void waveBuildsPassesItsTestsLinksIntoKernelsAndFailsWithAWrongSign() throws IOException {
         Llvm llvm = Llvm.any();
-        Maven maven = new Maven(temporary).on(llvm);
+        Maven maven = new Maven(temporary).on(llvm).sharingCache();
         Built wave = new Built(maven.copyOf("examples/wave"), llvm);
 
         String log = maven.run(wave.directory(), "rocm-bitcode:build", "verify");
@@ -72,7 +72,7 @@ class ExamplesIT {
     @Test
     void rocPrimsHeadersArePrecompiledOnceForAllUnits() {
         LeftOut.unless(Files.exists(Llvm.any().root().resolve("include/rocprim")), "needs rocPRIM");
-        Maven maven = new Maven(temporary);
+        Maven maven = new Maven(temporary).sharingCache();
         Built sort = new Built(maven.copyOf("examples/rocprim-sort"), Llvm.any());
 
         String log = maven.run(sort.directory(), "rocm-bitcode:build", "-Drocm.gpuTargets=gfx90a", "-X");
@@ -101,7 +101,7 @@ class ExamplesIT {
 
     @Test
     void aJavaProgramFindsItsVariantInsideTheJar() {
-        Maven maven = new Maven(temporary);
+        Maven maven = new Maven(temporary).sharingCache();
         Path project = maven.copyOf("examples/java-loader");
 
         assertThat(maven.run(project, "package")).contains("Tests run: 3, Failures: 0, Errors: 0");

@@ -22,15 +22,12 @@ class ReactorIT {
     private static final String ONE_TARGET = "-Drocm.gpuTargets=gfx90a";
 
     @TempDir
-    static Path shared;
-
-    @TempDir
     Path temporary;
 
     @ParameterizedTest
     @ValueSource(strings = {"current", "3", "4"})
     void theExampleBuildsInParallelWithNoInstallAndAChangeReachesTheTop(String version) throws IOException {
-        Maven maven = new Maven(temporary).version(version).sharingCacheIn(shared);
+        Maven maven = new Maven(temporary).version(version).sharingCache();
         Path root = maven.copyOf("examples/comm-libs");
         Built top = new Built(root.resolve("tests"), Llvm.any());
 
@@ -61,7 +58,7 @@ class ReactorIT {
 
     @Test
     void anInstalledCopyIsNeverTakenOverAModuleAndDeployedOnesServeAnotherProject() throws IOException {
-        Maven maven = new Maven(temporary).withEmptyRepository();
+        Maven maven = new Maven(temporary).withEmptyRepository().sharingCache();
         installThePluginFromItsJar(maven);
         Path root = maven.copyOf("examples/comm-libs");
         String deployed = temporary.resolve("deployed").toUri().toString();
@@ -110,7 +107,7 @@ class ReactorIT {
 
     @Test
     void anEarlyGoalWorksAcrossModulesAndAForgottenTypeIsNamed() throws IOException {
-        Maven maven = new Maven(temporary);
+        Maven maven = new Maven(temporary).sharingCache();
         Path root = maven.copyOf("examples/comm-libs");
 
         maven.run(root, "rocm-bitcode:compile", "-pl", "collectives", "-am", ONE_TARGET);

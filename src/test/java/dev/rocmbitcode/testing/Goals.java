@@ -1,9 +1,14 @@
 package dev.rocmbitcode.testing;
 
+import dev.rocmbitcode.base.io.Sha256;
+import java.io.File;
+import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.maven.artifact.DefaultArtifact;
 import org.apache.maven.artifact.handler.DefaultArtifactHandler;
 import org.apache.maven.execution.MavenSession;
@@ -25,13 +30,36 @@ import org.codehaus.plexus.util.xml.Xpp3DomBuilder;
 
 /** Configures and runs goals with the plugin's real descriptor and Maven's own configurator, but in this JVM. */
 public final class Goals {
+    /** Each execution changes its descriptor, so each thread has its own. */
+    private static final ThreadLocal<PluginDescriptor> DESCRIPTOR = ThreadLocal.withInitial(Goals::read);
+
+    private static final File CODE = code();
+
     private Goals() {}
 
+    /** A file that changes with the plugin's classes. It stands in for them, so that no build has to read them all. */
+    private static File code() {
+        try (Stream<Path> files = Files.walk(Path.of("target/classes"))) {
+            Sha256 digest = new Sha256();
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                digest.add(Sha256.of(file));
+            }
+            return Files.writeString(Path.of("target/test-plugin-digest"), digest.hex())
+                    .toFile();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public static PluginDescriptor descriptor() {
+        return DESCRIPTOR.get();
+    }
+
+    private static PluginDescriptor read() {
         try (Reader in = Files.newBufferedReader(Path.of("target/classes/META-INF/maven/plugin.xml"))) {
             PluginDescriptor plugin = new PluginDescriptorBuilder().build(in);
             plugin.setPluginArtifact(artifact(plugin.getArtifactId(), "jar"));
-            plugin.getPluginArtifact().setFile(Path.of("target/classes").toFile());
+            plugin.getPluginArtifact().setFile(CODE);
             return plugin;
         } catch (Exception e) {
             throw new IllegalStateException(e);

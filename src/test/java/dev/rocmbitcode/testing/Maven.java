@@ -18,8 +18,7 @@ public final class Maven {
     private static final Path CHECKOUT = Path.of("").toAbsolutePath();
 
     private final Path temporary;
-    private final Map<String, String> environment =
-            new HashMap<>(Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
+    private final Map<String, String> environment = new HashMap<>();
     private Path home = Path.of(System.getProperty("maven.current"));
     private Path repository = CHECKOUT.resolve("target/it-repository");
     private Llvm llvm = Llvm.any();
@@ -51,9 +50,9 @@ public final class Maven {
         return this;
     }
 
-    /** Keeps the cache in a folder that other tests use too, so that only the first of them compiles an example. */
-    public Maven sharingCacheIn(Path folder) {
-        cacheParent = folder;
+    /** Uses the cache that other tests use too, so that only the first of them compiles an example. */
+    public Maven sharingCache() {
+        cacheParent = SharedCache.FOLDER;
         return this;
     }
 

@@ -76,6 +76,11 @@ public final class Project {
         return environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))");
     }
 
+    /** Uses the cache that other tests use too, so that only the first of them compiles an example. */
+    public Project sharingCache() {
+        return property("rocm.cacheDirectory", cacheIn(SharedCache.FOLDER));
+    }
+
     public Project named(String name) {
         artifactId = name;
         return this;
@@ -206,6 +211,13 @@ public final class Project {
     }
 
     public Run attempt(String... goals) {
+        if (List.of(goals).contains("test") && Files.exists(path("src/test/programs"))) {
+            SharedCache.lendRuntime(llvm, directory.resolveSibling("cache"));
+        }
+        return execute(goals);
+    }
+
+    Run execute(String... goals) {
         RecordingLog log = new RecordingLog();
         MavenSession session = session();
         String failure = null;

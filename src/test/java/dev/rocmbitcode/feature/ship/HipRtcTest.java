@@ -20,6 +20,7 @@ class HipRtcTest {
         Llvm llvm = Llvm.V19;
         Project wave = new Project(temporary, llvm)
                 .named("wave")
+                .sharingCache()
                 .property("rocm.gpuTargets", "gfx90a, gfx1030")
                 .property("rocm.exports", "wave_*")
                 .configure("<includes><i>reduce.hip</i></includes>");

@@ -287,7 +287,10 @@ class SplitMeaningTest {
         Run run = project.run(goal);
         assertThat(run.ran("optimize piece")).hasSizeGreaterThan(2);
         assertThat(run.commands())
-                .noneMatch(command -> command.matches(".*(-x ir|-passes=\\S+) \\S*internalized.ll.*"));
+                .as("the commands that write the optimized library")
+                .filteredOn(command -> command.matches(".* -o \\S*optimized(_co\\d)?\\.bc.*"))
+                .isNotEmpty()
+                .allMatch(command -> command.contains("joined.ll"));
         return project.ir();
     }
 

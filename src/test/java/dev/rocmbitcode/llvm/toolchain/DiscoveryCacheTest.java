@@ -1,5 +1,6 @@
 package dev.rocmbitcode.llvm.toolchain;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.base.io.Stamp;
@@ -67,7 +68,7 @@ class DiscoveryCacheTest {
         assertThat(cache("key", "a", "b").recall()).contains(ANSWER);
 
         Path file = folder.resolve("a/key");
-        Files.writeString(file, Files.readString(file).replaceFirst(pattern, replacement));
+        Files.writeString(file, Files.readString(file, ISO_8859_1).replaceFirst(pattern, replacement), ISO_8859_1);
 
         assertThat(cache("key", "a", "b").recall()).contains(second);
     }

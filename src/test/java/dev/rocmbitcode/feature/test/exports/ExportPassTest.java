@@ -68,7 +68,7 @@ class ExportPassTest {
                         .text())
                 .contains("Tests run: 3, Failures: 0, Skipped: 3", "The <budget> for '*' is not checked");
         assertThat(project.property("rocm.skipSuites", "export").failure("test"))
-                .contains("skipSuites is 'export'", "exports, kernels");
+                .contains("'export' is not a suite for skipSuites", "exports, kernels");
     }
 
     @ParameterizedTest

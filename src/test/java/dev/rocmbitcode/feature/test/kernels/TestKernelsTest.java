@@ -39,6 +39,8 @@ class TestKernelsTest {
                 .property("rocm.gpuTargets", "gfx90a:xnack-")
                 .configure("<exports>wave_*</exports>");
         Programs.run(project.path(""), "cp", "-R", Path.of("examples/wave/src").toAbsolutePath(), ".");
+        // ExamplesIT runs the programs, and CpuRunnerTest runs others on each LLVM.
+        project.delete("src/test/programs");
 
         Run run = project.run("test");
 
