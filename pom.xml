@@ -31,6 +31,7 @@
     <plugin-tools.version>3.16.0</plugin-tools.version>
     <install-plugin.version>3.2.0</install-plugin.version>
     <deploy-plugin.version>3.2.0</deploy-plugin.version>
+    <!-- The tests keep all cores busy, so jit.json lets the optimizing compiler work only on hashing. -->
     <argLine>-XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/resources/jit.json -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
     <maven3.version>3.9.16</maven3.version>
     <maven4.version>4.0.0-rc-6</maven4.version>

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,14 +73,29 @@ class ManualTest {
     }
 
     @Test
-    void everyLinkLeadsToAFile() throws IOException {
+    void everyLinkLeadsToAFileAndItsHeading() throws IOException {
         for (Path page : Manual.pages()) {
-            Pattern.compile("]\\((?!https?:|#)([^)#]+)")
-                    .matcher(Files.readString(page).replaceAll("(?s)```.*?```", ""))
+            for (MatchResult link : Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)")
+                    .matcher(prose(page))
                     .results()
-                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                    .toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in %s", page).exists();
+                if (!link.group(2).isEmpty()) {
+                    assertThat(prose(target)
+                                    .lines()
+                                    .filter(line -> line.startsWith("#"))
+                                    .map(line -> line.toLowerCase(Locale.ROOT)
+                                            .replaceAll("^#+ |[^\\w -]", "")
+                                            .replace(' ', '-')))
                             .as("a link in %s", page)
-                            .exists());
+                            .contains(link.group(2));
+                }
+            }
         }
+    }
+
+    private static String prose(Path page) throws IOException {
+        return Files.readString(page).replaceAll("(?s)```.*?```", "");
     }
 }

@@ -42,9 +42,9 @@ class ReferenceTest {
 
     private String render() {
         StringBuilder text = new StringBuilder("""
-                # Reference
+                # Goals and parameters
 
-                Generated from the plugin descriptor. [Describing a library](libraries.md) says how values are read. A goal
+                Generated from the plugin descriptor. [The rules](reference/libraries.md#how-values-are-read) say how values are read. A goal
                 first does what it needs of the earlier ones, which costs nothing when they are up to date.
 
                 ## Goals

@@ -22,7 +22,7 @@ public record Fork(String name, List<Action> parts, Rest rest, Closeable held) {
         }
     }
 
-    /** What a task does once its parts are up to date. */
+    /** The rest of a task, which runs once the forked actions are up to date. */
     public interface Rest {
         void run() throws IOException;
     }

@@ -112,7 +112,7 @@ public final class Job {
         return exit.output();
     }
 
-    /** Runs a tool that must succeed in the scratch folder, for one that cannot take every path. It gets plain file names. */
+    /** Runs a tool that must succeed, with the scratch folder as its working folder. Some tools cannot take every path. It gets plain file names. */
     public void runInScratch(Command command) throws IOException {
         Exit exit = processes.run(prepare(command), command.variables(), directory, null);
         if (!exit.succeeded()) {

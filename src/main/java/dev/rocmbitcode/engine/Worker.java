@@ -11,7 +11,7 @@ interface Worker {
     /** Tries to bring an action up to date without running it, from its existing outputs or from the cache. */
     Verdict reuse(Action action) throws IOException;
 
-    /** Runs an action. One that has forked is run a second time, once its parts are up to date. */
+    /** Runs an action. An action that has forked is run a second time, once the forked actions are up to date. */
     Result run(Action action) throws IOException;
 
     /** What {@link #reuse} found. */

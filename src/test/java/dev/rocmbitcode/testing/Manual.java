@@ -12,7 +12,7 @@ public final class Manual {
     private Manual() {}
 
     public static List<Path> pages() throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("docs"))) {
+        try (Stream<Path> files = Files.walk(Path.of("docs"))) {
             return Stream.concat(
                             Stream.of(Path.of("README.md")),
                             files.filter(file -> file.toString().endsWith(".md"))

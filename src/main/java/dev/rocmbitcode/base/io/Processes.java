@@ -48,7 +48,7 @@ public final class Processes {
     }
 
     /**
-     * These processes for programs of the user's own, which may leave children running. Each gets a session that ends
+     * A copy that starts each program in a session of its own, since a user's program may leave children running. Each gets a session that ends
      * with it, where the system has setsid. LLVM's tools wait for their children, and so are spared the cost.
      */
     public Processes inSessions() {

@@ -16,7 +16,7 @@ import org.codehaus.plexus.util.SelectorUtils;
 /** Finds the files that Maven-style includes and excludes select. */
 public final class Globs {
     /**
-     * What editors keep beside an open file, or write while they save one, and Maven's default excludes miss. A public
+     * The swap and temporary files of editors that Maven's default excludes miss. A public
      * header's swap file would otherwise be published with it.
      */
     private static final List<String> EDITORS_FILES =

@@ -65,7 +65,7 @@ public final class SourceReader {
         Path directory = written.map(paths::resolve).orElseGet(() -> requireNonNull(parent));
         if (parent != null && written.isPresent() && !isFolder(directory)) {
             boolean meantRelative = Files.isDirectory(parent.resolve(written.get()));
-            // This matters for a disabled set too: with the wrong folder, it would not exclude its files.
+            // A missing folder matters for a disabled set too: with the wrong folder, it would not exclude its files.
             if (enabled || meantRelative) {
                 throw new BuildException("The <directory> of a source set, " + directory + ", does not exist. It is"
                         + " relative to the project" + (meantRelative ? ": write " + parent.resolve(written.get()) : "")
@@ -182,7 +182,7 @@ public final class SourceReader {
                 .filter(side -> !sources.isEmpty());
     }
 
-    /** What the includes select; without any, each C++ and HIP source. */
+    /** The files that the includes select. With no includes, that is each C++ and HIP source. */
     public static Set<Path> files(
             ModuleInfo module, String what, Path directory, List<String> includes, List<String> excludes) {
         List<String> names = includes.isEmpty()

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * misses or ignores writes.
  */
 public interface Store {
-    /** An entry's content, or null if the store lacks it. A store may give up on one that is larger than the limit. */
+    /** An entry's content, or null if the store lacks it. A store may give up on a blob that is larger than the limit. */
     @Nullable
     InputStream open(String name, long limit);
 

@@ -141,7 +141,7 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
         return all;
     }
 
-    /** Its options are for CMake's HIP language, and for a clang that compiles C++ sources as HIP. */
+    /** The target's options are for CMake's HIP language, and for a clang that compiles C++ sources as HIP. */
     private String bitcodeTarget(Archive archive) {
         String library = archive.library().name();
         String target = quote(name + "::" + library + "_bitcode");

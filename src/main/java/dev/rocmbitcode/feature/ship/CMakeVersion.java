@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /** The version file of a CMake package. */
 public record CMakeVersion(String version) {
     /**
-     * Its text. A requested range is applied as written. A single requested version
+     * The file's text. A requested range is applied as written. A single requested version
      * accepts any later one with the same major number.
      */
     public String text() {

@@ -12,12 +12,12 @@ final class Python {
                             + " __debug__ finally for from global if import in is lambda nonlocal not or pass raise return try while with yield")
                     .split(" ", -1));
 
-    /** What may not be in an identifier. */
+    /** The characters that an identifier may not have. */
     private static final String OTHER = "[^\\p{L}\\p{Nl}\\p{Mn}\\p{Mc}\\p{Nd}_]+";
 
     private Python() {}
 
-    /** An identifier, such as {@code ns_sum_float} for {@code ns::sum<float>}. One that is taken gets an underscore. */
+    /** An identifier, such as {@code ns_sum_float} for {@code ns::sum<float>}. A name that is taken gets an underscore. */
     static String identifier(String text, Set<String> taken) {
         String name = Normalizer.normalize(text, Normalizer.Form.NFKC)
                 .replace("*", " ptr")

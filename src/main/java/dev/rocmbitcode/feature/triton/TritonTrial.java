@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Has a real Triton compile kernels that call each export of a file. It needs no GPU. */
+/** Runs a real Triton to compile kernels that call each export of a file. It needs no GPU. */
 public final class TritonTrial {
     private static final String SCRIPT = "trial.py";
 

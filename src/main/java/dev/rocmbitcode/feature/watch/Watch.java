@@ -64,7 +64,7 @@ public final class Watch {
 
     /**
      * Whether a build has failed only because the watch is being stopped, which is not an error. A terminal sends
-     * Ctrl-C to the tools too, and one can die before the JVM has begun to shut down, so this waits a moment.
+     * Ctrl-C to the tools too, and a tool can die before the JVM has begun to shut down, so this waits a moment.
      */
     public static boolean wasStopped() {
         try {

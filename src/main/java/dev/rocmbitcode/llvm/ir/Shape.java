@@ -117,7 +117,7 @@ public sealed interface Shape {
      * @param space its address space
      */
     record Variable(Type type, int space, boolean constant, boolean defined) implements Shape {
-        /** Its size in bytes. */
+        /** The variable's size in bytes. */
         public long size() {
             return DataLayout.GPU.size(type);
         }

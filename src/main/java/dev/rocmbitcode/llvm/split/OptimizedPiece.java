@@ -63,7 +63,7 @@ final class OptimizedPiece implements Closeable {
         }
     }
 
-    /** The library's global that one in this piece is a copy of, or null if the optimizer added it. */
+    /** The original in the library of a global in this piece, or null if the optimizer added the global. */
     @Nullable
     Global original(Global global) {
         return piece.originals().get(global.spelling());

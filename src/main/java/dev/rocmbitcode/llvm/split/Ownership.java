@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a global is to one piece. The rule is ThinLTO's: the pieces are modules that would link into the library, and
+ * The role of a global in one piece. The rule is ThinLTO's: the pieces are modules that would link into the library, and
  * their linkages tell LLVM the truth about the other pieces. So LLVM itself keeps to what is valid across modules.
  */
 enum Ownership {

@@ -56,7 +56,7 @@ final class Partition {
                 .map(function -> root(graph, function))
                 .sorted((one, other) -> Arrays.compare(one.chain(), other.chain()))
                 .toList();
-        // Where the pieces would repeat too much of each other's work, fewer and larger ones may not.
+        // Where the pieces would repeat too much of each other's work, fewer and larger pieces may not.
         for (long largest = LARGEST_PIECE; largest < whole; largest *= 2) {
             Partition partition = new Partition(graph, largest);
             partition.halve(row);

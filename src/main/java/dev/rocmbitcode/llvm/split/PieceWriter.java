@@ -103,7 +103,7 @@ final class PieceWriter implements ModuleWriter.Naming {
         return requireNonNull(inPiece(spelling), spelling);
     }
 
-    /** Only debug information may lose a reference. A list of possible callees that lacked one would be a false promise. */
+    /** Only debug information may lose a reference. A list of possible callees that lacked a function would be a false promise. */
     @Override
     public String ifWritten(String spelling) {
         String written = inPiece(spelling);

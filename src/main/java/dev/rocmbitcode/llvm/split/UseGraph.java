@@ -97,7 +97,7 @@ final class UseGraph {
         long heaviest = 0;
         for (Global callee : resolved(module.uses(function).calls())) {
             if (!weights.containsKey(callee)) {
-                // It is still being weighed, so it calls itself.
+                // The callee is still being weighed, so it is recursive.
                 neverInlined.add(callee);
             }
             long theirs = weight(callee);

@@ -56,7 +56,7 @@ public final class Discovery {
                 : new Discovery(request, processes, false).findAndKeep(cacheFolders);
     }
 
-    /** Like {@link #find}, but ignores any cached result, and also has each candidate compile HIP's built-in headers. */
+    /** Like {@link #find}, but ignores any cached result, and also compiles HIP's built-in headers with each candidate. */
     public static Discovered findAnew(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
         return new Discovery(request, processes, true).findAndKeep(cacheFolders);

@@ -124,7 +124,7 @@ final class Install {
                 : roots.isAddOn(compiler);
     }
 
-    /** A distribution may have many LLVMs. The one that its device libraries were built for comes first. */
+    /** A distribution may have many LLVMs. The LLVM that its device libraries were built for comes first. */
     private List<Path> distributionLlvms() {
         List<Path> llvms = new ArrayList<>(fileSystem.newestFirst(root.resolve("lib"), "llvm-\\d+"));
         llvms.sort(Comparator.comparing(llvm -> !deviceLibraries(llvm.resolve("bin"))

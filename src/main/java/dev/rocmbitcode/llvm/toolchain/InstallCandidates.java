@@ -51,7 +51,7 @@ final class InstallCandidates {
         return request.folderVariable(name).map(value -> folder(name, true, value));
     }
 
-    /** Falls back to HIP_PATH. Where each package has its own prefix, ROCM_PATH may name one without HIP's headers. */
+    /** Falls back to HIP_PATH. Where each package has its own prefix, ROCM_PATH may name a package without HIP's headers. */
     private InstallCandidate orHipPath(InstallCandidate candidate) {
         boolean otherPackage = fileSystem.isDirectory(candidate.written())
                 && candidate.roots().get().isEmpty();
@@ -136,7 +136,7 @@ final class InstallCandidates {
     }
 
     /**
-     * The install roots for an amdclang++ on PATH. One from a Python wheel is a launcher, and only running it shows
+     * The install roots for an amdclang++ on PATH. The amdclang++ of a Python wheel is a launcher, and only running it shows
      * where the real compiler is.
      */
     private List<Path> behind(Path compiler) {

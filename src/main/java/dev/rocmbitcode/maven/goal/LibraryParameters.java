@@ -42,7 +42,7 @@ final class LibraryParameters {
     }
 
     /**
-     * Has Maven's converters fill a spare mojo from a {@code <library>}, so that it is parsed as top-level parameters
+     * Fills a spare mojo from a {@code <library>} with Maven's converters, so that the element is parsed as top-level parameters
      * are.
      */
     private LibraryMojo configured(PlexusConfiguration library) {

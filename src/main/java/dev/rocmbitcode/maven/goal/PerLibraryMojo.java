@@ -40,7 +40,7 @@ abstract class PerLibraryMojo extends RocmMojo {
     List<SourceSetElement> sourceSets;
 
     /**
-     * Folders to search for headers, in order, after the source directory and the public headers. One that is just an
+     * Folders to search for headers, in order, after the source directory and the public headers. An entry that is just an
      * unset property is left out.
      */
     @Parameter
@@ -122,7 +122,7 @@ abstract class PerLibraryMojo extends RocmMojo {
     private @Nullable String fileName;
 
     /**
-     * The functions and variables to export: symbol names, C++ names or signatures, or globs. One that matches nothing
+     * The functions and variables to export: symbol names, C++ names or signatures, or globs. A pattern that matches nothing
      * is an error. Default: strong, weak, weak_odr and used definitions.
      */
     @Parameter(property = "rocm.exports")

@@ -54,7 +54,7 @@ final class ConfiguredFolders {
                 .toList();
     }
 
-    /** Empty for a path that Java cannot use. The goal that reads the parameter reports that, with a remedy. */
+    /** Resolves a path. The result is empty for a path that Java cannot use. The goal that reads the parameter reports that, with a remedy. */
     private static Optional<Path> resolve(Path base, String text) {
         try {
             return Optional.of(base.resolve(text.replace('\\', '/')).normalize());

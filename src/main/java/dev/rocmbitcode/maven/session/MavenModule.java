@@ -69,7 +69,7 @@ public record MavenModule(
     }
 
     /**
-     * This module for another round of the watch goal, which starts now and has no inputs yet. The expressions are
+     * A copy of this module for a new round of the watch goal. The round starts now, and has no inputs yet. The expressions are
      * kept, because they are bound to the project that was Maven's current one when they were made.
      */
     public MavenModule anew() {

@@ -27,7 +27,7 @@ public record CompileOptions(
 
     /**
      * The invocation for a platform. A platform that the library lacks, such as a test kernel's full target ID, gets
-     * the invocation of one with the same processor.
+     * the invocation of a platform with the same processor.
      */
     public Invocation invocation(Platform platform) {
         Invocation exact = invocations.get(platform);

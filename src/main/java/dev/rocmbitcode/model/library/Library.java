@@ -58,7 +58,7 @@ public record Library(
         return variants.stream().map(Variant::platform).distinct().toList();
     }
 
-    /** Its targets, without those that another one covers. */
+    /** The library's targets, without those that another target covers. */
     public List<GpuTarget> broadestTargets() {
         List<GpuTarget> targets =
                 variants.stream().map(Variant::target).distinct().toList();

@@ -30,12 +30,12 @@ public record Backend(Tools tools, CompileOptions options, GpuTarget target, int
         return command().args("-mllvm", "-amdgpu-internalize-symbols", "-x", "ir");
     }
 
-    /** The arguments with which lld optimizes a linked module and generates its code, as the old driver has it do. */
+    /** The arguments with which lld optimizes a linked module and generates its code, as the old offload driver gives them. */
     public List<String> linkerArguments() {
         return linkerArguments("-plugin-opt=-amdgpu-internalize-symbols");
     }
 
-    /** The same as the toolchain's default driver has it do. The new one generates code in partitions, which costs registers. */
+    /** The arguments that the toolchain's default offload driver gives lld. The new driver generates code in partitions, which costs registers. */
     public List<String> programLinkerArguments() {
         boolean newDriver =
                 tools.llvmMajor() >= 23 || options.invocation(target).has("--offload-new-driver");

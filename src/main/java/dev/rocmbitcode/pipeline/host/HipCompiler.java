@@ -59,7 +59,7 @@ public record HipCompiler(
                 .args(offloading())
                 .args(context.tools().llvmMajor() < 17 ? versionForTheLinker() : List.of())
                 .path("--rocm-path=", context.toolchain().root())
-                // Some builds of clang would take the system's runtime first.
+                // Some builds of clang would otherwise take the system's HIP runtime first.
                 .path("-L", runtimeFolder())
                 // The object that holds the device code would make the stack executable.
                 .args("-Xlinker", "-z", "-Xlinker", "noexecstack");

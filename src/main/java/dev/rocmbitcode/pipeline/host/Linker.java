@@ -28,7 +28,7 @@ public final class Linker {
 
     private Linker() {}
 
-    /** {@code command} is one for clang's driver. */
+    /** Runs a link through clang's driver. */
     public static void run(Job job, Command command) throws IOException {
         Path depfile = job.scratch("link.d");
         try {

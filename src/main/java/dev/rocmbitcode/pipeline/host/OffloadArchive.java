@@ -98,7 +98,7 @@ public record OffloadArchive(
                         archive));
     }
 
-    /** The program that a toolchain lacks for making archives, and where to get it, if there is one. */
+    /** Names a program that archives need and the toolchain lacks, and says where to get it. Empty if none is missing. */
     public static Optional<String> obstacle(Toolchain toolchain) {
         if (toolchain.companion(BUNDLER).isEmpty()) {
             return Optional.of(toolchain.lacking(BUNDLER, BUNDLER_PACKAGE));
@@ -118,7 +118,7 @@ public record OffloadArchive(
         Command command = link.args("-Qunused-arguments", "-Xoffload-linker", "-z", "-Xoffload-linker", "muldefs")
                 .args("-u", RegisterSymbols.anchor(library));
         // LLVM 15 looks for device code only in an archive that -l names.
-        // LLVM 19 serves the host's symbols only in one that a path names.
+        // LLVM 19 serves the host's symbols only from an archive that a path names.
         return tools.llvmMajor() > 15
                 ? command.input(archive)
                 : command.path("-L", requireNonNull(archive.getParent()))

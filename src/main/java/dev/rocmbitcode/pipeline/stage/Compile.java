@@ -51,7 +51,7 @@ public record Compile(
         @Unkeyed("They only appear in an error message") List<Path> includeDirectories,
         @Output Path bitcode)
         implements Task {
-    /** One for each of a library's sources, in the order in which they are linked. */
+    /** Plans a compile for each of a library's sources, in the order in which the units are linked. */
     public static List<Compile> all(Context context, Frontend frontend, Precompiles precompiles) {
         Library library = frontend.library();
         Platform platform = frontend.platform();

@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Optimizes a linked library, as clang would have optimized each source. A large one is split, and its pieces are
+ * Optimizes a linked library, as clang would have optimized each source. A large library is split, and its pieces are
  * optimized side by side.
  *
  * @param module as text

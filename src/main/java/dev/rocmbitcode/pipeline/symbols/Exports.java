@@ -146,7 +146,7 @@ public final class Exports {
         return warnings;
     }
 
-    /** What the patterns select here, and among the exports that dependencies offer. Each must select something. */
+    /** The symbols that the patterns select, in this module and among the dependencies' exports. Each pattern must select something. */
     public SortedSet<String> matching(List<SymbolPattern> patterns, List<String> offered, Demangler demangler) {
         SortedSet<String> names = new TreeSet<>();
         List<String> faults = new ArrayList<>();

@@ -51,7 +51,8 @@ public final class SymbolAgreement {
         String name = symbol.name();
         // Clang declares virtual tables and type information (_ZT) with types that it makes up.
         boolean generated = name.startsWith("llvm.") || name.startsWith("_ZT") || Exports.isToolchains(name);
-        // Skip clang's placeholder declarations. In hand-written IR, a C function that looks like one is real.
+        // Skip clang's placeholder declarations. In hand-written IR, a C function that looks like a placeholder is
+        // real.
         boolean unknown = symbol.placeholder() && (name.startsWith("_Z") || !origin.endsWith(".ll"));
         return !generated && !unknown && !symbol.linkage().isLocal() && symbol.linkage() != Linkage.APPENDING;
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 public record Budgets(List<Budget> all) {
 
-    /** The same result, failed if it exceeds a limit or has no figure for one. */
+    /** Fails a result that exceeds a limit, or that has no figure for a limit. */
     public TestResult apply(TestResult result) {
         List<String> excesses = all.stream()
                 .filter(budget -> result.target().filter(budget::appliesTo).isPresent())
@@ -38,9 +38,9 @@ public record Budgets(List<Budget> all) {
      * A failed or skipped result for each target or pattern of a budget that matches nothing, and so would pass
      * unnoticed.
      *
-     * @param complete whether every test ran and gave its measurements. If not, a missing one may hold the budget's
+     * @param complete whether every test ran and gave its measurements. If not, a missing test may hold the budget's
      *     kernel
-     * @param processors the processors that the toolchain knows. Newer ones in the plugin's own table count as real too
+     * @param processors the processors that the toolchain knows. Newer processors in the plugin's own table count as real too
      */
     public List<TestResult> idle(List<TestResult> results, boolean complete, Collection<String> processors) {
         List<GpuTarget> built =

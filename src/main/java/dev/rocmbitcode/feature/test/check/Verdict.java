@@ -36,7 +36,7 @@ public record Verdict(Status status, String message, List<Usage> usages, String 
         return new Verdict(Status.UNSUPPORTED, message, List.of(), "");
     }
 
-    /** This verdict of a test that passed, with a warning that the log shows on every run. */
+    /** Adds a warning to the verdict of a test that passed. The log shows the warning on every run. */
     public Verdict warning(String text) {
         return new Verdict(status, text, usages, output);
     }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** Runs the GPU back end on the exports of an optimized module, and finds the one that it rejects. */
 record ExportCode(Tools tools, Job job, Command backend, Path module) {
 
-    /** What the back end says of code that it takes once inlining has made an argument a constant. */
+    /** The back end's errors for code that compiles once inlining has made an argument a constant. */
     private static final Pattern NEEDS_A_CONSTANT =
             Pattern.compile("dynamic alloca|invalid operand for inline asm constraint|expects an integer constant");
 

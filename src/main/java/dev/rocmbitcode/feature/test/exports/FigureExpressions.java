@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Evaluates the expressions that newer LLVMs print instead of a resource count, when a function calls one that is not
+ * Evaluates the expressions that newer LLVMs print instead of a resource count, when a function calls another that is not
  * compiled yet. An expression with unknown syntax has no value.
  */
 final class FigureExpressions {

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 public record KernelInputs(
         List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner, Suite suite) {
 
-    /** Groups sources by the library that they are written for, and has each group planned. */
+    /** Groups sources by the library that they are written for, and passes each group to {@code plan}. */
     public static void forEachGroup(
             Pipeline pipeline, List<TestSource> sources, Suite suite, BiConsumer<KernelInputs, List<TestSource>> plan) {
         sources.stream()

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a step has made of a test source. If the step fails, that fails the source's tests and not the build.
+ * A file that a step has made from a test source, such as its object or its program. If the step fails, that fails the source's tests and not the build.
  *
  * @param file empty if the step failed
  * @param verdict the file that says whether it did

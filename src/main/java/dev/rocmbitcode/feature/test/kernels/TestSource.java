@@ -42,7 +42,7 @@ public record TestSource(Path directory, String name) {
         return directory.resolve(name);
     }
 
-    /** Its name without the extension. */
+    /** The source's name without the extension. */
     public String stem() {
         return name.substring(0, name.lastIndexOf('.'));
     }

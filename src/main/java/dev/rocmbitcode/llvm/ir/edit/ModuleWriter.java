@@ -199,7 +199,7 @@ public final class ModuleWriter implements Closeable {
         return nodes.stream().map(node -> "!" + node).collect(joining(", ", "!" + name + " = !{", "}"));
     }
 
-    /** Writes a comdat of the base module to the output. */
+    /** Adds a comdat of the base module to the output. */
     public void comdat(String spelling) {
         comdats.add(spelling);
     }

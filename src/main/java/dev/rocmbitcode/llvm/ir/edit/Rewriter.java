@@ -145,7 +145,7 @@ public final class Rewriter {
                 if (comment.startsWith(ATTRIBUTE_COMMENT)) {
                     write(";" + new Fragment(comment.substring(1)).without(attributes::contains), out);
                 } else if (!comment.startsWith("; ModuleID = ")) {
-                    // That is the path that the tool was given, and no part of the module.
+                    // The module's ID is the path that the tool was given, and no part of the module.
                     write(comment, out);
                 }
             }

@@ -13,8 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Mends static device variables that have two names. With {@code -fgpu-rdc}, clang adds {@code .static.<ID>} to the name of
- * one that host code uses. Code that it has generated before it sees that use keeps the plain name, which nothing defines.
+ * Mends static device variables that have two names. With {@code -fgpu-rdc}, clang adds {@code .static.<ID>} to the name of such a variable if host code uses it. Code that it has generated before it sees that use keeps the plain name, which nothing defines.
  */
 public final class StaticVariables {
     private static final String SUFFIX = ".static.";

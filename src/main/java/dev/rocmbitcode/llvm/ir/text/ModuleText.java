@@ -74,7 +74,7 @@ public final class ModuleText implements Closeable {
         }
     }
 
-    /** Its text, for the classes that write a copy. */
+    /** The module's text, for the classes that write a copy. */
     public Source source() {
         return source;
     }

@@ -44,13 +44,14 @@ public record WholeModuleOptions(Invocation invocation, Optional<String> passes)
     }
 
     private static Optional<String> firstWholeModulePass(String pipeline) {
-        // What is nested in function(...) sees one function at a time.
+        // A pass that is nested in function(...) sees one function at a time.
         String outer = pipeline;
         while (outer.matches("(?s).*\\([^()]*\\).*")) {
             outer = outer.replaceAll("\\([^()]*\\)", "");
         }
         List<String> names = List.of(outer.strip().split("\\s*,\\s*", -1));
-        // Joining the pieces repeats a few passes of the standard pipeline, which another one may leave out on purpose.
+        // Joining the pieces repeats a few passes of the standard pipeline, which another pipeline may leave out on
+        // purpose.
         return names.stream().noneMatch(STANDARD_PIPELINE.asMatchPredicate())
                 ? Optional.of("a pipeline without default<O1> or above")
                 : names.stream()

@@ -27,7 +27,7 @@ public final class Depfile {
                     file.setLength(0);
                 }
                 if (c == '\n' && !escaped) {
-                    // What follows are the empty rules of -MP.
+                    // The remaining lines are the empty rules of -MP.
                     break;
                 }
             } else {

@@ -27,7 +27,8 @@ final class HeaderLookups {
 
     /** Looks up a header. A quoted name is first looked for in the folder {@code beside}. */
     void header(Include include, @Nullable Path beside) {
-        // Clang ignored these folders as missing or duplicate. One would be searched once it exists or stops being a
+        // Clang ignored these folders as missing or duplicate. Such a folder would be searched once it exists or stops
+        // being a
         // duplicate, and clang does not say where in the order, so all of them are checked.
         for (Path folder : searchPath.ignored()) {
             look(folder, include.name()).ifPresent(file -> note(DiscoveredInput.Kind.CONTENT, file));

@@ -83,7 +83,7 @@ public record SearchPath(List<Path> quoted, List<Path> angled, List<Path> ignore
         return ignored.contains(folder) && !Files.isDirectory(folder);
     }
 
-    /** The folders that are searched for a name, in order. A quoted one is first looked for beside its includer. */
+    /** The folders that are searched for a name, in order. A quoted name is first looked for beside its includer. */
     List<Path> folders(Include include, @Nullable Path beside) {
         if (!include.quoted()) {
             return angled;

@@ -43,7 +43,8 @@ public record Precompile(
                     .input(header.below().get().precompiled());
         }
         if (system && !frontend.commandLine().forcesOwnHeader()) {
-            // This halves a small unit's compile time. It is for system headers only, because a project's template
+            // Instantiating templates here halves a small unit's compile time. It is for system headers only, because a
+            // project's template
             // could see more overloads when it is instantiated at the end of the unit.
             command = command.args("-Xclang", "-fpch-instantiate-templates");
         }

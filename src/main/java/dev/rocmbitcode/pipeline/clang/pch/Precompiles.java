@@ -93,7 +93,7 @@ public final class Precompiles {
     }
 
     /**
-     * Makes an action wait for the staged headers, and has its precompiled header built first if the action must run.
+     * Makes an action wait for the staged headers, and builds its precompiled header first if the action must run.
      */
     public Action prepare(Action action, Optional<PrecompiledHeader> header) {
         for (PrecompiledHeader layer :

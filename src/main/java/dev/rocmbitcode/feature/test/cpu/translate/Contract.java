@@ -30,7 +30,7 @@ public final class Contract {
     static final int VARIABLE_SYMBOL = 1;
     static final int SHARED_SYMBOL = 2;
 
-    // The bytes after a variable and after a shared one that belong to none, so that an overrun does not reach the
+    // The unused bytes after a variable, and after a shared variable, so that an overrun does not reach the
     // next.
     static final int SMALL_GAP = 256;
     static final int LARGE_GAP = 64 << 10;

@@ -16,7 +16,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Translates a linked and optimized device module, without debug information, into one for the host. Both are text IR. */
+/** Translates a linked and optimized device module, without debug information, into a module for the host. Both are text IR. */
 public final class HostModule {
     /** The probes make a large frame hit the page below its fiber's stack, and not another fiber's stack. */
     private static final String PREAMBLE = """

@@ -147,7 +147,7 @@ final class Instructions {
             return asSite("  " + result + " = call " + spelling.type(call.returned()) + " " + HostSpelling.named(known)
                     + "()");
         }
-        // Those with no result only inform the optimizer.
+        // The host's intrinsics that take metadata and have no result only inform the optimizer.
         return IntrinsicNames.isForTheHost(name) && result.isEmpty()
                 ? ""
                 : unsupported("the intrinsic " + name, result, call);

@@ -10,8 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Defines each of the GPU's intrinsics as a function that hands its operands to the runtime. That looks the name up at the
- * first call, so one that it does not know does no harm until then.
+ * Defines each of the GPU's intrinsics as a function that hands its operands to the runtime. The runtime looks the name up at the first call, so an unknown intrinsic does no harm until then.
  */
 final class Intrinsics {
     private final HostSpelling spelling;
@@ -39,7 +38,7 @@ final class Intrinsics {
                 .mapToObj(i -> types.get(i) + " %operand" + i)
                 .collect(joining(", ", "define internal " + result + " " + name + "(", ") {\n")));
         if (intrinsic.startsWith("llvm.canonicalize")) {
-            // It would only quiet a signalling NaN, and the host's back end lacks it before LLVM 20.
+            // This intrinsic would only quiet a signalling NaN, and the host's back end lacks it before LLVM 20.
             return text + "  ret " + result + " %operand0\n}\n";
         }
         boolean gives = !returned.type().equals(Type.VOID);
