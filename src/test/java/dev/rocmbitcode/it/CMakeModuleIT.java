@@ -34,6 +34,7 @@ class CMakeModuleIT {
     void writeLibrary() throws IOException {
         Maven.writePom(project, "demo", "rocm-bitcode", "", """
                 <configuration>
+                  <compilerArguments><a>-nogpuinc</a></compilerArguments>
                   <configuredHeaders><configuredHeader><template>config.h.in</template></configuredHeader></configuredHeaders>
                 </configuration>
                 """);
@@ -98,7 +99,7 @@ class CMakeModuleIT {
                 "",
                 "-DCMAKE_HIP_COMPILER=" + llvm.tool("clang++"),
                 "-DCMAKE_HIP_ARCHITECTURES=" + architectures,
-                "-DCMAKE_HIP_FLAGS=--amdgpu-arch-tool=" + lister + " " + (flags == null ? "" : flags)));
+                "-DCMAKE_HIP_FLAGS=-nogpuinc --amdgpu-arch-tool=" + lister + " " + (flags == null ? "" : flags)));
 
         assertThat(log.replaceFirst("(?s).*planned: ([^\n]*).*", "$1").split(";", -1))
                 .containsExactlyInAnyOrder(expected.split(" ", -1));

@@ -76,6 +76,11 @@ public final class Project {
         return environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))");
     }
 
+    /** For a test that needs HIP's API, but no device function. See {@link Hip#LEAN}. */
+    public Project lean(String... moreArguments) {
+        return environment("CXXFLAGS", Hip.LEAN_FLAGS + " " + String.join(" ", moreArguments));
+    }
+
     /** Uses the cache that other tests use too, so that only the first of them compiles an example. */
     public Project sharingCache() {
         return property("rocm.cacheDirectory", cacheIn(SharedCache.FOLDER));

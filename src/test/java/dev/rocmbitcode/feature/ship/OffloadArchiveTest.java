@@ -40,6 +40,7 @@ class OffloadArchiveTest {
 
     private Project project(Llvm llvm) {
         return new Project(temporary, llvm)
+                .lean()
                 .property("rocm.gpuTargets", "gfx90a:xnack-, cdna2=gfx90a, gfx1030")
                 .source("a.hip", LIBRARY);
     }
@@ -78,9 +79,9 @@ class OffloadArchiveTest {
                 "main");
 
         String gfx90a = llvm == Llvm.V15 ? "gfx90a" : "gfx90a:xnack+";
-        Programs.run(project.path(""), clang, "--offload-arch=" + gfx90a, "--offload-arch=gfx1030");
+        Programs.run(project.path(""), clang, Hip.LEAN, "--offload-arch=" + gfx90a, "--offload-arch=gfx1030");
         assertEachHasItsOwn(llvm, project.path("main"), gfx90a);
-        assertThat(Programs.attempt(project.path(""), Map.of(), clang, "--offload-arch=gfx906")
+        assertThat(Programs.attempt(project.path(""), Map.of(), clang, Hip.LEAN, "--offload-arch=gfx906")
                         .output())
                 .containsPattern("error: undefined.* mark");
     }
@@ -89,7 +90,7 @@ class OffloadArchiveTest {
     @EachLlvm(from = 19)
     void aHostLibrarysKernelCallsAnExportWhetherOrNotItIncludesAnothersSource(Llvm llvm) {
         Project project = project(llvm)
-                .environment("CXXFLAGS", "-flto=auto")
+                .lean("-flto=auto")
                 .source("b.hip", Hip.function("included", 1))
                 .write("src/main/host/host.cpp", KERNEL + "#include \"b.hip\"\n");
 
@@ -129,7 +130,8 @@ class OffloadArchiveTest {
                 "-DCMAKE_BUILD_TYPE=Release",
                 "-DCMAKE_HIP_COMPILER=" + llvm.tool("clang++"),
                 "-DCMAKE_HIP_COMPILER_ROCM_ROOT=" + llvm.root(),
-                "-DCMAKE_HIP_FLAGS=" + String.join(" ", llvm.settings()) + " -Wl,--allow-shlib-undefined",
+                "-DCMAKE_HIP_FLAGS=" + String.join(" ", llvm.settings()) + " " + Hip.LEAN_FLAGS
+                        + " -Wl,--allow-shlib-undefined",
                 "-DCMAKE_HIP_ARCHITECTURES=gfx90a;gfx1030");
         Programs.run(app, "ninja", "-Cout");
         assertEachHasItsOwn(llvm, app.resolve("out/app"), "gfx90a");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.Consumers;
 import dev.rocmbitcode.testing.EachLlvm;
+import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -84,6 +85,7 @@ class PlainClangTest {
     @CsvSource({"V15, --no-offload-new-driver", "V19, --no-offload-new-driver", "V19, --offload-new-driver", "V22, -w"})
     void anArchiveAHostLibraryAndTheFiguresOfTheTestGoal(Llvm llvm, String driver) {
         Project project = library(llvm)
+                .lean()
                 .write("src/main/host/kernels.hip", KERNELS)
                 .write("src/test/hip/kernels.hip", KERNELS)
                 .configure(
@@ -94,6 +96,7 @@ class PlainClangTest {
             Programs.run(
                     project.path(""),
                     llvm.hipcc(GPU),
+                    Hip.LEAN,
                     driver,
                     List.of("-Isrc/main/include", "-shared", "-fPIC", "kernels.hip", "-o", "program"),
                     library);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.rocmbitcode.pipeline.stage.Optimize;
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
@@ -286,11 +287,7 @@ class SplitMeaningTest {
     static Ir optimizedInPieces(Project project, String goal) {
         Run run = project.run(goal);
         assertThat(run.ran("optimize piece")).hasSizeGreaterThan(2);
-        assertThat(run.commands())
-                .as("the commands that write the optimized library")
-                .filteredOn(command -> command.matches(".* -o \\S*optimized(_co\\d)?\\.bc.*"))
-                .isNotEmpty()
-                .allMatch(command -> command.contains("joined.ll"));
+        assertThat(project.read("target/rocm-bitcode/trace.json")).contains(Optimize.IN_PIECES);
         return project.ir();
     }
 

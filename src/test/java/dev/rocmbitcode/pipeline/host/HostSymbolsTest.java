@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.EachLlvm;
+import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -93,6 +94,7 @@ class HostSymbolsTest {
     @CsvSource({"V15, --no-offload-new-driver", "V19, --no-offload-new-driver", "V19, --offload-new-driver", "V22, -w"})
     void anArchiveAndAHostLibraryRegisterEachSymbolOnceWithTheProgramsBinary(Llvm llvm, String driver) {
         Project project = library(llvm, "demo")
+                .lean()
                 .write("src/main/host/use.hip", USE)
                 .write("main.cpp", "int use();\nint main() { return use(); }")
                 .configure(
@@ -110,6 +112,7 @@ class HostSymbolsTest {
         Programs.run(
                 folder,
                 llvm.hipcc("gfx90a"),
+                Hip.LEAN,
                 List.of(driver, "-Isrc/main/include", "-c", "src/main/host/use.hip", "-o", "use.o"));
         Programs.run(folder, llvm.tool("clang++"), "-c", "main.cpp");
         Programs.run(
@@ -162,7 +165,7 @@ class HostSymbolsTest {
     void anArchiveHasTheSameBytesInAnyCheckout(Llvm llvm) {
         List<Path> archives = new ArrayList<>();
         for (String checkout : List.of("one", "another")) {
-            Project project = library(llvm, checkout).property("rocm.cache", "false");
+            Project project = library(llvm, checkout).lean().property("rocm.cache", "false");
             project.run("stage");
             archives.add(project.path("target/stage/lib/libdemo_bitcode.a"));
         }
@@ -174,6 +177,7 @@ class HostSymbolsTest {
     void aProgramReachesADependencysVariables() {
         Llvm llvm = Llvm.any();
         Project base = new Project(temporary, "base", llvm)
+                .lean()
                 .named("base")
                 .source("base.hip", """
                         #include <hip/hip_runtime.h>
@@ -184,6 +188,7 @@ class HostSymbolsTest {
                 .property("rocm.buildType", "Debug");
         base.build();
         Project project = new Project(temporary, llvm)
+                .lean()
                 .source("a.hip", "__device__ int twice();\n__device__ int next() { return twice() + 1; }\n")
                 .write("src/test/programs/set.hip", """
                         #include <hip/hip_runtime.h>
@@ -210,6 +215,7 @@ class HostSymbolsTest {
     void aTestProgramCanLinkTheHostLibrary(Llvm llvm) {
         String start = "#include <hip/hip_runtime.h>\n__device__ int scaled(int);\n";
         Project project = new Project(temporary, llvm)
+                .lean()
                 .source("a.hip", start + "__device__ int gain = 2;\n__device__ int scaled(int x) { return gain * x; }")
                 .write(
                         "src/main/host/a.hip",
@@ -233,7 +239,7 @@ class HostSymbolsTest {
 
     @Test
     void aSourceThatIsOnlyForTheDeviceStillShipsWithAWarning() {
-        Project project = new Project(temporary, Llvm.any()).source("a.hip", """
+        Project project = new Project(temporary, Llvm.any()).lean().source("a.hip", """
                 #include <hip/hip_runtime.h>
                 #ifndef __HIP_DEVICE_COMPILE__
                 #error only for the device

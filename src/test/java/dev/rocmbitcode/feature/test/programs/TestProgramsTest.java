@@ -159,7 +159,7 @@ class TestProgramsTest {
         String start = "#include <hip/hip_runtime.h>\n__global__ void stop() { __builtin_trap(); }\n";
         Project project = new Project(temporary, "drivers" + llvm, llvm)
                 .source("a.hip", function("answer", 1))
-                .environment("CXXFLAGS", "--offload-new-driver")
+                .lean("--offload-new-driver")
                 .write("src/test/programs/traps.hip", start + "int main() { stop<<<1, 1>>>(); }")
                 .write(
                         "src/test/programs/skips.hip",
@@ -180,12 +180,13 @@ class TestProgramsTest {
                 .property("rocm.gpuTargets", "gfx90a:xnack-, gfx1030")
                 .property("rocm.testRunner", "GPU")
                 .environment("QUEUE", "night")
-                .environment("CXXFLAGS", "-flto=auto")
+                .lean("-flto=auto")
                 .source("count.hip", "#include <hip/hip_runtime.h>\n__device__ int count_of_runs;\n")
                 .configure("<testLinkerArguments><a>-Wl,--allow-shlib-undefined</a></testLinkerArguments>")
                 .write("src/test/programs/answer.hip", CALLING + """
-            extern __device__ int count_of_runs;
-            int main() {
+            #include <stdio.h>
+                        extern __device__ int count_of_runs;
+                        int main() {
               int count;
               const hipError_t status = hipGetDeviceCount(&count);
               puts(hipGetErrorName(status));
