@@ -12,9 +12,6 @@ public final class Hip {
             "-include",
             "hip/hip_runtime.h");
 
-    /** The same, for a shell. */
-    public static final String LEAN_FLAGS = "'" + String.join("' '", LEAN) + "'";
-
     private Hip() {}
 
     /** A C function that returns an expression. */

@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.rocmbitcode.base.io.Sha256;
+import dev.rocmbitcode.base.io.Shell;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -78,7 +79,7 @@ public final class Project {
 
     /** For a test that needs HIP's API, but no device function. See {@link Hip#LEAN}. */
     public Project lean(String... moreArguments) {
-        return environment("CXXFLAGS", Hip.LEAN_FLAGS + " " + String.join(" ", moreArguments));
+        return environment("CXXFLAGS", Shell.join(Hip.LEAN) + " " + String.join(" ", moreArguments));
     }
 
     /** Uses the cache that other tests use too, so that only the first of them compiles an example. */

@@ -130,8 +130,7 @@ class OffloadArchiveTest {
                 "-DCMAKE_BUILD_TYPE=Release",
                 "-DCMAKE_HIP_COMPILER=" + llvm.tool("clang++"),
                 "-DCMAKE_HIP_COMPILER_ROCM_ROOT=" + llvm.root(),
-                "-DCMAKE_HIP_FLAGS=" + String.join(" ", llvm.settings()) + " " + Hip.LEAN_FLAGS
-                        + " -Wl,--allow-shlib-undefined",
+                "-DCMAKE_HIP_FLAGS=" + String.join(" ", llvm.settings()) + " -Wl,--allow-shlib-undefined",
                 "-DCMAKE_HIP_ARCHITECTURES=gfx90a;gfx1030");
         Programs.run(app, "ninja", "-Cout");
         assertEachHasItsOwn(llvm, app.resolve("out/app"), "gfx90a");

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.rocmbitcode.pipeline.stage.Optimize;
 import dev.rocmbitcode.testing.CodeObject;
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Ir;
@@ -287,7 +286,13 @@ class SplitMeaningTest {
     static Ir optimizedInPieces(Project project, String goal) {
         Run run = project.run(goal);
         assertThat(run.ran("optimize piece")).hasSizeGreaterThan(2);
-        assertThat(project.read("target/rocm-bitcode/trace.json")).contains(Optimize.IN_PIECES);
+        assertThat(run.commands())
+                .filteredOn(command -> command.contains("joined.ll"))
+                .isNotEmpty();
+        // The action that falls back on the whole says so in a warning.
+        String optimize = "optimize demo gfx90a";
+        assertThat(run.ran()).contains(optimize);
+        assertThat(run.warnings()).noneMatch(warning -> warning.contains(optimize));
         return project.ir();
     }
 
