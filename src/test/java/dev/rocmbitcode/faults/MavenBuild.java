@@ -39,9 +39,7 @@ final class MavenBuild implements AutoCloseable {
         process = new Maven(temporary)
                 .environment("CXXFLAGS", "-nogpuinc -D__device__=__attribute__((device))")
                 // A killed JVM would leave its own files in the system's temporary folder.
-                .environment(
-                        "MAVEN_OPTS",
-                        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=" + temporary)
+                .jvm("-XX:-UsePerfData -Djava.io.tmpdir=" + temporary)
                 .start(directory, log, words.toArray(String[]::new));
     }
 

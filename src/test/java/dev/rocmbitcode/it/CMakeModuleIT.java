@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -138,7 +137,7 @@ class CMakeModuleIT {
         Programs.require("ninja");
         return Programs.attempt(
                 project,
-                Map.of(),
+                new Maven(project).environment(),
                 "cmake",
                 "-GNinja",
                 "-Bbuild",

@@ -75,7 +75,7 @@ class CommandLineIT {
         Set<String> manifests = new HashSet<>();
         for (Maven maven : List.of(
                 new Maven(temporary).environment("LC_ALL", "C"),
-                new Maven(temporary).environment("MAVEN_OPTS", "-Duser.language=tr -Duser.country=TR"))) {
+                new Maven(temporary).jvm("-Duser.language=tr -Duser.country=TR"))) {
             FileUtils.deleteDirectory(project.resolve("target").toFile());
             FileUtils.deleteDirectory(temporary.resolve("cache/v1").toFile());
             maven.run(project, "rocm-bitcode:build");

@@ -63,7 +63,14 @@ class ExamplesIT {
                         .resolve("sum.hip"),
                 sources.get(1));
 
-        new Maven(temporary).on(Llvm.V15).run(wave.directory(), "rocm-bitcode:build");
+        Files.writeString(
+                Files.createDirectories(wave.directory().resolve("src/test/programs"))
+                        .resolve("sum.hip"),
+                Manual.blocks(Path.of("docs/testing.md"), "cpp").get(0));
+
+        new Maven(temporary).on(Llvm.V15).sharingCache().run(wave.directory(), "rocm-bitcode:build", "test");
+
+        assertThat(wave.output("programs/gfx90a_co5/sum_hip.log")).hasContent("The sum is 496");
 
         assertThat(wave.files("lib")).containsExactly("libwave_gfx1030.bc", "libwave_gfx90a.bc");
         assertThat(wave.symbols("libwave_gfx1030.bc")).containsExactly("wave_sum");

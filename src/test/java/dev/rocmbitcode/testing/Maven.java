@@ -26,6 +26,11 @@ public final class Maven {
     private Path cacheParent;
 
     public Maven(Path temporary) {
+        this(temporary, MavenClasses.ENVIRONMENT);
+    }
+
+    Maven(Path temporary, Map<String, String> environment) {
+        this.environment.putAll(environment);
         this.temporary = temporary;
         this.cacheParent = temporary;
     }
@@ -64,6 +69,17 @@ public final class Maven {
 
     public Maven environment(String name, String value) {
         environment.put(name, value);
+        return this;
+    }
+
+    /** The variables for a program, such as CMake, that starts this Maven. */
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** Adds options for Maven's JVM. */
+    public Maven jvm(String options) {
+        environment.merge("MAVEN_OPTS", options, (first, more) -> first + " " + more);
         return this;
     }
 

@@ -21,7 +21,7 @@ public final class Staleness {
     /** The first reason to run again, or empty if the result is current. */
     public Optional<String> reason(JournalEntry last, String recipe, Map<String, String> inputs) throws IOException {
         if (last.recipe().equals(JournalEntry.UNSOUND)) {
-            return Optional.of("its last result could not be kept");
+            return Optional.of("it failed last time, or its result could not be kept");
         }
         for (Map.Entry<String, String> before : last.inputs().entrySet()) {
             String now = inputs.get(before.getKey());

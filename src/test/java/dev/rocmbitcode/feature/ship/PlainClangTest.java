@@ -118,7 +118,7 @@ class PlainClangTest {
     @ParameterizedTest
     @EachLlvm
     void builtinBitcodeAndLlvmLink(Llvm llvm) {
-        Project project = library(llvm);
+        Project project = library(llvm).lean();
         project.build();
         Path plain = plainBitcode(llvm, project);
         Path kernels = project.path("kernels.hip");
@@ -137,7 +137,7 @@ class PlainClangTest {
 
     @Test
     void hipRtcAndTriton() throws IOException {
-        Project project = library(Llvm.V19);
+        Project project = library(Llvm.V19).lean();
         project.run("bindings");
         Path plain = plainBitcode(Llvm.V19, project);
         HipRtc hipRtc = new HipRtc(temporary);
@@ -182,6 +182,7 @@ class PlainClangTest {
                 project.path(""),
                 "clang++",
                 llvm.hip(GPU),
+                Hip.LEAN,
                 List.of("-mcode-object-version=5", "-Isrc/main/include", "-O3", "-fgpu-rdc", "-emit-llvm", "-c"),
                 SOURCE,
                 "-o",

@@ -9,7 +9,8 @@ namespace rocm_cpu {
 struct Access {
   const void* address;
   uint64_t size;
-  uint32_t flags;  // Any of contract::writes, polls and unchanging.
+  // Any of contract::writes, polls (it is atomic or volatile) and unchanging. Contract.java defines them.
+  uint32_t flags;
   Region* region;  // The one that holds all of it, or null.
 };
 
