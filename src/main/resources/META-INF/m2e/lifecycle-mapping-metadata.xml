@@ -32,6 +32,7 @@
           <goal>stage</goal>
           <goal>cmake-package</goal>
           <goal>bindings</goal>
+          <goal>toolchain-package</goal>
         </goals>
       </pluginExecutionFilter>
       <action>

@@ -41,14 +41,14 @@ class ArchitectureTest {
             base.error base.io
             model.library model.bundle
             engine.state engine.cache engine
-            llvm.ir llvm.ir.bitcode llvm.ir.text llvm.ir.edit llvm.split llvm.toolchain
+            llvm.ir llvm.ir.bitcode llvm.ir.text llvm.ir.edit llvm.split llvm.toolchain llvm.toolchain.packed
             pipeline.clang.headers pipeline.clang.driver pipeline.context pipeline.clang pipeline.clang.pch
-            pipeline.symbols pipeline.hsaco pipeline.host pipeline.stage pipeline.plan
+            pipeline.symbols pipeline.hsaco pipeline.host pipeline.formats pipeline.stage pipeline.plan
             build.config build
             feature.triton
             feature.test.check feature.test.exports feature.test.kernels feature.test.cpu.translate feature.test.cpu
             feature.test.programs feature.test.budgets feature.test.api feature.test.consumers feature.test
-            feature.ship feature.report feature.inspect feature.watch
+            feature.ship feature.ship.toolchain feature.report feature.inspect feature.watch
             maven.session maven.goal""".split("\\s+", -1));
 
     static List<String> layers() {
@@ -71,7 +71,7 @@ class ArchitectureTest {
             pipeline.clang.driver      | pipeline.clang.driver pipeline.clang.headers llvm.toolchain
             build.config               | build.config engine llvm.toolchain pipeline.clang.driver
             feature.test.cpu.translate | feature.test.cpu.translate llvm.ir..
-            maven..                    | maven.. feature.. build.. pipeline.plan pipeline.context llvm.toolchain engine.. model..
+            maven..                    | maven.. feature.. build.. pipeline.plan pipeline.context llvm.toolchain.. engine.. model..
             """)
     void somePackagesKnowLess(String layer, String known) {
         knowsOnly(layer, List.of((known + " base.. model.library").split(" ", -1)));

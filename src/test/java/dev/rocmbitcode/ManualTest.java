@@ -66,6 +66,14 @@ class ManualTest {
 
         project.delete("src/test/programs");
         Programs.run(Path.of("examples/cmake-project"), "cp", "-r", "cmake", project.path(""));
+        if (block.contains("amdgcn")) {
+            Programs.run(Path.of("examples/lanes-c"), "cp", "-r", "src/main", project.path("src"));
+            project.build();
+            assertThat(Llvm.any().visibleSymbols(project.output("lib/libwave_amdgcn.bc")))
+                    .contains("lanes_sum");
+            return;
+        }
+
         Run run = project.run(block.contains("<budgets>") || block.contains("<consumers>") ? "test" : "stage");
 
         assertThat(run.warnings()).noneMatch(line -> line.contains("is not a parameter"));

@@ -1,7 +1,9 @@
 package dev.rocmbitcode.build;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.base.io.Processes;
+import dev.rocmbitcode.build.config.LeftOutSources;
 import dev.rocmbitcode.build.config.ModuleInfo;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Engine;
@@ -41,12 +43,14 @@ public final class Build {
     private final Pipeline pipeline;
     private final Context context;
     private final AtomicBoolean splitFailed;
+    private final Instant start;
     private Supplier<Map<Path, Boolean>> examined = Map::of;
     private List<Action> failed = List.of();
     /** The scopes of all extensions so far, since a later one may read what an earlier one wrote. */
     private final Map<String, Scope> added = new LinkedHashMap<>();
 
-    Build(BuildRequest request, BuildEnvironment environment, Session session, Pipeline pipeline) {
+    Build(BuildRequest request, Instant start, BuildEnvironment environment, Session session, Pipeline pipeline) {
+        this.start = start;
         this.request = request;
         this.environment = environment;
         this.session = session;
@@ -131,6 +135,10 @@ public final class Build {
         if (splitFailed.get()) {
             events = run(pipeline.unsplitGraph().plus(more), wanted);
         }
+        if (events.stream().anyMatch(event -> event.failure() instanceof MissingCodeException)) {
+            throw new BuildException(Diagnostics.failures(events)
+                    + new LeftOutSources(request.module().paths(), pipeline.libraries()).hint());
+        }
         Diagnostics.requireSuccess(events);
         if (wanted.contains(context.layout().manifest())) {
             session.finished();
@@ -165,7 +173,7 @@ public final class Build {
                         .cache()
                         .map(folder -> request.caches().open(folder, module.notices()))
                         .orElse(List.of()),
-                request.start(),
+                start,
                 new UserFiles(
                         module.inputs().selections(),
                         searched(module, pipeline.libraries(), request.output()),

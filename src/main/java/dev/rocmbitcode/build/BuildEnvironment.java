@@ -29,6 +29,7 @@ import java.util.Set;
 public record BuildEnvironment(
         Notices notices,
         ToolchainRequest request,
+        ToolchainSupply supply,
         Processes processes,
         int jobs,
         Optional<Path> cache,
@@ -38,7 +39,8 @@ public record BuildEnvironment(
     /** Finds the toolchain. Modules take turns, so that only the first runs the probes and the rest use its result. */
     public Toolchain toolchain() throws IOException {
         synchronized (discoveryLock) {
-            Discovered discovered = Discovery.find(request, processes, discoveryCaches);
+            Discovered discovered =
+                    supply.find(request, each -> Discovery.find(each, processes, discoveryCaches), notices);
             discovered.passedOver().forEach(reason -> notices.debug("Passed over " + reason));
             warnOfSurprises(discovered);
             return discovered.toolchain();
@@ -47,7 +49,8 @@ public record BuildEnvironment(
 
     /** Searches for the toolchain and probes it again, ignoring any cached result. */
     public Discovered discoverAnew() throws IOException {
-        Discovered discovered = Discovery.findAnew(request, processes, discoveryCaches);
+        Discovered discovered =
+                supply.find(request, each -> Discovery.findAnew(each, processes, discoveryCaches), notices);
         warnOfSurprises(discovered);
         return discovered;
     }

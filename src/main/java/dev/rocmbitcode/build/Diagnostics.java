@@ -38,6 +38,6 @@ public final class Diagnostics {
 
     /** A message without its target and its scratch folder, so that it equals the same message for another target. */
     public static String forAnyTarget(String text) {
-        return text.replaceAll("gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
+        return text.replaceAll("amdgcn|gfx[-\\w:+]+( v\\d)?|scratch[/\\\\]\\w+[/\\\\]\\d+", "");
     }
 }

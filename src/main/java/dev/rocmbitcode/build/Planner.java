@@ -1,11 +1,14 @@
 package dev.rocmbitcode.build;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.build.config.LeftOutSources;
 import dev.rocmbitcode.build.config.LibraryConfig;
 import dev.rocmbitcode.build.config.LibraryReader;
 import dev.rocmbitcode.build.config.ModuleInfo;
 import dev.rocmbitcode.build.config.Notices;
+import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Library;
@@ -17,6 +20,7 @@ import dev.rocmbitcode.pipeline.context.Layout;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import dev.rocmbitcode.pipeline.plan.Preflight;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +30,10 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
     /** Plans the build. Gives empty if no library has a GPU target and the request allows skipping them. */
     public Optional<Build> plan() throws IOException {
         Toolchain toolchain = environment.toolchain();
+        // A toolchain that has just been unpacked must not count as edited during the build. No input has been read
+        // yet.
+        Instant start =
+                environment.supply().store().holds(toolchain.path(Tool.CLANG)) ? Instant.now() : request.start();
         List<Library> libraries = readLibraries(toolchain);
         if (libraries.isEmpty()) {
             return Optional.empty();
@@ -33,13 +41,22 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
 
         Context context = new Context(
                 toolchain, roots(toolchain), request.launcher(), request.timestamp(), session.dependencies());
-        Build build = new Build(request, environment, session, new Pipeline(context, libraries));
+        Build build = new Build(request, start, environment, session, pipeline(context, libraries));
         announce(toolchain, libraries);
         return Optional.of(build);
     }
 
+    private Pipeline pipeline(Context context, List<Library> libraries) {
+        try {
+            return new Pipeline(context, libraries);
+        } catch (MissingCodeException e) {
+            throw new BuildException(
+                    e.getMessage() + new LeftOutSources(request.module().paths(), libraries).hint(), e);
+        }
+    }
+
     private Roots roots(Toolchain toolchain) {
-        return new Roots(request.module().paths().project(), request.output(), toolchain.root());
+        return toolchain.roots(request.module().paths().project(), request.output());
     }
 
     private List<Library> readLibraries(Toolchain toolchain) throws IOException {

@@ -3,15 +3,13 @@ package dev.rocmbitcode.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.FileLocks;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -34,43 +32,12 @@ final class Workspace implements Closeable {
 
     Workspace(Path directory, Duration patience, Listener listener) throws IOException {
         this.directory = Files.createDirectories(directory);
-        lock = acquire(directory.resolve("lock"), patience, listener);
+        Path file = directory.resolve("lock");
+        lock = FileLocks.acquire(file, patience, () -> listener.note("Waiting for another build that is using " + file))
+                .orElseThrow(() -> new Busy(file, patience));
         // A tool that outlived a killed build may still be writing, so no two builds use the same names.
         scratch = directory.resolve("scratch").resolve(Long.toString(System.currentTimeMillis(), 36));
         discard(directory.resolve("scratch"));
-    }
-
-    private static FileChannel acquire(Path file, Duration patience, Listener listener) throws IOException {
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        long start = System.nanoTime();
-        boolean locked = false;
-        try {
-            for (boolean first = true; !tryLock(channel); first = false) {
-                if (first) {
-                    listener.note("Waiting for another build that is using " + file);
-                } else if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
-                    throw new Busy(file, patience);
-                }
-                Thread.sleep(100);
-            }
-            locked = true;
-            return channel;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("the build was interrupted");
-        } finally {
-            if (!locked) {
-                channel.close();
-            }
-        }
-    }
-
-    private static boolean tryLock(FileChannel channel) throws IOException {
-        try {
-            return channel.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisJvm) {
-            return false;
-        }
     }
 
     Path directory() {

@@ -13,6 +13,7 @@ import dev.rocmbitcode.feature.ship.InstallTree;
 import dev.rocmbitcode.feature.ship.Packaging;
 import dev.rocmbitcode.llvm.toolchain.Requirement;
 import dev.rocmbitcode.llvm.toolchain.ToolchainRequest;
+import dev.rocmbitcode.llvm.toolchain.packed.ToolchainStore;
 import dev.rocmbitcode.model.bundle.Bundle;
 import dev.rocmbitcode.pipeline.plan.Milestone;
 import dev.rocmbitcode.testing.Llvm;
@@ -92,12 +93,21 @@ class BuildWithoutMavenTest {
                 null,
                 Requirement.ANY,
                 Requirement.ANY,
+                /* needsHip= */ true,
+                /* embedded= */ false,
                 variables,
                 Path.of("/"),
                 "test");
         BuildEnvironment environment = new BuildEnvironment(
                 log,
                 toolchain,
+                new ToolchainSupply(
+                        Optional.empty(),
+                        false,
+                        (coordinates, classifier) -> {
+                            throw new IOException("There is no repository");
+                        },
+                        new ToolchainStore(folder.resolve("toolchains"), Duration.ZERO, line -> {})),
                 new Processes(variables, Duration.ofMinutes(5), new Semaphore(2)),
                 2,
                 Optional.of(folder.resolve("cache")),

@@ -107,6 +107,31 @@ class ExamplesIT {
     }
 
     @Test
+    void oneFileInCGivesTheRightValuesAtBothWaveSizes() {
+        Maven maven = new Maven(temporary).sharingCache();
+        Built lanes = new Built(maven.copyOf("examples/lanes-c"), Llvm.any());
+
+        assertThat(maven.run(lanes.directory(), "test")).doesNotContain("[WARNING]");
+
+        assertThat(lanes.files("lib")).containsExactly("liblanes_amdgcn.bc");
+        assertThat(lanes.output("programs/gfx90a_co5/values_hip.log")).hasContent("0 wrong values with waves of 64");
+        assertThat(lanes.output("programs/gfx1030_co5/values_hip.log")).hasContent("0 wrong values with waves of 32");
+    }
+
+    @Test
+    void aLibraryInOpenClLinksIntoOpenClAndHip() {
+        Maven maven = new Maven(temporary).sharingCache();
+        Built tones = new Built(maven.copyOf("examples/tones-opencl"), Llvm.any());
+
+        assertThat(maven.run(tones.directory(), "test", "-Drocm.testTargets=gfx1030"))
+                .doesNotContain("[WARNING]");
+
+        new CodeObject(Llvm.any(), tones.output("test/gfx1030_co5/develop.hsaco")).assertInlinedInto("develop");
+        assertThat(tones.output("programs/gfx1030_co5/values_hip.log")).hasContent("0 wrong values");
+        assertThat(tones.files("formats")).containsExactly("tones_bitcode.c", "tones_bitcode.h");
+    }
+
+    @Test
     void aJavaProgramFindsItsVariantInsideTheJar() {
         Maven maven = new Maven(temporary).sharingCache();
         Path project = maven.copyOf("examples/java-loader");

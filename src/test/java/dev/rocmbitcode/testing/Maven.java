@@ -23,6 +23,7 @@ public final class Maven {
     private Path repository = CHECKOUT.resolve("target/it-repository");
     private Llvm llvm = Llvm.any();
     private String settings = "";
+    private List<String> launcher = List.of();
     private Path cacheParent;
 
     public Maven(Path temporary) {
@@ -58,6 +59,23 @@ public final class Maven {
     /** Uses the cache that other tests use too, so that only the first of them compiles an example. */
     public Maven sharingCache() {
         cacheParent = SharedCache.FOLDER;
+        return this;
+    }
+
+    /** Runs in a mount namespace where no compiler, linker, header or LLVM library is to be seen. */
+    public Maven withoutCompilers() {
+        LeftOut.unless(
+                Programs.attempt(temporary, Map.of(), "unshare", "-rm", "true").status() == 0,
+                "needs mount namespaces");
+        launcher = List.of("unshare", "-rm", "sh", "-ec", """
+   for path in "$0" /opt/rocm* /usr/include /usr/local/include /usr/lib/gcc /usr/lib/llvm-* /usr/lib/clang /usr/lib/*/amdgcn; do
+     if [ -d "$path" ]; then mount -t tmpfs none "$path"; fi
+   done
+   for path in /usr/bin/ld* /usr/bin/as /usr/lib/*/libLLVM* /usr/lib/*/libclang* /usr/lib/*/libamdhip64* /usr/lib/*/*crt*.o /usr/lib/*/libc.so /usr/lib/*/libgtest*.a; do
+     if [ -f "$path" ]; then mount --bind /dev/null "$path"; fi
+   done
+   exec "$@"
+   """, Llvm.home().toString());
         return this;
     }
 
@@ -139,8 +157,12 @@ public final class Maven {
     }
 
     private List<String> command(String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(home.resolve("bin/mvn").toString(), "-B", "-ntp", "-Drocm.path=" + llvm.root()));
+        List<String> command = new ArrayList<>(launcher);
+        command.addAll(List.of(
+                home.resolve("bin/mvn").toString(),
+                "-B",
+                "-ntp",
+                "-Drocm.path=" + (launcher.isEmpty() ? llvm.root() : "")));
         command.addAll(options());
         command.addAll(List.of(arguments));
         return command;

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.Api;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.model.library.ConfiguredHeader;
+import dev.rocmbitcode.model.library.ExportForm;
+import dev.rocmbitcode.model.library.ExtraFormat;
 import dev.rocmbitcode.model.library.HeaderSet;
 import dev.rocmbitcode.model.library.IrEdits;
 import dev.rocmbitcode.model.library.Library;
@@ -21,7 +24,10 @@ import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.clang.driver.Driver;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Turns configuration into a {@link Library}. */
 public final class LibraryReader {
@@ -55,22 +61,28 @@ public final class LibraryReader {
     /** Reads the library. Only a module's {@code first} library gets the default host sources. {@code include} is where the public headers are staged. */
     public Library read(List<Variant> variants, Toolchain toolchain, Driver driver, Path include, boolean first)
             throws IOException {
-        SourceReader sources = new SourceReader(name, module, toolchain.processors());
-
-        CompileOptions options = new OptionsReader(name, module, config, toolchain, driver).read(variants);
+        OptionsReader reader = new OptionsReader(name, module, config, toolchain, driver, variants);
+        SourceReader sources = new SourceReader(name, module, toolchain.processors(), reader);
+        CompileOptions options = reader.read();
         SourceSet units = sources.sources(config);
+        Map<String, List<Path>> prebuilt = new HashMap<>();
+        variants.forEach(variant -> prebuilt.computeIfAbsent(
+                variant.target().processor(), processor -> sources.prebuilt(config, processor)));
+        List<ExtraFormat> formats = config.words("extraFormats").stream()
+                .map(text -> Spelling.oneOf("an extra format", text.replace('_', '-'), ExtraFormat.values()))
+                .distinct()
+                .toList();
         List<HeaderSet> headers = sources.publicHeaders(config);
         List<ConfiguredHeader> configured = new ConfiguredHeaderReader(module).read(config);
         return new Library(
                 name,
                 variants,
                 units,
-                config.elements("prebuilt").stream()
-                        .map(module.paths()::resolve)
-                        .toList(),
+                prebuilt,
                 headers,
                 configured,
                 options,
+                reader,
                 new Api(
                         patterns("exports"),
                         sources.exportHeaders(
@@ -82,10 +94,28 @@ public final class LibraryReader {
                                                 ConfiguredHeader::name, header -> include.resolve(header.name())))),
                         patterns("imports"),
                         patterns("excludeExports"),
-                        config.isOn("codeObjects", false)),
+                        codeObjects(formats),
+                        new ExportForm(
+                                word("exportLinkage", "external", "weak", "weak_odr", "linkonce", "linkonce_odr"),
+                                word("exportVisibility", "default", "protected", "hidden"))),
                 config.text("passes").map(passes -> passes.replaceAll("\\s", "")),
                 edits(),
+                formats,
                 sources.hostSide(config, first));
+    }
+
+    private boolean codeObjects(List<ExtraFormat> formats) {
+        boolean fatbin = formats.contains(ExtraFormat.FATBIN);
+        boolean wanted = config.isOn("codeObjects", fatbin);
+        if (fatbin && !wanted) {
+            throw new BuildException("A fatbin holds code objects, and " + name
+                    + " has <codeObjects> off. Remove that, or take fatbin out of <extraFormats>.");
+        }
+        return wanted;
+    }
+
+    private Optional<String> word(String parameter, String... words) {
+        return config.text(parameter).map(text -> Values.choice(parameter, text.replace('-', '_'), words));
     }
 
     private Matrix matrix(List<String> targets) {

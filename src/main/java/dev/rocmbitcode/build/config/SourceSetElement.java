@@ -1,12 +1,22 @@
 package dev.rocmbitcode.build.config;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rocmbitcode.model.library.Language;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code <sourceSet>}: sources that are switched on and off together. */
 public final class SourceSetElement extends CompoundElement {
     @Nullable
     Switch enabled;
+
+    @Nullable
+    String language;
+
+    @Nullable
+    List<String> compilerArguments;
 
     @Nullable
     String directory;
@@ -31,4 +41,16 @@ public final class SourceSetElement extends CompoundElement {
 
     @Nullable
     List<SourceSetElement> sourceSets;
+
+    boolean isEnabled() {
+        return enabled == null || enabled.isOn();
+    }
+
+    Optional<Language> language() {
+        return Values.text(language).map(Language::parse);
+    }
+
+    List<SourceSetElement> children() {
+        return requireNonNullElse(sourceSets, List.of());
+    }
 }

@@ -1,6 +1,5 @@
 package dev.rocmbitcode.feature.inspect;
 
-import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.build.BuildEnvironment;
 import dev.rocmbitcode.build.Diagnostics;
 import dev.rocmbitcode.engine.Action;
@@ -41,7 +40,7 @@ public record Inspector(BuildEnvironment environment, List<SymbolPattern> filter
         }
         Scope scope = new Scope("inspect", actions);
         Engine.Settings settings = new Engine.Settings(
-                new Roots(project, folder, toolchain.root()),
+                toolchain.roots(project, folder),
                 Map.of(),
                 toolchain.fingerprintedPrograms(),
                 "",

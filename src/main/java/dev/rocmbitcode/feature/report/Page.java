@@ -25,7 +25,10 @@ public record Page(Findings findings, Timeline timeline) {
                         Markup.escape(manifest.libraries().stream()
                                 .map(Manifest.Entry::name)
                                 .collect(joining(", "))),
-                "toolchain", Markup.escape("ROCm " + toolchain.rocmVersion() + " and LLVM " + toolchain.llvmVersion()),
+                "toolchain",
+                        Markup.escape(
+                                (toolchain.rocmVersion().isEmpty() ? "" : "ROCm " + toolchain.rocmVersion() + " and ")
+                                        + "LLVM " + toolchain.llvmVersion()),
                 "matrix", tables.matrix(),
                 "exports", tables.exports(),
                 "imports", tables.imports(),

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** A part of an install tree that can be staged or attached by itself. */
 public enum Component {
-    /** The bitcode, its offload archives and code objects, and the host libraries. */
+    /** The bitcode, its offload archives, code objects and extra formats, and the host libraries. */
     LIB,
     /** The public headers and the CMake package. */
     DEV,

@@ -60,6 +60,7 @@ public final class InstallTree {
         for (LoadableFile loadable : pipeline.codeObjects()) {
             add(Component.LIB, destinations.bitcode(), loadable.file());
         }
+        pipeline.formats().forEach(file -> add(Component.LIB, destinations.bitcode(), file));
         List<Archive> all = pipeline.libraries().stream()
                 .map(library -> Archive.of(pipeline, library))
                 .toList();

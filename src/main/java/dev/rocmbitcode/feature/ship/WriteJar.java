@@ -20,7 +20,7 @@ import org.codehaus.plexus.archiver.jar.JarArchiver;
  *
  * @param entries the files, by their names in the jar
  */
-record WriteJar(
+public record WriteJar(
         @Input SortedMap<String, Path> entries,
         Optional<Instant> time,
         @Output Path jar) implements Task {
@@ -32,8 +32,16 @@ record WriteJar(
 
     @Override
     public void run(Job job) throws IOException {
+        write(entries, time, job.output(jar));
+        job.discovered(entries.values().stream()
+                .map(file -> new DiscoveredInput(DiscoveredInput.Kind.MODE, file))
+                .toList());
+    }
+
+    /** Writes such a jar outside a build's graph. */
+    public static void write(SortedMap<String, Path> entries, Optional<Instant> time, Path jar) throws IOException {
         JarArchiver archiver = new JarArchiver();
-        archiver.setDestFile(job.output(jar).toFile());
+        archiver.setDestFile(jar.toFile());
         archiver.setMinimalDefaultManifest(true);
         archiver.setDirectoryMode(EXECUTABLE);
         archiver.configureReproducibleBuild(
@@ -45,8 +53,5 @@ record WriteJar(
         } catch (ArchiverException e) {
             throw new IOException(e.getMessage(), e);
         }
-        job.discovered(entries.values().stream()
-                .map(file -> new DiscoveredInput(DiscoveredInput.Kind.MODE, file))
-                .toList());
     }
 }

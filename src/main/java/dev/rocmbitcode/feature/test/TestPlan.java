@@ -4,6 +4,7 @@ import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.feature.test.budgets.Budgets;
 import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.consumers.ConsumerProfile;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 public record TestPlan(
         List<TestSource> sources,
         ProgramPlan programs,
+        TestTargets gpus,
         Tier tier,
         List<String> filter,
         Set<Suite> skippedSuites,

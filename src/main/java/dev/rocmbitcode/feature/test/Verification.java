@@ -17,8 +17,11 @@ import dev.rocmbitcode.feature.test.exports.ExportPasses;
 import dev.rocmbitcode.feature.test.kernels.KernelChecks;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.programs.ProgramChecks;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
+import dev.rocmbitcode.pipeline.plan.Preflight;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,13 +48,17 @@ public final class Verification implements GraphExtension {
     public Verification(Pipeline pipeline, TestPlan plan) {
         this.pipeline = pipeline;
         this.plan = plan;
-        ExportPasses passes = new ExportPasses(pipeline, plan.skippedExports());
+        plan.gpus()
+                .named()
+                .forEach(id -> Preflight.requireProcessor(
+                        "<testTargets>", id, pipeline.context().toolchain()));
+        ExportPasses passes = new ExportPasses(pipeline, plan.gpus(), plan.skippedExports());
         tests.addAll(passes.tests());
 
         // Plan the kernels of all tiers, so that a quick run does not delete the other tiers' outputs as obsolete.
-        kernels = new KernelChecks(pipeline, plan.sources());
+        kernels = new KernelChecks(pipeline, plan.gpus(), plan.sources());
         selectedKernels().forEach(test -> tests.add(test.planned()));
-        programs = new ProgramChecks(pipeline, plan.programs());
+        programs = new ProgramChecks(pipeline, plan.gpus(), plan.programs());
         plan.programs().sources().stream()
                 .filter(this::isSelected)
                 .forEach(source -> tests.addAll(programs.of(source)));
@@ -143,7 +150,12 @@ public final class Verification implements GraphExtension {
     private Optional<TestResult> untested(
             Suite suite, TestSource source, Stream<PlannedCheck> its, Map<PlannedCheck, TestResult> measured) {
         Optional<Verdict> verdict = plan.reasonToSkip(source).map(Verdict::skipped);
-        if (verdict.isEmpty()
+        Toolchain toolchain = pipeline.context().toolchain();
+        if (verdict.isEmpty() && source.language() == Language.HIP && !toolchain.hasHip()) {
+            verdict = Optional.of(Verdict.failed("It is HIP, and " + toolchain
+                    + " has no ROCm. Choose one with -Drocm.path or <toolchainArtifact>, or leave it out with -Drocm.skipSuites="
+                    + suite + "."));
+        } else if (verdict.isEmpty()
                 && its.allMatch(test -> requireNonNull(measured.get(test)).is(Verdict.Status.SKIPPED))) {
             verdict = Optional.of(
                     Verdict.failed(

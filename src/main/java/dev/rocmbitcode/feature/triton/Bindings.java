@@ -12,7 +12,6 @@ import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
-import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
@@ -68,8 +67,9 @@ public final class Bindings implements GraphExtension {
     private void describe(PublishedFile file) {
         Library described = file.library().compiledAlso(file.library().name() + ".types", List.of("-g", "-O1", "-w"));
         Platform platform = file.variant().platform();
-        Frontend frontend = new Frontend(context, described, platform, pipeline.files());
-        List<Compile> compiles = pipeline.compile(frontend, actions::add, compile -> compile);
+        List<Compile> compiles = new ArrayList<>();
+        pipeline.frontends(described, platform)
+                .forEach(frontend -> compiles.addAll(pipeline.compile(frontend, actions::add, compile -> compile)));
         Path description = context.layout().object(described, platform, "exports.json");
         actions.add(Action.of(
                 "read the types of " + file.variant().fileName(),

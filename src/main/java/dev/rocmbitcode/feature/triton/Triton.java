@@ -4,6 +4,7 @@ import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import java.util.Optional;
+import java.util.Set;
 
 /** Facts about Triton's back end for AMD GPUs, from {@code third_party/amd/backend/compiler.py} of Triton 3.6. */
 public final class Triton {
@@ -12,7 +13,21 @@ public final class Triton {
 
     public static final String VERSION = "3.6";
 
+    /** The control constants that Triton defines in each kernel. */
+    private static final Set<String> SUPPLIED = Set.of(
+            "__oclc_ISA_version",
+            "__oclc_ABI_version",
+            "__oclc_wavefrontsize64",
+            "__oclc_finite_only_opt",
+            "__oclc_correctly_rounded_sqrt32",
+            "__oclc_unsafe_math_opt");
+
     private Triton() {}
+
+    /** Whether Triton defines a symbol that a library leaves undefined. */
+    public static boolean supplies(String symbol) {
+        return SUPPLIED.contains(symbol);
+    }
 
     /** The code object version of a Triton with some major version of LLVM. It was 4 until October 2024. */
     public static CodeObjectVersion codeObjectVersion(int llvmMajor) {

@@ -58,7 +58,8 @@ public record TritonExports(
             ModuleText module, ModuleSymbols symbols, Map<String, Prototype> prototypes, Demangler demangler) {
         Set<String> exports = new TreeSet<>(symbols.exports().keySet());
         Map<String, String> shared = reaching(module, symbol -> symbol.kind() == Symbol.Kind.DYNAMIC_SHARED);
-        Map<String, String> undefined = reaching(module, Symbol::isUnresolved);
+        Map<String, String> undefined =
+                reaching(module, symbol -> symbol.isUnresolved() && !Triton.supplies(symbol.name()));
         List<TritonExport> all = new ArrayList<>();
         List<String> withDynamicShared = new ArrayList<>();
         exports.forEach(symbol -> {

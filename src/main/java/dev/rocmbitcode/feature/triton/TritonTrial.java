@@ -5,6 +5,7 @@ import dev.rocmbitcode.base.io.Resources;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.context.LibraryFile;
 import java.io.IOException;
@@ -23,6 +24,7 @@ public final class TritonTrial {
     /** Fails with what Triton says, unless it compiles them all. */
     public static void run(Job job, Path python, LibraryFile file, TritonExports exports) throws IOException {
         Variant variant = file.variant();
+        GpuTarget target = variant.target().isAny() ? GpuTarget.parse("gfx942") : variant.target();
         PythonPackage.Content content = new PythonPackage(
                         file.library(),
                         List.of(new PythonPackage.Member(variant, file.file(), exports)),
@@ -42,9 +44,7 @@ public final class TritonTrial {
             job.run(Command.of(python)
                     .args("-B")
                     .input(script)
-                    .args(
-                            variant.target().toString(),
-                            String.valueOf(variant.target().defaultWaveSize()))
+                    .args(target.toString(), String.valueOf(target.defaultWaveSize()))
                     .launchedBy(
                             List.of(),
                             Map.of("TRITON_CACHE_DIR", folder.resolve("cache").toString())));

@@ -34,7 +34,7 @@ record FailedCompiles(Build build) {
             for (Library library : pipeline.libraries()) {
                 for (Platform platform : library.platforms()) {
                     if (action.outputs().get(0).startsWith(context().layout().object(library, platform, ""))) {
-                        addHeaders(action, new Frontend(context(), library, platform, pipeline.files()), paths);
+                        pipeline.frontends(library, platform).forEach(frontend -> addHeaders(action, frontend, paths));
                     }
                 }
             }

@@ -16,6 +16,10 @@ public enum Linkage {
     INTERNAL,
     PRIVATE;
 
+    public static Linkage parse(String keyword) {
+        return valueOf(keyword.toUpperCase(Locale.ROOT));
+    }
+
     public String keyword() {
         return name().toLowerCase(Locale.ROOT);
     }

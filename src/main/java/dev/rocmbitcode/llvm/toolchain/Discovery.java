@@ -50,7 +50,11 @@ public final class Discovery {
      */
     public static Discovered find(ToolchainRequest request, Processes processes, List<Path> cacheFolders)
             throws IOException {
-        Optional<Discovered> remembered = cache(request, cacheFolders).recall();
+        Optional<Discovered> remembered = cache(request, true, cacheFolders)
+                .recall()
+                .or(() -> request.needsHip()
+                        ? Optional.empty()
+                        : cache(request, false, cacheFolders).recall());
         return remembered.isPresent()
                 ? remembered.get()
                 : new Discovery(request, processes, false).findAndKeep(cacheFolders);
@@ -64,37 +68,47 @@ public final class Discovery {
 
     private Discovered findAndKeep(List<Path> cacheFolders) throws IOException {
         Discovered discovered = outcome(search());
-        cache(request, cacheFolders).keep(discovered, fileSystem.queries());
+        cache(request, discovered.toolchain().hasHip(), cacheFolders).keep(discovered, fileSystem.queries());
         return discovered;
     }
 
-    private static DiscoveryCache<Discovered> cache(ToolchainRequest request, List<Path> cacheFolders) {
-        return new DiscoveryCache<>(cacheFolders, "toolchain-" + request.key(), Discovered.class);
+    private static DiscoveryCache<Discovered> cache(ToolchainRequest request, boolean hip, List<Path> cacheFolders) {
+        return new DiscoveryCache<>(cacheFolders, (hip ? "toolchain-" : "llvm-") + request.key(), Discovered.class);
     }
 
+    /** Looks for ROCm first even where any LLVM would do, because its device libraries and HIP's tests come with it. */
     private Toolchain search() throws IOException {
-        for (Supplier<List<InstallCandidate>> group : new InstallCandidates(request, fileSystem, processes).inOrder()) {
+        InstallCandidates candidates = new InstallCandidates(request, fileSystem, processes);
+        Optional<Toolchain> found = request.wantsRocm() ? search(candidates.inOrder(), true) : Optional.empty();
+        Optional<InstallCandidate> named = request.wantsRocm() ? candidates.named() : Optional.empty();
+        if (found.isEmpty() && !request.needsHip() && named.stream().allMatch(root -> Files.exists(root.written()))) {
+            visited.clear();
+            found = search(List.of(candidates::withoutHip), false);
+            if (found.isEmpty() && request.namesCompiler()) {
+                throw new BuildException(report("The LLVM that was chosen cannot build for AMD GPUs."));
+            }
+        }
+        if (found.isEmpty() && named.isPresent()) {
+            throw new BuildException(
+                    report(named.get().origin() + " names " + named.get().written()
+                            + ", which is not a usable ROCm install. Correct it, or unset it to have one found."));
+        }
+        return found.orElseThrow(() -> new MissingToolchainException(report(
+                request.needsHip() ? "No usable ROCm toolchain was found." : "No usable ROCm or LLVM was found.")));
+    }
+
+    private Optional<Toolchain> search(List<Supplier<List<InstallCandidate>>> groups, boolean hip) throws IOException {
+        for (Supplier<List<InstallCandidate>> group : groups) {
             for (InstallCandidate candidate : group.get()) {
-                Optional<Toolchain> found = search(candidate);
-                if (found.isPresent()) {
-                    return found.get();
+                for (Path root : roots(candidate)) {
+                    Optional<Toolchain> found = visited.add(RecordingFileSystem.real(root))
+                            ? examine(candidate, root, hip)
+                            : Optional.empty();
+                    if (found.isPresent()) {
+                        return found;
+                    }
                 }
             }
-        }
-        throw new MissingToolchainException(report("No usable ROCm toolchain was found."));
-    }
-
-    private Optional<Toolchain> search(InstallCandidate candidate) throws IOException {
-        for (Path root : roots(candidate)) {
-            Optional<Toolchain> found =
-                    visited.add(RecordingFileSystem.real(root)) ? examine(candidate, root) : Optional.empty();
-            if (found.isPresent()) {
-                return found;
-            }
-        }
-        if (candidate.named()) {
-            throw new BuildException(report(candidate.origin() + " names " + candidate.written()
-                    + ", which is not a usable ROCm install. Correct it, or unset it to have one found."));
         }
         return Optional.empty();
     }
@@ -122,8 +136,8 @@ public final class Discovery {
                 RecordingFileSystem.real(other).getParent());
     }
 
-    private Optional<Toolchain> examine(InstallCandidate candidate, Path root) throws IOException {
-        Predicate<Toolchain> isAnotherInstall = chosen -> !chosen.root().equals(root);
+    private Optional<Toolchain> examine(InstallCandidate candidate, Path root, boolean hip) throws IOException {
+        Predicate<Toolchain> isAnotherInstall = chosen -> !chosen.root().equals(root) || chosen.hasHip() != hip;
         Install install = new Install(root, request, fileSystem);
         List<Install.Compiler> compilers = install.compilers();
         if (compilers.stream().allMatch(compiler -> compiler.origin() == Install.Origin.CXX)) {
@@ -139,7 +153,7 @@ public final class Discovery {
             try {
                 if (probed.add(RecordingFileSystem.real(compiler.path()))) {
                     return Optional.of(new ToolchainProbe(request, fileSystem, processes, install, compiler)
-                            .run(candidate.origin(), thorough));
+                            .run(candidate.origin(), hip, thorough));
                 }
             } catch (UnusableInstallException e) {
                 boolean broken = e.kind() == UnusableInstallException.Kind.BROKEN;
@@ -163,7 +177,7 @@ public final class Discovery {
         if (request.followsEnvironment()
                 && request.deviceLibraryPath() == null
                 && !offered.isEmpty()
-                && !offered.contains(toolchain.deviceLibraries())) {
+                && offered.stream().noneMatch(folder -> folder.equals(toolchain.deviceLibraries()))) {
             reject(offered.get(0), "HIP_DEVICE_LIB_PATH", "it has no ocml.bc", chosen -> true);
         }
         return new Discovered(
@@ -181,7 +195,7 @@ public final class Discovery {
     }
 
     private String report(String headline) {
-        List<String> tried = rejections.stream().map(Rejection::text).toList();
+        List<String> tried = rejections.stream().map(Rejection::text).distinct().toList();
         return headline + " Tried:\n  - " + String.join("\n  - ", tried) + "\n" + HOW_TO_INSTALL;
     }
 }

@@ -6,6 +6,7 @@ import dev.rocmbitcode.base.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,11 @@ public final class DiscoveryCache<T> {
             }
         }
         return Optional.empty();
+    }
+
+    /** Saves an answer that holds while some files stay as they are. */
+    public void keep(T answer, Collection<Path> files) {
+        keep(answer, RecordingFileSystem.stamps(files));
     }
 
     /** Saves an answer and its file queries in the first writable folder. */

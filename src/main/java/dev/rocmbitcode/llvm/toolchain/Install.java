@@ -94,6 +94,7 @@ final class Install {
                 .program(bin, "clang++")
                 .or(() -> fileSystem.program(bin, "amdclang++"))
                 .or(() -> fileSystem.newestFirst(bin, NUMBERED_CLANG).stream().findFirst())
+                .or(() -> fileSystem.program(bin, "clang"))
                 .orElse(bin.resolve("clang++"));
     }
 

@@ -6,9 +6,7 @@ import java.util.function.Supplier;
 
 /**
  * Somewhere that a ROCm install may be.
- *
- * @param named whether the user named it, so that its failure ends the search
  * @param roots gives its possible root folders, best first. It throws {@link UnusableInstallException} if there is an
  *     install but no usable root
  */
-record InstallCandidate(String origin, boolean named, Path written, Supplier<List<Path>> roots) {}
+record InstallCandidate(String origin, Path written, Supplier<List<Path>> roots) {}

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The order in which installs are looked for. */
 final class InstallCandidates {
@@ -34,12 +35,54 @@ final class InstallCandidates {
                 : List.of(this::aboveChosenCompilers, this::onPath, this::inOpt, this::lastResorts);
     }
 
-    private Optional<InstallCandidate> named() {
+    /** The prefixes of LLVMs, for a library that needs no HIP. */
+    List<InstallCandidate> withoutHip() {
+        List<InstallCandidate> candidates = new ArrayList<>();
+        Path llvm = request.llvmPath();
+        if (llvm != null) {
+            candidates.add(prefix(
+                    request.embedded() ? "Maven: the embedded LLVM" : "llvmPath",
+                    llvm.endsWith("bin") ? llvm.resolveSibling("") : llvm));
+        }
+        Optional.ofNullable(request.overrides().get(Tool.CLANG))
+                .ifPresent(clang -> candidates.add(
+                        0,
+                        prefixOf("the clang parameter", fileSystem.locate(clang).orElse(clang))));
+        if (candidates.isEmpty()) {
+            named().ifPresent(root -> candidates.add(prefix(root.origin(), root.written())));
+        }
+        if (candidates.isEmpty()) {
+            candidates.add(prefix("the default location", request.system().resolve("opt/rocm")));
+            Stream.concat(
+                            fileSystem.onPath("clang++").stream(),
+                            fileSystem.matchingOnPath(Install.NUMBERED_CLANG).stream())
+                    .forEach(clang -> candidates.add(prefixOf(clang.getFileName() + " on PATH", clang)));
+            candidates.add(
+                    prefix("the distribution's packages", request.system().resolve("usr")));
+        }
+        return candidates;
+    }
+
+    private InstallCandidate prefixOf(String origin, Path clang) {
+        return prefix(
+                origin,
+                RecordingFileSystem.real(clang)
+                        .toAbsolutePath()
+                        .resolveSibling("")
+                        .resolveSibling(""));
+    }
+
+    private InstallCandidate prefix(String origin, Path folder) {
+        return new InstallCandidate(origin, folder, () -> fileSystem.isDirectory(folder) ? List.of(folder) : List.of());
+    }
+
+    /** The root that the user has named, if any. No other is then tried. */
+    Optional<InstallCandidate> named() {
         if (request.rocmPath() != null) {
-            return Optional.of(folder("rocmPath", true, request.rocmPath()));
+            return Optional.of(folder("rocmPath", request.rocmPath()));
         }
         if (request.declaredRoot() != null) {
-            return Optional.of(folder("toolchains.xml", true, request.declaredRoot()));
+            return Optional.of(folder("toolchains.xml", request.declaredRoot()));
         }
         return ToolchainRequest.ROOT_VARIABLES.stream()
                 .flatMap(name -> variable(name).stream())
@@ -48,7 +91,7 @@ final class InstallCandidates {
     }
 
     private Optional<InstallCandidate> variable(String name) {
-        return request.folderVariable(name).map(value -> folder(name, true, value));
+        return request.folderVariable(name).map(value -> folder(name, value));
     }
 
     /** Falls back to HIP_PATH. Where each package has its own prefix, ROCM_PATH may name a package without HIP's headers. */
@@ -81,14 +124,14 @@ final class InstallCandidates {
     private List<InstallCandidate> onPath() {
         List<InstallCandidate> candidates = new ArrayList<>();
         for (Path compiler : fileSystem.onPath("amdclang++")) {
-            candidates.add(new InstallCandidate("amdclang++ on PATH", false, compiler, () -> behind(compiler)));
+            candidates.add(new InstallCandidate("amdclang++ on PATH", compiler, () -> behind(compiler)));
         }
         for (String name : List.of("clang++", "hipcc")) {
             fileSystem.onPath(name).forEach(program -> candidates.add(above(name + " on PATH", program)));
         }
         fileSystem
                 .onPath("rocm-sdk")
-                .forEach(sdk -> candidates.add(new InstallCandidate("rocm-sdk on PATH", false, sdk, () -> ask(sdk))));
+                .forEach(sdk -> candidates.add(new InstallCandidate("rocm-sdk on PATH", sdk, () -> ask(sdk))));
         return candidates;
     }
 
@@ -102,18 +145,16 @@ final class InstallCandidates {
 
     private List<InstallCandidate> lastResorts() {
         List<InstallCandidate> candidates = new ArrayList<>();
-        request.folderVariable("CONDA_PREFIX")
-                .ifPresent(prefix -> candidates.add(folder("CONDA_PREFIX", false, prefix)));
+        request.folderVariable("CONDA_PREFIX").ifPresent(prefix -> candidates.add(folder("CONDA_PREFIX", prefix)));
         fileSystem.matchingOnPath(Install.NUMBERED_CLANG).stream()
                 .filter(roots::isAddOn)
                 .forEach(clang -> candidates.add(above(clang.getFileName() + " on PATH", clang)));
-        candidates.add(
-                folder("the distribution's packages", false, request.system().resolve("usr")));
+        candidates.add(folder("the distribution's packages", request.system().resolve("usr")));
         return candidates;
     }
 
-    private InstallCandidate folder(String origin, boolean named, Path folder) {
-        return new InstallCandidate(origin, named, folder, () -> roots.within(folder));
+    private InstallCandidate folder(String origin, Path folder) {
+        return new InstallCandidate(origin, folder, () -> roots.within(folder));
     }
 
     /**
@@ -121,7 +162,7 @@ final class InstallCandidates {
      * no compiler either, it holds only the runtime and is skipped.
      */
     private InstallCandidate amdFolder(String origin, Path folder) {
-        return new InstallCandidate(origin, false, folder, () -> {
+        return new InstallCandidate(origin, folder, () -> {
             List<Path> found = roots.within(folder);
             if (found.isEmpty()
                     && !new Install(folder, request, fileSystem).ownCompilers().isEmpty()) {
@@ -132,7 +173,7 @@ final class InstallCandidates {
     }
 
     private InstallCandidate above(String origin, Path start) {
-        return new InstallCandidate(origin, false, start, () -> roots.above(start));
+        return new InstallCandidate(origin, start, () -> roots.above(start));
     }
 
     /**

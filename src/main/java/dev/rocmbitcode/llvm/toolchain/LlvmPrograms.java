@@ -89,20 +89,24 @@ final class LlvmPrograms {
                 String origin = "the " + tool.parameter() + " parameter";
                 programs.put(tool, checked(fileSystem.locate(given).orElse(given), origin, true));
             } else {
-                own(tool).ifPresent(program -> programs.put(tool, program));
+                own(tool, tool.isOptional()).ifPresent(program -> programs.put(tool, program));
             }
+        }
+        if (!programs.containsKey(Tool.OPT) && !programs.keySet().containsAll(List.of(Tool.LLVM_DIS, Tool.LLVM_AS))) {
+            // Nothing else can stand in for those two, so this says what is wrong with opt.
+            own(Tool.OPT, false).ifPresent(program -> programs.put(Tool.OPT, program));
         }
         return programs;
     }
 
-    private Optional<Program> own(Tool tool) {
+    private Optional<Program> own(Tool tool, boolean optional) {
         try {
             Path path = in(bin, tool.program())
                     .orElseThrow(() -> new UnusableInstallException("there is no " + tool.program() + " in " + bin
                             + "; install LLVM " + major() + "'s tools, or set <" + tool.parameter() + ">"));
             return Optional.of(checked(path, "the compiler's LLVM", false));
         } catch (UnusableInstallException e) {
-            if (tool.isOptional()) {
+            if (optional) {
                 return Optional.empty();
             }
             throw e;

@@ -6,7 +6,7 @@ import dev.rocmbitcode.base.error.BuildException;
 public final class MissingToolchainException extends BuildException {
     private static final long serialVersionUID = 1L;
 
-    MissingToolchainException(String message) {
+    public MissingToolchainException(String message) {
         super(message);
     }
 }

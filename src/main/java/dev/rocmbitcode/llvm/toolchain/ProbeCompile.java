@@ -24,9 +24,12 @@ import org.codehaus.plexus.util.FileUtils;
  * compile does it too, so only a thorough probe does.
  */
 final class ProbeCompile implements Closeable {
-    /** The source includes no header, so {@code __device__} is defined only if clang has accepted the install. */
+    /** As HIP, the source includes no header, so {@code __device__} is defined only if clang has accepted the install. */
     private static final String SOURCE = """
-            #ifdef WITHOUT_HEADERS
+            #ifndef __HIP__
+            #include <stdint.h>
+            int32_t probe(int32_t x) { return x; }
+            #elif defined(WITHOUT_HEADERS)
             extern "C" __attribute__((device)) float __ocml_sin_f32(float);
             extern "C" __attribute__((device)) float probe(float x) { return __ocml_sin_f32(x); }
             #elif defined(__device__)
@@ -86,12 +89,7 @@ final class ProbeCompile implements Closeable {
             throws IOException {
         Path folder = Files.createTempDirectory("rocm-bitcode");
         String source = Files.writeString(folder.resolve("probe.hip"), SOURCE).toString();
-        return new ProbeCompile(
-                processes,
-                fileSystem,
-                folder,
-                with(clang, "-std=c++17", "-fgpu-rdc", "-emit-llvm", "-c", source),
-                thorough);
+        return new ProbeCompile(processes, fileSystem, folder, with(clang, "-emit-llvm", "-c", source), thorough);
     }
 
     private boolean accepts(int version) {
@@ -117,6 +115,9 @@ final class ProbeCompile implements Closeable {
         requireSuccess(withoutHeaders, compiledWithoutHeaders.join());
         String file = output(Tool.CLANG.name());
         for (Tool tool : List.of(Tool.LLVM_LINK, Tool.OPT, Tool.LLVM_DIS, Tool.LLVM_AS)) {
+            if (tool == Tool.OPT && !programs.containsKey(tool)) {
+                continue;
+            }
             String next = output(tool.name());
             succeed(with(tool.invocation(programs), file, "-o", next));
             file = next;

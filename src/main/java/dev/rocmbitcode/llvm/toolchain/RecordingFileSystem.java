@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.toolchain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.rocmbitcode.base.io.Stamp;
 import java.io.File;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +113,14 @@ final class RecordingFileSystem {
 
     Map<String, String> queries() {
         return queries;
+    }
+
+    /** The queries that {@link #watch} would record for some files. */
+    static Map<String, String> stamps(Collection<Path> files) {
+        return files.stream()
+                .map(file -> "=" + file)
+                .distinct()
+                .collect(toMap(query -> query, RecordingFileSystem::answer));
     }
 
     /** Whether recorded queries still give the same results. */

@@ -30,9 +30,9 @@ public enum Tool {
         return parameter;
     }
 
-    /** Whether an install may lack this tool, as AMD's rocm-llvm package does. opt then does its work. */
+    /** Whether an LLVM may lack this tool. AMD's rocm-llvm package lacks llvm-dis and llvm-as, whose work opt then does. */
     boolean isOptional() {
-        return this == LLVM_DIS || this == LLVM_AS;
+        return this != CLANG && this != LLVM_LINK;
     }
 
     /** The program that does this tool's work, and the arguments that make it do so. */

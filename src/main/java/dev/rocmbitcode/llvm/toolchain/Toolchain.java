@@ -2,6 +2,8 @@ package dev.rocmbitcode.llvm.toolchain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.base.io.Json;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -9,13 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A ROCm install that has been seen to compile, link and optimize.
+ * An LLVM that has been seen to compile and link for AMD GPUs, with the ROCm install that it belongs to, if any.
+ *
+ * <p>A packed toolchain holds this record as JSON, so a change to its components needs a new format there.
+ *
+ * @param root that of ROCm, or else the prefix of the LLVM
  *
  * @param origin why this root was chosen, such as {@code ROCM_PATH}
  * @param producer the compiler's own name for itself
- * @param programs without llvm-dis and llvm-as where the install lacks them
+ * @param programs without opt, or without llvm-dis and llvm-as, where the LLVM lacks them
  * @param companions programs that only some goals need and some installs lack, by name
  * @param systemIncludes the folders that the compiler searches by itself, or would if they existed
  * @param processors the GPU processors that it can build for
@@ -26,19 +33,50 @@ import java.util.Set;
 public record Toolchain(
         Path root,
         String origin,
-        String rocmVersion,
-        String hipVersion,
+        @Json.MayBeAbsent @Nullable Rocm rocm,
         String producer,
         Map<Tool, Program> programs,
         Map<String, Path> companions,
-        Path deviceLibraries,
+        @Json.MayBeAbsent @Nullable Path deviceLibraries,
         List<Path> systemIncludes,
         List<String> processors,
         List<String> compilerProcessors,
         List<Integer> codeObjectVersions,
         int defaultCodeObjectVersion,
         String versionFlag,
-        String fingerprint) {
+        String fingerprint,
+        @Json.MayBeAbsent @Nullable Unpacked unpacked) {
+
+    public boolean hasHip() {
+        return rocm != null;
+    }
+
+    /** ROCm's version, or nothing. */
+    public String rocmVersion() {
+        return rocm == null ? "" : rocm.version();
+    }
+
+    /** HIP's version, or nothing. */
+    public String hipVersion() {
+        return rocm == null ? "" : rocm.hipVersion();
+    }
+
+    /** Whether its root is a distribution's /usr, whose headers clang searches by itself. */
+    public boolean isDistribution() {
+        return root.equals(
+                unpacked == null
+                        ? HipArgument.DISTRIBUTION
+                        : unpacked.mirror().folder().resolve("usr"));
+    }
+
+    public Roots roots(Path project, Path output) {
+        return new Roots(project, output, root, Optional.ofNullable(unpacked).map(Unpacked::mirror));
+    }
+
+    /** What the link of a program that is to run on this machine needs. */
+    public List<String> linkArguments() {
+        return unpacked == null ? List.of() : unpacked.linkArguments();
+    }
 
     /** The program that does a tool's work. It must be run with the tool's {@link #arguments}. */
     public Path path(Tool tool) {
@@ -64,7 +102,7 @@ public record Toolchain(
 
     /** The programs whose code the fingerprint covers. */
     public Set<Path> fingerprintedPrograms() {
-        Set<Path> paths = new HashSet<>();
+        Set<Path> paths = new HashSet<>(companions.values());
         for (Program program : programs.values()) {
             paths.add(program.path());
         }
@@ -80,13 +118,14 @@ public record Toolchain(
         return Producer.major(llvmVersion());
     }
 
-    /** The arguments that point clang at this install and no other. */
+    /** The arguments that point clang at this install and no other. There are none without ROCm. */
     public List<HipArgument> hipArguments() {
-        return HipArgument.of(root, deviceLibraries, hipVersion, rocmVersion);
+        return rocm == null ? List.of() : HipArgument.of(root, isDistribution(), requireNonNull(deviceLibraries), rocm);
     }
 
     @Override
     public String toString() {
-        return "ROCm " + rocmVersion + ", LLVM " + llvmVersion() + " at " + root + " (from " + origin + ")";
+        return (rocm == null ? "" : "ROCm " + rocm.version() + ", ") + "LLVM " + llvmVersion() + " at " + root
+                + " (from " + origin + ")";
     }
 }

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.llvm.toolchain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.base.io.Processes;
 import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import java.io.IOException;
@@ -10,9 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a candidate install's programs, to learn what it offers and to prove that they work together. */
 final class ToolchainProbe {
+    /** The first LLVM with opaque pointers and code object version 5. */
+    private static final int OLDEST_LLVM = 15;
+
     private final ToolchainRequest request;
     private final RecordingFileSystem fileSystem;
     private final Processes processes;
@@ -39,8 +45,8 @@ final class ToolchainProbe {
         return Install.find("InstalledDir: (.+)", banner).map(folder -> Path.of(folder.strip()));
     }
 
-    /** Probes the candidate. Throws {@link UnusableInstallException} if it cannot be used. */
-    Toolchain run(String origin, boolean thorough) throws IOException {
+    /** Probes the candidate, as a ROCm install or else as a plain LLVM. Throws {@link UnusableInstallException} if it cannot be used. */
+    Toolchain run(String origin, boolean hip, boolean thorough) throws IOException {
         String banner = programQueries.ask(compiler.path(), compiler.origin().isParameter(), "--version");
         String version = Install.find("clang version (\\d+(?:\\.\\d+)*)", banner)
                 .orElseThrow(() -> new UnusableInstallException(
@@ -49,21 +55,39 @@ final class ToolchainProbe {
         fingerprint.startHashing(programQueries.code());
         String producer =
                 Install.find("(.*clang version.*)", banner).orElseThrow().strip();
-        String rocm = install.rocmVersion()
-                .orElseThrow(() -> new UnusableInstallException("no file states its ROCm version; set <rocmVersion>"));
+        Rocm rocm = hip ? rocm() : null;
         require(request.llvm(), "LLVM", version, "requireLlvm");
-        require(request.rocm(), "ROCm", rocm, "requireRocm");
+        if (rocm != null) {
+            require(request.rocm(), "ROCm", rocm.version(), "requireRocm");
+        } else if (!request.rocm().text().isEmpty()) {
+            throw new UnusableInstallException(
+                    "it has no ROCm, which requireRocm asks for", UnusableInstallException.Kind.UNWANTED);
+        } else if (Producer.major(version) < OLDEST_LLVM) {
+            throw new UnusableInstallException(
+                    "LLVM " + version + " is older than " + OLDEST_LLVM, UnusableInstallException.Kind.UNWANTED);
+        }
         Program program =
                 new Program(compiler.path(), version, compiler.origin().text());
         LlvmPrograms llvm = new LlvmPrograms(
                 request, fileSystem, programQueries, install.root(), program, installedDirectory(banner));
-        Path libraries = deviceLibraries(llvm.bin(), version);
+        Path libraries = deviceLibraries(llvm.bin(), version, hip);
         List<String> known = compilerProcessors();
         List<String> processors = served(known, libraries);
-        String hip = install.hipVersion(rocm);
-        List<String> clang = new ArrayList<>(List.of(compiler.path().toString(), "-x", "hip", "--cuda-device-only"));
-        HipArgument.of(install.root(), libraries, hip, rocm).forEach(argument -> clang.add(argument.toString()));
-        clang.add("--offload-arch=" + (processors.contains("gfx90a") ? "gfx90a" : processors.get(0)));
+        String processor = processors.contains("gfx90a") ? "gfx90a" : processors.get(0);
+        List<String> clang = new ArrayList<>(List.of(compiler.path().toString()));
+        if (rocm == null) {
+            clang.addAll(List.of(
+                    "-x", "c", "--target=amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib", "-nostdlibinc"));
+        } else {
+            clang.addAll(List.of(
+                    "-x", "hip", "--cuda-device-only", "--offload-arch=" + processor, "-std=c++17", "-fgpu-rdc"));
+            HipArgument.of(
+                            install.root(),
+                            install.root().equals(HipArgument.DISTRIBUTION),
+                            requireNonNull(libraries),
+                            rocm)
+                    .forEach(argument -> clang.add(argument.toString()));
+        }
 
         // The test compile, the questions to the tools and the hashing run side by side.
         try (ProbeCompile running = ProbeCompile.start(processes, fileSystem, clang, thorough)) {
@@ -73,8 +97,9 @@ final class ToolchainProbe {
             ProbeCompile.Findings compiled = running.finish(programs);
             fingerprint.addText(producer);
             fingerprint.addFiles(programQueries.code());
-            fingerprint.addFiles(behindLaunchers(llvm.bin(), companions));
-            fingerprint.addFiles(fileSystem.list(libraries, ".*\\.bc"));
+            fingerprint.addFiles(companions.values());
+            fingerprint.addFiles(behindLaunchers(llvm.bin()));
+            fingerprint.addFiles(libraries == null ? List.of() : fileSystem.list(libraries, ".*\\.bc"));
             fingerprint.addCommand(compiled.frontEnd());
             fingerprint.addFiles(compiled.configurationFiles());
             compiled.systemIncludes().forEach(folder -> fingerprint.addText(folder.toString()));
@@ -82,7 +107,6 @@ final class ToolchainProbe {
                     install.root(),
                     origin,
                     rocm,
-                    hip,
                     producer,
                     programs,
                     companions,
@@ -93,19 +117,22 @@ final class ToolchainProbe {
                     compiled.codeObjectVersions(),
                     compiled.defaultCodeObjectVersion(),
                     compiled.versionFlag(),
-                    fingerprint.hex());
+                    fingerprint.hex(),
+                    null);
         }
     }
 
-    /**
-     * ld.lld, and the real programs behind ld.lld and llvm-readelf, which in a Python wheel are launchers and not
-     * links.
-     */
-    private List<Path> behindLaunchers(Path bin, Map<String, Path> companions) {
-        return Stream.concat(
-                        Stream.ofNullable(companions.get("ld.lld")),
-                        Stream.of("lld", "llvm-readobj").flatMap(name -> fileSystem.program(bin, name).stream()))
+    /** The real programs behind ld.lld and llvm-readelf, which in a Python wheel are launchers and not links. */
+    private List<Path> behindLaunchers(Path bin) {
+        return Stream.of("lld", "llvm-readobj")
+                .flatMap(name -> fileSystem.program(bin, name).stream())
                 .toList();
+    }
+
+    private Rocm rocm() {
+        String version = install.rocmVersion()
+                .orElseThrow(() -> new UnusableInstallException("no file states its ROCm version; set <rocmVersion>"));
+        return new Rocm(version, install.hipVersion(version));
     }
 
     private static void require(Requirement requirement, String what, String version, String parameter) {
@@ -116,8 +143,13 @@ final class ToolchainProbe {
         }
     }
 
-    private Path deviceLibraries(Path bin, String version) {
+    private @Nullable Path deviceLibraries(Path bin, String version, boolean needed) {
         Path named = request.deviceLibraryPath();
+        if (!needed && named == null) {
+            return install.deviceLibraries(bin)
+                    .filter(folder -> Install.producerMajor(folder) <= Producer.major(version))
+                    .orElse(null);
+        }
         Path folder = install.deviceLibraries(bin)
                 .orElseThrow(() -> named == null
                         ? new UnusableInstallException("it has no device libraries (amdgcn/bitcode/ocml.bc); install"
@@ -141,12 +173,13 @@ final class ToolchainProbe {
     }
 
     /** The processors that the device libraries support, which is all of them if there are no per-ISA files. */
-    private List<String> served(List<String> known, Path libraries) {
-        boolean perProcessor =
-                !fileSystem.list(libraries, "oclc_isa_version_.*").isEmpty();
+    private List<String> served(List<String> known, @Nullable Path libraries) {
+        boolean perProcessor = libraries != null
+                && !fileSystem.list(libraries, "oclc_isa_version_.*").isEmpty();
         List<String> processors = known.stream()
                 .filter(name -> !perProcessor
-                        || Files.exists(libraries.resolve("oclc_isa_version_" + name.substring(3) + ".bc")))
+                        || Files.exists(
+                                requireNonNull(libraries).resolve("oclc_isa_version_" + name.substring(3) + ".bc")))
                 .toList();
         if (processors.isEmpty()) {
             throw new UnusableInstallException("it offers no AMD GPU target");

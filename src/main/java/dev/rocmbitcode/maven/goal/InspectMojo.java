@@ -50,7 +50,7 @@ public final class InspectMojo extends RocmMojo {
                     + (module.hasPom() ? ", or run rocm-bitcode:build first." : "."));
         }
         new Inspector(
-                        environment(module),
+                        environment(module, /* needsHip= */ false),
                         Values.patterns(Values.list(filter)),
                         module.paths().project(),
                         new BuildLog(getLog()))

@@ -8,7 +8,7 @@ import dev.rocmbitcode.build.BuildRequest;
 import dev.rocmbitcode.build.Caches;
 import dev.rocmbitcode.build.Planner;
 import dev.rocmbitcode.build.Session;
-import dev.rocmbitcode.build.config.DefaultFolders;
+import dev.rocmbitcode.build.config.Languages;
 import dev.rocmbitcode.build.config.LibraryConfig;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
@@ -21,6 +21,7 @@ import dev.rocmbitcode.maven.session.MavenRun;
 import dev.rocmbitcode.maven.session.MavenTransport;
 import dev.rocmbitcode.maven.session.OutputClaims;
 import dev.rocmbitcode.maven.session.Reactor;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +35,6 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.configuration.PlexusConfiguration;
-import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.spi.connector.transport.TransporterProvider;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +73,6 @@ abstract class LibraryMojo extends PerLibraryMojo {
 
     @Parameter(defaultValue = "${session}", readonly = true, required = true)
     private @Nullable MavenSession mavenSession;
-
-    @Inject
-    private RepositorySystem repositorySystem;
 
     @Inject
     private TransporterProvider transporters;
@@ -141,16 +138,18 @@ abstract class LibraryMojo extends PerLibraryMojo {
      * POM, also runs in such modules.
      */
     private boolean hasNothingToBuild(MavenModule module) {
+        String folder =
+                Values.text(language).map(Language::parse).orElse(Language.HIP).sourceFolder();
         boolean described = Values.text(sourceDirectory).isPresent()
                 || sourceSets != null
                 || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
                 || new Artifacts(module).isBitcodePackaging()
-                || Files.exists(module.inputs().examine(module.paths().resolve(DefaultFolders.SOURCES)));
+                || Files.exists(module.inputs().examine(module.paths().resolve(folder)));
         boolean bystander = !module.project().getModules().isEmpty()
                 || module.session().getAllProjects().size() > 1;
         if (!described && bystander) {
-            module.infoOnce("No " + DefaultFolders.SOURCES + " in this module, so there is nothing to build");
+            module.infoOnce("No " + folder + " in this module, so there is nothing to build");
         }
         return !described && bystander;
     }
@@ -170,7 +169,8 @@ abstract class LibraryMojo extends PerLibraryMojo {
                 new Caches(Values.bytes("cacheSize", cacheSize, 5_000_000_000L), remote(module)),
                 module.start());
         Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
-        return new Planner(request, environment(module), session).plan();
+        boolean needsHip = configs.stream().anyMatch(config -> new Languages(request.module(), config).needHip());
+        return new Planner(request, environment(module, needsHip), session).plan();
     }
 
     private Optional<Caches.Remote> remote(MavenModule module) {

@@ -15,14 +15,18 @@ abstract class PerLibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.name")
     private @Nullable String name;
 
-    /** Where the sources are. Default: src/main/hip. */
+    /** What the sources are written in: hip, c, c++ or opencl. Default: hip. */
+    @Parameter(property = "rocm.language")
+    @Nullable
+    String language;
+
+    /** Where the sources are. Default: src/main/hip, src/main/c, src/main/cpp or src/main/opencl, by the language. */
     @Parameter(property = "rocm.sourceDirectory")
     @Nullable
     String sourceDirectory;
 
     /**
-     * Globs of the sources. A header that a glob matches is compiled as a source. Default: every .hip, .cpp, .cc, .cxx and
-     * .cu file.
+     * Globs of the sources. A header that a glob matches is compiled as a source, and a .ll or .bc file is linked in. Default: every .hip, .cpp, .cc, .cxx and .cu file for hip; .c for c; .cpp, .cc and .cxx for c++; .cl for opencl.
      */
     @Parameter
     private @Nullable List<String> includes;
@@ -32,8 +36,8 @@ abstract class PerLibraryMojo extends RocmMojo {
     private @Nullable List<String> excludes;
 
     /**
-     * Groups of sources that can be switched on and off. Each sourceSet may have enabled, directory, includes, excludes, defines, publicDefines, includeDirectories,
-     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source. A disabled set's files are not compiled, even if the library's own globs match them.
+     * Groups of sources that can be switched on and off. Each sourceSet may have enabled, language, directory, includes, excludes, compilerArguments, defines, publicDefines, includeDirectories,
+     * gpuTargets and nested sourceSets. An enabled set's defines and include directories reach every source, and its compilerArguments only its own files. A disabled set's files are not compiled, even if the library's own globs match them.
      */
     @Parameter
     @Nullable
@@ -68,16 +72,16 @@ abstract class PerLibraryMojo extends RocmMojo {
     @Parameter
     private @Nullable List<String> publicDefines;
 
-    /** Files of bitcode (.bc) or text IR (.ll) to link in with the sources. In a path, {target} is replaced by the processor. */
+    /** Files of bitcode (.bc) or text IR (.ll) to link in with the sources. A path may be a glob, and {target} in it is replaced by the processor. */
     @Parameter
     @Nullable
     List<String> prebuilt;
 
-    /** The C++ standard. Default: c++17. */
+    /** The standard of HIP and C++ sources. Default: c++17. */
     @Parameter(property = "rocm.cxxStandard")
     private @Nullable String cxxStandard;
 
-    /** More arguments for clang, one in each element. They follow the plugin's own and $CXXFLAGS. */
+    /** More arguments for clang, one in each element. They follow the plugin's own and $CXXFLAGS, or $CFLAGS for C. */
     @Parameter
     private @Nullable List<String> compilerArguments;
 
@@ -97,7 +101,7 @@ abstract class PerLibraryMojo extends RocmMojo {
     private @Nullable String debugInfo;
 
     /**
-     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942, for which the alias and its processor each get a file. Default: $GPU_TARGETS, else
+     * Target IDs such as gfx90a:xnack- or gfx11-generic, or aliases such as cdna3=gfx942, for which the alias and its processor each get a file. amdgcn gives one file for all GPUs. Default: $GPU_TARGETS, else
      * this machine's GPUs.
      */
     @Parameter(property = "rocm.gpuTargets")
@@ -139,11 +143,19 @@ abstract class PerLibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.excludeExports")
     private @Nullable List<String> excludeExports;
 
+    /** The linkage of the exports in lib/: external, weak, weak_odr, linkonce or linkonce_odr. Default: as compiled. */
+    @Parameter(property = "rocm.exportLinkage")
+    private @Nullable String exportLinkage;
+
+    /** The visibility of the exports in lib/: default, protected or hidden. Default: default, unless -fvisibility is given. */
+    @Parameter(property = "rocm.exportVisibility")
+    private @Nullable String exportVisibility;
+
     /** The symbols that the consumer supplies, written like exports. Any other undefined symbol is an error. */
     @Parameter(property = "rocm.imports")
     private @Nullable List<String> imports;
 
-    /** Whether to link what is needed of ocml and ockl, or leave them external, to the consumer. Default: link. */
+    /** Whether to link what is needed of ocml, ockl and OpenCL's built-in functions, or leave them external, to the consumer. Default: link, if the toolchain has them. */
     @Parameter(property = "rocm.deviceLibraries")
     private @Nullable String deviceLibraries;
 
@@ -174,9 +186,13 @@ abstract class PerLibraryMojo extends RocmMojo {
     @Parameter(property = "rocm.keepText")
     private @Nullable String keepText;
 
-    /** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: false. */
+    /** Whether the library's kernels are exported, and linked into a code object in hsaco/ for each target ID. Default: only for a fatbin. */
     @Parameter(property = "rocm.codeObjects")
     private @Nullable String codeObjects;
+
+    /** More files to write in formats/: offload-bundle (the bitcode of all GPUs in one file), fatbin (their code objects in one file) and c-source (each file as a C array). */
+    @Parameter(property = "rocm.extraFormats")
+    private @Nullable List<String> extraFormats;
 
     /** Whether headers that several sources start with are precompiled. Default: true. */
     @Parameter(property = "rocm.precompiledHeaders")

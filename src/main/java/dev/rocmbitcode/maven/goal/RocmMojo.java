@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Processes;
 import dev.rocmbitcode.build.BuildEnvironment;
+import dev.rocmbitcode.build.ToolchainSupply;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.llvm.toolchain.MissingToolchainException;
 import dev.rocmbitcode.llvm.toolchain.Requirement;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.ToolchainRequest;
+import dev.rocmbitcode.llvm.toolchain.packed.ToolchainStore;
+import dev.rocmbitcode.maven.session.MavenArtifacts;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.maven.session.PluginDigest;
 import dev.rocmbitcode.maven.session.ToolchainsXml;
@@ -29,12 +32,14 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.RepositorySystem;
 import org.jspecify.annotations.Nullable;
 
 /** What every goal has: a way to find the toolchain, and limits on running it. */
@@ -47,6 +52,13 @@ abstract class RocmMojo extends AbstractMojo {
 
     @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
     private @Nullable MojoExecution execution;
+
+    @Inject
+    RepositorySystem repositorySystem;
+
+    /** A toolchain to fetch: groupId:artifactId:version of a module that runs toolchain-package, or embedded for LLVM 20 from Maven Central. Default: this machine's, and the embedded LLVM if it has none and no HIP is needed. */
+    @Parameter(property = "rocm.toolchainArtifact")
+    private @Nullable String toolchainArtifact;
 
     /** The root of the ROCm install. Default: discovered. */
     @Parameter(property = "rocm.path")
@@ -64,7 +76,7 @@ abstract class RocmMojo extends AbstractMojo {
     @Parameter(property = "rocm.clang")
     private @Nullable String clang;
 
-    /** The opt program. Default: that of the compiler's LLVM. */
+    /** The opt program. Only passes cannot do without it. Default: that of the compiler's LLVM. */
     @Parameter(property = "rocm.opt")
     private @Nullable String opt;
 
@@ -93,7 +105,7 @@ abstract class RocmMojo extends AbstractMojo {
     private @Nullable String requireLlvm;
 
     /**
-     * What to do where no toolchain is found: fail, or skip with a warning. A root or tool that is named and wrong
+     * What to do where no toolchain is found: fail, or skip with a warning, which fetches no LLVM. A root or tool that is named and wrong
      * always fails. Default: fail.
      */
     @Parameter(property = "rocm.ifToolchainMissing")
@@ -167,8 +179,7 @@ abstract class RocmMojo extends AbstractMojo {
     }
 
     final void runOrSkip(MavenModule module) throws IOException {
-        boolean optional = Values.choice("ifToolchainMissing", ifToolchainMissing, "fail", "skip")
-                .equals("skip");
+        boolean optional = isOptional();
         try {
             run(module);
         } catch (MissingToolchainException e) {
@@ -178,6 +189,11 @@ abstract class RocmMojo extends AbstractMojo {
             module.warnOnce("No bitcode is built, as ifToolchainMissing allows. " + e.getMessage());
             skipped(module.project());
         }
+    }
+
+    private boolean isOptional() {
+        return Values.choice("ifToolchainMissing", ifToolchainMissing, "fail", "skip")
+                .equals("skip");
     }
 
     abstract void run(MavenModule module) throws IOException;
@@ -191,17 +207,21 @@ abstract class RocmMojo extends AbstractMojo {
                 .orElse(module.buildDirectory().resolve("rocm-bitcode"));
     }
 
-    final BuildEnvironment environment(MavenModule module) {
+    final BuildEnvironment environment(MavenModule module, boolean needsHip) {
         int limit = Values.count("jobs", jobs, 1, Runtime.getRuntime().availableProcessors());
         Processes processes = new Processes(
                 module.environment(),
                 Values.duration("timeout", timeout, Duration.ofMinutes(30)),
                 module.shared("jobs", () -> new Semaphore(limit, true)));
-        Optional<Path> cacheFolder = Values.isOn("cache", cache, true)
-                ? Optional.of(module.paths().optional(cacheDirectory).orElseGet(() -> userCache(module)))
-                : Optional.empty();
+        Path folder = module.paths().optional(cacheDirectory).orElseGet(() -> userCache(module));
+        Optional<Path> cacheFolder = Values.isOn("cache", cache, true) ? Optional.of(folder) : Optional.empty();
+        ToolchainSupply supply = new ToolchainSupply(
+                Values.text(toolchainArtifact),
+                !isOptional(),
+                new MavenArtifacts(module, repositorySystem),
+                new ToolchainStore(folder.resolve("toolchains"), processes.timeout(), module::infoOnce));
         List<Path> discoveryCaches = new ArrayList<>();
-        cacheFolder.ifPresent(folder -> discoveryCaches.add(folder.resolve("discovery")));
+        cacheFolder.ifPresent(used -> discoveryCaches.add(used.resolve("discovery")));
         if (module.hasPom()) {
             Path own = Engine.stateDirectory(output(module));
             // The first module's folder is searched too, so that modules share a discovery even with the cache off.
@@ -209,7 +229,8 @@ abstract class RocmMojo extends AbstractMojo {
         }
         return new BuildEnvironment(
                 module,
-                request(module),
+                request(module, needsHip),
+                supply,
                 processes,
                 limit,
                 cacheFolder,
@@ -226,7 +247,7 @@ abstract class RocmMojo extends AbstractMojo {
                 .resolve("rocm-bitcode");
     }
 
-    private ToolchainRequest request(MavenModule module) {
+    private ToolchainRequest request(MavenModule module, boolean needsHip) {
         Map<Tool, Path> overrides = new EnumMap<>(Tool.class);
         BiConsumer<Tool, @Nullable String> override = (tool, value) -> Values.text(value)
                 .map(text -> text.matches(".*[/\\\\].*") ? installed(module, text) : Path.of(text))
@@ -254,6 +275,8 @@ abstract class RocmMojo extends AbstractMojo {
                 version.orElse(null),
                 rocm,
                 VersionRanges.parse("requireLlvm", requireLlvm),
+                needsHip,
+                /* embedded= */ false,
                 module.environment(),
                 Path.of("/"),
                 PluginDigest.of(module));

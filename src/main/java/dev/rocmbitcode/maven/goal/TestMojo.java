@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.build.Build;
-import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.build.config.ProjectPaths;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.feature.test.SurefireReports;
@@ -16,11 +15,14 @@ import dev.rocmbitcode.feature.test.budgets.BudgetElement;
 import dev.rocmbitcode.feature.test.budgets.Budgets;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestResult;
+import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.consumers.ConsumerElement;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
 import dev.rocmbitcode.feature.test.programs.ProgramPlan;
 import dev.rocmbitcode.maven.session.MavenModule;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.NamedTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,14 +48,17 @@ import org.jspecify.annotations.Nullable;
 public final class TestMojo extends LibraryMojo {
     /**
      * The folder of the test kernels. A subfolder may be named for a tier, or for the library that its kernels test.
-     * Default: src/test/hip.
-     */
+     * Default: src/test/hip, and also src/test/c, src/test/cpp and src/test/opencl if a library is not all HIP. */
     @Parameter(property = "rocm.testSourceDirectory")
     private @Nullable String testSourceDirectory;
 
     /** The folder of the HIP programs to run, with subfolders as for the test kernels. Default: src/test/programs. */
     @Parameter(property = "rocm.testProgramDirectory")
     private @Nullable String testProgramDirectory;
+
+    /** The GPUs that the tests use, which may be others than a library is built for. Default: gpuTargets, with gfx90a and gfx1030 for amdgcn. */
+    @Parameter(property = "rocm.testTargets")
+    private @Nullable List<String> testTargets;
 
     /** Where the test programs run: cpu, once for each GPU target, or gpu, with the real HIP runtime. Default: cpu. */
     @Parameter(property = "rocm.testRunner")
@@ -123,7 +128,8 @@ public final class TestMojo extends LibraryMojo {
     void run(MavenModule module, Build build) throws IOException {
         boolean lenient =
                 Values.isOn("testFailureIgnore", testFailureIgnore, isSet(module, "maven.test.failure.ignore"));
-        TestPlan plan = plan(module);
+        TestPlan plan = plan(module, build.pipeline().libraries());
+        plan.gpus().warnings(build.pipeline().libraries()).forEach(module::warnOnce);
         for (String complaint : plan.idlePatterns()) {
             if (module.session().getProjects().size() == 1) {
                 throw new BuildException(complaint);
@@ -144,13 +150,22 @@ public final class TestMojo extends LibraryMojo {
         failures.ifPresent(getLog()::error);
     }
 
-    private TestPlan plan(MavenModule module) {
+    private TestPlan plan(MavenModule module, List<Library> libraries) {
         ProjectPaths paths = module.paths();
         Optional<Path> baseline = paths.optional(apiBaseline).map(Baseline::locate);
         baseline.ifPresent(file -> module.inputs().file("the inputs, as the <apiBaseline>", file));
         return new TestPlan(
-                TestSource.find(module.info(), "testSourceDirectory", testSourceDirectory, DefaultFolders.TEST_KERNELS),
+                TestSource.kernels(
+                        module.info(),
+                        testSourceDirectory,
+                        libraries.stream()
+                                .flatMap(library -> library.languages().stream())
+                                .collect(toSet())),
                 programs(module),
+                new TestTargets(Values.words(testTargets).stream()
+                        .map(text -> NamedTarget.parse(text).id())
+                        .distinct()
+                        .toList()),
                 Values.text(testTier)
                         .map(text -> Spelling.oneOf("a testTier", text, Tier.values()))
                         .orElse(Tier.STANDARD),
@@ -165,8 +180,7 @@ public final class TestMojo extends LibraryMojo {
     }
 
     private ProgramPlan programs(MavenModule module) {
-        List<TestSource> sources = TestSource.find(
-                module.info(), "testProgramDirectory", testProgramDirectory, DefaultFolders.TEST_PROGRAMS);
+        List<TestSource> sources = TestSource.programs(module.info(), testProgramDirectory);
         boolean onGpu = Values.choice("testRunner", testRunner, "cpu", "gpu").equals("gpu");
         List<String> launcher = new ArrayList<>(Values.command("testLauncher", testLauncher));
         if (sources.isEmpty() && (onGpu || !launcher.isEmpty())) {

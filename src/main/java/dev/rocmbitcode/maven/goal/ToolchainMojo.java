@@ -11,12 +11,14 @@ import dev.rocmbitcode.llvm.toolchain.Program;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
+import dev.rocmbitcode.maven.session.ConfiguredLanguages;
 import dev.rocmbitcode.maven.session.MavenModule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -31,7 +33,7 @@ public final class ToolchainMojo extends RocmMojo {
     @Override
     void run(MavenModule module) throws IOException {
         new ConfigurationCheck(module).run();
-        BuildEnvironment buildEnvironment = environment(module);
+        BuildEnvironment buildEnvironment = environment(module, new ConfiguredLanguages(module).needHip());
         // A user who runs this goal by hand is troubleshooting, so probe again. In a build, use the cached result.
         Discovered discovered = module.isFromCommandLine()
                 ? buildEnvironment.discoverAnew()
@@ -45,11 +47,13 @@ public final class ToolchainMojo extends RocmMojo {
                     log,
                     tool.program(),
                     program == null
-                            ? "none, and none is needed: opt does its work"
+                            ? (tool == Tool.OPT
+                                    ? "none, so <passes> cannot be used"
+                                    : "none, and none is needed: opt does its work")
                             : program.path() + "  " + program.version() + "  (from " + program.origin() + ")");
         }
-        row(log, "HIP", toolchain.hipVersion());
-        row(log, "device libraries", toolchain.deviceLibraries());
+        row(log, "HIP", toolchain.hasHip() ? toolchain.hipVersion() : "none, so only C, C++ and OpenCL can be built");
+        row(log, "device libraries", Objects.toString(toolchain.deviceLibraries(), "none"));
         row(log, "targets", String.join(" ", toolchain.processors()));
         row(
                 log,
@@ -74,8 +78,8 @@ public final class ToolchainMojo extends RocmMojo {
     private static Map<String, String> properties(MavenModule module, Toolchain toolchain) {
         Path cxx = toolchain.path(Tool.CLANG);
         Path cc = cxx.resolveSibling(String.valueOf(cxx.getFileName()).replace("++", ""));
-        List<String> cflags = new ArrayList<>(List.of("-D__HIP_PLATFORM_AMD__"));
-        if (!HipArgument.isSystemRoot(toolchain.root())) {
+        List<String> cflags = new ArrayList<>(toolchain.hasHip() ? List.of("-D__HIP_PLATFORM_AMD__") : List.of());
+        if (toolchain.hasHip() && !toolchain.isDistribution()) {
             cflags.add("-isystem" + toolchain.root().resolve("include"));
         }
         List<String> cxxflags =

@@ -34,7 +34,8 @@ public final class ConfigurationCheck {
             "excludes",
             "includeDirectories",
             "prebuilt");
-    private static final Set<String> READ_WHEN_DISABLED = Set.of("directory", "includes", "excludes", "sourceSets");
+    private static final Set<String> READ_WHEN_DISABLED =
+            Set.of("language", "directory", "includes", "excludes", "sourceSets");
 
     /** The lists whose entries are made of elements, each with an example of an entry. */
     private static final Map<String, String> COMPOUND = Map.of(

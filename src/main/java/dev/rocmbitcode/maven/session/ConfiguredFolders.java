@@ -36,13 +36,7 @@ final class ConfiguredFolders {
 
     /** The folders of some parameters, from the plugin's configuration and from properties. */
     static List<Path> named(MavenProject project, String pluginKey, Properties properties, Pattern parameters) {
-        Plugin plugin = project.getPlugin(pluginKey);
-        List<String> written = new ArrayList<>();
-        if (plugin != null) {
-            collect(plugin.getConfiguration(), parameters, false, written);
-            plugin.getExecutions()
-                    .forEach(execution -> collect(execution.getConfiguration(), parameters, false, written));
-        }
+        List<String> written = values(project, pluginKey, parameters);
         properties.stringPropertyNames().stream()
                 .filter(name -> name.startsWith("rocm.")
                         && parameters.matcher(name.substring("rocm.".length())).matches())
@@ -52,6 +46,18 @@ final class ConfiguredFolders {
                 .flatMap(text -> Values.text(text).stream())
                 .flatMap(text -> resolve(base, text).stream())
                 .toList();
+    }
+
+    /** The values of some parameters, at any depth of the plugin's configuration. */
+    static List<String> values(MavenProject project, String pluginKey, Pattern parameters) {
+        Plugin plugin = project.getPlugin(pluginKey);
+        List<String> written = new ArrayList<>();
+        if (plugin != null) {
+            collect(plugin.getConfiguration(), parameters, false, written);
+            plugin.getExecutions()
+                    .forEach(execution -> collect(execution.getConfiguration(), parameters, false, written));
+        }
+        return written;
     }
 
     /** Resolves a path. The result is empty for a path that Java cannot use. The goal that reads the parameter reports that, with a remedy. */

@@ -18,9 +18,6 @@ import org.apache.maven.model.Dependency;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.SelectorUtils;
 import org.eclipse.aether.RepositorySystem;
-import org.eclipse.aether.artifact.DefaultArtifact;
-import org.eclipse.aether.resolution.ArtifactRequest;
-import org.eclipse.aether.resolution.ArtifactResolutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,17 +104,10 @@ final class DependencyResolver {
     }
 
     private Path fetch(Wanted wanted) {
-        ArtifactRequest request = new ArtifactRequest(
-                new DefaultArtifact(wanted.groupId, wanted.artifactId, wanted.classifier, "jar", wanted.version),
-                module.project().getRemoteProjectRepositories(),
-                null);
         try {
-            return repositories
-                    .resolveArtifact(module.session().getRepositorySession(), request)
-                    .getArtifact()
-                    .getFile()
-                    .toPath();
-        } catch (ArtifactResolutionException e) {
+            return new MavenArtifacts(module, repositories)
+                    .resolve(wanted.groupId + ":" + wanted.artifactId + ":" + wanted.version, wanted.classifier);
+        } catch (IOException e) {
             throw new BuildException(
                     "A bitcode dependency of " + module.project().getArtifactId() + " cannot be had. Install or"
                             + " deploy it, or build it in the same reactor. " + e.getMessage(),

@@ -5,10 +5,10 @@ import dev.rocmbitcode.build.config.DefaultFolders;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Resource;
@@ -29,7 +29,9 @@ public final class SourceFolders extends AbstractMavenLifecycleParticipant {
             if (project.getPackaging().equals(Reactor.TYPE)) {
                 Path base = project.getBasedir().toPath();
                 Set<Path> folders = new LinkedHashSet<>();
-                List.of(DefaultFolders.SOURCES, DefaultFolders.HEADERS, DefaultFolders.HOST_SOURCES)
+                Stream.concat(
+                                DefaultFolders.SOURCES.stream(),
+                                Stream.of(DefaultFolders.HEADERS, DefaultFolders.HOST_SOURCES))
                         .forEach(name -> folders.add(base.resolve(name)));
                 Properties properties = new Properties();
                 properties.putAll(project.getProperties());

@@ -21,7 +21,7 @@ public record Manifest(
     /** Stands for the project's folder in a define that is not public. */
     public static final String PROJECT_FOLDER = "${project.basedir}";
 
-    /** The toolchain that wrote the bitcode. A consumer's LLVM must be at least as new. */
+    /** The toolchain that wrote the bitcode. A consumer's LLVM must be at least as new. Without ROCm, two versions are empty. */
     public record BuiltWith(String rocmVersion, String hipVersion, String llvmVersion, String producer) {}
 
     /**
@@ -38,6 +38,7 @@ public record Manifest(
      * @param part the library without its dependencies and not yet optimized, which is what dependents link
      * @param name the alias, or else the processor
      * @param targetIds the full IDs that it was built to serve
+     * @param waveSize 0 for the target {@code amdgcn}
      * @param defines all the defines that it was compiled with
      * @param publicDefines the defines that dependents are compiled with too
      * @param variables the device variables that the host can look up

@@ -7,14 +7,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Json;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Define;
 import dev.rocmbitcode.model.library.GpuTarget;
-import java.lang.reflect.RecordComponent;
-import java.util.Collection;
-import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a manifest that someone else may have written. */
 public final class ManifestReader {
@@ -31,7 +28,7 @@ public final class ManifestReader {
                                 + Manifest.FORMAT_VERSION + ". Use a newer rocm-bitcode-maven-plugin.");
             }
             Manifest manifest = new Gson().fromJson(tree, Manifest.class);
-            requireWhole(manifest, "its content");
+            Json.requireWhole(manifest, "its content");
             if (manifest.formatVersion() < 1 || manifest.libraries().isEmpty()) {
                 throw new JsonParseException("it lacks its formatVersion or its libraries");
             }
@@ -56,7 +53,12 @@ public final class ManifestReader {
                 requireParsed("codeObjectVersion", file.codeObjectVersion(), CodeObjectVersion::parse);
                 file.defines().forEach(define -> requireParsed("define", define, Define::parse));
                 file.publicDefines().forEach(define -> requireParsed("public define", define, Define::parse));
-                require(file.waveSize() == 32 || file.waveSize() == 64, "waveSize", file.waveSize());
+                require(
+                        GpuTarget.parse(file.target()).isAny()
+                                ? file.waveSize() == 0
+                                : file.waveSize() == 32 || file.waveSize() == 64,
+                        "waveSize",
+                        file.waveSize());
                 require(!file.part().isEmpty(), "part", file.part());
             }
         }
@@ -73,25 +75,6 @@ public final class ManifestReader {
     private static void require(boolean valid, String field, Object value) {
         if (!valid) {
             throw new JsonParseException("'" + value + "' is not a valid " + field);
-        }
-    }
-
-    /** Fails if a field is null at any depth, which is how Gson leaves a field that the JSON lacks. */
-    private static void requireWhole(@Nullable Object value, String name) {
-        if (value == null) {
-            throw new JsonParseException(name + " is missing");
-        } else if (value instanceof Collection<?> values) {
-            values.forEach(element -> requireWhole(element, "an entry of " + name));
-        } else if (value instanceof Map<?, ?> map) {
-            requireWhole(map.values(), name);
-        } else if (value instanceof Record) {
-            for (RecordComponent component : value.getClass().getRecordComponents()) {
-                try {
-                    requireWhole(component.getAccessor().invoke(value), component.getName());
-                } catch (ReflectiveOperationException e) {
-                    throw new LinkageError(e.getMessage(), e);
-                }
-            }
         }
     }
 }

@@ -17,4 +17,5 @@ public record Api(
         List<Path> exportHeaders,
         List<SymbolPattern> imports,
         List<SymbolPattern> excluded,
-        boolean codeObjects) {}
+        boolean codeObjects,
+        ExportForm form) {}

@@ -5,20 +5,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * How every source of a library is compiled.
+ * How a library, or one of its source sets, is compiled.
  *
- * @param standard such as {@code c++17}
+ * @param standard such as {@code c++17}; it applies to HIP and C++ only
  * @param arguments the optimization level, the debug arguments and the user's own, which all follow the plugin's
  * @param invocations the {@code clang -cc1} command that the driver derives from them for each platform
- * @param linkDeviceLibraries whether what is needed of ocml and ockl goes inside the library
  * @param precompile whether headers may be precompiled
  * @param split whether a large library may be optimized in pieces
  */
 public record CompileOptions(
+        Language language,
         String standard,
         List<String> arguments,
         Map<Platform, Invocation> invocations,
-        boolean linkDeviceLibraries,
+        DeviceLibraryUse deviceLibraries,
         boolean precompile,
         boolean split) {
     public CompileOptions {
@@ -45,12 +45,28 @@ public record CompileOptions(
 
     CompileOptions plus(List<String> more) {
         return new CompileOptions(
+                language,
                 standard,
                 Stream.concat(arguments.stream(), more.stream()).toList(),
                 invocations,
-                linkDeviceLibraries,
+                deviceLibraries,
                 precompile,
                 split);
+    }
+
+    /** The same options for a kernel, which always gets the device libraries. */
+    public CompileOptions forKernels() {
+        return new CompileOptions(language, standard, arguments, invocations, DeviceLibraryUse.LINK, precompile, split);
+    }
+
+    public boolean linkDeviceLibraries() {
+        return deviceLibraries == DeviceLibraryUse.LINK;
+    }
+
+    /** Whether there is an invocation for a target's processor. */
+    boolean knows(GpuTarget target) {
+        return invocations.keySet().stream()
+                .anyMatch(platform -> platform.target().processor().equals(target.processor()));
     }
 
     public Optimization optimization(GpuTarget target) {
@@ -62,8 +78,8 @@ public record CompileOptions(
         return waveSize(target) != target.defaultWaveSize();
     }
 
-    /** The number of lanes in a wave: the target's own, unless an argument asks for 64. */
+    /** The number of lanes in a wave: the target's own, unless an argument asks for 64. It is 0 for {@code amdgcn}. */
     public int waveSize(GpuTarget target) {
-        return invocation(target).hasWideWaves() ? 64 : target.defaultWaveSize();
+        return !target.isAny() && invocation(target).hasWideWaves() ? 64 : target.defaultWaveSize();
     }
 }

@@ -14,12 +14,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A target ID, such as {@code gfx90a:sramecc+:xnack-}.
+ * A target ID, such as {@code gfx90a:sramecc+:xnack-}, or {@code amdgcn} for code that names no processor.
  *
  * @param features each a name and a sign, in the alphabetical order that code objects use
  */
 public record GpuTarget(String processor, List<String> features) {
-    private static final Pattern PROCESSOR = Pattern.compile("gfx[0-9a-z]+(-[0-9a-z]+)*");
+    /** The name that stands for every processor. */
+    public static final String ANY = "amdgcn";
+
+    private static final Pattern PROCESSOR = Pattern.compile(ANY + "|gfx[0-9a-z]+(-[0-9a-z]+)*");
     private static final List<String> FEATURES = List.of("sramecc", "xnack");
 
     public GpuTarget {
@@ -28,7 +31,10 @@ public record GpuTarget(String processor, List<String> features) {
             throw invalid(
                     id,
                     "it must start with a processor such as gfx90a or gfx11-generic."
-                            + Spelling.hint(processor, List.of("gfx" + processor.replaceFirst("^[a-z_]*", ""))));
+                            + Spelling.hint(processor, List.of(ANY, "gfx" + processor.replaceFirst("^[a-z_]*", ""))));
+        }
+        if (processor.equals(ANY) && !features.isEmpty()) {
+            throw invalid(id, "amdgcn leaves every feature to the consumer. Remove them, or name a processor.");
         }
         Set<String> seen = new HashSet<>();
         for (String feature : new TreeSet<>(features)) {
@@ -72,6 +78,16 @@ public record GpuTarget(String processor, List<String> features) {
         return processor.equals(other.processor) && other.features.containsAll(features);
     }
 
+    /** Whether a file built for this target may be linked into code for the other. */
+    public boolean serves(GpuTarget other) {
+        return isAny() || covers(other);
+    }
+
+    /** Whether it is {@code amdgcn}. */
+    public boolean isAny() {
+        return processor.equals(ANY);
+    }
+
     /** Whether another of some targets covers this one. Clang refuses a processor both with and without features. */
     public boolean isCoveredByAnother(List<GpuTarget> targets) {
         return targets.stream().anyMatch(other -> !other.equals(this) && other.covers(this));
@@ -89,9 +105,9 @@ public record GpuTarget(String processor, List<String> features) {
         return major.matches("\\d{1,4}") ? Integer.parseInt(major) : 0;
     }
 
-    /** The number of lanes in a wave, unless an argument asks for another. */
+    /** The number of lanes in a wave, unless an argument asks for another. It is 0 for {@code amdgcn}. */
     public int defaultWaveSize() {
-        return generation() < 10 ? 64 : 32;
+        return isAny() ? 0 : generation() < 10 ? 64 : 32;
     }
 
     /** The features as part of a file name: {@code _xnack-on}. */

@@ -3,6 +3,7 @@ package dev.rocmbitcode.model.library;
 import dev.rocmbitcode.base.error.BuildException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,25 +13,31 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * One library, and all its variants.
  *
- * @param prebuilt bitcode and text IR files, in whose paths {target} stands for the processor
+ * @param prebuilt the files of bitcode and text IR that {@code <prebuilt>} names, by processor
+ * @param options for its own sources, and for the optimizer
  * @param passes the opt pipeline that takes the place of clang's own, if the user has written one
  */
 public record Library(
         String name,
         List<Variant> variants,
         SourceSet sources,
-        List<Path> prebuilt,
+        Map<String, List<Path>> prebuilt,
         List<HeaderSet> publicHeaders,
         List<ConfiguredHeader> configuredHeaders,
         CompileOptions options,
+        ConsumerOptions consumerOptions,
         Api api,
         Optional<String> passes,
         IrEdits edits,
+        List<ExtraFormat> formats,
         Optional<HostSide> hostSide) {
+    private static final Pattern IR_FILE = Pattern.compile("(?i).*\\.(ll|bc)");
 
     public Library {
         FileNames.requireSimple("The library name", name);
@@ -43,27 +50,70 @@ public record Library(
         return new Library(
                 otherName,
                 variants,
-                sources,
+                sources.plus(arguments),
                 prebuilt,
                 publicHeaders,
                 configuredHeaders,
                 options.plus(arguments),
+                consumerOptions,
                 api,
                 passes,
                 edits,
+                formats,
                 hostSide);
+    }
+
+    /** The options for code that calls the library, in any language and for any GPU. */
+    public CompileOptions optionsFor(Language language, Platform platform) {
+        return options.language() == language && options.knows(platform.target())
+                ? options
+                : consumerOptions.of(language, platform);
+    }
+
+    /** The languages of its sources, and of its own options. */
+    public Set<Language> languages() {
+        Set<Language> languages = EnumSet.of(options.language());
+        sources.all().forEach(set -> set.options().ifPresent(own -> languages.add(own.language())));
+        return languages;
+    }
+
+    /** The sources that are compiled for a target. The first group has the library's own options, and may have no files. */
+    public List<SourceGroup> groups(GpuTarget target) {
+        List<SourceGroup> groups = selected(target);
+        Set<Path> seen = new HashSet<>();
+        for (SourceGroup group : groups) {
+            group.files().removeIf(Library::isIr);
+            for (Path file : group.files()) {
+                if (!seen.add(file)) {
+                    throw new BuildException(
+                            file + " is in two source sets of " + name
+                                    + ", and one of them has its own <language> or <compilerArguments>. Exclude the file from one of them.");
+                }
+            }
+        }
+        return groups;
+    }
+
+    private List<SourceGroup> selected(GpuTarget target) {
+        List<SourceGroup> groups = new ArrayList<>(List.of(new SourceGroup(options, new HashSet<>())));
+        sources.collect(target, groups.get(0), groups);
+        return groups;
+    }
+
+    private static boolean isIr(Path file) {
+        return IR_FILE.matcher(file.toString()).matches();
     }
 
     public List<Platform> platforms() {
         return variants.stream().map(Variant::platform).distinct().toList();
     }
 
-    /** The library's targets, without those that another target covers. */
+    /** The library's targets that name a processor, without those that another target covers. */
     public List<GpuTarget> broadestTargets() {
         List<GpuTarget> targets =
                 variants.stream().map(Variant::target).distinct().toList();
         return targets.stream()
-                .filter(target -> !target.isCoveredByAnother(targets))
+                .filter(target -> !target.isAny() && !target.isCoveredByAnother(targets))
                 .toList();
     }
 
@@ -89,9 +139,13 @@ public record Library(
                 .toList();
     }
 
+    /** The files of bitcode and text IR for a target: those of {@code <prebuilt>}, and those that the sources' globs select. */
     public List<Path> prebuilt(GpuTarget target) {
-        return prebuilt.stream()
-                .map(file -> Path.of(file.toString().replace("{target}", target.processor())))
+        Stream<Path> amongSources = selected(target).stream()
+                .flatMap(group -> group.files().stream())
+                .filter(Library::isIr)
+                .sorted();
+        return Stream.concat(prebuilt.getOrDefault(target.processor(), List.of()).stream(), amongSources)
                 .distinct()
                 .toList();
     }

@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Sources that are switched on and off together. A library's own sources are the root of a tree of these.
@@ -15,6 +15,7 @@ import java.util.TreeSet;
  * @param excluded the files that its excludes match, which the sets above it do not compile either
  * @param publicDefines defines that dependents get too
  * @param targets where it applies; empty for everywhere
+ * @param options for its files and those of the sets below it, if it has a language or arguments of its own
  */
 public record SourceSet(
         boolean enabled,
@@ -25,6 +26,7 @@ public record SourceSet(
         List<Define> publicDefines,
         List<Path> includeDirectories,
         List<GpuTarget> targets,
+        Optional<CompileOptions> options,
         List<SourceSet> children) {
 
     /** This set and those below it that apply to a target, parents first. */
@@ -38,16 +40,43 @@ public record SourceSet(
     }
 
     /**
-     * The sources compiled for a target, sorted. A file that a nested set selects belongs to it and not to its parents.
+     * Adds the files for a target to the group of the set above, or to a new one of the groups. A file that a nested set selects belongs to it
+     * and not to its parents.
      */
-    public SortedSet<Path> units(GpuTarget target) {
-        SortedSet<Path> units = new TreeSet<>();
-        for (SourceSet set : active(target)) {
-            Set<Path> own = new HashSet<>(set.files);
-            set.children.forEach(child -> child.claim(own, target));
-            units.addAll(own);
+    void collect(GpuTarget target, SourceGroup above, List<SourceGroup> groups) {
+        if (!appliesTo(target)) {
+            return;
         }
-        return units;
+        SourceGroup group = above;
+        if (options.isPresent()) {
+            group = new SourceGroup(options.get(), new HashSet<>());
+            groups.add(group);
+        }
+        Set<Path> own = new HashSet<>(files);
+        children.forEach(child -> child.claim(own, target));
+        group.files().addAll(own);
+        for (SourceSet child : children) {
+            child.collect(target, group, groups);
+        }
+    }
+
+    /** This set and all below it, whether or not they apply. */
+    public Stream<SourceSet> all() {
+        return Stream.concat(Stream.of(this), children.stream().flatMap(SourceSet::all));
+    }
+
+    SourceSet plus(List<String> arguments) {
+        return new SourceSet(
+                enabled,
+                directory,
+                files,
+                excluded,
+                defines,
+                publicDefines,
+                includeDirectories,
+                targets,
+                options.map(own -> own.plus(arguments)),
+                children.stream().map(child -> child.plus(arguments)).toList());
     }
 
     private void claim(Set<Path> unclaimed, GpuTarget target) {
@@ -59,14 +88,14 @@ public record SourceSet(
     }
 
     private boolean appliesTo(GpuTarget target) {
-        return enabled && (targets.isEmpty() || targets.stream().anyMatch(listed -> matches(listed, target)));
+        return enabled && selects(targets, target);
     }
 
     /**
-     * Whether a set's listed target applies. A library built for a bare processor serves all of that processor's target
-     * IDs, so any of them selects the set.
+     * Whether a set with some listed targets applies to a target. A library built for a bare processor serves all of that processor's target IDs, so
+     * any of them selects the set.
      */
-    private static boolean matches(GpuTarget listed, GpuTarget target) {
-        return listed.covers(target) || target.covers(listed);
+    public static boolean selects(List<GpuTarget> listed, GpuTarget target) {
+        return listed.isEmpty() || listed.stream().anyMatch(each -> each.covers(target) || target.covers(each));
     }
 }

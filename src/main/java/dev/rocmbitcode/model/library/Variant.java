@@ -19,6 +19,11 @@ public record Variant(
             throw new BuildException("The generic target " + target + " needs code object version 6, not " + version
                     + ". Set <codeObjectVersions> to 6 or none, or name a specific processor.");
         }
+        if (target.isAny() && version != CodeObjectVersion.NONE) {
+            throw new BuildException(
+                    "The target amdgcn leaves the code object version to the consumer, and cannot have version "
+                            + version + ". Set <codeObjectVersions> to none, or name a processor.");
+        }
         targetIds = List.copyOf(targetIds);
     }
 

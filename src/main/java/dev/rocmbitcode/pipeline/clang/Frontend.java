@@ -8,8 +8,10 @@ import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.model.library.Define;
 import dev.rocmbitcode.model.library.Invocation;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.model.library.SourceGroup;
 import dev.rocmbitcode.pipeline.clang.driver.ArgumentInputs;
 import dev.rocmbitcode.pipeline.clang.driver.DeviceCompile;
 import dev.rocmbitcode.pipeline.clang.headers.CommandLine;
@@ -26,12 +28,13 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** How clang's front end is called for one library and platform. */
+/** How clang's front end is called for a group of sources, on one platform. */
 public final class Frontend {
     private static final Pattern HEADER = Pattern.compile("(?i).*\\.(h|hh|hpp|hxx|cuh|inl|inc)");
 
@@ -39,6 +42,9 @@ public final class Frontend {
     private final Library library;
     private final Platform platform;
 
+    private final SourceGroup group;
+    private final String groupName;
+    private final DeviceCompile compile;
     private final List<Path> includeDirectories;
     private final SortedMap<String, Path> sources = new TreeMap<>();
 
@@ -52,13 +58,49 @@ public final class Frontend {
      *
      * @param scopes picks the dependencies whose headers and public defines those sources get
      */
-    public record Extras(List<Path> includeDirectories, Predicate<Upstream.Scope> scopes) {}
-
-    public Frontend(Context context, Library library, Platform platform, SourceFiles files) {
-        this(context, library, platform, files, new Extras(List.of(), Upstream.Scope::givesHeaders));
+    public record Extras(List<Path> includeDirectories, Predicate<Upstream.Scope> scopes) {
+        public static final Extras NONE = new Extras(List.of(), Upstream.Scope::givesHeaders);
     }
 
-    public Frontend(Context context, Library library, Platform platform, SourceFiles files, Extras extras) {
+    /** One for each group of a library's sources. The first has the library's own options. */
+    public static List<Frontend> all(
+            Context context, Library library, Platform platform, SourceFiles files, Extras extras) {
+        List<Frontend> all = new ArrayList<>();
+        for (SourceGroup group : library.groups(platform.target())) {
+            all.add(new Frontend(
+                    context, library, platform, group, all.isEmpty() ? "" : String.valueOf(all.size()), files, extras));
+        }
+        return all;
+    }
+
+    /** For code that calls a library. It has no sources of its own. */
+    public static Frontend consumer(
+            Context context, Library library, Language language, Platform platform, SourceFiles files, Extras extras) {
+        return new Frontend(
+                context,
+                library,
+                platform,
+                new SourceGroup(library.optionsFor(language, platform), Set.of()),
+                "",
+                files,
+                extras);
+    }
+
+    private Frontend(
+            Context context,
+            Library library,
+            Platform platform,
+            SourceGroup group,
+            String groupName,
+            SourceFiles files,
+            Extras extras) {
+        this.group = group;
+        this.groupName = groupName;
+        compile = new DeviceCompile(
+                context.toolchain(),
+                platform,
+                group.options().language(),
+                group.options().standard());
         this.context = context;
         this.library = library;
         this.platform = platform;
@@ -73,7 +115,7 @@ public final class Frontend {
             includeDirectories.add(context.layout().include());
         }
         includeDirectories.addAll(visible.includeDirectories());
-        invocation = library.options().invocation(platform);
+        invocation = group.options().invocation(platform);
         ArgumentInputs named = ArgumentInputs.of(
                 List.of(invocation),
                 defines,
@@ -101,18 +143,25 @@ public final class Frontend {
         return library;
     }
 
+    public CompileOptions options() {
+        return group.options();
+    }
+
+    /** Tells it from the other front ends of its library and platform. */
+    public String group() {
+        return groupName;
+    }
+
     public Platform platform() {
         return platform;
     }
 
     /**
-     * The library's sources, sorted by portable name. They are linked in this order, which affects the output's bytes.
+     * Its sources, sorted by portable name. They are linked in this order, which affects the output's bytes.
      */
     public SortedMap<String, Path> sources() {
         if (sources.isEmpty()) {
-            library.sources()
-                    .units(platform.target())
-                    .forEach(path -> sources.put(context.roots().name(path), path));
+            group.files().forEach(path -> sources.put(context.roots().name(path), path));
         }
         return sources;
     }
@@ -135,20 +184,19 @@ public final class Frontend {
                 invocation, includeDirectories, context.roots().project());
     }
 
-    /** The command that compiles to device bitcode, without its source and its output. */
+    /** The command that compiles to device bitcode, without its source and its output. Only HIP gets the device libraries here; other languages get them when the library is linked. */
     public Command command() {
-        return command(library.options().linkDeviceLibraries());
+        return command(options().language() == Language.HIP && options().linkDeviceLibraries());
     }
 
     /** The same command with or without the device libraries, whatever the library's setting. */
     public Command command(boolean linkDeviceLibraries) {
-        CompileOptions options = library.options();
         Command clang = context.tools()
                 .command(Tool.CLANG)
-                .args(new DeviceCompile(context.toolchain(), platform, options.standard(), linkDeviceLibraries).mode())
+                .args(compile.mode(linkDeviceLibraries))
                 // Optimizing here and again after linking takes longer, and makes a library larger.
                 .args("-Xclang", "-disable-llvm-passes");
-        return withSettings(clang).args(options.arguments());
+        return withSettings(clang, linkDeviceLibraries).args(options().arguments());
     }
 
     /** The command for only the host's side of a source, without the kind of output, the source and the output. */
@@ -161,7 +209,7 @@ public final class Frontend {
                                 "--cuda-host-only",
                                 "--offload-arch=" + platform.target(),
                                 "-Qunused-arguments"))
-                .args(library.options().arguments());
+                .args(options().arguments());
     }
 
     /**
@@ -169,12 +217,16 @@ public final class Frontend {
      * arguments are not added.
      */
     public Command withSettings(Command start) {
+        return withSettings(start, false);
+    }
+
+    private Command withSettings(Command start, boolean linkDeviceLibraries) {
         Command clang = start;
-        for (HipArgument argument : context.toolchain().hipArguments()) {
+        for (HipArgument argument : compile.locations(linkDeviceLibraries)) {
             Path path = argument.path();
             clang = path == null ? clang.args(argument.text()) : clang.path(argument.text(), path);
         }
-        clang = hidingPaths(clang.args(DeviceCompile.language(library.options().standard())));
+        clang = hidingPaths(clang.args(compile.dialect()));
         for (Path directory : includeDirectories) {
             clang = clang.path("-I", directory);
         }
@@ -184,11 +236,16 @@ public final class Frontend {
 
     /** The arguments that are specific to one source, which is given by its portable name. */
     public List<String> sourceArguments(String name) {
-        List<String> arguments = new ArrayList<>(unitId(library.name() + "/" + name));
+        List<String> arguments = new ArrayList<>(idArguments(library.name() + "/" + name));
         if (HEADER.matcher(name).matches()) {
             arguments.add("-Wno-pragma-once-outside-header");
         }
         return arguments;
+    }
+
+    /** The {@link #unitId}, in a language that has one. */
+    public List<String> idArguments(String id) {
+        return options().language() == Language.HIP ? unitId(id) : List.of();
     }
 
     /**
@@ -203,14 +260,27 @@ public final class Frontend {
     /** Keeps the absolute paths of the checkout and the toolchain out of assert messages and debug information. */
     private Command hidingPaths(Command start) {
         Roots roots = context.roots();
-        Command clang = start.args("-fdebug-compilation-dir=.");
-        if (!HipArgument.isSystemRoot(roots.toolchain())) {
+        boolean ownRoot = !context.toolchain().isDistribution();
+        // An unpacked toolchain's files get the names that they had where it was packed, and that stays out of the key.
+        List<String> packed = roots.mirror().stream()
+                .map(mirror -> "-ffile-prefix-map=" + mirror.folder() + "/=/")
+                .toList();
+        Command clang = start.args("-fdebug-compilation-dir=.").unkeyed(packed);
+        if (ownRoot) {
             clang = hiding(clang, roots.toolchain(), "/opt/rocm/");
         }
         if (!roots.output().startsWith(roots.project())) {
             clang = hiding(clang, roots.output(), "target/rocm-bitcode/");
         }
-        return hiding(clang, roots.project(), "");
+        clang = hiding(clang, roots.project(), "");
+        // The last map that fits wins.
+        return packed.isEmpty() || !roots.toolchain().startsWith(roots.project())
+                ? clang
+                : clang.unkeyed(packed)
+                        .unkeyed(
+                                ownRoot
+                                        ? List.of("-ffile-prefix-map=" + roots.toolchain() + "/=/opt/rocm/")
+                                        : List.of());
     }
 
     /**

@@ -24,6 +24,10 @@ public record Layout(Roots roots) {
         return roots.output().resolve("lib").resolve(variant.fileName());
     }
 
+    public Path format(String name) {
+        return roots.output().resolve("formats").resolve(name);
+    }
+
     public Path hostLibrary(Library library) {
         return roots.output().resolve("host/lib" + library.name() + ".so");
     }

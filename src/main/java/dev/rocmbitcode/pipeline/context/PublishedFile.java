@@ -9,7 +9,7 @@ import java.util.Optional;
  * One variant of a library, with the files that the build makes for it.
  *
  * @param file its path in {@code lib/}
- * @param rewritten the same bytes in {@code obj/}, before they are published. Aliases share this file
+ * @param rewritten the same code in {@code obj/}, with a linkage by which LLVM keeps every export. Aliases share this file
  * @param symbolsFile holds its {@link ModuleSymbols}, as JSON
  * @param text its final IR, if that is kept
  * @param part the unoptimized bitcode, without dependencies, that dependent modules link instead of this file

@@ -35,8 +35,13 @@ public final class Tools {
         return text;
     }
 
+    /** Assembles text IR into a file. */
+    public void assemble(Job job, Path text, Path bitcode) throws IOException {
+        job.run(command(Tool.LLVM_AS).input(text).args("-o").output(bitcode));
+    }
+
     /**
-     * A program that only some work needs. A job adds its content to the cache key when it runs it.
+     * A program that only some work needs.
      *
      * @param debianPackage the package that has it, without LLVM's version
      * @param need what needs it, in the plural
@@ -46,6 +51,10 @@ public final class Tools {
                 .companion(name)
                 .map(Command::of)
                 .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
+    }
+
+    public boolean hasOpt() {
+        return toolchain.programs().containsKey(Tool.OPT);
     }
 
     public int llvmMajor() {

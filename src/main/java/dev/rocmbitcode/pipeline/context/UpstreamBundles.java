@@ -24,7 +24,11 @@ import java.util.stream.Collectors;
 public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
 
     /** The file of one of a dependency's libraries that serves a platform. */
-    public record Match(Upstream upstream, String library, Manifest.Bitcode file) {}
+    public record Match(Upstream upstream, String library, Manifest.Bitcode file) {
+        public boolean isForAnyGpu() {
+            return GpuTarget.parse(file.target()).isAny();
+        }
+    }
 
     public UpstreamBundles only(Predicate<Upstream.Scope> scopes) {
         return new UpstreamBundles(
@@ -47,10 +51,12 @@ public record UpstreamBundles(Layout layout, List<Upstream> upstreams) {
         for (Upstream upstream : upstreams) {
             for (Manifest.Entry library : upstream.bundle().manifest().libraries()) {
                 library.files().stream()
-                        .filter(file -> GpuTarget.parse(file.target()).covers(platform.target()))
+                        .filter(file -> GpuTarget.parse(file.target()).serves(platform.target()))
                         .filter(file -> file.codeObjectVersion().equals("4") == (platform.abi() == 4))
                         // The longest ID is the most specific.
-                        .max(Comparator.comparingInt(file -> file.target().length()))
+                        .max(Comparator.comparingInt(file -> file.target().equals(GpuTarget.ANY)
+                                ? 0
+                                : file.target().length()))
                         .ifPresent(file -> matches.add(new Match(upstream, library.name(), file)));
             }
         }

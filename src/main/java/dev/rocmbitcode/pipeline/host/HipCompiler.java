@@ -30,7 +30,7 @@ public record HipCompiler(
                         .args("-x", "hip", "-fPIC", "-c")
                         .args(offloading())),
                 // The link does not get the library's arguments, and could not read an object that -flto has made.
-                Stream.of(first.library().options().arguments(), List.of("-fno-lto"), arguments)
+                Stream.of(first.options().arguments(), List.of("-fno-lto"), arguments)
                         .flatMap(List::stream)
                         .toList(),
                 first.sourceArguments(context.roots().name(source)),
@@ -52,10 +52,7 @@ public record HipCompiler(
                 .args(
                         "--hip-link",
                         "-fgpu-rdc",
-                        "-"
-                                + first.library()
-                                        .options()
-                                        .optimization(first.platform().target()))
+                        "-" + first.options().optimization(first.platform().target()))
                 .args(offloading())
                 .args(context.tools().llvmMajor() < 17 ? versionForTheLinker() : List.of())
                 .path("--rocm-path=", context.toolchain().root())

@@ -4,6 +4,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.model.library.HostSide;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.Variant;
@@ -33,7 +34,8 @@ public final class HostLibrary {
         compiler = new HipCompiler(
                 context,
                 library.broadestTargets().stream()
-                        .map(target -> new Frontend(context, library, new Platform(target, version), files, extras))
+                        .map(target -> Frontend.consumer(
+                                context, library, Language.HIP, new Platform(target, version), files, extras))
                         .toList(),
                 version,
                 side.compilerArguments(),

@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline.host;
 
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -26,6 +27,9 @@ public final class HostSymbols {
         // The host's side of a source is the same for every GPU, so the first platform that has the source serves.
         Map<Path, CompileStubs> stubs = new LinkedHashMap<>();
         for (Frontend frontend : frontends) {
+            if (frontend.options().language() != Language.HIP) {
+                continue;
+            }
             Path symbolsFile = files.stream()
                     .filter(file -> file.variant().platform().equals(frontend.platform()))
                     .findFirst()

@@ -9,20 +9,25 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.WaveQueries;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.pipeline.clang.ControlConstants;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.symbols.DeviceLibraryNames;
 import dev.rocmbitcode.pipeline.symbols.Visibility;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +47,7 @@ public record OffloadArchive(
         Command bundler,
         Optional<Command> packager,
         Command ar,
-        @Input SortedMap<String, Path> members,
+        SortedMap<String, Member> members,
         @Input Path hostSymbols,
         @Output Path archive)
         implements Task {
@@ -50,6 +55,9 @@ public record OffloadArchive(
     public static final String BUNDLER = "clang-offload-bundler";
     public static final String BUNDLER_PACKAGE = "clang-tools";
     private static final String PACKAGER = "clang-offload-packager";
+
+    /** A file in the archive. One for {@code amdgcn} is there once for each processor, with that processor's control constants. */
+    public record Member(@Input Path bitcode, boolean forAnyGpu) {}
 
     /**
      * Which of a library's files go into its archive: those without a code object version, or else those of the preferred
@@ -66,21 +74,40 @@ public record OffloadArchive(
         List<GpuTarget> targets = library.broadestTargets();
         return own.stream()
                 .filter(file -> file.variant().version() == version
-                        && targets.contains(file.variant().target()))
+                        && (file.variant().target().isAny()
+                                || targets.contains(file.variant().target())))
                 .toList();
+    }
+
+    /** The members for some chosen files, by target ID. A file for all GPUs serves each processor from gfx9 on that has no file of its own. */
+    public static SortedMap<String, Member> members(Toolchain toolchain, List<PublishedFile> files) {
+        SortedMap<String, Member> members = new TreeMap<>();
+        for (PublishedFile file : files) {
+            GpuTarget target = file.variant().target();
+            Member member = new Member(file.rewritten(), target.isAny());
+            if (target.isAny()) {
+                toolchain.processors().stream()
+                        .filter(processor -> GpuTarget.parse(processor).generation() >= 9)
+                        .filter(processor -> files.stream()
+                                .noneMatch(other ->
+                                        other.variant().target().processor().equals(processor)))
+                        .forEach(processor -> members.put(processor, member));
+            } else {
+                members.put(target.toString(), member);
+            }
+        }
+        return members;
     }
 
     /** {@code need} is the subject of the error where a program is missing. */
     public static Action action(
             Context context, List<PublishedFile> files, Path hostSymbols, Path archive, String need) {
-        SortedMap<String, Path> members = new TreeMap<>();
-        files.forEach(file -> members.put(file.variant().target().toString(), file.rewritten()));
-        return action(context, members, hostSymbols, archive, need);
+        return action(context, members(context.toolchain(), files), hostSymbols, archive, need);
     }
 
     /** An archive of any bitcode files, which are given by target ID. */
     public static Action action(
-            Context context, SortedMap<String, Path> members, Path hostSymbols, Path archive, String need) {
+            Context context, SortedMap<String, Member> members, Path hostSymbols, Path archive, String need) {
         Toolchain toolchain = context.toolchain();
         return Action.of(
                 "archive " + archive.getFileName(),
@@ -133,16 +160,48 @@ public record OffloadArchive(
     @Override
     public void run(Job job) throws IOException {
         SortedMap<String, Path> files = new TreeMap<>();
-        for (Map.Entry<String, Path> member : members.entrySet()) {
-            Path file = job.scratch("member" + files.size() + ".bc");
-            Visibility.narrow(tools, job, member.getValue(), file);
-            files.put(member.getKey(), file);
+        Map<Member, Path> narrowed = new HashMap<>();
+        for (Map.Entry<String, Member> entry : members.entrySet()) {
+            Member member = entry.getValue();
+            Path file = narrowed.get(member);
+            if (file == null) {
+                file = job.scratch("member" + files.size() + ".bc");
+                Visibility.narrow(
+                        tools, job, member.forAnyGpu ? askingForWaves(job, member.bitcode) : member.bitcode, file);
+                narrowed.put(member, file);
+            }
+            files.put(
+                    entry.getKey(),
+                    member.forAnyGpu ? withConstants(job, file, GpuTarget.parse(entry.getKey()), files.size()) : file);
         }
         List<Path> objects = new ArrayList<>(List.of(bundle(job, files, forNewDriver(job, files))));
         if (Files.size(hostSymbols) > 0) {
             objects.add(Files.copy(hostSymbols, job.scratch("symbols.o")));
         }
         job.run(ar.args("rcsD").output(archive).inputs(objects));
+    }
+
+    private Path askingForWaves(Job job, Path bitcode) throws IOException {
+        Path asking = job.scratch("asking.bc");
+        WaveQueries.replace(tools.disassemble(job, bitcode, "neutral.ll"), job.scratch("asking.ll"));
+        tools.assemble(job, job.scratch("asking.ll"), asking);
+        return asking;
+    }
+
+    /** Clang links the control constants into each source, and not into what an archive adds to a program. */
+    private Path withConstants(Job job, Path bitcode, GpuTarget target, int number) throws IOException {
+        if (SymbolTable.read(bitcode).keySet().stream().noneMatch(DeviceLibraryNames::isControl)) {
+            return bitcode;
+        }
+        Path complete = job.scratch("complete" + number + ".bc");
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings", "--only-needed", "--internalize")
+                .input(bitcode)
+                .input(Files.writeString(
+                        job.scratch("constants.ll"), ControlConstants.module(target, target.defaultWaveSize(), 5)))
+                .args("-o")
+                .output(complete));
+        return complete;
     }
 
     /** Makes an object for the host, whose linker reads the archive too. It has the files where the new driver looks. */

@@ -26,10 +26,11 @@ public record CodeObjectLinker(Tools tools, GpuTarget id, int version, Command l
                 context.tools().companion("llvm-readelf", "llvm", need));
     }
 
-    /** Writes the code object. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
-    public CodeObjectNotes link(Job job, Path module, Path codeObject, String ifUndefined) throws IOException {
-        Backend.watchAssembly(
-                job, ModuleText.read(tools.disassemble(job, module, "linked.ll"), ModuleText::assembly).stream());
+    /** Writes the code object for a module in text. {@code ifUndefined} is the remedy for a symbol that nothing defines. */
+    public CodeObjectNotes link(Job job, Path text, Path codeObject, String ifUndefined) throws IOException {
+        Backend.watchAssembly(job, ModuleText.read(text, ModuleText::assembly).stream());
+        Path module = job.scratch("whole.bc");
+        tools.assemble(job, text, module);
         try {
             job.run(lld.args("-shared", "--no-undefined")
                     .input(module)

@@ -46,7 +46,8 @@ public record CodeObjectNotes(String targetId, int version, List<Map<String, Str
     /** Fails unless it holds a kernel, and is for exactly this target ID and version. */
     public void require(GpuTarget target, int wantedVersion) {
         if (kernels.isEmpty()) {
-            throw new BuildException("It defines no kernel. Add a __global__ function, or make the file a header.");
+            throw new BuildException(
+                    "It defines no kernel. Add a __global__, __kernel or amdgpu_kernel function, or make the file a header.");
         }
         if (!targetId.equals(target.toString())) {
             throw new BuildException(

@@ -16,11 +16,13 @@ import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Variant;
+import dev.rocmbitcode.pipeline.clang.ControlConstants;
 import dev.rocmbitcode.pipeline.clang.DeviceLibraries;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.driver.DriverPlan;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
+import dev.rocmbitcode.pipeline.symbols.Exports;
 import dev.rocmbitcode.pipeline.symbols.SymbolAgreement;
 import dev.rocmbitcode.pipeline.symbols.Visibility;
 import java.io.IOException;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Links a kernel's bitcode with what it needs of the libraries, as a consumer does. Create one for each link. */
 public final class KernelLink {
@@ -56,6 +59,7 @@ public final class KernelLink {
             List<Linkable> linkables,
             Optional<String> owner,
             Command frontend,
+            GpuTarget target,
             int waveSize,
             int compiledVersion,
             int version) {
@@ -66,7 +70,8 @@ public final class KernelLink {
                     List.of(),
                     Optional.empty(),
                     frontend.command(/* linkDeviceLibraries= */ true),
-                    frontend.library().options().waveSize(id),
+                    id,
+                    frontend.options().waveSize(id),
                     variant.version().number().orElse(0),
                     variant.toolVersion());
         }
@@ -86,11 +91,11 @@ public final class KernelLink {
     }
 
     /**
-     * The linked module as a consumer's last link sees it: all that came from a library is internal, but its kernels and
+     * The text of the linked module as a consumer's last link sees it: all that came from a library is internal, but its kernels and
      * the variables that may be written. HIP's own option, -amdgpu-internalize-symbols, leaves out aliases and tables.
      */
     public Path internalized() throws IOException {
-        Path internalized = job.scratch("internalized.bc");
+        Path internalized = job.scratch("internalized.ll");
         Set<String> own = SymbolTable.read(unit).values().stream()
                 .filter(Symbol::isVisible)
                 .map(Symbol::name)
@@ -152,8 +157,8 @@ public final class KernelLink {
                 return unfit;
             }
             if (needed.isEmpty()) {
-                if (missing.stream().anyMatch(symbol -> symbol.name().startsWith("__"))) {
-                    addNeeded(deviceLibraries(source));
+                if (!missing.isEmpty()) {
+                    addNeeded(deviceLibraries(source, missing));
                 }
                 return Optional.empty();
             }
@@ -200,10 +205,11 @@ public final class KernelLink {
         agreement.add(library.library(), List.of(definition(library, wanted).orElseThrow()));
         agreement.require(tools, job, "the kernel's link", "");
         int waveSize = settings.waveSize;
-        if (waveSize != library.waveSize()) {
-            throw new BuildException("The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
-                    + library.waveSize() + ". Move the kernel into a folder named " + library.library()
-                    + ", or give the libraries one wave size.");
+        if (library.waveSize() != 0 && waveSize != library.waveSize()) {
+            throw new BuildException(
+                    "The kernel has waves of " + waveSize + " lanes, and " + library.library() + " of "
+                            + library.waveSize() + ". Move the kernel into a folder named " + library.library()
+                            + ", or give the libraries one wave size. A file for one wave size cannot serve <testTargets> with another.");
         }
     }
 
@@ -225,17 +231,28 @@ public final class KernelLink {
     }
 
     /**
-     * The device libraries that clang would link into this kernel. It links them only into a source that it compiles,
-     * so they are read from the driver's plan.
+     * The device libraries that clang would link into this kernel, and OpenCL's for a library in that language. Clang links them only into a source that it compiles, so they are
+     * read from the driver's plan. A toolchain without them still gets the control constants.
      */
-    private List<Path> deviceLibraries(Path source) throws IOException {
+    private List<Path> deviceLibraries(Path source, List<Symbol> missing) throws IOException {
         Exit plan = job.attempt(settings.frontend
                 .args("-mcode-object-version=" + settings.version, "-###")
                 .path("", source));
-        return DriverPlan.parse(plan).invocations().stream()
+        List<Path> files = DriverPlan.parse(plan).invocations().stream()
                 .flatMap(invocation ->
                         DeviceLibraries.linkedBy(invocation, job.roots().project()).stream())
                 .toList();
+        if (files.isEmpty()) {
+            return List.of(Files.writeString(
+                    job.scratch("constants.ll"),
+                    ControlConstants.module(settings.target, settings.waveSize, settings.version)));
+        }
+        Path openCl = files.get(files.size() - 1).resolveSibling("opencl.bc");
+        boolean mayHelp =
+                Files.exists(openCl) && !missing.stream().map(Symbol::name).allMatch(Exports::isToolchains);
+        return mayHelp
+                ? Stream.concat(Stream.of(openCl), files.stream()).distinct().toList()
+                : files;
     }
 
     private void addNeeded(List<Path> files) throws IOException {

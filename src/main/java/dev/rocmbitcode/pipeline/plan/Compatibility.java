@@ -42,7 +42,7 @@ record Compatibility(Library library, UpstreamBundles dependencies, Toolchain to
 
     private void requireVariant(String id, Manifest.Entry entry, Variant variant) {
         List<Manifest.Bitcode> files = entry.files().stream()
-                .filter(file -> GpuTarget.parse(file.target()).covers(variant.target()))
+                .filter(file -> GpuTarget.parse(file.target()).serves(variant.target()))
                 .toList();
         if (files.isEmpty()) {
             throw new BuildException(library.name() + " is built for " + variant.target() + ", and its dependency " + id
@@ -67,7 +67,7 @@ record Compatibility(Library library, UpstreamBundles dependencies, Toolchain to
         List<UpstreamBundles.Match> matches = dependencies.matches(platform);
         for (UpstreamBundles.Match match : matches) {
             String id = match.upstream().bundle().id();
-            if (match.file().waveSize() != waveSize) {
+            if (!match.isForAnyGpu() && match.file().waveSize() != waveSize) {
                 throw new BuildException(library.name() + " has waves of " + waveSize + " lanes on " + platform.target()
                         + ", and its dependency " + id + " of " + match.file().waveSize()
                         + ". Give both or neither -mwavefrontsize64.");

@@ -16,6 +16,7 @@ import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LoadableFile;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.Unit;
+import dev.rocmbitcode.pipeline.formats.ExtraFormats;
 import dev.rocmbitcode.pipeline.host.HostLibrary;
 import dev.rocmbitcode.pipeline.host.HostSymbols;
 import dev.rocmbitcode.pipeline.stage.AdaptToVersion;
@@ -41,6 +42,8 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -61,6 +64,7 @@ public final class Pipeline {
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> headerCopies = new ArrayList<>();
     private final List<Path> ownParts = new ArrayList<>();
+    private final List<Path> formats = new ArrayList<>();
     private final Collection<String> headerNames;
 
     public Pipeline(Context context, List<Library> libraries) {
@@ -72,14 +76,12 @@ public final class Pipeline {
         this.context = context;
         this.libraries = List.copyOf(libraries);
         Library.requireDistinct(libraries);
-        List<Frontend> frontends = new ArrayList<>();
+        List<List<Frontend>> byPlatform = new ArrayList<>();
         for (Library library : libraries) {
-            List<Frontend> own = library.platforms().stream()
-                    .map(platform -> new Frontend(context, library, platform, files))
-                    .toList();
-            Preflight.check(library, own, context);
-            frontends.addAll(own);
+            library.platforms().forEach(platform -> byPlatform.add(frontends(library, platform)));
+            Preflight.check(library, context);
         }
+        List<Frontend> frontends = byPlatform.stream().flatMap(List::stream).toList();
         PublicHeaders headers = new PublicHeaders(context, libraries);
         headerNames = headers.names();
         headerCopies.addAll(add(Milestone.COMPILED, headers.actions(files)));
@@ -87,7 +89,12 @@ public final class Pipeline {
         // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
         headerCopies.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
 
-        frontends.forEach(this::plan);
+        byPlatform.forEach(this::plan);
+        for (Library library : libraries) {
+            formats.addAll(add(
+                    Milestone.FINISHED,
+                    new ExtraFormats(context, library, published(library), codeObjects()).actions()));
+        }
         add(
                 Milestone.FINISHED,
                 WriteManifest.action(context, published, headerNames)
@@ -115,14 +122,35 @@ public final class Pipeline {
                 List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions), hostSymbols.scope()));
     }
 
+    /** The front end of each group of a library's sources. */
+    public List<Frontend> frontends(Library library, Platform platform) {
+        return Frontend.all(context, library, platform, files, Frontend.Extras.NONE);
+    }
+
     /** The stages of one library and platform, in order. */
-    private void plan(Frontend frontend) {
+    private void plan(List<Frontend> groups) {
+        Frontend frontend = groups.get(0);
         Library library = frontend.library();
         Platform platform = frontend.platform();
-        Precompiles precompiles = new Precompiles(context, frontend, files, headerCopies);
-        List<Unit> units = planUnits(frontend, precompiles);
-        List<ReadExportHeader.Declared> declared = planExportHeaders(frontend, precompiles);
-        add(Milestone.COMPILED, precompiles.headerActions());
+        SortedMap<String, Unit> compiled = new TreeMap<>();
+        List<ReadExportHeader.Declared> declared = new ArrayList<>();
+        for (Frontend group : groups) {
+            Precompiles precompiles = new Precompiles(context, group, files, headerCopies);
+            for (Compile compile : Compile.all(context, group, precompiles)) {
+                add(Milestone.COMPILED, compile.action(precompiles, compile));
+                String name = context.roots().name(compile.source());
+                compiled.put(name, new Unit(name, compile.bitcode()));
+            }
+            if (group.equals(frontend)) {
+                declared.addAll(planExportHeaders(group, precompiles));
+            }
+            add(Milestone.COMPILED, precompiles.headerActions());
+        }
+        List<Unit> units = new ArrayList<>(compiled.values());
+        for (Path file : library.prebuilt(platform.target())) {
+            add(Milestone.COMPILED, ImportPrebuilt.action(context, library, platform, file));
+            units.add(context.layout().unit(library, platform, file));
+        }
 
         Link link = Link.of(context, library, platform, units);
         add(Milestone.LINKED, link.action());
@@ -153,19 +181,6 @@ public final class Pipeline {
                     optimize,
                     parts.isEmpty() ? link.linked() : whole);
         }
-    }
-
-    private List<Unit> planUnits(Frontend frontend, Precompiles precompiles) {
-        List<Unit> units = new ArrayList<>();
-        for (Compile compile : Compile.all(context, frontend, precompiles)) {
-            add(Milestone.COMPILED, compile.action(precompiles, compile));
-            units.add(new Unit(context.roots().name(compile.source()), compile.bitcode()));
-        }
-        for (Path file : frontend.library().prebuilt(frontend.platform().target())) {
-            add(Milestone.COMPILED, ImportPrebuilt.action(context, frontend.library(), frontend.platform(), file));
-            units.add(context.layout().unit(frontend.library(), frontend.platform(), file));
-        }
-        return units;
     }
 
     private List<ReadExportHeader.Declared> planExportHeaders(Frontend frontend, Precompiles precompiles) {
@@ -202,8 +217,8 @@ public final class Pipeline {
                     rewrite.text(),
                     part);
             published.add(file);
-            add(Milestone.FINISHED, Publish.action(file));
-            if (library.api().codeObjects()) {
+            add(Milestone.FINISHED, Publish.action(file, rewrite.exact().orElse(rewrite.finished())));
+            if (library.api().codeObjects() && !variant.target().isAny()) {
                 planCodeObjects(frontend, file);
             }
         }
@@ -274,6 +289,11 @@ public final class Pipeline {
 
     public Collection<LoadableFile> codeObjects() {
         return codeObjects.values();
+    }
+
+    /** The files in {@code formats/}. */
+    public List<Path> formats() {
+        return formats;
     }
 
     public HostSymbols hostSymbols() {

@@ -3,13 +3,16 @@ package dev.rocmbitcode.pipeline.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import dev.rocmbitcode.model.library.ExtraFormat;
+import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Limit;
+import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.Processors;
 import dev.rocmbitcode.model.library.Variant;
-import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -20,10 +23,22 @@ import java.util.Set;
 public final class Preflight {
     private Preflight() {}
 
-    static void check(Library library, List<Frontend> frontends, Context context) {
-
-        requireSources(
-                library, frontends, !context.dependencies().linked().upstreams().isEmpty());
+    static void check(Library library, Context context) {
+        if (library.broadestTargets().isEmpty()) {
+            String need = library.formats().stream()
+                    .filter(format -> format != ExtraFormat.C_SOURCE)
+                    .map(format -> "The extra format " + format)
+                    .findFirst()
+                    .orElse(
+                            library.api().codeObjects()
+                                    ? "A code object"
+                                    : library.hostSide().isPresent() ? "A host library" : "");
+            if (!need.isEmpty()) {
+                throw new BuildException(need + " needs a processor, and " + library.name()
+                        + " is built only for amdgcn. Add processors to <gpuTargets>.");
+            }
+        }
+        requireSources(library, !context.dependencies().linked().upstreams().isEmpty());
         new Compatibility(library, context.dependencies(), context.toolchain()).check();
     }
 
@@ -34,7 +49,7 @@ public final class Preflight {
         List<Integer> versions = toolchain.codeObjectVersions();
         for (Variant variant : variants) {
             String processor = variant.target().processor();
-            if (!toolchain.processors().contains(processor)) {
+            if (!variant.target().isAny() && !toolchain.processors().contains(processor)) {
                 faults.add(whyNot(processor, toolchain));
                 offers.add("It offers the targets " + String.join(", ", toolchain.processors()) + ".");
             }
@@ -50,6 +65,14 @@ public final class Preflight {
             throw new BuildException(library + " cannot be built with " + toolchain + ". " + String.join(" ", faults)
                     + "\n" + String.join("\n", offers)
                     + "\nChange <gpuTargets> or <codeObjectVersions>, or choose another ROCm with -Drocm.path.");
+        }
+    }
+
+    /** Fails for a processor that the toolchain lacks, and that a parameter names. */
+    public static void requireProcessor(String parameter, GpuTarget id, Toolchain toolchain) {
+        if (!toolchain.processors().contains(id.processor())) {
+            throw new BuildException(parameter + " has " + id + ", which " + toolchain + " cannot build for. "
+                    + whyNot(id.processor(), toolchain));
         }
     }
 
@@ -70,14 +93,16 @@ public final class Preflight {
         return unknown + "." + Spelling.hint(processor, names) + " If it is a new GPU, it needs a newer LLVM.";
     }
 
-    private static void requireSources(Library library, List<Frontend> frontends, boolean hasDependencies) {
+    private static void requireSources(Library library, boolean hasDependencies) {
         long compiles = 0;
-        for (Frontend frontend : frontends) {
-            int sources = frontend.sources().size();
-            if (sources == 0 && library.prebuilt().isEmpty() && !hasDependencies) {
-                throw new BuildException(library.name() + " has no sources for " + frontend.platform()
-                        + ". Put .hip files in " + library.sources().directory()
-                        + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
+        for (Platform platform : library.platforms()) {
+            int sources = library.groups(platform.target()).stream()
+                    .mapToInt(group -> group.files().size())
+                    .sum();
+            if (sources == 0 && library.prebuilt(platform.target()).isEmpty() && !hasDependencies) {
+                throw new MissingCodeException(library.name() + " has no sources for " + platform + ". Put ."
+                        + library.options().language().extension() + " files in "
+                        + library.sources().directory() + ", or set <sourceDirectory>, <includes> or <sourceSets>.");
             }
             Limit.SOURCES.check(sources, library.name());
             compiles += sources;

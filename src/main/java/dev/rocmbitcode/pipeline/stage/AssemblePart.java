@@ -5,7 +5,6 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
-import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
@@ -28,6 +27,6 @@ public record AssemblePart(
 
     @Override
     public void run(Job job) throws IOException {
-        job.run(tools.command(Tool.LLVM_AS).input(text).args("-o").output(part));
+        tools.assemble(job, text, part);
     }
 }

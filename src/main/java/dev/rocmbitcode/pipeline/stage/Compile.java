@@ -13,10 +13,10 @@ import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.ir.edit.StaticVariables;
 import dev.rocmbitcode.llvm.toolchain.CompilerHints;
-import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
+import dev.rocmbitcode.pipeline.clang.FixedForOneGpu;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.pch.Precompile;
 import dev.rocmbitcode.pipeline.clang.pch.PrecompiledHeader;
@@ -43,6 +43,7 @@ import java.util.Set;
 public record Compile(
         Tools tools,
         String label,
+        boolean forAnyGpu,
         Command command,
         @Input Path source,
         CompileInputs inputs,
@@ -66,6 +67,7 @@ public record Compile(
             compiles.add(new Compile(
                     context.tools(),
                     name.substring(name.lastIndexOf('/') + 1) + " " + platform,
+                    platform.target().isAny(),
                     common.args(frontend.sourceArguments(name))
                             .input(source)
                             .args("-o")
@@ -110,7 +112,7 @@ public record Compile(
         if (!misnamed.isEmpty()) {
             Path mended = job.scratch("mended.ll");
             StaticVariables.mend(tools.disassemble(job, unit, "unit.ll"), misnamed, mended);
-            job.run(tools.command(Tool.LLVM_AS).input(mended).args("-o").output(bitcode));
+            tools.assemble(job, mended, bitcode);
         }
     }
 
@@ -133,7 +135,9 @@ public record Compile(
         try {
             return launcher.isEmpty() ? job.run(CompileInputs.listing(command, job)) : launch(job);
         } catch (ToolFailure failure) {
-            throw CompilerHints.of(failure.output())
+            Optional<String> ofTarget =
+                    forAnyGpu ? FixedForOneGpu.hint(job, command, failure.output()) : Optional.empty();
+            throw ofTarget.or(() -> CompilerHints.of(failure.output()))
                     .or(() -> missingFolder(failure.output()))
                     .map(failure::withHint)
                     .orElse(failure);

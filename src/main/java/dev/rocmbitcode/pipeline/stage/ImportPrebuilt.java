@@ -10,6 +10,7 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.ModuleTarget;
+import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
 import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
@@ -59,15 +60,17 @@ public record ImportPrebuilt(
 
     @Override
     public void run(Job job) throws IOException {
-        // opt reads both bitcode and text, prints this LLVM's syntax, and unlike llvm-link drops nothing.
-        Path text = job.scratch("prebuilt.ll");
-        job.run(tools.command(Tool.OPT)
-                .args("-S", "-passes=verify")
-                .input(withoutByteOrderMark(job))
-                .args("-o")
-                .output(text));
+        Path text = print(job);
         ModuleTarget module = ModuleText.read(text, ModuleText::target);
-        requireSameGpu(job, module);
+        require(
+                module.triple().isEmpty() || module.triple().startsWith("amdg"),
+                module.triple(),
+                subject.platform().toString(),
+                "Compile the file as device code, with -x hip --cuda-device-only or with --target=amdgcn-amd-amdhsa.");
+        // For amdgcn, Neutrality checks each function that the exports need.
+        if (!subject.platform().target().isAny()) {
+            requireSameGpu(job, module);
+        }
         int version = module.codeObjectVersion().orElse(subject.platform().abi());
         boolean old = subject.platform().abi() < 5;
         require(
@@ -88,7 +91,26 @@ public record ImportPrebuilt(
                         .filter(flag -> flag.isNeedlessFor(names))
                         .map(ModuleFlag::key)
                         .toList());
-        job.run(tools.command(Tool.LLVM_AS).input(unmarked).args("-o").output(bitcode));
+        tools.assemble(job, unmarked, bitcode);
+    }
+
+    /** Prints the file in this LLVM's syntax. Unlike llvm-link, these tools drop nothing. */
+    private Path print(Job job) throws IOException {
+        Path file = withoutByteOrderMark(job);
+        if (tools.hasOpt()) {
+            Path text = job.scratch("prebuilt.ll");
+            job.run(tools.command(Tool.OPT)
+                    .args("-S", "-passes=verify")
+                    .input(file)
+                    .args("-o")
+                    .output(text));
+            return text;
+        }
+        if (FileFormat.of(file) != FileFormat.BITCODE) {
+            tools.assemble(job, file, job.scratch("prebuilt.bc"));
+            file = job.scratch("prebuilt.bc");
+        }
+        return tools.disassemble(job, file, "prebuilt.ll");
     }
 
     private void requireSameGpu(Job job, ModuleTarget module) {
@@ -99,11 +121,6 @@ public record ImportPrebuilt(
                         theirs,
                         subject.platform().toString(),
                         "Build one file for each target, and put {target} in its path."));
-        require(
-                module.triple().isEmpty() || module.triple().startsWith("amdg"),
-                module.triple(),
-                subject.platform().toString(),
-                "Compile the file as device code, with -x hip --cuda-device-only.");
         Set<String> features = module.features();
         for (GpuTarget id : targetIds) {
             for (String feature : id.features()) {

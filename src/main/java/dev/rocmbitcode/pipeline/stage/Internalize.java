@@ -7,6 +7,7 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.edit.Marking;
 import dev.rocmbitcode.llvm.ir.edit.ModuleEdits;
 import dev.rocmbitcode.llvm.ir.edit.Pruning;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
@@ -22,6 +23,7 @@ import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import dev.rocmbitcode.pipeline.context.UpstreamPart;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
 import dev.rocmbitcode.pipeline.symbols.Exports;
+import dev.rocmbitcode.pipeline.symbols.Neutrality;
 import dev.rocmbitcode.pipeline.symbols.SymbolIndex;
 import dev.rocmbitcode.pipeline.symbols.UpstreamSymbols;
 import java.io.IOException;
@@ -31,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -42,6 +45,7 @@ import java.util.TreeSet;
  * @param imports the declarations in those headers that need no definition
  * @param kernels whether every kernel is exported
  * @param reveals whether the exports get default visibility
+ * @param replaceable whether a consumer may replace the exports, so that the optimizer must not inline them
  * @param offered what the linked dependencies export
  * @param wanted what the linked dependencies import
  * @param units the linked module's translation units, for comparing with the dependencies
@@ -58,6 +62,7 @@ public record Internalize(
         List<SymbolPattern> excluded,
         boolean kernels,
         boolean reveals,
+        boolean replaceable,
         List<String> offered,
         List<String> wanted,
         List<UpstreamPart> upstream,
@@ -80,6 +85,12 @@ public record Internalize(
                 library.api().excluded(),
                 library.api().codeObjects(),
                 !library.options().invocation(platform).narrowsVisibility(),
+                library.api()
+                        .form()
+                        .linkage()
+                        .map(Linkage::parse)
+                        .filter(Linkage::isReplaceable)
+                        .isPresent(),
                 linked.all(platform, Manifest.Bitcode::exports),
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
@@ -103,6 +114,9 @@ public record Internalize(
         Exports rules = new Exports(module, subject.toString());
         SortedSet<String> exports = resolve(job, rules, module);
         Files.write(job.output(exportList), exports);
+        if (subject.platform().target().isAny()) {
+            new Neutrality(module).require(tools, job, subject, exports);
+        }
 
         UpstreamSymbols parts = new UpstreamSymbols(tools, subject, upstream);
         SortedSet<String> visible = rules.sharedVariables();
@@ -121,7 +135,13 @@ public record Internalize(
                 module,
                 new ModuleEdits(exports, reveals, rules.released(), rules.builtIns(), rules.markers()),
                 visible);
-        pruning.write(job.output(text));
+        if (replaceable) {
+            pruning.write(job.scratch("pruned.ll"));
+            Marking.write(
+                    job.scratch("pruned.ll"), exports, Optional.of(Linkage.WEAK), Optional.empty(), job.output(text));
+        } else {
+            pruning.write(job.output(text));
+        }
         Map<String, Linkage> left = pruning.left();
         parts.requireAgreement(job, left, units);
         warnOfFixed(job, fixed.stream().filter(left::containsKey).toList());

@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.DeviceLibraries;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,17 +37,13 @@ public record Link(
     private static final Pattern DUPLICATE = Pattern.compile("named '(.*)': symbol multiply defined");
 
     public static Link of(Context context, Library library, Platform platform, List<Unit> units) {
-        boolean needsDeviceLibraries =
-                !library.prebuilt().isEmpty() && library.options().linkDeviceLibraries();
-        List<Path> deviceLibraries = needsDeviceLibraries
-                ? DeviceLibraries.linkedBy(
-                        library.options().invocation(platform), context.roots().project())
-                : List.of();
+        boolean needsDeviceLibraries = !library.prebuilt(platform.target()).isEmpty()
+                || !library.languages().equals(Set.of(Language.HIP));
         return new Link(
                 context.tools(),
                 new Subject(library.name(), platform),
                 units,
-                new DeviceLibraries(context.tools(), deviceLibraries),
+                DeviceLibraries.of(context, library, platform, needsDeviceLibraries),
                 context.layout().object(library, platform, "linked.bc"));
     }
 

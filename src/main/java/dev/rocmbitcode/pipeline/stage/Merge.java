@@ -14,9 +14,11 @@ import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
+import dev.rocmbitcode.pipeline.clang.DeviceLibraries;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import dev.rocmbitcode.pipeline.symbols.Exports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +38,7 @@ public record Merge(
         @Input Path exportList,
         boolean reveals,
         @Input List<Path> parts,
+        DeviceLibraries deviceLibraries,
         @Output Path merged)
         implements Task {
 
@@ -47,6 +50,14 @@ public record Merge(
                 own.exportList(),
                 own.reveals(),
                 parts,
+                // A file for all GPUs leaves the control constants to the library that links it.
+                DeviceLibraries.of(
+                        context,
+                        library,
+                        platform,
+                        !platform.target().isAny()
+                                && context.dependencies().linked().matches(platform).stream()
+                                        .anyMatch(UpstreamBundles.Match::isForAnyGpu)),
                 context.layout().object(library, platform, "merged.ll"));
     }
 
@@ -70,6 +81,12 @@ public record Merge(
                             "Give " + subject.library() + " and its dependencies the same -mprintf-kind. One"
                                     + " that does not print suits both kinds, once it has been built with this plugin's version.")
                     : failure;
+        }
+        if (!deviceLibraries.files().isEmpty()) {
+            Path whole = job.scratch("whole.bc");
+            tools.assemble(job, text, whole);
+            deviceLibraries.complete(job, whole);
+            text = tools.disassemble(job, whole, "whole.ll");
         }
         try (ModuleText module = ModuleText.open(text)) {
             prune(module).write(job.output(merged));

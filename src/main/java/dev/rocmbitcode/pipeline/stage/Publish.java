@@ -17,10 +17,8 @@ public record Publish(
         @Input Path finished,
         @Input Path symbolsFile,
         @Output Path file) implements Task {
-    public static Action action(PublishedFile file) {
-        return Action.of(
-                        "publish " + file.variant().fileName(),
-                        new Publish(file.rewritten(), file.symbolsFile(), file.file()))
+    public static Action action(PublishedFile file, Path finished) {
+        return Action.of("publish " + file.variant().fileName(), new Publish(finished, file.symbolsFile(), file.file()))
                 .is(Action.Trait.UNCACHED, Action.Trait.QUIET, Action.Trait.PUBLISHED);
     }
 

@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.NameOnly;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.model.library.HeaderSet;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
 import dev.rocmbitcode.pipeline.clang.Frontend;
@@ -35,6 +36,7 @@ import java.util.stream.Stream;
  */
 public record ReadExportHeader(
         Command command,
+        Language language,
         @Input Path header,
         CompileInputs inputs,
         PrecompiledHeader system,
@@ -61,6 +63,7 @@ public record ReadExportHeader(
                 frontend.command()
                         .args("-Wno-pragma-once-outside-header", "-Xclang", "-ast-dump=json")
                         .input(header),
+                frontend.options().language(),
                 header,
                 frontend.inputs(),
                 precompiles.systemHeadersOf(header),
@@ -91,6 +94,8 @@ public record ReadExportHeader(
         Files.write(
                 job.output(list),
                 AstDeclarations.read(
-                        dump, file -> ownHeaders.contains(project.resolve(file).normalize())));
+                        dump,
+                        language,
+                        file -> ownHeaders.contains(project.resolve(file).normalize())));
     }
 }

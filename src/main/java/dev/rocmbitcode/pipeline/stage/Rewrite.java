@@ -8,11 +8,14 @@ import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
+import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.Marking;
 import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
+import dev.rocmbitcode.model.library.ExportForm;
 import dev.rocmbitcode.model.library.IrEdits;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Variant;
@@ -33,6 +36,7 @@ import java.util.Optional;
  *
  * @param label the library, the target and the version, as the log shows them
  * @param symbolsFile gets the {@link ModuleSymbols}, as JSON
+ * @param exact gets the file to publish, where its exports have a linkage by which LLVM would drop them in later steps
  * @param text gets the final IR, where that is kept
  */
 public record Rewrite(
@@ -40,12 +44,14 @@ public record Rewrite(
         String label,
         CodeObjectVersion version,
         IrEdits edits,
+        ExportForm form,
         SymbolCheck check,
         @Input Path optimized,
 
         @Input Path exportList,
         @Output Path finished,
         @Output Path symbolsFile,
+        @Output Optional<Path> exact,
         @Output Optional<Path> text)
         implements Task {
 
@@ -63,11 +69,18 @@ public record Rewrite(
                 library.name() + " " + target,
                 variant.version(),
                 library.edits(),
+                library.api().form(),
                 SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
                 optimize.optimized(),
                 exportList,
                 folder.resolve(variant.stem() + ".bc"),
                 folder.resolve(variant.stem() + ".json"),
+                library.api()
+                        .form()
+                        .linkage()
+                        .map(Linkage::parse)
+                        .filter(Linkage::isDiscardable)
+                        .map(linkage -> folder.resolve("exact/" + variant.stem() + ".bc")),
                 library.edits().keepText() ? Optional.of(folder.resolve(variant.stem() + ".ll")) : Optional.empty());
     }
 
@@ -82,15 +95,20 @@ public record Rewrite(
             module = withVersion(job, module, version.number().getAsInt());
         }
 
+        Command assembler = tools.command(Tool.LLVM_AS);
         if (edits.changeNothing()) {
             job.copy(module, finished);
         } else {
-            edit(job, module, check.where());
+            assembler = edit(job, module, check.where());
         }
         // After an edit, what is checked and kept is what LLVM reads back from the finished file.
         Path result = job.output(finished);
 
-        Json.write(job.output(symbolsFile), check.run(job, SymbolTable.read(result), Files.readAllLines(exportList)));
+        List<String> exports = Files.readAllLines(exportList);
+        Json.write(job.output(symbolsFile), check.run(job, SymbolTable.read(result), exports));
+        if (!form.changesNothing()) {
+            result = mark(job, exports, assembler);
+        }
         if (text.isPresent()) {
             // Disassembling restored the intrinsics' attributes, so strip them from the text again.
             Rewriter.strip(
@@ -114,7 +132,22 @@ public record Rewrite(
         return marked;
     }
 
-    private void edit(Job job, Path module, String where) throws IOException {
+    /** Gives the exports their linkage and visibility, and returns the file to publish. */
+    private Path mark(Job job, List<String> exports, Command assembler) throws IOException {
+        Path plain = tools.disassemble(job, job.output(finished), "plain.ll");
+        Path marked = job.scratch("marked.ll");
+        Optional<Linkage> linkage = form.linkage().map(Linkage::parse);
+        Marking.write(plain, exports, linkage.map(Linkage::pinned), form.visibility(), marked);
+        job.run(assembler.input(marked).args("-o").output(finished));
+        if (exact.isPresent()) {
+            Marking.write(plain, exports, linkage, form.visibility(), marked);
+            job.run(assembler.input(marked).args("-o").output(exact.get()));
+        }
+        return job.output(exact.orElse(finished));
+    }
+
+    /** Applies the user's edits, and returns the command that assembles such text. */
+    private Command edit(Job job, Path module, String where) throws IOException {
         Path before = tools.disassemble(job, module, "optimized.ll");
         Path after = job.scratch("rewritten.ll");
         Rewriter.Outcome outcome = Rewriter.rewrite(before, after, edits, job.timeout(), where);
@@ -129,8 +162,15 @@ public record Rewrite(
                     + ". It is gone from all else, and from the text that <keepText> keeps.");
         }
         Files.delete(before);
-        job.run(assembler(outcome).input(after).args("-o").output(finished));
+        if (!outcome.intrinsicAttributes().isEmpty() && !tools.hasOpt()) {
+            job.warn("Without opt, <stripAttributes> cannot take attributes off "
+                    + String.join(", ", outcome.intrinsicAttributes().keySet()) + " in the bitcode of " + where
+                    + ". They are gone from all else.");
+        }
+        Command assembler = assembler(outcome);
+        job.run(assembler.input(after).args("-o").output(finished));
         Files.delete(after);
+        return assembler;
     }
 
     /**
@@ -138,7 +178,7 @@ public record Rewrite(
      * stripped, an opt pass must remove them again before writing.
      */
     private Command assembler(Rewriter.Outcome outcome) {
-        if (outcome.intrinsicAttributes().isEmpty()) {
+        if (outcome.intrinsicAttributes().isEmpty() || !tools.hasOpt()) {
             return tools.command(Tool.LLVM_AS);
         }
         List<String> removals = new ArrayList<>();

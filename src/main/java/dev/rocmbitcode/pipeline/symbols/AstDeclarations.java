@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import dev.rocmbitcode.model.library.Language;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ public final class AstDeclarations {
             Set.of("CXXMethodDecl", "CXXConstructorDecl", "CXXDestructorDecl", "CXXConversionDecl");
 
     private final JsonReader json;
+    private final Language language;
     private final Predicate<String> wantedFile;
     private final SortedSet<String> declared = new TreeSet<>();
     private final Set<String> inline = new HashSet<>();
@@ -43,16 +45,18 @@ public final class AstDeclarations {
         }
     }
 
-    private AstDeclarations(JsonReader json, Predicate<String> wantedFile) {
+    private AstDeclarations(JsonReader json, Language language, Predicate<String> wantedFile) {
+        this.language = language;
         this.json = json;
         this.wantedFile = wantedFile;
     }
 
     /** The symbols of the functions and variables that some files declare and leave to a library to define. */
-    public static SortedSet<String> read(Path dump, Predicate<String> wantedFile) throws IOException {
+    public static SortedSet<String> read(Path dump, Language language, Predicate<String> wantedFile)
+            throws IOException {
         try (JsonReader json = new JsonReader(new InputStreamReader(Files.newInputStream(dump), UTF_8))) {
             json.setNestingLimit(Integer.MAX_VALUE);
-            AstDeclarations reader = new AstDeclarations(json, wantedFile);
+            AstDeclarations reader = new AstDeclarations(json, language, wantedFile);
             reader.node(true);
             reader.declared.removeAll(reader.inline);
             return reader.declared;
@@ -137,7 +141,9 @@ public final class AstDeclarations {
     private void consider(Node node, String declaredIn) {
         boolean method = METHODS.contains(node.get("kind"));
         boolean variable = node.get("kind").equals("VarDecl");
-        boolean device = node.children.contains("CUDADeviceAttr") || node.children.contains("CUDAConstantAttr");
+        boolean device = language != Language.HIP
+                || node.children.contains("CUDADeviceAttr")
+                || node.children.contains("CUDAConstantAttr");
         boolean linkable = variable
                 ? node.get("storageClass").equals("extern")
                 : method || !node.get("storageClass").equals("static");

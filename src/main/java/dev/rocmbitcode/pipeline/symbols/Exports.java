@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline.symbols;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.base.error.Spelling;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
@@ -52,7 +53,8 @@ public final class Exports {
         SortedSet<String> names = new TreeSet<>();
         candidates().filter(this::isDefault).forEach(symbol -> names.add(symbol.name()));
         if (names.isEmpty()) {
-            throw new BuildException(where + " exports nothing. Mark its functions __device__, and those that are"
+            throw new MissingCodeException(where
+                    + " exports nothing. Its functions must not be static. In HIP, mark them __device__, and those that are"
                     + " inline also __attribute__((used)): clang emits no inline function that nothing calls.");
         }
         return names;
@@ -64,7 +66,9 @@ public final class Exports {
         boolean marked = used.contains(symbol.name())
                 && symbol.linkage() != Linkage.WEAK
                 && (symbol.isFunction() || !symbol.linkage().isLocal());
-        return (strong || marked || isOverridable(symbol)) && !isToolchains(symbol.name());
+        // The toolchain's own copies of the device libraries are never strong, so this library is one of them itself.
+        return ((strong || marked || isOverridable(symbol)) && !isToolchains(symbol.name()))
+                || (symbol.isStrong() && isDeviceLibraries(symbol.name()));
     }
 
     private static boolean isOverridable(Symbol symbol) {
@@ -97,7 +101,7 @@ public final class Exports {
                 String shown = demangler.apply(missing.get(i));
                 message.append("\n  ").append(shown).append('.').append(i < 20 ? advice(shown, demangler) : "");
             }
-            throw new BuildException(
+            throw new MissingCodeException(
                     message
                             + "\nDefine each one as it is declared, or list it in <excludeExports>. If the consumer supplies it, list it in <imports>.");
         }
@@ -111,9 +115,9 @@ public final class Exports {
                 .map(Symbol::name)
                 .toList();
         if (names.isEmpty()) {
-            throw new BuildException(
+            throw new MissingCodeException(
                     where
-                            + " has no kernel to make a code object of. Add a __global__ function that is not static, or turn <codeObjects> off.");
+                            + " has no kernel to make a code object of. Add a __global__ or __kernel function that is not static, or turn <codeObjects> off.");
         }
         return names;
     }
@@ -169,8 +173,9 @@ public final class Exports {
             }
         }
         if (!faults.isEmpty()) {
-            throw new BuildException(String.join("\n", faults) + "\nAn export must be a __device__ definition. Clang"
-                    + " emits an inline function that nothing calls only if it is marked __attribute__((used)).");
+            throw new MissingCodeException(
+                    String.join("\n", faults) + "\nAn export must be a definition, and in HIP a __device__ one. Clang"
+                            + " emits an inline function that nothing calls only if it is marked __attribute__((used)).");
         }
         return names;
     }
@@ -270,7 +275,12 @@ public final class Exports {
     /** Whether a symbol comes from HIP, clang or the device libraries, and not from the user's code. */
     public static boolean isToolchains(String name) {
         return name.contains("__HIP_")
-                || Stream.of("__hip_", "__oclc_", "__ocml_", "__ockl_", "__cxa_", "__assert", "__clang_")
-                        .anyMatch(name::startsWith);
+                || isDeviceLibraries(name)
+                || Stream.of("__hip_", "__cxa_", "__assert", "__clang_").anyMatch(name::startsWith);
+    }
+
+    /** Whether a name is one of ocml's, ockl's or their control constants'. */
+    static boolean isDeviceLibraries(String name) {
+        return name.startsWith("__oclc_") || name.startsWith("__ocml_") || name.startsWith("__ockl_");
     }
 }

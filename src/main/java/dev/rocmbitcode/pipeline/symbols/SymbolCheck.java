@@ -1,6 +1,9 @@
 package dev.rocmbitcode.pipeline.symbols;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.llvm.ir.Symbol;
@@ -10,6 +13,7 @@ import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.Upstream;
+import dev.rocmbitcode.model.library.DeviceLibraryUse;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.SymbolPattern;
@@ -19,7 +23,6 @@ import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +38,7 @@ import java.util.stream.Stream;
  *
  * @param where names the library and the target in messages
  * @param mayHide whether the user has asked for exports that are not of default visibility
+ * @param forAnyGpu whether the control constants are left to the consumer
  * @param inheritedImports what a provided dependency exports or a linked one imports, which is left to the consumer too
  * @param leftOut the dependencies of dependencies that Maven has not passed on
  * @param linked the module before optimization, in which callers still have their names
@@ -43,20 +47,16 @@ public record SymbolCheck(
         Tools tools,
         String where,
         boolean mayHide,
+        boolean forAnyGpu,
+        DeviceLibraryUse use,
+        DeviceLibraryNames deviceLibraryNames,
         List<SymbolPattern> allowedImports,
         SortedSet<String> inheritedImports,
         @Unkeyed("It only appears in an error message") List<String> leftOut,
         @Unkeyed("It only appears in an error message") Path linked) {
-    private static final List<SymbolPattern> DEVICE_LIBRARIES = Stream.of(
-                    "__ocml_*", "__ockl_*", "__oclc_*", "__atomic_work_item_fence")
-            .map(SymbolPattern::new)
-            .toList();
 
     public static SymbolCheck of(Context context, Library library, Platform platform, String where, Path linked) {
-        List<SymbolPattern> allowed = new ArrayList<>(library.api().imports());
-        if (!library.options().linkDeviceLibraries()) {
-            allowed.addAll(DEVICE_LIBRARIES);
-        }
+
         UpstreamBundles dependencies = context.dependencies();
         SortedSet<String> inherited = new TreeSet<>(dependencies.linked().all(platform, Manifest.Bitcode::imports));
         inherited.addAll(
@@ -65,7 +65,10 @@ public record SymbolCheck(
                 context.tools(),
                 where,
                 library.options().invocation(platform).narrowsVisibility(),
-                allowed,
+                platform.target().isAny(),
+                library.options().deviceLibraries(),
+                DeviceLibraryNames.of(library, platform),
+                library.api().imports(),
                 inherited,
                 dependencies.leftOut(),
                 linked);
@@ -88,12 +91,17 @@ public record SymbolCheck(
                 .map(Symbol::name)
                 .sorted()
                 .toList();
-        SymbolIndex index = new SymbolIndex(imports, new Demangler(tools, job, imports));
+        Demangler demangler = new Demangler(tools, job, imports);
+        SymbolIndex index = new SymbolIndex(imports, demangler);
         Set<String> listed = index.matchingAny(allowedImports);
-        Set<String> deviceLibraries = index.matchingAny(DEVICE_LIBRARIES);
-        List<String> missing = imports.stream()
-                .filter(name -> !inheritedImports.contains(name) || deviceLibraries.contains(name))
-                .filter(name -> !listed.contains(name))
+        Set<String> deviceLibraries = deviceLibraryNames.among(imports);
+        List<String> unlisted = imports.stream()
+                .filter(name -> !listed.contains(name) && !(forAnyGpu && DeviceLibraryNames.isControl(name)))
+                .toList();
+        List<String> missing = unlisted.stream()
+                .filter(name -> deviceLibraries.contains(name)
+                        ? use == DeviceLibraryUse.LINK
+                        : !inheritedImports.contains(name))
                 .toList();
         if (!missing.isEmpty()) {
             Path text =
@@ -101,6 +109,16 @@ public record SymbolCheck(
             try (ModuleText module = ModuleText.open(text)) {
                 throw undefined(job, module, missing);
             }
+        }
+        List<String> left = unlisted.stream()
+                .filter(deviceLibraries::contains)
+                .map(demangler::apply)
+                .toList();
+        if (use == DeviceLibraryUse.ABSENT && !left.isEmpty()) {
+            job.warn(
+                    "This toolchain has no device libraries, so " + where + " leaves to its consumer: "
+                            + left.stream().limit(10).collect(joining(", ")) + (left.size() > 10 ? " and others" : "")
+                            + ". Set <deviceLibraries> to external if that is meant, or name the folder of ocml.bc in <deviceLibraryPath>.");
         }
         List<String> variables = symbols.values().stream()
                 .filter(symbol -> symbol.kind() == Symbol.Kind.HOST_VARIABLE && symbol.isVisible())
@@ -143,7 +161,7 @@ public record SymbolCheck(
                 fact -> message.append(
                         "\n" + fact
                                 + ", which Maven does not pass on because it is optional or excluded. If these are its symbols, add it as a dependency."));
-        return new BuildException(
+        return new MissingCodeException(
                 message
                         + "\nDefine each one, or depend on its library with <type>rocm-bitcode</type>, or list it in <imports> if the consumer supplies it.");
     }

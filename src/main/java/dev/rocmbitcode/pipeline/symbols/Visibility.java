@@ -1,8 +1,14 @@
 package dev.rocmbitcode.pipeline.symbols;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.ModuleEdits;
+import dev.rocmbitcode.llvm.ir.edit.Pruning;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Tools;
@@ -11,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 /** Changes which symbols of a bitcode file other modules can see. */
 public final class Visibility {
@@ -35,20 +42,18 @@ public final class Visibility {
                 .output(target));
     }
 
-    /** Makes all but the named symbols internal, and removes what is then unused. */
-    public static void keepOnly(Tools tools, Job job, Collection<String> names, Path source, Path target)
+    /** Makes all but the named symbols internal, removes what is then unused, and writes the rest as text. */
+    public static void keepOnly(Tools tools, Job job, Collection<String> names, Path bitcode, Path text)
             throws IOException {
-        // opt reads each line of this file as a glob, so escape the wildcard characters.
-        Path list = Files.write(
-                job.scratch("visible.txt"),
-                names.stream()
-                        .map(name -> name.replaceAll("[\\\\*?\\[{]", "\\\\$0"))
-                        .toList());
-        job.run(tools.command(Tool.OPT)
-                .args("-passes=internalize,globaldce")
-                .input("-internalize-public-api-file=", list)
-                .input(source)
-                .args("-o")
-                .output(target));
+        try (ModuleText module = ModuleText.open(tools.disassemble(job, bitcode, "whole.ll"))) {
+            // Clang hides a kernel that is written in C, and a linker would then drop it.
+            Set<String> kernels = module.globals().stream()
+                    .filter(global -> global.symbol().isKernel()
+                            && module.header(global).clause("hidden").isPresent())
+                    .map(Global::name)
+                    .collect(toSet());
+            new Pruning(module, new ModuleEdits(kernels, true, Set.of(), Set.of(), Set.of()), Set.copyOf(names))
+                    .write(text, flag -> true);
+        }
     }
 }

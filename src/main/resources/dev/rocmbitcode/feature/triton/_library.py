@@ -21,6 +21,7 @@ if "_semantic" not in inspect.signature(core.extern_elementwise).parameters:
     raise ImportError(f"These bindings need Triton 3.4 or later, and this is {triton.__version__}.")
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_ANY_GPU = "amdgcn"
 
 
 def builtin(function: _Function) -> _Function:
@@ -158,6 +159,8 @@ class Library:
         gpu = str(getattr(target_id, "arch", target_id)).strip().lower()
         processor, *features = gpu[max(0, gpu.find("gfx")) :].split(":")
         fitting = [target for target in self.files if set(target.split(":")) <= {processor, *features}]
+        if not fitting and _ANY_GPU in self.files and processor.startswith("gfx"):
+            fitting = [_ANY_GPU]
         if not fitting:
             reasons = [reason for target, reason in self.refused.items() if target.split(":")[0] == processor]
             if any(target.startswith(processor + ":") for target in self.files):
@@ -204,7 +207,7 @@ class Library:
         """The target of the file that the kernel will be linked with. Without one, LLVM would end the process."""
         given = {path for _, path in options.extern_libs}
         for target, file in self.files.items():
-            if file in given and target.split(":")[0] == options.arch:
+            if file in given and target.split(":")[0] in (options.arch, _ANY_GPU):
                 return target
         raise ValueError(
             f"The kernel calls {name}, and its extern_libs lack the library for {options.arch}."

@@ -20,13 +20,21 @@ final class HipRtc {
     private final Path folder;
 
     HipRtc(Path folder) throws IOException {
+        this(folder, "BITCODE");
+    }
+
+    /** {@code form} ends the name of the library's kind of input. */
+    HipRtc(Path folder, String form) throws IOException {
         this.folder = folder;
         Files.writeString(
                 folder.resolve("manual.h"),
                 Manual.blocks(Path.of("docs/consumers.md"), "cpp").stream()
                         .filter(block -> block.contains("hiprtc.h"))
                         .findFirst()
-                        .orElseThrow());
+                        .orElseThrow()
+                        .replace(
+                                "HIPRTC_JIT_INPUT_LLVM_BITCODE",
+                                "input == &kernel ? HIPRTC_JIT_INPUT_LLVM_BITCODE : HIPRTC_JIT_INPUT_LLVM_" + form));
         List<Object> compiler = List.of(
                 Llvm.V19.tool("clang++"),
                 "-Wall",

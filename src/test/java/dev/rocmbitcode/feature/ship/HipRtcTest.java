@@ -3,6 +3,7 @@ package dev.rocmbitcode.feature.ship;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.testing.CodeObject;
+import dev.rocmbitcode.testing.Kernels;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
@@ -43,5 +44,27 @@ class HipRtcTest {
             assertThat(object.undefinedSymbols()).isEmpty();
             assertThat(object.shuffles("sum")).isGreaterThanOrEqualTo(steps);
         });
+    }
+
+    @Test
+    void itTakesEachGpusCodeOutOfOneBundle(@TempDir Path temporary) throws IOException {
+        Project project = new Project(temporary, Llvm.V19)
+                .property("rocm.language", "c")
+                .property("rocm.gpuTargets", "gfx90a, gfx1030")
+                .property("rocm.extraFormats", "offload-bundle")
+                .write("src/main/c/a.c", "int f(void) { return __AMDGCN_WAVEFRONT_SIZE * 256; }")
+                .write("empty.h", "\n")
+                .write("kernel.hip", Kernels.calling("f"));
+        project.build();
+        HipRtc hipRtc = new HipRtc(temporary, "BUNDLED_BITCODE");
+
+        Map.of("gfx90a:sramecc+:xnack-", "0x4000", "gfx1030", "0x2000")
+                .forEach((gpu, value) -> assertThat(hipRtc.link(
+                                        gpu,
+                                        project.path("kernel.hip"),
+                                        project.path("empty.h"),
+                                        project.output("formats/demo.bc"))
+                                .assembly("run"))
+                        .contains(value));
     }
 }

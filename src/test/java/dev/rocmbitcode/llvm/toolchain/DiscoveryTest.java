@@ -172,7 +172,19 @@ class DiscoveryTest {
 
     private ToolchainRequest request() {
         return new ToolchainRequest(
-                rocmPath, null, null, null, overrides, null, requireRocm, Requirement.ANY, environment, system, "1");
+                rocmPath,
+                null,
+                null,
+                null,
+                overrides,
+                null,
+                requireRocm,
+                Requirement.ANY,
+                /* needsHip= */ true,
+                /* embedded= */ false,
+                environment,
+                system,
+                "1");
     }
 
     private Path install(String name, String bin, String libraries) throws IOException {

@@ -40,6 +40,8 @@ class InstallChoiceTest {
                         null,
                         Requirement.ANY,
                         requireLlvm,
+                        /* needsHip= */ true,
+                        /* embedded= */ false,
                         environment,
                         system,
                         plugin),

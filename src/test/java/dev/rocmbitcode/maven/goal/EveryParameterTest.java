@@ -34,6 +34,10 @@ class EveryParameterTest {
     /** Another value for each parameter. */
     private static final Map<String, String> CHANGED = Map.ofEntries(
             entry("name", "other"),
+            entry("language", "c"),
+            entry("exportLinkage", "linkonce_odr"),
+            entry("exportVisibility", "protected"),
+            entry("extraFormats", "c-source"),
             entry("sourceDirectory", "elsewhere"),
             entry("includes", "a.hip"),
             entry("excludes", "b.hip"),
@@ -125,6 +129,7 @@ class EveryParameterTest {
                 .source("b.hip", "extern \"C\" __device__ int b() { return 4242; }\n")
                 .source("c.hip", "extern \"C\" __device__ int c() { return 1; }\n")
                 .source("k.hip", Kernels.kernel("k", "1"))
+                .write("src/main/c/e.c", "int e(void) { return 1; }\n")
                 .write("elsewhere/d.hip", "extern \"C\" __device__ int d() { return 1; }\n")
                 .write("src/main/include/api.h", "extern \"C\" __device__ int b();\n")
                 .write("tuning/tuning.h", "#define SCALE 5\n")

@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline.symbols;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.model.library.Language;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ class AstDeclarationsTest {
     private Set<String> read(String... nodes) throws IOException {
         String json = "{'kind': 'TranslationUnitDecl', 'inner': [" + String.join(",", nodes) + "]}";
         return AstDeclarations.read(
-                Files.writeString(folder.resolve("ast.json"), json.replace('\'', '"')), "api.h"::equals);
+                Files.writeString(folder.resolve("ast.json"), json.replace('\'', '"')), Language.HIP, "api.h"::equals);
     }
 
     @ParameterizedTest

@@ -21,7 +21,11 @@ record TritonRules(Tools tools, Job job, Optional<Path> python) {
 
     Verdict check(List<LibraryFile> files, int waveSize) throws IOException {
         for (LibraryFile file : files) {
-            requireSelfContained(file, file.symbols().imports());
+            requireSelfContained(
+                    file,
+                    file.symbols().imports().stream()
+                            .filter(name -> !Triton.supplies(name))
+                            .toList());
             Triton.waveMismatch(file.variant(), waveSize).ifPresent(mismatch -> {
                 throw new BuildException(mismatch);
             });

@@ -8,7 +8,6 @@ import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.state.DiscoveredInput;
 import dev.rocmbitcode.feature.test.cpu.translate.Contract;
-import dev.rocmbitcode.llvm.toolchain.HipArgument;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -31,7 +30,7 @@ public record CompileRuntime(Command clang, @Output Path object) implements Task
                 .args("-x", "c++", "-std=c++17", "-O1", "-fno-exceptions", "-w", "-c", "-D__HIP_PLATFORM_AMD__");
         Path root = context.toolchain().root();
         return new CompileRuntime(
-                HipArgument.isSystemRoot(root) ? clang : clang.path("-isystem", root.resolve("include")),
+                context.toolchain().isDistribution() ? clang : clang.path("-isystem", root.resolve("include")),
                 context.roots().output().resolve("obj/.cpu/runtime.o"));
     }
 

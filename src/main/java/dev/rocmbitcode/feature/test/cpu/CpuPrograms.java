@@ -47,6 +47,7 @@ public final class CpuPrograms {
         link = context.tools()
                 .command(Tool.CLANG)
                 .args("--driver-mode=g++", "-no-pie", "-w")
+                .args(context.toolchain().linkArguments())
                 .input(compile.object());
         actions.accept(compile.action());
     }
@@ -56,7 +57,7 @@ public final class CpuPrograms {
         Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(pipeline, inputs, sources, actions);
         Map<List<Object>, TestFile> hostObjects = new HashMap<>();
         Set<List<Object>> planned = new HashSet<>();
-        for (KernelTarget target : KernelTarget.all(context.toolchain(), pipeline.published(), inputs::tests)) {
+        for (KernelTarget target : inputs.targets(context.toolchain())) {
             // Files without a code object version serve several, and one run of them is enough.
             if (!planned.add(List.of(
                     target.id(),
@@ -100,6 +101,7 @@ public final class CpuPrograms {
         Compile compile = new Compile(
                 context.tools(),
                 source.name() + " for the host",
+                false,
                 command,
                 source.file(),
                 frontend.inputs(),

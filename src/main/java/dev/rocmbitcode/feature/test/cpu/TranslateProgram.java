@@ -14,6 +14,7 @@ import dev.rocmbitcode.feature.test.cpu.translate.HostModule;
 import dev.rocmbitcode.feature.test.kernels.KernelCheck;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Tools;
@@ -48,19 +49,12 @@ record TranslateProgram(
             return KernelCheck.skipped(unfit.get(), label);
         }
 
-        Path optimized = job.scratch("optimized.bc");
+        Path linked = job.scratch("plain.ll");
         Path deviceText = job.scratch("device.ll");
         Path hostText = job.scratch("host.ll");
-        job.run(optimizer
-                .args("-emit-llvm", "-c")
-                .input(link.internalized())
-                .args("-o")
-                .output(optimized));
-        job.run(tools.command(Tool.OPT)
-                .args("-strip-debug", "-S")
-                .input(optimized)
-                .args("-o")
-                .output(deviceText));
+        // LLVM drops the debug information of a module that lacks this flag.
+        Rewriter.strip(link.internalized(), linked, List.of(), List.of("Debug Info Version"));
+        job.run(optimizer.args("-emit-llvm", "-S").input(linked).args("-o").output(deviceText));
         try (ModuleText module = ModuleText.open(deviceText)) {
             requireResolved(job, module);
             HostModule.write(module, device, hostText);

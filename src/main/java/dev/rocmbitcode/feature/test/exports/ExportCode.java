@@ -27,7 +27,7 @@ record ExportCode(Tools tools, Job job, Command backend, Path module) {
     /** How the back end fails on one export alone. */
     record Rejection(String export, ToolFailure failure) {}
 
-    /** The same module with only some of its exports. */
+    /** The same module with only some of its exports, as text. */
     ExportCode only(List<String> exports, String fileName) throws IOException {
         Visibility.keepOnly(tools, job, exports, module, job.scratch(fileName));
         return new ExportCode(tools, job, backend, job.scratch(fileName));
@@ -71,7 +71,7 @@ record ExportCode(Tools tools, Job job, Command backend, Path module) {
     }
 
     private Optional<ToolFailure> failure(List<String> exports) throws IOException {
-        return only(exports, "part.bc").generate(job.scratch("part.s"));
+        return only(exports, "part.ll").generate(job.scratch("part.s"));
     }
 
     /** Whether an export is always inlined, and fails only for lack of its caller's constants. */

@@ -17,8 +17,9 @@ import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
-import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Library;
+import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.clang.Backend;
@@ -58,28 +59,38 @@ record ExportPass(
         @Input Path symbolsFile)
         implements Check {
 
-    static PlannedCheck plan(Pipeline pipeline, PublishedFile file, List<SymbolPattern> skipped) {
+    static PlannedCheck plan(Pipeline pipeline, PublishedFile file, GpuTarget target, List<SymbolPattern> skipped) {
         Context context = pipeline.context();
+        Library library = file.library();
         Variant variant = file.variant();
-        CompileOptions options = file.library().options();
+        Frontend frontend = Frontend.consumer(
+                context,
+                library,
+                library.options().language(),
+                new Platform(target, variant.platform().abi()),
+                pipeline.files(),
+                Frontend.Extras.NONE);
         ExportPass pass = new ExportPass(
                 context.tools(),
-                new Backend(context.tools(), options, variant.target(), variant.toolVersion()).command(),
-                variant.target(),
-                options.linkDeviceLibraries()
+                new Backend(context.tools(), frontend.options(), target, variant.toolVersion()).command(),
+                target,
+                library.options().linkDeviceLibraries() && !variant.target().isAny()
                         ? Optional.empty()
-                        : Optional.of(KernelLink.Settings.alone(
-                                new Frontend(context, file.library(), variant.platform(), pipeline.files()),
-                                variant,
-                                variant.target())),
+                        : Optional.of(KernelLink.Settings.alone(frontend, variant, target)),
                 skipped,
                 file.rewritten(),
                 file.symbolsFile());
-        Path verdict =
-                context.layout().object(file.library(), variant.platform(), "backend/" + variant.stem() + ".json");
-        Action action = Action.of("generate code for " + variant.fileName(), new RunCheck(pass, verdict))
+        boolean own = target.equals(variant.target());
+        String name = variant.fileName() + (own ? "" : " " + target);
+        Path verdict = context.layout()
+                .object(
+                        library,
+                        variant.platform(),
+                        "backend/" + variant.stem() + (own ? "" : "." + target.processor() + target.fileSuffix())
+                                + ".json");
+        Action action = Action.of("generate code for " + name, new RunCheck(pass, verdict))
                 .takesAbout(1000);
-        return new PlannedCheck(Suite.EXPORTS, variant.fileName(), Optional.of(variant.target()), verdict, action);
+        return new PlannedCheck(Suite.EXPORTS, name, Optional.of(target), verdict, action);
     }
 
     @Override
@@ -104,7 +115,7 @@ record ExportPass(
         List<String> generated = new ArrayList<>(tested);
         Path assembly = job.scratch("exports.s");
         while (true) {
-            ExportCode code = generated.size() == all.size() ? whole : whole.only(generated, "some.bc");
+            ExportCode code = generated.size() == all.size() ? whole : whole.only(generated, "some.ll");
             Optional<ToolFailure> failure = code.generate(assembly);
             if (failure.isEmpty()) {
                 break;

@@ -1,11 +1,10 @@
 package dev.rocmbitcode.feature.test.kernels;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.RunCheck;
 import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
@@ -33,15 +32,14 @@ public final class KernelChecks {
      */
     public record KernelTest(PlannedCheck planned, Action publish) {}
 
-    public KernelChecks(Pipeline pipeline, List<TestSource> sources) {
+    public KernelChecks(Pipeline pipeline, TestTargets gpus, List<TestSource> sources) {
         this.pipeline = pipeline;
-        KernelInputs.forEachGroup(pipeline, sources, Suite.KERNELS, this::plan);
+        KernelInputs.forEachGroup(pipeline, gpus, sources, Suite.KERNELS, this::plan);
     }
 
     private void plan(KernelInputs inputs, List<TestSource> sources) {
         Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(pipeline, inputs, sources, actions::add);
-        for (KernelTarget target :
-                KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests)) {
+        for (KernelTarget target : inputs.targets(pipeline.context().toolchain())) {
             DeviceCompiles compiled = compiles.apply(target);
             for (TestFile unit : compiled.units()) {
                 KernelTest test = test(inputs, compiled.frontend(), unit, target);
@@ -87,6 +85,6 @@ public final class KernelChecks {
     }
 
     public List<KernelTest> of(TestSource source) {
-        return requireNonNull(tests.get(source));
+        return tests.getOrDefault(source, List.of());
     }
 }

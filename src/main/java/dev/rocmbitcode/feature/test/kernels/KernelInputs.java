@@ -3,10 +3,12 @@ package dev.rocmbitcode.feature.test.kernels;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestTargets;
+import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.bundle.Upstream;
-import dev.rocmbitcode.model.library.CompileOptions;
 import dev.rocmbitcode.model.library.Define;
 import dev.rocmbitcode.model.library.GpuTarget;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.SourceSet;
@@ -34,36 +36,58 @@ import java.util.stream.Stream;
  * @param owner the library that they are written for, unless they are for the whole module
  */
 public record KernelInputs(
-        List<PublishedFile> published, UpstreamBundles dependencies, Optional<Library> owner, Suite suite) {
+        List<PublishedFile> published,
+        UpstreamBundles dependencies,
+        TestTargets gpus,
+        Optional<Library> owner,
+        Language language,
+        Suite suite) {
 
-    /** Groups sources by the library that they are written for, and passes each group to {@code plan}. */
+    /** Groups sources by their language and by the library that they are written for, and passes each group to {@code plan}. */
     public static void forEachGroup(
-            Pipeline pipeline, List<TestSource> sources, Suite suite, BiConsumer<KernelInputs, List<TestSource>> plan) {
+            Pipeline pipeline,
+            TestTargets gpus,
+            List<TestSource> sources,
+            Suite suite,
+            BiConsumer<KernelInputs, List<TestSource>> plan) {
         sources.stream()
+                .filter(source -> source.language() != Language.HIP
+                        || pipeline.context().toolchain().hasHip())
                 .collect(groupingBy(
-                        source -> source.owner(pipeline.libraries()), LinkedHashMap::new, Collectors.toList()))
-                .forEach((owner, group) -> plan.accept(
+                        source -> List.of(source.owner(pipeline.libraries()).map(Library::name), source.language()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .forEach(group -> plan.accept(
                         new KernelInputs(
-                                pipeline.published(), pipeline.context().dependencies(), owner, suite),
+                                pipeline.published(),
+                                pipeline.context().dependencies(),
+                                gpus,
+                                group.get(0).owner(pipeline.libraries()),
+                                group.get(0).language(),
+                                suite),
                         group));
+    }
+
+    /** Each way in which these sources are built. */
+    public List<KernelTarget> targets(Toolchain toolchain) {
+        return KernelTarget.all(toolchain, published, gpus, this::tests);
     }
 
     /** How clang is called for some of these sources. */
     public Frontend frontend(Pipeline pipeline, List<TestSource> sources, Platform platform) {
-        return new Frontend(
-                pipeline.context(),
-                asLibrary(sources, platform.target()),
-                platform,
-                pipeline.files(),
-                new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME));
+        Frontend.Extras extras = new Frontend.Extras(List.of(), scope -> scope != Upstream.Scope.RUNTIME);
+        return Frontend.all(pipeline.context(), asLibrary(sources, platform), platform, pipeline.files(), extras)
+                .get(0);
     }
 
     public KernelLink.Settings linking(Frontend frontend, KernelTarget target) {
         return new KernelLink.Settings(
                 linkables(target),
                 owner.map(Library::name),
-                frontend.command(),
-                frontend.library().options().waveSize(target.id()),
+                frontend.command(/* linkDeviceLibraries= */ true),
+                target.id(),
+                frontend.options().waveSize(target.id()),
                 frontend.platform().abi(),
                 target.version());
     }
@@ -73,19 +97,25 @@ public record KernelInputs(
     }
 
     /** The kernels as a library of their own, so that they are compiled as any source is. */
-    private Library asLibrary(List<TestSource> sources, GpuTarget target) {
+    private Library asLibrary(List<TestSource> sources, Platform platform) {
+        GpuTarget target = platform.target();
         List<Library> libraries =
                 byPrecedence(published).map(PublishedFile::library).distinct().toList();
-        List<Library> tested = libraries.stream()
-                .filter(library -> tests(library)
-                        && library.variants().stream()
-                                .anyMatch(variant -> variant.target().covers(target)))
-                .toList();
+        // A library's defines and folders are those of the file that is tested, which may be for another target.
+        Map<Library, GpuTarget> tested = new LinkedHashMap<>();
+        gpus.files(published, target).stream()
+                .filter(file -> tests(file.library()))
+                .forEach(file -> tested.merge(
+                        file.library(),
+                        file.variant().target().covers(target)
+                                ? target
+                                : file.variant().target(),
+                        (one, other) -> one.isAny() ? other : one));
         Map<String, Define> defines = new LinkedHashMap<>();
-        tested.forEach(
-                library -> library.defines(target).forEach(define -> defines.putIfAbsent(define.name(), define)));
+        tested.forEach((library, built) ->
+                library.defines(built).forEach(define -> defines.putIfAbsent(define.name(), define)));
         List<Path> includeDirectories = libraries.stream()
-                .flatMap(library -> library.includeDirectories(target).stream())
+                .flatMap(library -> library.includeDirectories(tested.getOrDefault(library, target)).stream())
                 .toList();
         SourceSet set = new SourceSet(
                 true,
@@ -96,30 +126,27 @@ public record KernelInputs(
                 List.of(),
                 includeDirectories,
                 List.of(),
+                Optional.empty(),
                 List.of());
-        Library first = tested.get(0);
-        CompileOptions options = first.options();
+        Library first = tested.keySet().iterator().next();
         return new Library(
-                owner.map(Library::name).orElse("test") + "." + suite,
+                owner.map(Library::name).orElse("test") + "." + suite
+                        + (language == Language.HIP ? "" : "." + language.extension()),
                 List.of(),
                 set,
-                List.of(),
+                Map.of(),
                 libraries.stream()
                         .flatMap(library -> library.publicHeaders().stream())
                         .toList(),
                 libraries.stream()
                         .flatMap(library -> library.configuredHeaders().stream())
                         .toList(),
-                new CompileOptions(
-                        options.standard(),
-                        options.arguments(),
-                        options.invocations(),
-                        true,
-                        options.precompile(),
-                        options.split()),
+                first.optionsFor(language, platform).forKernels(),
+                first.consumerOptions(),
                 first.api(),
                 first.passes(),
                 first.edits(),
+                List.of(),
                 Optional.empty());
     }
 
@@ -130,8 +157,8 @@ public record KernelInputs(
     public List<Linkable> linkables(KernelTarget target) {
         Map<String, Linkable> linkables = new LinkedHashMap<>();
         byPrecedence(target.files())
-                .forEach(file -> linkables.put(file.library().name(), linkable(file, true)));
-        published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, false)));
+                .forEach(file -> linkables.put(file.library().name(), linkable(file, target.id(), true)));
+        published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, target.id(), false)));
         List<Linkable> all = new ArrayList<>(linkables.values());
         for (UpstreamBundles.Match match :
                 dependencies.only(scope -> !scope.isLinked()).matches(new Platform(target.id(), target.version()))) {
@@ -144,13 +171,14 @@ public record KernelInputs(
         return all;
     }
 
-    private static Linkable linkable(PublishedFile file, boolean fits) {
+    private static Linkable linkable(PublishedFile file, GpuTarget id, boolean fits) {
         Library library = file.library();
+        GpuTarget built = file.variant().target();
+        // Whether a file without features works with another GPU's wave size is for the test to show.
+        boolean anyWaves = !built.processor().equals(id.processor())
+                && library.edits().attributes().contains("target-features");
         return new Linkable(
-                library.name(),
-                file.file(),
-                library.options().waveSize(file.variant().target()),
-                fits);
+                library.name(), file.file(), anyWaves ? 0 : library.options().waveSize(built), fits);
     }
 
     private Stream<PublishedFile> byPrecedence(List<PublishedFile> files) {

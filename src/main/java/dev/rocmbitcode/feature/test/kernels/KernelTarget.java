@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.test.kernels;
 
+import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.GpuTarget;
@@ -10,10 +11,8 @@ import dev.rocmbitcode.pipeline.context.PublishedFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -28,35 +27,37 @@ public record KernelTarget(GpuTarget id, int version, List<PublishedFile> files,
      * same bytes.
      */
     public static List<KernelTarget> all(
-            Toolchain toolchain, List<PublishedFile> published, Predicate<Library> tested) {
+            Toolchain toolchain, List<PublishedFile> published, TestTargets gpus, Predicate<Library> tested) {
         List<PublishedFile> own =
                 published.stream().filter(file -> tested.test(file.library())).toList();
-        Set<GpuTarget> ids = new LinkedHashSet<>();
-        own.forEach(file -> ids.addAll(file.variant().targetIds()));
+
         List<KernelTarget> targets = new ArrayList<>();
-        for (GpuTarget id : ids) {
+        for (GpuTarget id : gpus.ids(own)) {
+            List<PublishedFile> all = gpus.files(published, id);
+            List<PublishedFile> its = gpus.files(own, id);
             for (int version : toolchain.codeObjectVersions()) {
-                List<PublishedFile> marked = choose(own, id, version, false);
+                List<PublishedFile> marked = choose(its, id, version, false);
                 if (!marked.isEmpty()) {
-                    targets.add(new KernelTarget(id, version, choose(published, id, version, false), false));
+                    targets.add(new KernelTarget(id, version, choose(all, id, version, false), false));
                 }
-                if (!marked.equals(choose(own, id, version, true))) {
-                    targets.add(new KernelTarget(id, version, choose(published, id, version, true), true));
+                if (!marked.equals(choose(its, id, version, true))) {
+                    targets.add(new KernelTarget(id, version, choose(all, id, version, true), true));
                 }
             }
         }
         return targets;
     }
 
-    /** The best file of each library that has one for the ID and the version. */
+    /** Of some files for an ID, the best of each library that has one for the version. */
     private static List<PublishedFile> choose(
             List<PublishedFile> published, GpuTarget id, int version, boolean unmarked) {
         Comparator<Variant> preference = Comparator.comparing(
                         (Variant variant) -> !variant.targetIds().contains(id))
+                .thenComparing(variant -> variant.target().isAny())
                 .thenComparing(variant -> (variant.version() == CodeObjectVersion.NONE) != unmarked);
         Map<String, PublishedFile> best = new LinkedHashMap<>();
         for (PublishedFile file : published) {
-            if (file.variant().target().covers(id) && serves(file.variant(), version)) {
+            if (serves(file.variant(), version)) {
                 best.merge(
                         file.library().name(),
                         file,

@@ -2,15 +2,17 @@ package dev.rocmbitcode.feature.test.kernels;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Roots;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.build.config.ModuleInfo;
-import dev.rocmbitcode.build.config.ProjectPaths;
 import dev.rocmbitcode.build.config.SourceReader;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.SelectorUtils;
@@ -21,20 +23,62 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its path below the test source directory, with forward slashes
  */
-public record TestSource(Path directory, String name) {
+public record TestSource(Path directory, String name, Language language) {
 
-    /** The sources in the folder that a parameter names, or else in the default one. */
-    public static List<TestSource> find(ModuleInfo module, String parameter, @Nullable String value, String unset) {
-        ProjectPaths paths = module.paths();
-        Optional<Path> written = paths.optional(value);
+    /** The test programs, which are HIP. {@code written} is the value of testProgramDirectory. */
+    public static List<TestSource> programs(ModuleInfo module, @Nullable String written) {
+        Path directory = folder(module, "testProgramDirectory", written)
+                .orElse(module.paths().resolve(DefaultFolders.TEST_PROGRAMS));
+        return find(module, directory, List.of(Language.HIP));
+    }
+
+    /**
+     * The test kernels. Those of a module with nothing but HIP are HIP, because its src/test/c may belong to another plugin.
+     *
+     * @param written the value of testSourceDirectory
+     * @param used the languages of the module's libraries
+     */
+    public static List<TestSource> kernels(ModuleInfo module, @Nullable String written, Set<Language> used) {
+        List<Language> languages =
+                used.equals(Set.of(Language.HIP)) ? List.of(Language.HIP) : List.of(Language.values());
+        Optional<Path> named = folder(module, "testSourceDirectory", written);
+        List<TestSource> sources = new ArrayList<>();
+        for (Language first : named.isEmpty()
+                ? languages
+                : List.of(used.contains(Language.CXX) && !used.contains(Language.HIP) ? Language.CXX : Language.HIP)) {
+            sources.addAll(find(
+                    module,
+                    named.orElse(module.paths().resolve(first.testFolder())),
+                    Stream.concat(Stream.of(first), languages.stream()).toList()));
+        }
+        return sources;
+    }
+
+    private static Optional<Path> folder(ModuleInfo module, String parameter, @Nullable String value) {
+        Optional<Path> written = module.paths().optional(value);
         if (written.isPresent() && !Files.isDirectory(written.get())) {
             throw new BuildException("The <" + parameter + ">, " + written.get()
                     + ", does not exist. Correct it, or run the phase that generates it first.");
         }
-        Path directory = written.orElseGet(() -> paths.resolve(unset));
-        return SourceReader.files(module, "the test sources", directory, List.of(), List.of()).stream()
-                .map(file -> new TestSource(directory, Roots.below(directory, file)))
-                .sorted(Comparator.comparing(TestSource::name))
+        return written;
+    }
+
+    /** Each file is in the first of the languages that has its extension. */
+    private static List<TestSource> find(ModuleInfo module, Path directory, List<Language> languages) {
+        Function<String, Optional<Language>> languageOf = name ->
+                languages.stream().filter(language -> language.isSource(name)).findFirst();
+        return SourceReader.files(
+                        module,
+                        "the test sources",
+                        directory,
+                        List.of(),
+                        List.of(),
+                        name -> languageOf.apply(name).isPresent())
+                .stream()
+                .map(file -> Roots.below(directory, file))
+                .sorted()
+                .map(name ->
+                        new TestSource(directory, name, languageOf.apply(name).orElseThrow()))
                 .toList();
     }
 

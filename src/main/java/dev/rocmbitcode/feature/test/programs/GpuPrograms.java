@@ -53,8 +53,9 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
             Linkable first = files.values().iterator().next();
             Path archive =
                     folder.resolve("lib" + first.library().replaceAll("[^\\w.]", "_") + "_" + archives.size() + ".a");
-            SortedMap<String, Path> members = new TreeMap<>();
-            files.forEach((id, file) -> members.put(id, file.bitcode()));
+            SortedMap<String, OffloadArchive.Member> members = new TreeMap<>();
+            files.forEach(
+                    (id, file) -> members.put(id, new OffloadArchive.Member(file.bitcode(), file.waveSize() == 0)));
             checks.add(OffloadArchive.action(
                     context, members, checks.hostSymbols(first), archive, "Test programs for a GPU"));
             archives.put(archive, first.library());
@@ -82,10 +83,9 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
 
     /** The targets of the one code object version that serves the most. */
     private List<KernelTarget> targets(KernelInputs inputs) {
-        List<KernelTarget> all =
-                KernelTarget.all(pipeline.context().toolchain(), pipeline.published(), inputs::tests).stream()
-                        .filter(target -> !target.unmarked())
-                        .toList();
+        List<KernelTarget> all = inputs.targets(pipeline.context().toolchain()).stream()
+                .filter(target -> !target.unmarked())
+                .toList();
         List<KernelTarget> most = all.stream()
                 .collect(groupingBy(KernelTarget::version, TreeMap::new, Collectors.toList()))
                 .values()

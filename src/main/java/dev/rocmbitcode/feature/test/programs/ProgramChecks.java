@@ -5,6 +5,7 @@ import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.RunCheck;
 import dev.rocmbitcode.feature.test.check.Suite;
+import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.cpu.CpuPrograms;
 import dev.rocmbitcode.feature.test.kernels.KernelInputs;
 import dev.rocmbitcode.feature.test.kernels.KernelTarget;
@@ -30,21 +31,23 @@ public final class ProgramChecks {
     private final Map<String, Path> hostSymbols = new HashMap<>();
     private final Map<TestSource, List<PlannedCheck>> tests = new HashMap<>();
 
-    public ProgramChecks(Pipeline pipeline, ProgramPlan plan) {
+    public ProgramChecks(Pipeline pipeline, TestTargets gpus, ProgramPlan plan) {
         this.context = pipeline.context();
         this.plan = plan;
         pipeline.libraries()
                 .forEach(library ->
                         hostSymbols.put(library.name(), pipeline.hostSymbols().of(library)));
-        if (plan.sources().isEmpty()) {
+        if (plan.sources().isEmpty() || !context.toolchain().hasHip()) {
             return;
         }
         if (plan.onGpu()) {
-            KernelInputs.forEachGroup(pipeline, plan.sources(), Suite.PROGRAMS, new GpuPrograms(pipeline, this)::plan);
+            KernelInputs.forEachGroup(
+                    pipeline, gpus, plan.sources(), Suite.PROGRAMS, new GpuPrograms(pipeline, this)::plan);
         } else {
             CpuPrograms cpu = new CpuPrograms(pipeline, actions::add);
             KernelInputs.forEachGroup(
                     pipeline,
+                    gpus,
                     plan.sources(),
                     Suite.PROGRAMS,
                     (inputs, sources) -> cpu.plan(inputs, sources).forEach(program -> addOnCpu(inputs, program)));

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -151,6 +152,12 @@ public final class Pruning {
 
     /** Writes what is left, without the module flags that it does not need. */
     public void write(Path target) throws IOException {
+        Set<String> left = left().keySet();
+        write(target, flag -> !flag.isNeedlessFor(left));
+    }
+
+    /** Writes what is left, with the module flags that pass a test. */
+    public void write(Path target, Predicate<ModuleFlag> kept) throws IOException {
         Map<String, String> spellings = spellings();
         try (ModuleWriter out = new ModuleWriter(module, target)) {
             ModuleWriter.Origin source = out.from(module, new ModuleWriter.Naming() {
@@ -177,11 +184,8 @@ public final class Pruning {
                     write(global, source);
                 }
             }
-            Set<String> left = left().keySet();
-            List<Integer> flags = module.flags().stream()
-                    .filter(flag -> !flag.isNeedlessFor(left))
-                    .map(ModuleFlag::node)
-                    .toList();
+            List<Integer> flags =
+                    module.flags().stream().filter(kept).map(ModuleFlag::node).toList();
             for (String name : module.namedMetadata().keySet()) {
                 out.namedMetadata(name, source.nodes(name.equals(ModuleFlag.LIST) ? flags : module.nodesOf(name)));
             }

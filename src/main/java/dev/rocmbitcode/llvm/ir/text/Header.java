@@ -53,6 +53,13 @@ public record Header(
         return without(VISIBILITY::contains).relinked(linkage, "");
     }
 
+    /** A definition with some linkage and, if one is given, another visibility. */
+    public Header marked(Linkage linkage, Optional<String> visibility) {
+        return visibility
+                .map(word -> without(VISIBILITY::contains).relinked(linkage, word.equals("default") ? "" : word + " "))
+                .orElseGet(() -> linked(linkage));
+    }
+
     private Header relinked(Linkage linkage, String visibility) {
         return without(global.linkage().keyword())
                 .prefixed((linkage == Linkage.EXTERNAL ? "" : linkage.keyword() + " ") + visibility);

@@ -66,6 +66,12 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
             }
             forced.addAll(invocation.values("-include"));
             forced.addAll(invocation.values("-imacros"));
+            if (invocation.has("-finclude-default-header")) {
+                forced.add(
+                        invocation.has("-fdeclare-opencl-builtins")
+                                ? CommandLine.OPENCL_TYPES
+                                : CommandLine.OPENCL_FUNCTIONS);
+            }
             macros.addAll(invocation.values("-D"));
             embedFolders.addAll(folders(invocation, "--embed-dir", project));
             trusted.addAll(builtInFolders(invocation));
@@ -74,7 +80,8 @@ public record ArgumentInputs(List<Path> files, CommandLine commandLine, Optional
                 SearchPath.ROCM_FOLDERS.forEach(name -> trusted.add(folder.resolve(name)));
             }
         }
-        files.removeIf(file -> file.startsWith(toolchain.deviceLibraries()));
+        Optional.ofNullable(toolchain.deviceLibraries())
+                .ifPresent(folder -> files.removeIf(file -> file.startsWith(folder)));
         return new ArgumentInputs(
                 List.copyOf(files),
                 new CommandLine(project, List.copyOf(forced), macros, List.copyOf(embedFolders), List.copyOf(trusted)),

@@ -2,62 +2,132 @@ package dev.rocmbitcode.pipeline.clang.driver;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Shell;
+import dev.rocmbitcode.llvm.toolchain.HipArgument;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
+import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Invocation;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Platform;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The arguments that compile a source to one platform's bitcode, and the check that the user's do not override them.
  */
-public record DeviceCompile(Toolchain toolchain, Platform platform, String standard, boolean linkDeviceLibraries) {
+public record DeviceCompile(Toolchain toolchain, Platform platform, Language language, String standard) {
     /**
      * A placeholder -I folder given to the driver, to show where the configured include directories fall in the order.
      */
     public static final String INCLUDE_DIRECTORIES = "<includeDirectories>";
 
-    private static final String SOURCE = "<compilerArguments> or $CXXFLAGS";
+    /** The text of the error for a macro that would fix the wave size in a file for all GPUs. */
+    public static final String FIXED_WAVES = "amdgcn has no wave size";
+
     private static final Pattern OTHER_OUTPUT = Pattern.compile("-E|-S|-Eonly|-emit-(obj|llvm|pch)|-fsyntax-only");
     private static final Pattern NEEDS_RUNTIME = Pattern.compile("-fsanitize|-fprofile-instrument|-coverage-data-file");
 
     /** The arguments that select the kind of output: device bitcode for this platform. */
-    public List<String> mode() {
-        List<String> words =
-                new ArrayList<>(List.of("-x", "hip", "--cuda-device-only", "--offload-arch=" + platform.target()));
-        words.addAll(List.of("-mcode-object-version=" + platform.abi(), "-emit-llvm", "--no-gpu-bundle-output", "-c"));
-        if (!linkDeviceLibraries) {
+    public List<String> mode(boolean linkDeviceLibraries) {
+        List<String> words = new ArrayList<>(List.of("-x", language.forClang()));
+        GpuTarget target = platform.target();
+        String version = "-mcode-object-version=" + platform.abi();
+        if (language == Language.HIP) {
+            words.addAll(List.of(
+                    "--cuda-device-only",
+                    "--offload-arch=" + target,
+                    version,
+                    "-emit-llvm",
+                    "--no-gpu-bundle-output",
+                    "-c"));
+        } else {
+            words.addAll(List.of("--target=amdgcn-amd-amdhsa", "-emit-llvm", "-c"));
+            words.addAll(target.isAny() ? forAnyGpu() : List.of("-mcpu=" + target, version));
+        }
+        if (!linkDeviceLibraries || target.isAny() || toolchain.deviceLibraries() == null) {
             words.add("-nogpulib");
         }
         return words;
     }
 
+    /** Clang would define the wave size's macros as 64, or from LLVM 22 on not at all. Each use is made an error instead. */
+    private static List<String> forAnyGpu() {
+        List<String> words =
+                new ArrayList<>(List.of("-Xclang", "-mcode-object-version=none", "-Wno-builtin-macro-redefined"));
+        for (String macro : List.of("__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__")) {
+            words.addAll(
+                    List.of("-U" + macro, "-D" + macro + "=_Pragma(\"GCC error \\\"" + FIXED_WAVES + "\\\"\") 64"));
+        }
+        return words;
+    }
+
+    /** The arguments that point clang at the toolchain's HIP or at its device libraries, as far as this compile uses them. */
+    public List<HipArgument> locations(boolean linkDeviceLibraries) {
+        Path folder = toolchain.deviceLibraries();
+        if (language == Language.HIP) {
+            return toolchain.hipArguments();
+        } else if (!linkDeviceLibraries || folder == null) {
+            return List.of();
+        } else if (!platform.target().isAny()) {
+            return List.of(new HipArgument("--rocm-device-lib-path=", folder));
+        }
+        // The driver would also link the control constants, and so needs a processor.
+        List<HipArgument> arguments = new ArrayList<>();
+        for (String name : language == Language.OPENCL ? List.of("opencl", "ocml", "ockl") : List.of("ocml", "ockl")) {
+            Stream.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang")
+                    .forEach(word -> arguments.add(new HipArgument(word, null)));
+            arguments.add(new HipArgument("", folder.resolve(name + ".bc")));
+        }
+        return arguments;
+    }
+
     /** The arguments that decide what a source means, for the device and the host alike. */
-    public static List<String> language(String standard) {
-        // Without -fgpu-rdc, clang drops every device function that no kernel calls.
-        return List.of("-fgpu-rdc", "-std=" + standard);
+    public List<String> dialect() {
+        if (language == Language.HIP) {
+            // Without -fgpu-rdc, clang drops every device function that no kernel calls.
+            return List.of("-fgpu-rdc", "-std=" + standard);
+        }
+        // Some compilers would search the host's headers, and older ones would move calls that lanes must make
+        // together.
+        List<String> words = new ArrayList<>(List.of("-nostdlibinc", "-Xclang", "-fconvergent-functions"));
+        if (language == Language.CXX) {
+            // With exceptions, a destructor would make the library need a C++ runtime, which no GPU has.
+            words.addAll(List.of("-std=" + standard, "-fno-exceptions"));
+        }
+        return words;
+    }
+
+    private String source() {
+        return "<compilerArguments>"
+                + (language.isCxx() ? " or $CXXFLAGS" : language == Language.C ? " or $CFLAGS" : "");
     }
 
     /** Asks the driver about the user's arguments, and refuses those that a library could not honour. */
-    public Arguments read(Driver driver, List<String> theirs) throws IOException {
-        List<String> ours = mode();
-        toolchain.hipArguments().forEach(argument -> ours.add(argument.toString()));
-        ours.addAll(language(standard));
+    public Arguments read(Driver driver, List<String> theirs, boolean linkDeviceLibraries) throws IOException {
+        if (language == Language.HIP && platform.target().isAny()) {
+            throw new BuildException(
+                    "HIP cannot be built for the target amdgcn, as its headers fix the wave size and the processor. Name processors in"
+                            + " <gpuTargets>, or set <language> to c, c++ or opencl.");
+        }
+        List<String> ours = mode(linkDeviceLibraries);
+        locations(linkDeviceLibraries).forEach(argument -> ours.add(argument.toString()));
+        ours.addAll(dialect());
         ours.add("-I" + INCLUDE_DIRECTORIES);
-        Arguments arguments = Arguments.read(driver, ours, theirs, SOURCE);
+        Arguments arguments = Arguments.read(driver, ours, theirs, source());
         change(arguments).ifPresent(what -> {
-            throw new BuildException("An argument from " + SOURCE + " would change what is built without the plugin's"
+            throw new BuildException("An argument from " + source() + " would change what is built without the plugin's"
                     + " knowledge: " + what + ". Remove it, and use <gpuTargets> and <codeObjectVersions> to choose"
                     + " what is built. The arguments are " + Shell.join(theirs));
         });
         List<Invocation.Option> instrumenting =
                 arguments.plan().invocations().get(0).named(NEEDS_RUNTIME);
         if (!instrumenting.isEmpty()) {
-            throw new BuildException(instrumenting.get(0) + " (from " + SOURCE + ") would instrument the code for "
+            throw new BuildException(instrumenting.get(0) + " (from " + source() + ") would instrument the code for "
                     + platform.target() + ", which then needs a runtime that a bitcode library cannot bring. Remove"
                     + " it, or put -Xarch_host before it to keep it for the host library.");
         }
@@ -71,12 +141,16 @@ public record DeviceCompile(Toolchain toolchain, Platform platform, String stand
         }
         Invocation invocation = plan.invocations().get(0);
         String processor = platform.target().processor();
-        if (!invocation.has("-fcuda-is-device") || !invocation.last("-x").equals("hip")) {
-            return Optional.of("the sources would not be compiled as HIP device code");
+        boolean hip = language == Language.HIP;
+        if (!invocation.last("-x").equals(language.forClang())
+                || !(hip
+                        ? invocation.has("-fcuda-is-device")
+                        : invocation.last("-triple").matches("amdg.*-amdhsa.*"))) {
+            return Optional.of("the sources would not be compiled as " + (hip ? "HIP" : language) + " device code");
         } else if (invocation.has("-target-cpu")
                 && !invocation.last("-target-cpu").equals(processor)) {
             return Optional.of("the processor would be " + invocation.last("-target-cpu") + ", not " + processor);
-        } else if (!invocation.has("-fgpu-rdc")) {
+        } else if (hip && !invocation.has("-fgpu-rdc")) {
             return Optional.of("the code would not be relocatable, and would lose what no kernel calls");
         } else if (!invocation.has("-emit-llvm-bc")
                 || !invocation.named(OTHER_OUTPUT).isEmpty()) {

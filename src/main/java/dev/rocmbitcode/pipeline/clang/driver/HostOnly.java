@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline.clang.driver;
 
+import dev.rocmbitcode.model.library.Language;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,17 +17,19 @@ public final class HostOnly {
 
     private static final Pattern PASSES_ON = Pattern.compile("-X[-\\w:+]+|-mllvm");
 
+    private final Language language;
     private final List<String> processors;
     private final List<String> leftOut = new ArrayList<>();
 
     /** Takes the GPU processors that the library is built for. */
-    public HostOnly(List<String> processors) {
+    public HostOnly(Language language, List<String> processors) {
+        this.language = language;
         this.processors = processors;
     }
 
     /**
      * Puts {@code -Xarch_host} before each hardening flag. Such flags, and those for another of the library's GPUs, are
-     * unused in a compile for one GPU, so they are also wrapped to suppress the unused-argument warning.
+     * unused in a compile for one GPU, so they are also wrapped to suppress the unused-argument warning. Languages other than HIP have no host side, so there the flags are dropped.
      *
      * @param inherited whether the arguments come from the environment, and so were not chosen with a GPU in mind
      */
@@ -36,8 +39,12 @@ public final class HostOnly {
             String word = rest.next();
             if (PASSES_ON.matcher(word).matches() && rest.hasNext()) {
                 String side = word.replaceFirst("^-Xarch_([^:]*).*", "$1");
-                boolean known = side.equals("host") || processors.contains(side);
-                confined.addAll(known ? mayBeUnused(word, rest.next()) : List.of(word, rest.next()));
+                boolean known = side.equals("host") || (language == Language.HIP && processors.contains(side));
+                boolean always = side.equals("device") && language != Language.HIP;
+                confined.addAll(
+                        always
+                                ? List.of(rest.next())
+                                : known ? mayBeUnused(word, rest.next()) : List.of(word, rest.next()));
             } else if (HARDENING.matcher(word).matches()
                     || (inherited && ASSERTIONS.matcher(word).matches())) {
                 leftOut.add(word);
@@ -49,8 +56,10 @@ public final class HostOnly {
         return confined;
     }
 
-    private static List<String> mayBeUnused(String side, String argument) {
-        return List.of("--start-no-unused-arguments", side, argument, "--end-no-unused-arguments");
+    private List<String> mayBeUnused(String side, String argument) {
+        return language != Language.HIP
+                ? List.of()
+                : List.of("--start-no-unused-arguments", side, argument, "--end-no-unused-arguments");
     }
 
     /** The flags that {@link #confine} has kept out of device compiles so far. */

@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 /**
  * Finds constructs in a header that may behave differently once it is precompiled. Clang does not store all of its
  * state, such as pushed macros and visibility, and the header is reached through another chain of includes than in a
- * plain compile. So only the directives and pragmas listed here count as safe.
+ * plain compile. So only the directives and pragmas listed here count as safe. Clang does store which OpenCL extensions are on.
  */
 public final class PrecompileHazards {
 
     private static final String SAFE_PRAGMA =
-            "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning)|message|pack"
-                    + "|(?:end)?region|mark|(?:GCC|clang)\\s+(?:diagnostic|system_header))\\b";
+            "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning|error)|message|pack"
+                    + "|(?:end)?region|mark|OPENCL\\s+EXTENSION|(?:GCC|clang)\\s+(?:diagnostic|system_header))\\b";
     private static final Pattern UNSAFE = Pattern.compile(
             "^#\\s*pragma\\b(?!" + SAFE_PRAGMA + ")"
                     + "|\\b_Pragma\\b(?!\\s*\\(\\s*\"" + SAFE_PRAGMA + ")"

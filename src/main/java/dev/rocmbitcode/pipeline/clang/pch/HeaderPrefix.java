@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline.clang.pch;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.clang.headers.CommandLine;
 import dev.rocmbitcode.pipeline.clang.headers.Include;
 import dev.rocmbitcode.pipeline.clang.headers.IncludeScan;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 
 /**
  * The leading includes that one translation unit gets from a precompiled header. An empty prefix still stands for
- * clang's HIP runtime wrapper, which every HIP unit includes.
+ * the header that clang adds to every unit of HIP or OpenCL.
  */
 public final class HeaderPrefix {
     private static final Pattern CHANGES_ASSERT = Pattern.compile("#\\s*(define|undef)\\s+(NDEBUG|assert)\\b");
@@ -40,13 +41,13 @@ public final class HeaderPrefix {
         this.files = files;
     }
 
-    /** The text of a header that includes HIP's runtime header, and the other system headers that a file starts with. */
-    public static String systemTextWithHip(
-            Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+    /** The text of a header that includes the system headers that a file starts with, and for HIP its runtime header. */
+    public static String systemText(
+            Language language, Path file, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
         String text = text(LeadingIncludeFinder.of(file, searchPath, commandLine, files).stream()
                 .takeWhile(leading -> leading.kind() != LeadingInclude.Kind.PROJECT));
         String hip = "#include <hip/hip_runtime.h>\n";
-        return text.contains(hip) ? text : hip + text;
+        return language != Language.HIP || text.contains(hip) ? text : hip + text;
     }
 
     int length() {

@@ -37,7 +37,7 @@ public record Precompile(
         // No timestamps: the engine compares content, and clang would otherwise reject the file after a mere touch.
         Command command = frontend.command()
                 .args("-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp")
-                .args(Frontend.unitId(header.name()));
+                .args(frontend.idArguments(header.name()));
         if (header.below().isPresent()) {
             command = command.args("-Xclang", "-include-pch", "-Xclang")
                     .input(header.below().get().precompiled());

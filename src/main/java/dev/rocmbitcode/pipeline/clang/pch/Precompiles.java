@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.Action;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Plans the precompiled headers of one library and platform, each once. */
+/** Plans the precompiled headers of one front end, each once. */
 public final class Precompiles {
     private final Context context;
     private final Frontend frontend;
@@ -34,22 +35,32 @@ public final class Precompiles {
     /** The precompiled headers planned for each source that would compile faster with some. */
     public Map<Path, SharedHeaders> forSources() {
         // A launcher cannot cache a compile that uses a precompiled header.
-        boolean allowed = frontend.library().options().precompile()
+        boolean allowed = frontend.options().precompile()
                 && context.launcher().isEmpty()
                 && frontend.inputs().doubt().isEmpty()
                 && Frontend.canHide(context.roots().project());
         Map<Path, SharedHeaders> shared = new HashMap<>();
         if (allowed) {
-            PrefixChoice.of(frontend.sources().values(), frontend.expectedSearchPath(), frontend.commandLine(), files)
+            PrefixChoice.of(
+                            frontend.options().language(),
+                            frontend.sources().values(),
+                            frontend.expectedSearchPath(),
+                            frontend.commandLine(),
+                            files)
                     .forEach((source, prefixes) -> shared.put(source, new SharedHeaders(layers(prefixes), prefixes)));
         }
         return shared;
     }
 
-    /** A precompiled header of HIP's runtime header and the other system headers that a file starts with. */
+    /** A precompiled header of the system headers that a file starts with. */
     public PrecompiledHeader systemHeadersOf(Path file) {
         return layer(
-                HeaderPrefix.systemTextWithHip(file, frontend.expectedSearchPath(), frontend.commandLine(), files),
+                HeaderPrefix.systemText(
+                        frontend.options().language(),
+                        file,
+                        frontend.expectedSearchPath(),
+                        frontend.commandLine(),
+                        files),
                 Optional.empty(),
                 true);
     }
@@ -66,7 +77,7 @@ public final class Precompiles {
 
     private PrecompiledHeader layer(String includes, Optional<PrecompiledHeader> below, boolean system) {
         return planned.computeIfAbsent((below.isEmpty() ? "" : below.get().name()) + "\n" + includes, key -> {
-            String name = "prefix-" + Sha256.of(List.of(key)).substring(0, 12);
+            String name = "prefix-" + Sha256.of(List.of(key + frontend.group())).substring(0, 12);
             PrecompiledHeader header = new PrecompiledHeader(
                     name,
                     context.layout().object(frontend.library(), frontend.platform(), "pch/" + name + ".h"),
@@ -83,12 +94,12 @@ public final class Precompiles {
         });
     }
 
-    private static String shown(String includes) {
+    private String shown(String includes) {
         List<String> names = includes.lines()
                 .map(line -> line.substring(line.indexOf('<') + 1, line.length() - 1))
                 .toList();
         return names.isEmpty()
-                ? "HIP's built-in headers"
+                ? (frontend.options().language() == Language.HIP ? "HIP's" : "the") + " built-in headers"
                 : names.get(0) + (names.size() > 1 ? " +" + (names.size() - 1) : "");
     }
 

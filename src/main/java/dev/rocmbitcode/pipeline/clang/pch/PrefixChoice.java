@@ -2,6 +2,7 @@ package dev.rocmbitcode.pipeline.clang.pch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.clang.headers.CommandLine;
 import dev.rocmbitcode.pipeline.clang.headers.SearchPath;
 import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
@@ -20,7 +21,7 @@ import java.util.TreeSet;
  * makes the same choice.
  */
 public final class PrefixChoice {
-    /** About how long clang's HIP runtime wrapper, which every unit includes, takes to parse, in milliseconds. */
+    /** About how long HIP's runtime wrapper, or the header of all OpenCL's functions, takes to parse, in milliseconds. */
     private static final int BUILT_IN_COST = 450;
 
     /** Two units compile side by side in less time than it takes to precompile for them. */
@@ -35,7 +36,11 @@ public final class PrefixChoice {
 
     /** For each unit that gains from one, its layers: ever longer prefixes, each precompiled on top of the last. */
     public static Map<Path, List<HeaderPrefix>> of(
-            Collection<Path> units, SearchPath searchPath, CommandLine commandLine, SourceFiles files) {
+            Language language,
+            Collection<Path> units,
+            SearchPath searchPath,
+            CommandLine commandLine,
+            SourceFiles files) {
         if (units.size() < FEWEST_UNITS) {
             return Map.of();
         }
@@ -43,7 +48,8 @@ public final class PrefixChoice {
         for (Path unit : units) {
             choice.leadingIncludes.put(unit, LeadingIncludeFinder.of(unit, searchPath, commandLine, files));
         }
-        choice.choose(List.copyOf(units), 0, BUILT_IN_COST);
+        boolean builtIn = language == Language.HIP || commandLine.forced().contains(CommandLine.OPENCL_FUNCTIONS);
+        choice.choose(List.copyOf(units), 0, builtIn ? BUILT_IN_COST : 0);
         Map<Path, List<HeaderPrefix>> prefixes = new HashMap<>();
         choice.layerEnds.forEach((unit, ends) -> {
             List<HeaderPrefix> layers = new ArrayList<>();

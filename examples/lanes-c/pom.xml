@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.rocmbitcode.examples</groupId>
+  <artifactId>lanes</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+  <packaging>rocm-bitcode</packaging>
+
+  <description>Sums and scans across a wave, in C, as one file for all AMD GPUs. It builds without ROCm.</description>
+
+  <properties>
+    <!-- A property, so that -Drocm.gpuTargets overrides it. -->
+    <rocm.gpuTargets>amdgcn</rocm.gpuTargets>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.rocmbitcode</groupId>
+        <artifactId>rocm-bitcode-maven-plugin</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <extensions>true</extensions>
+        <configuration>
+          <language>c</language>
+          <exportHeaders>lanes.h</exportHeaders>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,1 @@
+float quick_log(float x) { return __builtin_logf(x); }

@@ -1,0 +1,1 @@
+float quick_native_log(float x) { return __builtin_logf(x); }
