@@ -13,7 +13,7 @@ record CMakeCheckout(Setup setup, Workload workload, Path project, Optional<Ccac
     static CMakeCheckout create(Setup setup, Workload workload, Path project, Optional<Ccache> ccache)
             throws IOException {
         workload.writeTo(project);
-        Template lists = Template.load("CMakeLists.txt.in")
+        Template lists = Template.load(workload.recipe().cmakeTemplate())
                 .with("NAME", workload.name())
                 .with("TARGETS", String.join(" ", workload.targets()))
                 .with("VERSIONS", String.join(" ", workload.versions()))

@@ -9,6 +9,7 @@ enum Case {
     COLD_SINGLE("cold, one source, one variant"),
     COLD_LARGE("large library, cold, one target"),
     COLD_LARGE_TWO("large library, cold, 2 targets"),
+    COLD_OPENCL("cold, 404 OpenCL sources, one file for all GPUs"),
     LONGEST_PATH("large library, cold, one target: longest path of steps"),
     /** Needs the large library as it was built cold, so it comes before the cases that edit it. */
     SPLIT("large library, split against unsplit optimization"),

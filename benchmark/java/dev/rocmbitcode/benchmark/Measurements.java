@@ -32,6 +32,11 @@ final class Measurements {
             case COLD_LARGE -> List.of(Row.fasterBy(1.4, title, large().cold()));
             case COLD_LARGE_TWO ->
                 List.of(Row.fasterBy(1.2, title, largeForTwoTargets().cold()));
+            case COLD_OPENCL ->
+                List.of(Row.fasterBy(
+                        2.5,
+                        title,
+                        built(workloads.openCl(), options.sidesWithoutCcache()).cold()));
             case LONGEST_PATH -> List.of(Row.fasterBy(2.5, title, new LongestPath(large()).timings()));
             case SPLIT -> List.of(new SplitComparison(setup, large()).row(title));
             case EDIT_LARGE -> List.of(Row.fasterBy(3, title, largeEdits.byCommand(large())));

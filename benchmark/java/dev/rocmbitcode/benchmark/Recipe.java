@@ -3,7 +3,22 @@ package dev.rocmbitcode.benchmark;
 import java.util.List;
 
 /** One way to turn sources into a library, as the plugin's configuration and as the flags of the CMake build. */
-record Recipe(String configuration, String compileFlags, String optFlags) {
+record Recipe(String configuration, String compileFlags, String optFlags, String cmakeTemplate) {
+    Recipe(String configuration, String compileFlags, String optFlags) {
+        this(configuration, compileFlags, optFlags, "CMakeLists.txt.in");
+    }
+
+    /** As AMD's device libraries are built: OpenCL with the header of all its functions, optimized for each unit and only stripped after the link. */
+    static Recipe deviceLibrary() {
+        List<String> flags = List.of("-cl-std=CL2.0", "-cl-no-stdinc", "-Xclang", "-finclude-default-header");
+        return new Recipe(
+                "<language>opencl</language><deviceLibraries>external</deviceLibraries><exportLinkage>linkonce_odr</exportLinkage>"
+                        + "<compilerArguments><arg>" + String.join("</arg><arg>", flags) + "</arg></compilerArguments>",
+                String.join(" ", flags),
+                "-passes=strip",
+                "opencl/CMakeLists.txt.in");
+    }
+
     /** Optimizes each unit, links, keeps the symbols that match a glob and optimizes again. */
     static Recipe exporting(String glob) {
         return new Recipe(

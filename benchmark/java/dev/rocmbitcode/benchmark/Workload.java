@@ -24,8 +24,9 @@ record Workload(String name, Map<String, String> files, List<String> targets, Li
     /** The file names of the libraries, which are the same on every side. */
     List<String> libraries() {
         return targets.stream()
-                .flatMap(target ->
-                        versions.stream().map(version -> "lib" + name + "_" + target + "_co" + version + ".bc"))
+                .flatMap(target -> versions.stream()
+                        .map(version ->
+                                "lib" + name + "_" + target + (version.equals("none") ? "" : "_co" + version) + ".bc"))
                 .toList();
     }
 

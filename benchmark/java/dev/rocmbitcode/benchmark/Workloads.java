@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Generates the projects to build. */
-record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
+record Workloads(int smallUnits, int tinyUnits, int bulkFunctions, int openClUnits) {
     private static final List<String> ONE_TARGET = List.of("gfx90a");
     private static final List<String> TWO_TARGETS = List.of("gfx90a", "gfx1030");
     private static final List<String> ONE_VERSION = List.of("5");
@@ -19,7 +19,7 @@ record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
     private static final List<String> SMALL_KINDS = List.of("scan", "activation", "sort", "norm", "random", "moments");
 
     static Workloads fullSize() {
-        return new Workloads(24, 1000, 2800);
+        return new Workloads(24, 1000, 2800, 404);
     }
 
     Workload matrix() {
@@ -74,6 +74,22 @@ record Workloads(int smallUnits, int tinyUnits, int bulkFunctions) {
             files.put(SOURCES + "tiny" + unit + ".hip", tiny.with("UNIT", unit).text());
         }
         return new Workload(name, files, ONE_TARGET, ONE_VERSION, Recipe.exporting("tiny_*"));
+    }
+
+    /** In the shape of ocml: one small function in each source, most of which call another, and a shared header without an include guard. */
+    Workload openCl() {
+        Map<String, String> files = new TreeMap<>(Map.of(
+                "src/main/opencl/support.h", Template.source("opencl/support.h").text()));
+        for (int unit = 0; unit < openClUnits; unit++) {
+            files.put(
+                    "src/main/opencl/series" + unit + ".cl",
+                    Template.source("opencl/series.cl")
+                            .with("UNIT", unit)
+                            .with("FIRST", unit - unit % 4)
+                            .with("TYPE", unit / 4 % 2 == 0 ? "float" : "double")
+                            .text());
+        }
+        return new Workload("series", files, List.of("amdgcn"), List.of("none"), Recipe.deviceLibrary());
     }
 
     Workload bulk() {
