@@ -3,17 +3,20 @@ package dev.rocmbitcode.build;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Processes;
 import dev.rocmbitcode.build.config.Notices;
+import dev.rocmbitcode.engine.cache.LocalStore;
 import dev.rocmbitcode.llvm.toolchain.CompilerHints;
 import dev.rocmbitcode.llvm.toolchain.Discovered;
 import dev.rocmbitcode.llvm.toolchain.Discovery;
 import dev.rocmbitcode.llvm.toolchain.LocalGpus;
 import dev.rocmbitcode.llvm.toolchain.TargetFeatures;
+import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.llvm.toolchain.ToolchainRequest;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.Variant;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +48,20 @@ public record BuildEnvironment(
             warnOfSurprises(discovered);
             return discovered.toolchain();
         }
+    }
+
+    /**
+     * The time to count as the build's start if its toolchain lies in the cache, so that unpacking does not look like an edit during the build. The
+     * cache's folders are made now for the same reason. No input may have been read yet.
+     */
+    Optional<Instant> startAfterUnpacking(Toolchain toolchain) throws IOException {
+        if (!supply.store().holds(toolchain.path(Tool.CLANG))) {
+            return Optional.empty();
+        }
+        // Where that fails, the cache says so when it is used.
+        cache.ifPresent(folder -> List.of(folder.resolve(LocalStore.FOLDER), discoveryCaches.get(0))
+                .forEach(each -> each.toFile().mkdirs()));
+        return Optional.of(Instant.now());
     }
 
     /** Searches for the toolchain and probes it again, ignoring any cached result. */

@@ -8,7 +8,6 @@ import dev.rocmbitcode.build.config.LibraryConfig;
 import dev.rocmbitcode.build.config.LibraryReader;
 import dev.rocmbitcode.build.config.ModuleInfo;
 import dev.rocmbitcode.build.config.Notices;
-import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Library;
@@ -30,10 +29,7 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
     /** Plans the build. Gives empty if no library has a GPU target and the request allows skipping them. */
     public Optional<Build> plan() throws IOException {
         Toolchain toolchain = environment.toolchain();
-        // A toolchain that has just been unpacked must not count as edited during the build. No input has been read
-        // yet.
-        Instant start =
-                environment.supply().store().holds(toolchain.path(Tool.CLANG)) ? Instant.now() : request.start();
+        Instant start = environment.startAfterUnpacking(toolchain).orElse(request.start());
         List<Library> libraries = readLibraries(toolchain);
         if (libraries.isEmpty()) {
             return Optional.empty();

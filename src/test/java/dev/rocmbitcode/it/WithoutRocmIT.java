@@ -21,7 +21,7 @@ class WithoutRocmIT {
     Path temporary;
 
     @Test
-    void aLibraryInCFetchesItsLlvmUnlessItMayBeSkippedOrMavenIsOffline() throws IOException {
+    void aLibraryInCFetchesItsLlvmOnceUnlessItMayBeSkipped() throws IOException {
         Maven maven = new Maven(temporary).withoutCompilers();
         Built lanes = new Built(maven.copyOf("examples/lanes-c"), Llvm.V22);
 
@@ -77,7 +77,11 @@ class WithoutRocmIT {
                 .doesNotContain("] compile ", "] optimize ");
 
         Programs.run(temporary, "rm", "-r", "second/cache/v1", "second/sum/target");
-        bare.run(copy.directory(), pinned, "test");
+
+        assertThat(bare.run(copy.directory(), pinned, "test")).doesNotContain("changed during");
+        assertThat(llvm.run(temporary, "llvm-readelf", "--dynamic", copy.output("host/libsum.so")))
+                .contains("libamdhip64", llvm.root() + "/lib]")
+                .doesNotContain(second.toString());
         assertThat(copy.output("lib/libsum_gfx90a.bc")).hasSameBinaryContentAs(original.output("lib/libsum_gfx90a.bc"));
         assertThat(copy.output("manifest.json")).hasSameBinaryContentAs(original.output("manifest.json"));
         assertThat(copy.output("programs/gfx90a_co5/check_hip.log")).content().contains("[  PASSED  ] 1 test");
@@ -107,6 +111,9 @@ class WithoutRocmIT {
                   EXPECT_EQ(*out, 42);
                 }
                 """);
+        Files.writeString(
+                Files.createDirectories(folder.resolve("src/main/host")).resolve("host.cpp"),
+                "int host() { return 1; }");
         return new Built(folder, llvm);
     }
 }

@@ -71,7 +71,7 @@ public final class Maven {
    for path in "$0" /opt/rocm* /usr/include /usr/local/include /usr/lib/gcc /usr/lib/llvm-* /usr/lib/clang /usr/lib/*/amdgcn; do
      if [ -d "$path" ]; then mount -t tmpfs none "$path"; fi
    done
-   for path in /usr/bin/ld* /usr/bin/as /usr/lib/*/libLLVM* /usr/lib/*/libclang* /usr/lib/*/libamdhip64* /usr/lib/*/*crt*.o /usr/lib/*/libc.so /usr/lib/*/libgtest*.a; do
+   for path in /usr/bin/ld /usr/bin/ld.gold /usr/bin/as /usr/lib/*/libLLVM* /usr/lib/*/libclang* /usr/lib/*/libamdhip64* /usr/lib/*/*crt*.o /usr/lib/*/libc.so /usr/lib/*/libgtest*.a; do
      if [ -f "$path" ]; then mount --bind /dev/null "$path"; fi
    done
    exec "$@"

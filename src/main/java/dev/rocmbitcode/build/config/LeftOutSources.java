@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files that no library compiles because they are in another language, to explain a build that lacks code. */
 public record LeftOutSources(ProjectPaths paths, List<Library> libraries) {
@@ -33,12 +34,10 @@ public record LeftOutSources(ProjectPaths paths, List<Library> libraries) {
             List<String> names = Stream.concat(folders.stream(), Stream.of(usual))
                     .distinct()
                     .flatMap(folder -> Globs.scan(folder, List.of("**"), List.of()).stream()
-                            // Elsewhere than in its usual folder, a C++ file is one that the user's globs have left
-                            // out.
-                            .filter(name -> language.isSource(name) && (folder.equals(usual) || !language.isCxx()))
+                            .filter(name -> language == likeliest(folder, name))
                             .map(folder::resolve))
-                    .filter(file -> !taken.contains(file)
-                            && libraries.stream().noneMatch(library -> compiles(library, language, file)))
+                    .filter(file ->
+                            !taken.contains(file) && libraries.stream().noneMatch(library -> compiles(library, file)))
                     .map(file ->
                             file.startsWith(paths.project()) ? Roots.below(paths.project(), file) : file.toString())
                     .distinct()
@@ -54,11 +53,22 @@ public record LeftOutSources(ProjectPaths paths, List<Library> libraries) {
         return hint.toString();
     }
 
+    /** The language of a file by its extension. A C++ file counts as HIP only in HIP's folder. */
+    private @Nullable Language likeliest(Path folder, String name) {
+        if (Language.CXX.isSource(name) && !folder.endsWith(Language.HIP.sourceFolder())) {
+            return Language.CXX;
+        }
+        return Stream.of(Language.values())
+                .filter(language -> language.isSource(name))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** Whether a library takes such files from that folder, so that the user's own globs have left this one out. */
-    private static boolean compiles(Library library, Language language, Path file) {
+    private static boolean compiles(Library library, Path file) {
         return library.sources()
                 .all()
                 .anyMatch(set -> file.startsWith(set.directory())
-                        && set.options().orElse(library.options()).language() == language);
+                        && set.options().orElse(library.options()).language().isSource(file.toString()));
     }
 }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A cache folder that any number of builds share. Past its size, it drops the entries least recently used. */
 public final class LocalStore implements Store {
+    /** The folder that the names of all entries start with. */
+    public static final String FOLDER = "v1";
+
     private static final Pattern OURS = Pattern.compile("[0-9a-f]{64}|\\.[0-9a-f]+\\.partial");
     private static final long BLOCK = 4096;
 
@@ -96,7 +99,7 @@ public final class LocalStore implements Store {
         if (bytes == 0) {
             return;
         }
-        Path tally = directory.resolve("v1").resolve("size");
+        Path tally = directory.resolve(FOLDER).resolve("size");
         try {
             // Appends need no lock. Builds that race can only make the total inexact, and each walk corrects it.
             Files.writeString(tally, bytes + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
@@ -117,7 +120,7 @@ public final class LocalStore implements Store {
      */
     private long evict() {
         List<Entry> entries = new ArrayList<>();
-        collect(directory.resolve("v1").toFile(), entries);
+        collect(directory.resolve(FOLDER).toFile(), entries);
         long size = entries.stream().mapToLong(Entry::size).sum();
         long goal = size > capacity ? capacity / 10 * 9 : size;
         entries.sort(Comparator.comparingLong(Entry::used));

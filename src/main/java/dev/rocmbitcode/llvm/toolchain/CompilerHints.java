@@ -8,6 +8,8 @@ public final class CompilerHints {
     private static final Pattern NO_CPP_LIBRARY =
             Pattern.compile("'(cmath|cstdlib)' file not found|Could not find standard C\\+\\+ header");
 
+    private static final Pattern NO_LIBRARY_HEADER =
+            Pattern.compile("'([a-z_]+|(assert|math|stdio|stdlib|string)\\.h)' file not found");
     private static final Pattern IN_BUILT_IN_HEADERS = Pattern.compile(
             "__clang_hip_runtime_wrapper\\.h:\\d+:(\\nIn file included from .*)*+\\n?.*: (fatal )?error: ");
 
@@ -25,5 +27,13 @@ public final class CompilerHints {
                     + " /usr/lib/gcc/*/; gcc-c++ on Fedora).");
         }
         return Optional.empty();
+    }
+
+    /** For a source in C, C++ or OpenCL. */
+    public static Optional<String> withoutHip(String diagnostics) {
+        return NO_LIBRARY_HEADER.matcher(diagnostics).find()
+                ? Optional.of(
+                        "Hint: there is no C or C++ library on the GPU. Use the compiler's own headers, such as <stdint.h>, and functions such as __builtin_sqrtf or ocml's __ocml_sin_f32.")
+                : Optional.empty();
     }
 }

@@ -83,9 +83,15 @@ public final class Discovery {
         Optional<InstallCandidate> named = request.wantsRocm() ? candidates.named() : Optional.empty();
         if (found.isEmpty() && !request.needsHip() && named.stream().allMatch(root -> Files.exists(root.written()))) {
             visited.clear();
+            if (request.namesCompiler()) {
+                // It is no surprise that the user's own LLVM does not go with a ROCm.
+                rejections.clear();
+            }
             found = search(List.of(candidates::withoutHip), false);
             if (found.isEmpty() && request.namesCompiler()) {
-                throw new BuildException(report("The LLVM that was chosen cannot build for AMD GPUs."));
+                throw new BuildException(
+                        tried("The LLVM that was chosen cannot build for AMD GPUs.")
+                                + "Name one that has clang, llvm-link and the AMDGPU target, or unset llvmPath and clang to have one found.");
             }
         }
         if (found.isEmpty() && named.isPresent()) {
@@ -164,8 +170,11 @@ public final class Discovery {
                     default ->
                         reject(compiler.path(), candidate.origin(), e.reason(), isAnotherInstall.and(chosen -> broken));
                 }
-                if (e.kind() == UnusableInstallException.Kind.NAMED) {
-                    throw new BuildException(report("A toolchain parameter is wrong. Correct it, or remove it."), e);
+                // Where any LLVM will do, the search for that meets the same fault again.
+                if (e.kind() == UnusableInstallException.Kind.NAMED && hip == request.needsHip()) {
+                    String headline = "A toolchain parameter is wrong. Correct it, or remove it.";
+                    throw new BuildException(
+                            hip ? report(headline) : tried(headline).strip(), e);
                 }
             }
         }
@@ -195,7 +204,11 @@ public final class Discovery {
     }
 
     private String report(String headline) {
+        return tried(headline) + HOW_TO_INSTALL;
+    }
+
+    private String tried(String headline) {
         List<String> tried = rejections.stream().map(Rejection::text).distinct().toList();
-        return headline + " Tried:\n  - " + String.join("\n  - ", tried) + "\n" + HOW_TO_INSTALL;
+        return headline + " Tried:\n  - " + String.join("\n  - ", tried) + "\n";
     }
 }

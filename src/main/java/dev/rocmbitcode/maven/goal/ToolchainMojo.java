@@ -64,7 +64,10 @@ public final class ToolchainMojo extends RocmMojo {
                         + toolchain.defaultCodeObjectVersion() + ")");
         List<String> gpus = buildEnvironment.localGpus(toolchain);
         row(log, "local GPUs", gpus.isEmpty() ? "none, and none is needed to build" : String.join(" ", gpus));
-        row(log, "test compile", "passed through each tool");
+        row(
+                log,
+                "test compile",
+                toolchain.unpacked() == null ? "passed through each tool" : "passed where it was packed");
         discovered.passedOver().forEach(reason -> row(log, "passed over", reason));
         properties(module, toolchain)
                 .forEach(

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 public final class FixedForOneGpu {
     public static final String REMEDY =
             "Ask for the wave size at run time, with __oclc_wavefrontsize64 or __builtin_amdgcn_wavefrontsize(). Put code that needs a"
-                    + " feature in a static function with __attribute__((target(\"...\"))), and call that only after a test of __oclc_ISA_version. Or name processors in <gpuTargets>.";
+                    + " feature in a static function with __attribute__((target(\"...\"))), and call that only from a function that tests __oclc_ISA_version. Or name processors in <gpuTargets>.";
 
     private static final Pattern ERROR = Pattern.compile("(?m)^(.+):(\\d+):\\d+: error: (.*)");
     private static final Pattern FEATURE = Pattern.compile("(?:needs|requires) target feature '?([-\\w,|]+)");
@@ -38,8 +38,7 @@ public final class FixedForOneGpu {
 
     /** A hint for the errors of such a compile, if any of them is of this kind. */
     public static Optional<String> hint(Job job, Command compile, String diagnostics) throws IOException {
-        if (!diagnostics.contains("__AMDGCN_WAVEFRONT_SIZE")
-                && !diagnostics.contains(DeviceCompile.FIXED_WAVES)
+        if (!diagnostics.contains(DeviceCompile.WAVE_MACROS)
                 && !FEATURE.matcher(diagnostics).find()) {
             return Optional.empty();
         }
@@ -62,8 +61,7 @@ public final class FixedForOneGpu {
             Matcher feature = FEATURE.matcher(error.group(3));
             if (feature.find()) {
                 lines.add("\n  " + subject + " needs the feature " + feature.group(1));
-            } else if (error.group(3).contains(DeviceCompile.FIXED_WAVES)
-                    || error.group(3).contains("preprocessor")) {
+            } else if (error.group(3).contains(DeviceCompile.WAVE_MACROS)) {
                 lines.add("\n  " + subject + " fixes the wave size");
             }
         }

@@ -53,6 +53,10 @@ public final class Tools {
                 .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
     }
 
+    public boolean hasDeviceLibraries() {
+        return toolchain.deviceLibraries() != null;
+    }
+
     public boolean hasOpt() {
         return toolchain.programs().containsKey(Tool.OPT);
     }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.pipeline.host;
 
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.clang.Backend;
@@ -66,6 +67,19 @@ public record HipCompiler(
     public Path runtimeFolder() {
         Path root = context.toolchain().root();
         return root.resolve(Files.exists(root.resolve("lib64/libamdhip64.so")) ? "lib64" : "lib");
+    }
+
+    /** Makes a library look for HIP's runtime where the toolchain was packed. Clang would name the folder that it is unpacked in. */
+    List<String> runtimeOfPackedToolchain() {
+        return context.roots()
+                .mirror()
+                .map(mirror -> List.of(
+                        "-no-hip-rt",
+                        "-fno-rtlib-add-rpath",
+                        "-Xlinker",
+                        "-rpath=/" + Roots.below(mirror.folder(), runtimeFolder()),
+                        "-lamdhip64"))
+                .orElse(List.of());
     }
 
     /** Before LLVM 17 the back end does not read the version from the bitcode, and the driver does not tell lld. */

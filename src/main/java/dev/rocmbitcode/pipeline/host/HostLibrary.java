@@ -67,6 +67,8 @@ public final class HostLibrary {
         for (Path dependency : dependencies) {
             link = link.args("-Xlinker").input(dependency);
         }
+        link = link.args(
+                side.linkerArguments().contains("-no-hip-rt") ? List.of() : compiler.runtimeOfPackedToolchain());
         // Every goal plans this, so a missing program must fail the link and not the plan.
         Optional<Path> exports = Optional.empty();
         if (OffloadArchive.obstacle(context.toolchain()).isEmpty()) {

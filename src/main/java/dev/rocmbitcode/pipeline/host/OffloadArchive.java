@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,8 +81,8 @@ public record OffloadArchive(
     }
 
     /** The members for some chosen files, by target ID. A file for all GPUs serves each processor from gfx9 on that has no file of its own. */
-    public static SortedMap<String, Member> members(Toolchain toolchain, List<PublishedFile> files) {
-        SortedMap<String, Member> members = new TreeMap<>();
+    public static Map<String, Member> members(Toolchain toolchain, List<PublishedFile> files) {
+        Map<String, Member> members = new LinkedHashMap<>();
         for (PublishedFile file : files) {
             GpuTarget target = file.variant().target();
             Member member = new Member(file.rewritten(), target.isAny());
@@ -102,7 +103,7 @@ public record OffloadArchive(
     /** {@code need} is the subject of the error where a program is missing. */
     public static Action action(
             Context context, List<PublishedFile> files, Path hostSymbols, Path archive, String need) {
-        return action(context, members(context.toolchain(), files), hostSymbols, archive, need);
+        return action(context, new TreeMap<>(members(context.toolchain(), files)), hostSymbols, archive, need);
     }
 
     /** An archive of any bitcode files, which are given by target ID. */
@@ -219,7 +220,8 @@ public record OffloadArchive(
             compile = compile.args("-Xclang").input("-fembed-offload-object=", packed);
         } else {
             job.warn(archive.getFileName() + " serves only clang's old offload driver, as there is no " + PACKAGER
-                    + " beside the compiler. It comes with " + BUNDLER + ".");
+                    + " beside the compiler. ROCm and Debian's " + BUNDLER_PACKAGE
+                    + " have it, and the embedded LLVM does not.");
         }
         Path object = job.scratch("packed.o");
         job.run(compile.args("-x", "c", "-c", "-", "-o").output(object));

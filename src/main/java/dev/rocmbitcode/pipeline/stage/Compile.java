@@ -13,6 +13,7 @@ import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.ir.edit.StaticVariables;
 import dev.rocmbitcode.llvm.toolchain.CompilerHints;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.clang.CompileInputs;
@@ -43,6 +44,7 @@ import java.util.Set;
 public record Compile(
         Tools tools,
         String label,
+        Language language,
         boolean forAnyGpu,
         Command command,
         @Input Path source,
@@ -67,6 +69,7 @@ public record Compile(
             compiles.add(new Compile(
                     context.tools(),
                     name.substring(name.lastIndexOf('/') + 1) + " " + platform,
+                    frontend.options().language(),
                     platform.target().isAny(),
                     common.args(frontend.sourceArguments(name))
                             .input(source)
@@ -137,7 +140,9 @@ public record Compile(
         } catch (ToolFailure failure) {
             Optional<String> ofTarget =
                     forAnyGpu ? FixedForOneGpu.hint(job, command, failure.output()) : Optional.empty();
-            throw ofTarget.or(() -> CompilerHints.of(failure.output()))
+            throw ofTarget.or(() -> language == Language.HIP
+                            ? CompilerHints.of(failure.output())
+                            : CompilerHints.withoutHip(failure.output()))
                     .or(() -> missingFolder(failure.output()))
                     .map(failure::withHint)
                     .orElse(failure);

@@ -22,8 +22,10 @@ import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 
@@ -60,7 +62,12 @@ public record ImportPrebuilt(
 
     @Override
     public void run(Job job) throws IOException {
-        Path text = print(job);
+        Path written = withoutByteOrderMark(job);
+        Path text = print(job, written);
+        if (FileFormat.of(written) != FileFormat.BITCODE
+                && ModuleText.read(text, ModuleText::dataLayout).isEmpty()) {
+            text = print(job, withDataLayout(job, written));
+        }
         ModuleTarget module = ModuleText.read(text, ModuleText::target);
         require(
                 module.triple().isEmpty() || module.triple().startsWith("amdg"),
@@ -95,8 +102,8 @@ public record ImportPrebuilt(
     }
 
     /** Prints the file in this LLVM's syntax. Unlike llvm-link, these tools drop nothing. */
-    private Path print(Job job) throws IOException {
-        Path file = withoutByteOrderMark(job);
+    private Path print(Job job, Path written) throws IOException {
+        Path file = written;
         if (tools.hasOpt()) {
             Path text = job.scratch("prebuilt.ll");
             job.run(tools.command(Tool.OPT)
@@ -111,6 +118,31 @@ public record ImportPrebuilt(
             file = job.scratch("prebuilt.bc");
         }
         return tools.disassemble(job, file, "prebuilt.ll");
+    }
+
+    /** Hand-written IR often has no data layout. Only some tools fill that in, and llvm-link warns of the lack. */
+    private Path withDataLayout(Job job, Path written) throws IOException {
+        Path empty = job.scratch("empty.ll");
+        job.run(tools.command(Tool.CLANG)
+                .args(
+                        "--target=amdgcn-amd-amdhsa",
+                        "-nogpulib",
+                        "-Qunused-arguments",
+                        "-S",
+                        "-emit-llvm",
+                        "-x",
+                        "c",
+                        "-",
+                        "-o")
+                .output(empty));
+        Path complete = Files.writeString(
+                job.scratch("complete.ll"),
+                "source_filename = \"prebuilt\"\n"
+                        + ModuleText.read(empty, ModuleText::dataLayout).orElseThrow() + "\n");
+        try (OutputStream out = Files.newOutputStream(complete, StandardOpenOption.APPEND)) {
+            Files.copy(written, out);
+        }
+        return complete;
     }
 
     private void requireSameGpu(Job job, ModuleTarget module) {

@@ -68,6 +68,7 @@ public record Link(
             for (Unit unit : units) {
                 agreement.add(unit.source(), SymbolTable.read(unit.bitcode()).values());
             }
+            agreement.excuseUnreadParameters(tools, job, job.output(linked));
             agreement.require(tools, job, subject.toString(), "");
         }
         deviceLibraries.complete(job, job.output(linked));

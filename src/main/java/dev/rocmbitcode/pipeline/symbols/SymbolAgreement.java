@@ -1,17 +1,28 @@
 package dev.rocmbitcode.pipeline.symbols;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.Linkage;
+import dev.rocmbitcode.llvm.ir.Shape;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import dev.rocmbitcode.llvm.ir.text.Global;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
+import dev.rocmbitcode.llvm.ir.text.Operand;
 import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that modules that are linked together agree on the type of each symbol. */
 public final class SymbolAgreement {
@@ -57,6 +68,58 @@ public final class SymbolAgreement {
         return !generated && !unknown && !symbol.linkage().isLocal() && symbol.linkage() != Linkage.APPENDING;
     }
 
+    /**
+     * Turns into a warning each conflict in which declarations only lack a function's last parameters, and its body never reads those. No value can then
+     * be wrong. AMD's own ockl has such functions.
+     */
+    public void excuseUnreadParameters(Tools tools, Job job, Path linked) throws IOException {
+        if (conflicts.isEmpty()) {
+            return;
+        }
+        List<String> excused;
+        try (ModuleText module = ModuleText.open(tools.disassemble(job, linked, "linked.ll"))) {
+            excused = conflicts.keySet().stream()
+                    .filter(name -> lacksOnlyUnread(module, module.find(Names.global(name))))
+                    .toList();
+        }
+        excused.forEach(conflicts::remove);
+        if (!excused.isEmpty()) {
+            job.warn("These functions are declared without their last parameters, which they do not read: "
+                    + String.join(", ", excused) + ". Declare each as it is defined.");
+        }
+    }
+
+    private boolean lacksOnlyUnread(ModuleText module, @Nullable Global function) {
+        if (function == null
+                || !function.symbol().isStrong()
+                || !function.symbol().isFunction()
+                || !(function.symbol().shape() instanceof Shape.Function defined)) {
+            return false;
+        }
+        Set<String> read = new HashSet<>();
+        module.blocks(function)
+                .values()
+                .forEach(block -> block.forEach(
+                        instruction -> read.addAll(instruction.text().locals())));
+        List<Operand> parameters = module.header(function).parameters();
+        return requireNonNull(mentions.get(function.name())).stream().allMatch(mention -> {
+            int given = mention.symbol.shape() instanceof Shape.Function declared
+                    ? Math.min(declared.parameters().size(), parameters.size())
+                    : 0;
+            return parameters.stream()
+                            .skip(given)
+                            .noneMatch(
+                                    parameter -> read.contains(parameter.value().text()))
+                    && mention.symbol
+                            .shape()
+                            .agreesWith(new Shape.Function(
+                                    defined.result(),
+                                    defined.parameters().subList(0, given),
+                                    defined.variadic(),
+                                    defined.convention()));
+        });
+    }
+
     /** Fails if any two modules differ. {@code where} names the library and the platform. */
     public void require(Tools tools, Job job, String where, String moreAdvice) throws IOException {
         if (conflicts.isEmpty()) {
@@ -73,6 +136,10 @@ public final class SymbolAgreement {
             message.append("\n  and ").append(conflicts.size() - MOST_SHOWN).append(" more");
         }
         throw new BuildException(message + "\nDeclare each one in a header that both sides include, with the same"
-                + " defines. If they are different things, rename one or make it static." + moreAdvice);
+                + " defines. If they are different things, rename one or make it static."
+                + (message.indexOf("ptr addrspace(5)") < 0
+                        ? ""
+                        : " A plain pointer is private in OpenCL 1.2, and generic with -cl-std=CL2.0.")
+                + moreAdvice);
     }
 }

@@ -152,6 +152,12 @@ public record SymbolCheck(
                     .map(demangler::apply)
                     .toList();
             message.append(callers.isEmpty() ? "" : ", used by " + String.join(", ", callers));
+            if (name.equals("__cxa_guard_acquire")) {
+                message.append(
+                        ". It guards a static variable in a function: make its value a constant, or use -fno-threadsafe-statics");
+            } else if (name.startsWith("_Z") && name.contains("__oclc_")) {
+                message.append(". Declare it extern \"C\"");
+            }
             Optional.ofNullable(namesakes.get(SymbolPattern.qualifiedName(shown)))
                     .ifPresent(other -> message.append(". There is a ")
                             .append(other)

@@ -31,6 +31,32 @@ class EmbedTest {
     }
 
     @Test
+    void theFileForAllGpusServesThoseThatHaveNoneOfTheirOwn() {
+        Project project = new Project(temporary, Llvm.any())
+                .property("rocm.language", "c")
+                .property("rocm.gpuTargets", "amdgcn, gfx90a")
+                .write("src/main/c/a.c", "int f(void) { return 1; }");
+        project.run("embed");
+        project.write(
+                "Picker.java",
+                project.read("target/generated-sources/rocm-bitcode/test/DemoBitcode.java")
+                        .replaceFirst("}\\s*$", """
+   public static void main(String[] gpus) {
+       for (String gpu : gpus) System.out.println(find(gpu, 5).orElse("none"));
+   }}"""));
+
+        String picked = Programs.run(
+                project.path(""),
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "Picker.java",
+                "gfx90a:xnack-",
+                "gfx1201",
+                "sm_90");
+
+        assertThat(picked.lines()).containsExactly("libdemo_gfx90a.bc", "libdemo_amdgcn.bc", "none");
+    }
+
+    @Test
     void thePickerKnowsEachFamily() {
         Project project = project().property("rocm.gpuTargets", "gfx11-generic");
         project.run("embed");

@@ -7,6 +7,7 @@ import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -36,18 +37,7 @@ class PlainLlvmTest {
                 .property("rocm.llvmPath", prefix)
                 .property("rocm.language", "c")
                 .write("src/main/c/a.c", "int g(void); int f(void) { return g(); }")
-                .write(
-                        "g.ll",
-                        Programs.run(
-                                temporary,
-                                Llvm.V19.tool("clang"),
-                                "--target=amdgcn-amd-amdhsa",
-                                "-nogpulib",
-                                "-O1",
-                                "-S",
-                                "-emit-llvm",
-                                "-o-",
-                                write("g.c", "int g(void) { return 4242; }")))
+                .write("g.ll", "define i32 @g() { ret i32 4242 }")
                 .configure("<prebuilt>g.ll</prebuilt>");
     }
 
@@ -90,8 +80,19 @@ class PlainLlvmTest {
         project.write("src/test/programs/p.hip", "int main() {}");
         assertThat(project.failure("test")).contains("It is HIP", "-Drocm.skipSuites=programs");
         assertThat(project.property("rocm.skipSuites", "programs").run("test").text())
-                .contains("1 skipped");
+                .contains("Skipped: 1");
         assertThat(project.property("rocm.language", "hip").failure()).contains("not a usable ROCm install");
+    }
+
+    @Test
+    void anLlvmThatDoesNotGoWithTheMachinesRocmIsUsedWithoutAWarning() throws IOException {
+        Project project = project()
+                .property("rocm.path", "")
+                .property("rocm.llvmPath", Llvm.V22.tool("opt").toRealPath().getParent());
+
+        Run run = project.build();
+
+        assertThat(run.text()).contains("LLVM 22").doesNotContain("passing over");
     }
 
     @Test
@@ -101,10 +102,8 @@ class PlainLlvmTest {
                 .property("rocm.llvmPath", temporary)
                 .property("rocm.ifToolchainMissing", "skip");
 
-        assertThat(project.failure()).contains("clang++ does not exist");
-    }
-
-    private Path write(String name, String text) {
-        return new Project(temporary, "other", Llvm.V19).write(name, text).path(name);
+        assertThat(project.failure())
+                .contains("clang++ does not exist", "(from llvmPath)")
+                .doesNotContain("install ROCm");
     }
 }

@@ -124,7 +124,7 @@ class LanguagesTest {
                         "src/main/cpp/c.cpp",
                         "extern \"C\" int in_cxx() { return __cplusplus / 100 == 2020 ? 200 : 0; }")
                 .write("src/main/opencl/d.cl", "int in_cl() { return max(OWN, 7); }")
-                .write("ir/more/e.ll", "target triple = \"amdgcn-amd-amdhsa\"\ndefine i32 @in_ir() { ret i32 40000 }")
+                .write("ir/more/e.ll", "define i32 @in_ir() { ret i32 40000 }")
                 .configure("""
                         <exports>all</exports>
                         <compilerArguments><arg>-std=c++20</arg><arg>-DSHARED=1</arg></compilerArguments>
@@ -158,6 +158,25 @@ class LanguagesTest {
         assertThat(project.configure("<prebuilt><file>ir/*.ll</file></prebuilt>")
                         .failure())
                 .contains("'ir/*.ll' in <prebuilt> matches no file");
+    }
+
+    @Test
+    void aDeclarationMayLackOnlyParametersThatAreNeverRead() {
+        String definition = "target triple = \"amdgcn-amd-amdhsa\"\ndefine i32 @g(i32 %a, i32 %b) { ret i32 USED }";
+        Project project = project(Llvm.any(), "c")
+                .write("src/main/c/a.c", "int g(int); int f(void) { return g(5); }")
+                .configure("<prebuilt>g.ll</prebuilt>");
+
+        assertThat(project.write("g.ll", definition.replace("USED", "%a"))
+                        .build()
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("which they do not read: g.");
+        assertThat(project.ir().body("f")).contains("ret i32 5");
+
+        assertThat(project.write("g.ll", definition.replace("USED", "%b")).failure())
+                .contains("do not agree");
     }
 
     @ParameterizedTest
@@ -246,6 +265,19 @@ class LanguagesTest {
                         .failure())
                 .contains("a.c is in two source sets");
         assertThat(project.configure("<language>fortran</language>").failure()).contains("hip, c, c++, opencl");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        #include <cmath>                                                                 | no C or C++ library on the GPU
+        int g(int x) { return x; } int f(int x) { static int first = g(x); return first; } | -fno-threadsafe-statics
+        namespace n { extern const int __oclc_ISA_version; int f() { return __oclc_ISA_version; } } | Declare it extern "C"
+        """)
+    void whatPlainCxxLacksOnAGpuHasARemedy(String source, String remedy) {
+        assertThat(project(Llvm.any(), "c++")
+                        .write("src/main/cpp/a.cpp", source)
+                        .failure())
+                .contains(remedy);
     }
 
     @Test

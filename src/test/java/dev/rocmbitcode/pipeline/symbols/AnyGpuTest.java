@@ -90,6 +90,11 @@ class AnyGpuTest {
                                 "fast needs the feature dot7-insts"),
                         Arguments.of(
                                 llvm,
+                                CONSTANTS + "static " + FEATURE
+                                        + "int f(int x) { return __oclc_wavefrontsize64 ? fast(x) : x; }",
+                                "fast needs the feature"),
+                        Arguments.of(
+                                llvm,
                                 "__attribute__((target(\"wavefrontsize32\"))) int bad(void) { return 1; }",
                                 "bad fixes the wave size"),
                         Arguments.of(
@@ -120,6 +125,22 @@ class AnyGpuTest {
         assertThat(assembly(project, llvm, "gfx900")).doesNotContain("v_dot4", "s_swappc");
     }
 
+    @ParameterizedTest
+    @EachLlvm
+    void theWaveSizesMacroIsUndefinedAndAHelperMayTestTheProcessor(Llvm llvm) {
+        Project project = project(llvm, CONSTANTS + "static " + FEATURE + """
+   static int has_dot(void) { return __oclc_ISA_version == 9010; }
+   int f(int x) { return has_dot() ? fast(x) : x; }
+   #ifndef __AMDGCN_WAVEFRONT_SIZE__
+   int g(void) { return 1; }
+   #endif
+   """);
+
+        project.build();
+
+        assertThat(llvm.visibleSymbols(project.output("lib/libdemo_amdgcn.bc"))).containsExactly("f", "g");
+    }
+
     @Test
     void whatNeedsAProcessorIsRefused() {
         Project project = project(Llvm.any(), WHICH_GPU)
@@ -131,7 +152,7 @@ class AnyGpuTest {
                 .contains("the processor would be gfx90a");
         assertThat(project.configure("<compilerArguments>-mwavefrontsize64</compilerArguments>")
                         .failure())
-                .contains("which fixes the wave size");
+                .contains("+wavefrontsize64");
         assertThat(project.configure("<codeObjectVersions>5</codeObjectVersions>")
                         .failure())
                 .contains("cannot have version 5");

@@ -11,6 +11,7 @@ import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CompileOptions;
+import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -101,6 +102,7 @@ public final class CpuPrograms {
         Compile compile = new Compile(
                 context.tools(),
                 source.name() + " for the host",
+                Language.HIP,
                 false,
                 command,
                 source.file(),

@@ -53,6 +53,7 @@ record ExportPass(
         Tools tools,
         Command backend,
         GpuTarget target,
+        boolean builtForIt,
         Optional<KernelLink.Settings> deviceLibraries,
         List<SymbolPattern> skipped,
         @Input Path module,
@@ -70,17 +71,19 @@ record ExportPass(
                 new Platform(target, variant.platform().abi()),
                 pipeline.files(),
                 Frontend.Extras.NONE);
+        boolean own = target.equals(variant.target());
         ExportPass pass = new ExportPass(
                 context.tools(),
                 new Backend(context.tools(), frontend.options(), target, variant.toolVersion()).command(),
                 target,
+                own,
                 library.options().linkDeviceLibraries() && !variant.target().isAny()
                         ? Optional.empty()
                         : Optional.of(KernelLink.Settings.alone(frontend, variant, target)),
                 skipped,
                 file.rewritten(),
                 file.symbolsFile());
-        boolean own = target.equals(variant.target());
+
         String name = variant.fileName() + (own ? "" : " " + target);
         Path verdict = context.layout()
                 .object(
@@ -173,8 +176,11 @@ record ExportPass(
                         + "\nOther code may avoid it. If the library is large, build it whole with"
                         + " -Drocm.splitOptimization=false. Else try another <optimization>, or another ROCm."
                 : "The back end for " + target + " rejects " + subject + ": " + RunCheck.describe(shown)
-                        + "\nGuard what this GPU lacks with a macro such as __gfx90a__, or take the GPU out of"
-                        + " <gpuTargets>. If it compiles in every kernel that calls it, list it in <skipExports>.";
+                        + "\nGuard what this GPU lacks with "
+                        + (builtForIt
+                                ? "a macro such as __gfx90a__, or take the GPU out of <gpuTargets>"
+                                : "a test of __oclc_ISA_version, or choose other <testTargets>")
+                        + ". If it compiles in every kernel that calls it, list it in <skipExports>.";
         throw new BuildException((message + "\n" + String.join("\n", warnings)).strip());
     }
 }

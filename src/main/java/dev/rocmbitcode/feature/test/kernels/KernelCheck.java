@@ -41,7 +41,10 @@ public record KernelCheck(
                 job,
                 link.internalized(),
                 codeObject,
-                "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>.");
+                "Add each symbol to the library's <exports>, or define it in the kernel's source, as a consumer must for <imports>."
+                        + (linker.tools().hasDeviceLibraries()
+                                ? ""
+                                : " For the functions of ocml, ockl and OpenCL, name the folder of ocml.bc in <deviceLibraryPath>: this toolchain has none."));
         return Verdict.passed(notes.usages(new Demangler(linker.tools(), job, notes.kernelNames())::apply));
     }
 

@@ -2,6 +2,7 @@ package dev.rocmbitcode.feature.test.programs;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.feature.test.kernels.KernelInputs;
@@ -30,6 +31,10 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
 
     void plan(KernelInputs inputs, List<TestSource> sources) {
         Context context = pipeline.context();
+        if (context.toolchain().unpacked() != null) {
+            throw new BuildException(
+                    "testRunner is gpu, which needs HIP's runtime, and a packed toolchain has too little of it. On a machine with ROCm, add -Drocm.toolchainArtifact= to use that.");
+        }
         List<KernelTarget> targets = targets(inputs);
         int version = targets.get(0).version();
         List<Frontend> passes = targets.stream()

@@ -300,6 +300,13 @@ public final class ModuleText implements Closeable {
         return index.preamble;
     }
 
+    /** The line with the data layout, unless there is none or LLVM has made up a part of one for a module without it. */
+    public Optional<String> dataLayout() {
+        return index.preamble.stream()
+                .filter(line -> line.startsWith("target datalayout = \"e"))
+                .findFirst();
+    }
+
     /** The line that defines a comdat. */
     public String comdat(String spelling) {
         return requireNonNull(index.comdats.get(spelling));

@@ -26,8 +26,8 @@ public record DeviceCompile(Toolchain toolchain, Platform platform, Language lan
      */
     public static final String INCLUDE_DIRECTORIES = "<includeDirectories>";
 
-    /** The text of the error for a macro that would fix the wave size in a file for all GPUs. */
-    public static final String FIXED_WAVES = "amdgcn has no wave size";
+    /** The start of the names of the macros that would fix the wave size in a file for all GPUs. */
+    public static final String WAVE_MACROS = "__AMDGCN_WAVEFRONT_SIZE";
 
     private static final Pattern OTHER_OUTPUT = Pattern.compile("-E|-S|-Eonly|-emit-(obj|llvm|pch)|-fsyntax-only");
     private static final Pattern NEEDS_RUNTIME = Pattern.compile("-fsanitize|-fprofile-instrument|-coverage-data-file");
@@ -55,15 +55,16 @@ public record DeviceCompile(Toolchain toolchain, Platform platform, Language lan
         return words;
     }
 
-    /** Clang would define the wave size's macros as 64, or from LLVM 22 on not at all. Each use is made an error instead. */
+    /** Before LLVM 22, clang would define the wave size's macros as 64. Without them, only {@code #ifdef} may mention them. */
     private static List<String> forAnyGpu() {
-        List<String> words =
-                new ArrayList<>(List.of("-Xclang", "-mcode-object-version=none", "-Wno-builtin-macro-redefined"));
-        for (String macro : List.of("__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__")) {
-            words.addAll(
-                    List.of("-U" + macro, "-D" + macro + "=_Pragma(\"GCC error \\\"" + FIXED_WAVES + "\\\"\") 64"));
-        }
-        return words;
+        return List.of(
+                "-Xclang",
+                "-mcode-object-version=none",
+                "-Wno-builtin-macro-redefined",
+                "-U" + WAVE_MACROS,
+                "-U" + WAVE_MACROS + "__",
+                "-Wundef-prefix=" + WAVE_MACROS,
+                "-Werror=undef-prefix");
     }
 
     /** The arguments that point clang at the toolchain's HIP or at its device libraries, as far as this compile uses them. */
@@ -150,6 +151,9 @@ public record DeviceCompile(Toolchain toolchain, Platform platform, Language lan
         } else if (invocation.has("-target-cpu")
                 && !invocation.last("-target-cpu").equals(processor)) {
             return Optional.of("the processor would be " + invocation.last("-target-cpu") + ", not " + processor);
+        } else if (platform.target().isAny() && invocation.has("-target-feature")) {
+            return Optional.of("every function would have the features "
+                    + String.join(",", invocation.values("-target-feature")) + ", which amdgcn leaves to the consumer");
         } else if (hip && !invocation.has("-fgpu-rdc")) {
             return Optional.of("the code would not be relocatable, and would lose what no kernel calls");
         } else if (!invocation.has("-emit-llvm-bc")

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public final class PrecompileHazards {
 
     private static final String SAFE_PRAGMA =
-            "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning|error)|message|pack"
+            "\\s*(?:once|(?:no)?unroll|clang\\s+loop|GCC\\s+(?:unroll|warning)|message|pack"
                     + "|(?:end)?region|mark|OPENCL\\s+EXTENSION|(?:GCC|clang)\\s+(?:diagnostic|system_header))\\b";
     private static final Pattern UNSAFE = Pattern.compile(
             "^#\\s*pragma\\b(?!" + SAFE_PRAGMA + ")"

@@ -150,5 +150,10 @@ class ToolchainArchiveTest {
                 .hasMessageContaining("is not the published file");
         assertThatThrownBy(() -> new EmbeddedLlvm("aix-ppc64", (coordinates, system) -> jar, store()).obtain())
                 .hasMessageContaining("no embedded LLVM for aix-ppc64");
+        ArtifactSource offline = (coordinates, system) -> {
+            throw new IOException("Maven is offline");
+        };
+        assertThatThrownBy(() -> new EmbeddedLlvm("linux-x86_64", offline, store()).obtain())
+                .hasMessageContainingAll("without -o", "Maven is offline");
     }
 }
