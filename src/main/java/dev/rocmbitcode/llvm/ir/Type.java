@@ -30,7 +30,7 @@ public sealed interface Type {
             return new Scalar("i" + bits, bits);
         }
 
-        boolean isInteger() {
+        public boolean isInteger() {
             return !FLOATS.containsKey(name);
         }
 
@@ -48,6 +48,8 @@ public sealed interface Type {
         public static final int SHARED = 3;
         public static final int CONSTANT = 4;
         public static final int PRIVATE = 5;
+        public static final int BUFFER_POINTER = 7;
+        public static final int BUFFER_DESCRIPTOR = 8;
 
         @Override
         public String toString() {

@@ -58,11 +58,7 @@ public final class Copy {
         long start = tokens.start;
         switch (tokens.kind) {
             case GLOBAL -> rename(renaming.global(tokens.text(), tokens.use()));
-            case LOCAL -> {
-                if (!tokens.isNumbered()) {
-                    rename(renaming.type(tokens.text()));
-                }
-            }
+            case LOCAL -> rename(tokens.isNumbered() ? renaming.unnamed(tokens.text()) : renaming.type(tokens.text()));
             case METADATA, HASH -> {
                 if (tokens.isNumbered()) {
                     rename(

@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.ir.text;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +26,18 @@ public record Instruction(Fragment text, String result, String opcode, Operation
             alloca load store fence cmpxchg atomicrmw getelementptr
             icmp fcmp phi select freeze call va_arg landingpad catchpad cleanuppad""".split("\\s", -1))).collect(Collectors.toUnmodifiableSet());
 
+    /** The number of the metadata node with its place in the source, if it has one. */
+    public OptionalInt location() {
+        for (Lexer lexer = new Lexer(
+                        new Source(text.text()), new Span(0, text.text().length()));
+                lexer.nextMarked(); ) {
+            if (lexer.text().equals("!dbg") && lexer.next()) {
+                return OptionalInt.of(lexer.number());
+            }
+        }
+        return OptionalInt.empty();
+    }
+
     /** The operands, for the kinds of instruction whose operands the plugin needs. */
     public sealed interface Operation {}
 
@@ -34,7 +47,11 @@ public record Instruction(Fragment text, String result, String opcode, Operation
      * @param value what is written; for a load, only its type
      * @param plain whether it is neither atomic nor volatile
      */
-    public record Access(Operand pointer, Operand value, boolean writes, boolean plain) implements Operation {}
+    public record Access(Operand pointer, Operand value, boolean writes, boolean plain, boolean atomic)
+            implements Operation {}
+
+    /** A {@code getelementptr}. */
+    public record Address(Operand base) implements Operation {}
 
     /**
      * A call of a function or of inline assembly.

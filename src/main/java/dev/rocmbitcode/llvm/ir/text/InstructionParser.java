@@ -35,6 +35,7 @@ final class InstructionParser extends Parser {
             case "load", "store", "atomicrmw", "cmpxchg" -> access(opcode);
             case "call" -> call();
             case "icmp" -> comparison();
+            case "getelementptr" -> address();
             default -> Instruction.CASTS.contains(opcode) ? cast() : other();
         };
     }
@@ -46,11 +47,22 @@ final class InstructionParser extends Parser {
 
     private Instruction.Access access(String opcode) {
         boolean simple = opcode.equals("load") || opcode.equals("store");
-        boolean plain = flags().isEmpty() && simple;
+        List<Clause> flags = flags();
         Operand first = opcode.equals("load") ? typed(List.of()) : operand();
         expect(',');
         Operand second = operand();
-        return new Instruction.Access(simple ? second : first, simple ? first : second, !opcode.equals("load"), plain);
+        return new Instruction.Access(
+                simple ? second : first,
+                simple ? first : second,
+                !opcode.equals("load"),
+                simple && flags.isEmpty(),
+                !simple || Clause.find(flags, "atomic").isPresent());
+    }
+
+    private Instruction.Address address() {
+        typed(flags());
+        expect(',');
+        return new Instruction.Address(operand());
     }
 
     private Instruction.Call call() {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * names the line. It is for one thread at a time.
  */
 public final class ModuleText implements Closeable {
+    private static final Set<String> MEMORY_TYPED = Set.of("getelementptr", "alloca", "byval");
+
     private static final String REQUIRE_BEHAVIOR = "3";
 
     private final Source source;
@@ -139,6 +142,59 @@ public final class ModuleText implements Closeable {
             }
         }
         return blocks;
+    }
+
+    /** Parses instructions that are not in the module, one from each line. They may use its types. */
+    public List<Instruction> instructions(String lines) {
+        return lines.lines()
+                .map(line ->
+                        new InstructionParser(new Source(line), new Span(0, line.length()), index::structure).parse())
+                .toList();
+    }
+
+    /** A variable's initial value. */
+    public Operand initializer(Global variable) {
+        return new Parser(source, variable.body, index::structure).parameter();
+    }
+
+    /** The elements of a constant array, structure or vector that lists them, and otherwise none. */
+    public List<Operand> elements(Fragment constant) {
+        Parser parser = parser(constant);
+        if (parser.is('<') && parser.touches('{')) {
+            parser.next();
+        }
+        int kind = "[{<".indexOf(constant.text().charAt((int) parser.start));
+        return kind < 0 ? List.of() : parser.list("[{<".charAt(kind), "]}>".charAt(kind), parser::operand);
+    }
+
+    /** Some text with other types where they only describe memory: in {@code getelementptr}, {@code alloca} and {@code byval}. */
+    public Fragment withMemoryTypes(Fragment fragment, UnaryOperator<Type> types) {
+        String text = fragment.text();
+        if (MEMORY_TYPED.stream().noneMatch(text::contains)) {
+            return fragment;
+        }
+        StringBuilder changed = new StringBuilder();
+        int copied = 0;
+        for (Parser parser = parser(fragment); parser.kind != Lexer.Kind.END; parser.next()) {
+            if (parser.kind == Lexer.Kind.WORD && MEMORY_TYPED.contains(parser.text())) {
+                parser.next();
+                parser.clauses(() -> parser.kind == Lexer.Kind.WORD && !parser.isType());
+                parser.skip('(');
+                int start = (int) parser.start;
+                Type type = parser.type();
+                Type other = types.apply(type);
+                if (!other.equals(type)) {
+                    changed.append(text, copied, start).append(other);
+                    copied = (int) parser.previousEnd;
+                }
+            }
+        }
+        return new Fragment(changed.append(text, copied, text.length()).toString());
+    }
+
+    private Parser parser(Fragment fragment) {
+        return new Parser(
+                new Source(fragment.text()), new Span(0, fragment.text().length()), index::structure);
     }
 
     /** Whether a line goes on with an instruction, as a switch's cases do. A debug record is indented as they are. */

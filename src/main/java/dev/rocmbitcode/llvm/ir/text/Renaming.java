@@ -19,6 +19,11 @@ public interface Renaming {
         return spelling;
     }
 
+    /** A value or a block without a name, such as {@code %7}. */
+    default String unnamed(String spelling) {
+        return spelling;
+    }
+
     /** A metadata node, such as {@code !7}. */
     default int node(int number) {
         return number;
