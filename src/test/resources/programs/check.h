@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #define REQUIRE(condition) \
   ((condition) ? void() : (std::printf("%s:%d: %s\n", __FILE__, __LINE__, #condition), std::exit(1)))
@@ -15,6 +16,12 @@ T* managed(size_t count) {
   HIP(hipMallocManaged(&start, count * sizeof(T)));
   HIP(hipMemset(start, 0, count * sizeof(T)));
   return start;
+}
+
+// Whether the environment asks for a mistake to be made, which the program's checks must then find.
+inline bool mistake(const char* name) {
+  const char* wanted = std::getenv("MISTAKE");
+  return wanted && std::strcmp(wanted, name) == 0;
 }
 
 inline int wave_size() {

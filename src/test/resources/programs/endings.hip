@@ -35,11 +35,6 @@ __global__ void lock(int* taken) {
   atomicExch(taken, 0);
 }
 
-__global__ void wait_for_next(volatile int* done) {
-  while (blockIdx.x + 1 < gridDim.x && done[blockIdx.x + 1] != 1) continue;
-  done[blockIdx.x] = 1;
-}
-
 __global__ void some_end() {
   if (threadIdx.x >= 64) return;
   __syncthreads();
@@ -62,9 +57,14 @@ __global__ void overflow(int* out) {
 }
 
 __global__ void asserts() { library_asserts(threadIdx.x); }
-__global__ void assembly(int* out) { asm volatile("v_mov_b32 %0, 1" : "=v"(*out)); }
+__global__ void assembly(int* out) { asm volatile("s_nop 0\n v_ffbh_u32 %0, 1" : "=v"(*out)); }
 __global__ void intrinsic(int* out) { *out = __builtin_amdgcn_s_getreg(1); }
-__global__ void heap(void** out) { *out = malloc(4); }
+
+// It begins as ockl's printf does with USE_NEW_HOSTCALL_IMPL, which no toolchain of the tests has.
+__global__ void new_protocol(int* out) { *out = ((int* const*)__builtin_amdgcn_implicitarg_ptr())[10][12]; }
+#if HIP_VERSION_MAJOR >= 6
+__global__ void masked(int* out, unsigned long long mask) { *out = __shfl_sync(mask, *out, 0); }
+#endif
 
 int main(int count, char** words) {
   const std::string how = count > 1 ? words[1] : "assembly";
@@ -81,18 +81,21 @@ int main(int count, char** words) {
   if (how == "table") beyond_table<<<1, 5>>>(out);
   if (how == "much") too_much<<<1, 2, 30000>>>(out);
   if (how == "lock") lock<<<50, 64>>>(out);
-  if (how == "chain") wait_for_next<<<50, 64>>>(out);
   if (how == "pinned" && hipHostMalloc(&out, 4) == hipSuccess) wait_for_all<<<1, 1>>>(out, INT32_MAX);
   if (how == "end") some_end<<<1, 128>>>();
   if (how == "branch") some_branch<<<1, 16>>>(out);
-  if (how == "blocks") wait_for_all<<<2, 64>>>(out, 2);
+  if (how == "blocks") wait_for_all<<<300, 1024>>>(out, 300);
   if (how == "forever") wait_for_all<<<1, 1>>>(out, 2);
   if (how == "stack") overflow<<<1, 4>>>(out);
   if (how == "assert") asserts<<<1, 8>>>();
   if (how == "assembly") assembly<<<1, 1>>>(out);
   if (how == "intrinsic") intrinsic<<<1, 1>>>(out);
-  if (how == "heap") heap<<<1, 1>>>(reinterpret_cast<void**>(out));
+  if (how == "protocol") new_protocol<<<1, 1>>>(out);
+  if (how == "unsynced") return wait_for_all<<<1, 1>>>(out, 2), 0;
+#if HIP_VERSION_MAJOR >= 6
+  if (how == "mask") masked<<<1, 8>>>(out, 15);
+#endif
   if (how == "unknown") (void)hipLaunchKernel(on_host, 1, 1, nullptr, 0, nullptr);
-  if (how == "call") HIP(hipDeviceEnablePeerAccess(1, 0));
+  if (how == "call") HIP(hipModuleUnload(nullptr));
   HIP(hipDeviceSynchronize());
 }

@@ -57,8 +57,8 @@ __global__ void convert(long* out, float huge) {
 
 __global__ void never_reached(int* out) {
   if (*out == 12345) {
-    asm volatile("s_nop 1" : "=v"(*out));
-    *out += __builtin_amdgcn_s_getreg(1) + *static_cast<int*>(malloc(4));
+    asm volatile("v_ffbh_u32 %0, 1" : "=v"(*out));
+    *out += __builtin_amdgcn_s_getreg(1) ;
   }
 }
 
@@ -100,7 +100,7 @@ int main(int count, char**) {
   HIP(hipMemset2D(out, 16, 0, 8, 2));
   EXPECT_EACH(out, 4, i == 3 ? 18 : 0);
   HIP(hipOccupancyMaxPotentialBlockSize(values, values + 1, print, 0, 0));
-  REQUIRE(values[0] == 1 && values[1] == 64);
+  REQUIRE(values[0] >= 32 * 16 && values[1] == 64);
 #if HIP_VERSION_MAJOR >= 6
   hipPointerAttribute_t about;
   REQUIRE(hipPointerGetAttributes(&about, sum) == hipSuccess && about.type == hipMemoryTypeDevice);
@@ -109,7 +109,7 @@ int main(int count, char**) {
 #endif
 
   never_reached<<<1, 1>>>(managed<int>(1));
-  if (count > 1) HIP(hipDeviceEnablePeerAccess(1, 0));
+  if (count > 1) HIP(hipModuleUnload(nullptr));
   print<<<1, 64>>>(std::strcpy(managed<char>(80), "a text that is too long for one packet of fifty-six bytes"));
   HIP(hipDeviceSynchronize());
   HIP(hipFree(sum));

@@ -11,6 +11,7 @@ import java.util.Optional;
  * What a module asks to have built.
  *
  * @param output the folder that everything is written to
+ * @param onlyTests whether the module has test programs and no library, so that {@code libraries} only has their settings
  * @param skipWithoutTargets whether a library that has no GPU target is skipped instead of failing the build
  * @param launcher a command such as ccache to put before the compiler
  * @param timestamp the build's fixed time, if it has one
@@ -20,6 +21,7 @@ public record BuildRequest(
         ModuleInfo module,
         Path output,
         List<LibraryConfig> libraries,
+        boolean onlyTests,
         boolean skipWithoutTargets,
         List<String> launcher,
         Optional<Instant> timestamp,

@@ -44,7 +44,9 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
 
     private Pipeline pipeline(Context context, List<Library> libraries) {
         try {
-            return new Pipeline(context, libraries);
+            return request.onlyTests()
+                    ? Pipeline.withoutLibraries(context, libraries)
+                    : new Pipeline(context, libraries);
         } catch (MissingCodeException e) {
             throw new BuildException(
                     e.getMessage() + new LeftOutSources(request.module().paths(), libraries).hint(), e);

@@ -130,8 +130,8 @@ public final class Job {
     }
 
     /** Runs a program whose every ending is a result, as a test's is. All that it prints goes to the stream. */
-    public Exit observe(Command command, OutputStream output) throws IOException {
-        return processes.inSessions().stream(prepare(command), command.variables(), roots.project(), output);
+    public Exit observe(Command command, OutputStream output, Duration timeout) throws IOException {
+        return processes.inSessions(timeout).stream(prepare(command), command.variables(), roots.project(), output);
     }
 
     /** The time limit for a tool. A task should also apply it to any work of its own that might never end. */
@@ -164,7 +164,7 @@ public final class Job {
     }
 
     private Exit start(Command command, @Nullable Path standardOutput) throws IOException {
-        Processes runner = command.isLaunched() ? processes.inSessions() : processes;
+        Processes runner = command.isLaunched() ? processes.inSessions(timeout()) : processes;
         return runner.run(prepare(command), command.variables(), roots.project(), standardOutput);
     }
 

@@ -80,6 +80,7 @@ class BuildWithoutMavenTest {
                 folder.resolve("target/out"),
                 List.of(library),
                 false,
+                false,
                 List.of(),
                 Optional.empty(),
                 new Caches(1 << 30, Optional.empty()),

@@ -48,10 +48,10 @@ public final class Processes {
     }
 
     /**
-     * A copy that starts each program in a session of its own, since a user's program may leave children running. Each gets a session that ends
+     * A copy with another time limit that starts each program in a session of its own, since a user's program may leave children running. Each gets a session that ends
      * with it, where the system has setsid. LLVM's tools wait for their children, and so are spared the cost.
      */
-    public Processes inSessions() {
+    public Processes inSessions(Duration timeout) {
         return new Processes(environment, timeout, slots, ProcessSession.setsid(environment));
     }
 

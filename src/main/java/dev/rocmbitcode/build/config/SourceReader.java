@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceReader {
 
     /** A folder without wildcards, and then a glob. */
-    private static final Pattern GLOB = Pattern.compile("((?:[^*?]*/)?)([^/]*[*?].*)");
+    public static final Pattern GLOB = Pattern.compile("((?:[^*?]*/)?)([^/]*[*?].*)");
 
     private final String library;
     private final ProjectPaths paths;

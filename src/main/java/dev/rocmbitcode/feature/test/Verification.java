@@ -117,7 +117,9 @@ public final class Verification implements GraphExtension {
             results.add(TestResult.of(
                     Suite.BUDGETS, "budgets", Verdict.skipped("No <budget> is checked: " + TestPlan.SKIPPED_SUITE)));
         }
-        measured.values().forEach(result -> results.add(budgets.apply(result)));
+        measured.values().stream()
+                .flatMap(TestResult::byCase)
+                .forEach(result -> results.add(budgets.apply(strict(result))));
         for (TestSource source : plan.sources()) {
             untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured)
                     .ifPresent(results::add);
@@ -138,12 +140,15 @@ public final class Verification implements GraphExtension {
     }
 
     private Verdict verdict(PlannedCheck test) throws IOException {
-        Verdict verdict =
-                isSkipped(test.suite()) ? Verdict.skipped(TestPlan.SKIPPED_SUITE) : RunCheck.read(test.verdict());
-        return verdict.status() == Verdict.Status.UNSUPPORTED && plan.programs().unsupportedFails()
-                ? Verdict.failed("ifProgramUnsupported is fail. " + verdict.message())
-                        .printing(verdict.output())
-                : verdict;
+        return isSkipped(test.suite()) ? Verdict.skipped(TestPlan.SKIPPED_SUITE) : RunCheck.read(test.verdict());
+    }
+
+    private TestResult strict(TestResult result) {
+        Verdict verdict = result.verdict();
+        return result.is(Verdict.Status.UNSUPPORTED) && plan.programs().unsupportedFails()
+                ? result.with(Verdict.failed("ifProgramUnsupported is fail. " + verdict.message())
+                        .printing(verdict.output()))
+                : result;
     }
 
     /** A result for a source of which no test ran. */

@@ -6,9 +6,7 @@ import java.util.List;
 /** How large types are, and where a structure's fields lie. */
 public enum DataLayout {
     /** The layout of AMD's GPUs, for which every module that the plugin links is compiled. */
-    GPU,
-    /** The layout that device code gets on the CPU runner, where all pointers have 64 bits. */
-    CPU_RUNNER;
+    GPU;
 
     /** The bytes that a load or a store touches. A vector of three has padding beyond those. */
     public long storeSize(Type type) {
@@ -41,15 +39,13 @@ public enum DataLayout {
             return 8 * roundUp(offsets(struct).get(struct.fields().size()), alignment(struct));
         }
         if (type instanceof Type.Pointer pointer) {
-            return this == CPU_RUNNER
-                    ? 64
-                    : switch (pointer.space()) {
-                        case 2, 3, 5, 6 -> 32;
-                        case 7 -> 160;
-                        case 8 -> 128;
-                        case 9 -> 192;
-                        default -> 64;
-                    };
+            return switch (pointer.space()) {
+                case 2, 3, 5, 6 -> 32;
+                case 7 -> 160;
+                case 8 -> 128;
+                case 9 -> 192;
+                default -> 64;
+            };
         }
         return type instanceof Type.Scalar scalar ? scalar.bits() : 0;
     }

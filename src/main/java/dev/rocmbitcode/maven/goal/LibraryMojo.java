@@ -8,11 +8,13 @@ import dev.rocmbitcode.build.BuildRequest;
 import dev.rocmbitcode.build.Caches;
 import dev.rocmbitcode.build.Planner;
 import dev.rocmbitcode.build.Session;
+import dev.rocmbitcode.build.config.DefaultFolders;
 import dev.rocmbitcode.build.config.Languages;
 import dev.rocmbitcode.build.config.LibraryConfig;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.feature.test.programs.ProgramElement;
 import dev.rocmbitcode.maven.session.Artifacts;
 import dev.rocmbitcode.maven.session.BuildCacheGuard;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
@@ -25,6 +27,7 @@ import dev.rocmbitcode.model.library.Language;
 import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,6 +53,19 @@ abstract class LibraryMojo extends PerLibraryMojo {
      */
     @Parameter
     private @Nullable PlexusConfiguration libraries;
+
+    /** The folder of the HIP programs that the test goal runs, with subfolders as for the test kernels. Default: src/test/programs. */
+    @Parameter(property = "rocm.testProgramDirectory")
+    @Nullable
+    String testProgramDirectory;
+
+    /**
+     * Test programs that need more than one file in that folder can say: each program has a name, and any of sources,
+     * arguments, defines, includeDirectories, passPattern, failPattern and timeout.
+     */
+    @Parameter
+    @Nullable
+    List<ProgramElement> programs;
 
     /** A program to put before the compiler, such as ccache. It turns precompiled headers off. */
     @Parameter(property = "rocm.compilerLauncher")
@@ -138,20 +154,51 @@ abstract class LibraryMojo extends PerLibraryMojo {
      * POM, also runs in such modules.
      */
     private boolean hasNothingToBuild(MavenModule module) {
-        String folder =
-                Values.text(language).map(Language::parse).orElse(Language.HIP).sourceFolder();
-        boolean described = Values.text(sourceDirectory).isPresent()
+        boolean nothing = isInReactor(module)
+                && !describesLibrary(module)
+                && !new Artifacts(module).isBitcodePackaging()
+                && !hasPrograms(module);
+        if (nothing) {
+            module.infoOnce("No " + sourceFolder() + " in this module, so there is nothing to build");
+        }
+        return nothing;
+    }
+
+    private static boolean isInReactor(MavenModule module) {
+        return !module.project().getModules().isEmpty()
+                || module.session().getAllProjects().size() > 1;
+    }
+
+    private String sourceFolder() {
+        return Values.text(language).map(Language::parse).orElse(Language.HIP).sourceFolder();
+    }
+
+    private boolean describesLibrary(MavenModule module) {
+        return Values.text(sourceDirectory).isPresent()
                 || sourceSets != null
                 || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
-                || new Artifacts(module).isBitcodePackaging()
-                || Files.exists(module.inputs().examine(module.paths().resolve(folder)));
-        boolean bystander = !module.project().getModules().isEmpty()
-                || module.session().getAllProjects().size() > 1;
-        if (!described && bystander) {
-            module.infoOnce("No " + folder + " in this module, so there is nothing to build");
-        }
-        return !described && bystander;
+                || Files.exists(module.inputs().examine(module.paths().resolve(sourceFolder())));
+    }
+
+    /** What a parent POM says of programs is meant for its modules. */
+    private boolean hasPrograms(MavenModule module) {
+        Path folder = module.paths()
+                .optional(testProgramDirectory)
+                .orElse(module.paths().resolve(DefaultFolders.TEST_PROGRAMS));
+        return module.project().getModules().isEmpty()
+                && ((programs != null && !programs.isEmpty())
+                        || Files.isDirectory(module.inputs().examine(folder)));
+    }
+
+    /** A module without sources still has a library if it joins its dependencies into one. */
+    private boolean hasOnlyTests(MavenModule module, Session session) throws IOException {
+        boolean mayJoin = new Artifacts(module).isBitcodePackaging() || !isInReactor(module);
+        return !describesLibrary(module)
+                && hasPrograms(module)
+                && !(mayJoin
+                        && session.dependencies().stream()
+                                .anyMatch(upstream -> upstream.scope().isLinked()));
     }
 
     private Optional<Build> plan(MavenModule module) throws IOException {
@@ -159,16 +206,18 @@ abstract class LibraryMojo extends PerLibraryMojo {
         check.run();
         List<LibraryConfig> configs = new LibraryParameters(module.expressions()).read(this, libraries);
         configs.forEach(check::warnOfUnreadTargets);
+        Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
         BuildRequest request = new BuildRequest(
                 module.info(),
                 output(module),
                 configs,
+                hasOnlyTests(module, session),
                 Values.choice("ifNoGpuTargets", ifNoGpuTargets, "fail", "skip").equals("skip"),
                 Values.command("compilerLauncher", compilerLauncher),
                 module.timestamp(),
                 new Caches(Values.bytes("cacheSize", cacheSize, 5_000_000_000L), remote(module)),
                 module.start());
-        Session session = new MavenRun(module, output(module), repositorySystem, new BuildLog(getLog()));
+
         boolean needsHip = configs.stream().anyMatch(config -> new Languages(request.module(), config).needHip());
         return new Planner(request, environment(module, needsHip), session).plan();
     }

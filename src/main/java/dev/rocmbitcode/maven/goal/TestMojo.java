@@ -20,6 +20,8 @@ import dev.rocmbitcode.feature.test.consumers.ConsumerElement;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
 import dev.rocmbitcode.feature.test.programs.ProgramPlan;
+import dev.rocmbitcode.feature.test.programs.RunnerOptions;
+import dev.rocmbitcode.feature.test.programs.TestProgram;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.NamedTarget;
@@ -52,10 +54,6 @@ public final class TestMojo extends LibraryMojo {
     @Parameter(property = "rocm.testSourceDirectory")
     private @Nullable String testSourceDirectory;
 
-    /** The folder of the HIP programs to run, with subfolders as for the test kernels. Default: src/test/programs. */
-    @Parameter(property = "rocm.testProgramDirectory")
-    private @Nullable String testProgramDirectory;
-
     /** The GPUs that the tests use, which may be others than a library is built for. Default: gpuTargets, with gfx90a and gfx1030 for amdgcn. */
     @Parameter(property = "rocm.testTargets")
     private @Nullable List<String> testTargets;
@@ -75,6 +73,18 @@ public final class TestMojo extends LibraryMojo {
     /** What a program that reaches something the CPU runner does not model is: a skip with a warning, or fail. Default: skip. */
     @Parameter(property = "rocm.ifProgramUnsupported")
     private @Nullable String ifProgramUnsupported;
+
+    /** What the CPU runner looks for beyond crashes, deadlocks and stray accesses: all, none, or any of barriers and order. Default: all. */
+    @Parameter(property = "rocm.testChecks")
+    private @Nullable List<String> testChecks;
+
+    /** What a hazard does, which is something that works on a GPU though HIP does not promise it: warn or fail. Default: warn. */
+    @Parameter(property = "rocm.ifHazardFound")
+    private @Nullable String ifHazardFound;
+
+    /** How many devices the CPU runner has. Default: 2 for a program that calls a function for peers, and else 1. */
+    @Parameter(property = "rocm.testDevices")
+    private @Nullable String testDevices;
 
     /** Names or globs of the sources of the test kernels and programs to run, such as sums or quick/sort_*. Default: all. */
     @Parameter(property = "rocm.testFilter")
@@ -180,7 +190,8 @@ public final class TestMojo extends LibraryMojo {
     }
 
     private ProgramPlan programs(MavenModule module) {
-        List<TestSource> sources = TestSource.programs(module.info(), testProgramDirectory);
+        List<TestProgram> sources = TestProgram.all(
+                module.info(), testProgramDirectory, present(programs).toList());
         boolean onGpu = Values.choice("testRunner", testRunner, "cpu", "gpu").equals("gpu");
         List<String> launcher = new ArrayList<>(Values.command("testLauncher", testLauncher));
         if (sources.isEmpty() && (onGpu || !launcher.isEmpty())) {
@@ -190,9 +201,15 @@ public final class TestMojo extends LibraryMojo {
                     0,
                     module.info().program("The <testLauncher>", launcher.get(0)).toString());
         }
+        RunnerOptions runner = RunnerOptions.read(testChecks, ifHazardFound, testDevices);
+        if ((sources.isEmpty() || onGpu) && !runner.equals(RunnerOptions.read(null, null, null))) {
+            module.infoOnce(
+                    "No test program runs on the CPU here, so testChecks, ifHazardFound and testDevices have no effect");
+        }
         return new ProgramPlan(
                 sources,
                 onGpu,
+                runner,
                 launcher,
                 module.environment(),
                 Values.elements(testLinkerArguments),

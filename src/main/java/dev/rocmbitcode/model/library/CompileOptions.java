@@ -43,7 +43,7 @@ public record CompileOptions(
         return invocations.values().iterator().next();
     }
 
-    CompileOptions plus(List<String> more) {
+    public CompileOptions plus(List<String> more) {
         return new CompileOptions(
                 language,
                 standard,

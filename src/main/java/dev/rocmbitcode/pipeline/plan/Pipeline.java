@@ -42,6 +42,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -60,6 +61,7 @@ public final class Pipeline {
     private final SourceFiles files = new SourceFiles();
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
     private final List<PublishedFile> published = new ArrayList<>();
+    private final List<PublishedFile> unbuilt = new ArrayList<>();
     private final Map<Path, LoadableFile> codeObjects = new LinkedHashMap<>();
     private final List<HostLibrary> hostLibraries = new ArrayList<>();
     private final List<Path> headerCopies = new ArrayList<>();
@@ -69,6 +71,18 @@ public final class Pipeline {
 
     public Pipeline(Context context, List<Library> libraries) {
         this(context, libraries, true);
+    }
+
+    /** For a module that only has tests. Of each library, only the targets and the settings count. */
+    public static Pipeline withoutLibraries(Context context, List<Library> described) {
+        Pipeline pipeline = new Pipeline(context, List.of());
+        for (Library library : described) {
+            for (Variant variant : library.variants()) {
+                Path file = context.layout().published(variant);
+                pipeline.unbuilt.add(new PublishedFile(library, variant, file, file, file, Optional.empty(), file));
+            }
+        }
+        return pipeline;
     }
 
     private Pipeline(Context context, List<Library> libraries, boolean maySplit) {
@@ -278,6 +292,11 @@ public final class Pipeline {
     /** Each finished file of each library. */
     public List<PublishedFile> published() {
         return published;
+    }
+
+    /** The files for which tests are planned. Those of a module without libraries do not exist. */
+    public List<PublishedFile> testedFiles() {
+        return libraries.isEmpty() ? unbuilt : published;
     }
 
     /** Each finished file of one library. */

@@ -57,7 +57,7 @@ class ProcessesTest {
 
     private static Exit runInSession(String script, Path directory) throws IOException {
         return new Processes(System.getenv(), Duration.ofMinutes(5), new Semaphore(1))
-                .inSessions()
+                .inSessions(Duration.ofMinutes(5))
                 .run(List.of("bash", "-c", script), Map.of(), directory, null);
     }
 

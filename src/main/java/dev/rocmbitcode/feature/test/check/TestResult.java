@@ -4,6 +4,7 @@ import dev.rocmbitcode.model.library.GpuTarget;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One line of a report.
@@ -27,5 +28,19 @@ public record TestResult(Suite suite, String name, Optional<GpuTarget> target, V
 
     public TestResult with(Verdict other) {
         return new TestResult(suite, name, target, other, time);
+    }
+
+    /** A result for each of a program's cases, and its own if that has more to say. */
+    public Stream<TestResult> byCase() {
+        Stream<TestResult> cases = verdict.cases().stream()
+                .map(each -> new TestResult(
+                        suite,
+                        name + " " + each.name(),
+                        target,
+                        each.verdict(),
+                        Duration.ofMillis(each.milliseconds())));
+        return verdict.cases().isEmpty() || !verdict.message().isEmpty()
+                ? Stream.concat(cases, Stream.of(this))
+                : cases;
     }
 }

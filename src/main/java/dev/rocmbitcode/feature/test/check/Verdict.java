@@ -8,8 +8,16 @@ import java.util.List;
  *
  * @param message why it did not pass, or a warning about a test that passed
  * @param output the start and the end of what a test program printed
+ * @param cases those of a program that has its own. Its message then says only what they do not
  */
-public record Verdict(Status status, String message, List<Usage> usages, String output) {
+public record Verdict(Status status, String message, List<Usage> usages, String output, List<Case> cases) {
+
+    /** One of a program's own tests. */
+    public record Case(String name, Verdict verdict, long milliseconds) {}
+
+    public Verdict(Status status, String message, List<Usage> usages, String output) {
+        this(status, message, usages, output, List.of());
+    }
 
     /** How a test ended. */
     public enum Status {
@@ -38,10 +46,14 @@ public record Verdict(Status status, String message, List<Usage> usages, String 
 
     /** Adds a warning to the verdict of a test that passed. The log shows the warning on every run. */
     public Verdict warning(String text) {
-        return new Verdict(status, text, usages, output);
+        return new Verdict(status, text, usages, output, cases);
     }
 
     public Verdict printing(String text) {
-        return new Verdict(status, message, usages, text);
+        return new Verdict(status, message, usages, text, cases);
+    }
+
+    public Verdict with(List<Case> its) {
+        return new Verdict(status, message, usages, output, its);
     }
 }

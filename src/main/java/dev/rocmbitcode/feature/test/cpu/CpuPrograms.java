@@ -18,6 +18,7 @@ import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import dev.rocmbitcode.pipeline.stage.Compile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,7 +37,7 @@ public final class CpuPrograms {
     private final Consumer<Action> actions;
 
     /** A program for one target, whose objects are planned and which has yet to be linked with the host's symbols. */
-    public record Program(KernelTarget target, Command link, List<TestFile> objects) {}
+    public record Program(TestSource test, KernelTarget target, Command link, List<TestFile> objects) {}
 
     /** {@code actions} gets each action that is planned. */
     public CpuPrograms(Pipeline pipeline, Consumer<Action> actions) {
@@ -47,15 +48,23 @@ public final class CpuPrograms {
         // Pointers to shared memory have 32 bits on the GPU, so the program must be at a low address.
         link = context.tools()
                 .command(Tool.CLANG)
-                .args("--driver-mode=g++", "-no-pie", "-w")
+                // Some libraries look HIP's functions up with dlsym.
+                .args("--driver-mode=g++", "-no-pie", "-rdynamic", "-w")
                 .args(context.toolchain().linkArguments())
                 .input(compile.object());
         actions.accept(compile.action());
     }
 
-    public List<Program> plan(KernelInputs inputs, List<TestSource> sources) {
+    /** {@code sources} has those of each program, by its test. */
+    public List<Program> plan(KernelInputs plain, Map<TestSource, List<TestSource>> sources) {
+        // A message about a trap names its line.
+        KernelInputs inputs = plain.with(plain.own().plus("-gline-tables-only"));
         List<Program> programs = new ArrayList<>();
-        Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(pipeline, inputs, sources, actions);
+        Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(
+                pipeline,
+                inputs,
+                sources.values().stream().flatMap(List::stream).toList(),
+                actions);
         Map<List<Object>, TestFile> hostObjects = new HashMap<>();
         Set<List<Object>> planned = new HashSet<>();
         for (KernelTarget target : inputs.targets(context.toolchain())) {
@@ -70,26 +79,34 @@ public final class CpuPrograms {
             }
             DeviceCompiles compiled = compiles.apply(target);
             Frontend frontend = compiled.frontend();
-            for (TestFile unit : compiled.units()) {
-                // The host's pass does not see the GPU, so targets with the same settings share it.
-                List<Object> settings = List.of(
-                        unit.source(),
-                        frontend.defines(),
-                        frontend.library().includeDirectories(target.id()),
-                        frontend.library().options().arguments());
-                TestFile host = hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit.source()));
-
-                TestFile device = translate(inputs, frontend, unit, target);
-                programs.add(new Program(target, link.input(host.file()).input(device.file()), List.of(host, device)));
-            }
+            sources.forEach((test, own) -> {
+                List<TestFile> units = compiled.units().stream()
+                        .filter(unit -> own.contains(unit.source()))
+                        .toList();
+                List<TestFile> objects = new ArrayList<>();
+                for (TestFile unit : units) {
+                    // The host's pass does not see the GPU, so targets with the same settings share it.
+                    List<Object> settings = List.of(
+                            unit.source(),
+                            frontend.defines(),
+                            frontend.library().includeDirectories(target.id()),
+                            frontend.library().options().arguments());
+                    objects.add(hostObjects.computeIfAbsent(settings, key -> compileHost(frontend, unit)));
+                }
+                objects.add(translate(inputs, frontend, test, units, target));
+                programs.add(new Program(
+                        test,
+                        target,
+                        link.inputs(objects.stream().map(TestFile::file).toList()),
+                        objects));
+            });
         }
         return programs;
     }
 
-    private TestFile compileHost(Frontend frontend, TestSource source) {
-        TestFile object = TestFile.of(
-                source,
-                context.layout().object(frontend.library(), frontend.platform(), "host/" + source.name() + ".o"));
+    private TestFile compileHost(Frontend frontend, TestFile unit) {
+        TestSource source = unit.source();
+        TestFile object = TestFile.of(source, Path.of(unit.file() + ".host.o"));
         // The runtime reads the registration of either driver, but that of the new one only as LLVM 21 and later write
         // it.
         Command command = frontend.hostPass()
@@ -118,26 +135,28 @@ public final class CpuPrograms {
         return object;
     }
 
-    private TestFile translate(KernelInputs inputs, Frontend frontend, TestFile unit, KernelTarget target) {
+    private TestFile translate(
+            KernelInputs inputs, Frontend frontend, TestSource test, List<TestFile> units, KernelTarget target) {
         CompileOptions options = frontend.library().options();
         TestFile object = TestFile.of(
-                unit.source(),
+                test,
                 context.layout()
                         .object(
                                 frontend.library(),
                                 frontend.platform(),
-                                target.folderName() + "/" + unit.source().name() + ".o"));
+                                target.folderName() + "/" + test.name() + ".o"));
         TranslateProgram translate = new TranslateProgram(
                 context.tools(),
                 target.toString(),
                 new Device(target.id(), options.waveSize(target.id()), target.version()),
-                unit,
+                units,
                 inputs.linking(frontend, target),
                 new Backend(context.tools(), options, target.id(), target.version()).forKernels(),
                 object.file());
         actions.accept(Action.of(
-                        "translate " + unit.source().name() + " " + target,
-                        new RunCheck(translate, List.of(unit.verdict()), object.verdict()))
+                        "translate " + test.name() + " " + target,
+                        new RunCheck(
+                                translate, units.stream().map(TestFile::verdict).toList(), object.verdict()))
                 .takesAbout(1500));
         return object;
     }

@@ -14,7 +14,6 @@ import dev.rocmbitcode.feature.test.cpu.translate.HostModule;
 import dev.rocmbitcode.feature.test.kernels.KernelCheck;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.llvm.ir.Symbol;
-import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.pipeline.context.Tools;
@@ -35,7 +34,7 @@ record TranslateProgram(
         Tools tools,
         String label,
         Device device,
-        TestFile unit,
+        List<TestFile> units,
         KernelLink.Settings linking,
         Command optimizer,
         @Output Path object)
@@ -43,24 +42,25 @@ record TranslateProgram(
 
     @Override
     public Verdict run(Job job) throws IOException {
-        KernelLink link = new KernelLink(tools, job, linking, unit.file());
-        Optional<Linkable> unfit = link.link(unit.source().file());
+        KernelLink link = new KernelLink(tools, job, linking, joined(job));
+        Optional<Linkable> unfit = link.link(units.get(0).source().file());
         if (unfit.isPresent()) {
             return KernelCheck.skipped(unfit.get(), label);
         }
 
-        Path linked = job.scratch("plain.ll");
         Path deviceText = job.scratch("device.ll");
         Path hostText = job.scratch("host.ll");
-        // LLVM drops the debug information of a module that lacks this flag.
-        Rewriter.strip(link.internalized(), linked, List.of(), List.of("Debug Info Version"));
-        job.run(optimizer.args("-emit-llvm", "-S").input(linked).args("-o").output(deviceText));
+        job.run(optimizer
+                .args("-emit-llvm", "-S")
+                .input(link.internalized())
+                .args("-o")
+                .output(deviceText));
         try (ModuleText module = ModuleText.open(deviceText)) {
             requireResolved(job, module);
             HostModule.write(module, device, hostText);
         }
 
-        // The host's optimizer would gain little, as each access to memory now comes with a call.
+        // The code is optimized already, and the host's optimizer would not know that other lanes run in its calls.
         try {
             job.run(tools.command(Tool.CLANG)
                     .args(
@@ -81,6 +81,19 @@ record TranslateProgram(
                     "The CPU runner could not translate this device code, which is a fault of the plugin.");
         }
         return Verdict.passed(List.of());
+    }
+
+    private Path joined(Job job) throws IOException {
+        if (units.size() == 1) {
+            return units.get(0).file();
+        }
+        Path joined = job.scratch("program.bc");
+        job.run(tools.command(Tool.LLVM_LINK)
+                .args("--suppress-warnings")
+                .inputs(units.stream().map(TestFile::file).toList())
+                .args("-o")
+                .output(joined));
+        return joined;
     }
 
     private void requireResolved(Job job, ModuleText module) throws IOException {

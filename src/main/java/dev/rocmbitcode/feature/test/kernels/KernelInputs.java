@@ -33,15 +33,22 @@ import java.util.stream.Stream;
 /**
  * The settings that test kernels are compiled with, and the libraries that they may be linked with.
  *
+ * @param published in a module without libraries, these only give the targets and the settings
  * @param owner the library that they are written for, unless they are for the whole module
  */
 public record KernelInputs(
         List<PublishedFile> published,
+        boolean hasLibraries,
         UpstreamBundles dependencies,
         TestTargets gpus,
         Optional<Library> owner,
         Language language,
-        Suite suite) {
+        Suite suite,
+        OwnSettings own) {
+
+    public KernelInputs with(OwnSettings other) {
+        return new KernelInputs(published, hasLibraries, dependencies, gpus, owner, language, suite, other);
+    }
 
     /** Groups sources by their language and by the library that they are written for, and passes each group to {@code plan}. */
     public static void forEachGroup(
@@ -60,12 +67,14 @@ public record KernelInputs(
                 .values()
                 .forEach(group -> plan.accept(
                         new KernelInputs(
-                                pipeline.published(),
+                                pipeline.testedFiles(),
+                                !pipeline.libraries().isEmpty(),
                                 pipeline.context().dependencies(),
                                 gpus,
                                 group.get(0).owner(pipeline.libraries()),
                                 group.get(0).language(),
-                                suite),
+                                suite,
+                                OwnSettings.NONE),
                         group));
     }
 
@@ -114,8 +123,12 @@ public record KernelInputs(
         Map<String, Define> defines = new LinkedHashMap<>();
         tested.forEach((library, built) ->
                 library.defines(built).forEach(define -> defines.putIfAbsent(define.name(), define)));
-        List<Path> includeDirectories = libraries.stream()
-                .flatMap(library -> library.includeDirectories(tested.getOrDefault(library, target)).stream())
+        own.defines().forEach(define -> defines.put(define.name(), define));
+        List<Path> includeDirectories = Stream.concat(
+                        own.includeDirectories().stream(),
+                        libraries.stream()
+                                .flatMap(library ->
+                                        library.includeDirectories(tested.getOrDefault(library, target)).stream()))
                 .toList();
         SourceSet set = new SourceSet(
                 true,
@@ -131,7 +144,8 @@ public record KernelInputs(
         Library first = tested.keySet().iterator().next();
         return new Library(
                 owner.map(Library::name).orElse("test") + "." + suite
-                        + (language == Language.HIP ? "" : "." + language.extension()),
+                        + (language == Language.HIP ? "" : "." + language.extension())
+                        + (own.name().isEmpty() ? "" : "." + own.name()),
                 List.of(),
                 set,
                 Map.of(),
@@ -141,7 +155,7 @@ public record KernelInputs(
                 libraries.stream()
                         .flatMap(library -> library.configuredHeaders().stream())
                         .toList(),
-                first.optionsFor(language, platform).forKernels(),
+                first.optionsFor(language, platform).forKernels().plus(own.arguments()),
                 first.consumerOptions(),
                 first.api(),
                 first.passes(),
@@ -159,9 +173,10 @@ public record KernelInputs(
         byPrecedence(target.files())
                 .forEach(file -> linkables.put(file.library().name(), linkable(file, target.id(), true)));
         published.forEach(file -> linkables.putIfAbsent(file.library().name(), linkable(file, target.id(), false)));
-        List<Linkable> all = new ArrayList<>(linkables.values());
-        for (UpstreamBundles.Match match :
-                dependencies.only(scope -> !scope.isLinked()).matches(new Platform(target.id(), target.version()))) {
+        List<Linkable> all = new ArrayList<>(hasLibraries ? linkables.values() : List.of());
+        for (UpstreamBundles.Match match : dependencies
+                .only(scope -> !scope.isLinked() || !hasLibraries)
+                .matches(new Platform(target.id(), target.version()))) {
             all.add(new Linkable(
                     match.upstream().bundle().id(),
                     dependencies.part(match),

@@ -21,14 +21,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source file of test kernels, or of a test program. The folders that it is in say how it is tested.
  *
- * @param name its path below the test source directory, with forward slashes
+ * @param name its path below the test source directory, with forward slashes, or the name of a {@code <program>}
  */
 public record TestSource(Path directory, String name, Language language) {
 
-    /** The test programs, which are HIP. {@code written} is the value of testProgramDirectory. */
-    public static List<TestSource> programs(ModuleInfo module, @Nullable String written) {
-        Path directory = folder(module, "testProgramDirectory", written)
+    /** The folder of the test programs. {@code written} is the value of testProgramDirectory. */
+    public static Path programFolder(ModuleInfo module, @Nullable String written) {
+        return folder(module, "testProgramDirectory", written)
                 .orElse(module.paths().resolve(DefaultFolders.TEST_PROGRAMS));
+    }
+
+    /** The sources of test programs, which are HIP, in a folder. */
+    public static List<TestSource> programs(ModuleInfo module, Path directory) {
         return find(module, directory, List.of(Language.HIP));
     }
 
@@ -88,7 +92,7 @@ public record TestSource(Path directory, String name, Language language) {
 
     /** The source's name without the extension. */
     public String stem() {
-        return name.substring(0, name.lastIndexOf('.'));
+        return language.isSource(name) ? name.substring(0, name.lastIndexOf('.')) : name;
     }
 
     /** Whether a name or glob matches its path or its file's name, with or without the extension. */

@@ -18,6 +18,7 @@ import dev.rocmbitcode.pipeline.host.OffloadArchive;
 import dev.rocmbitcode.pipeline.hsaco.Linkable;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +30,9 @@ import java.util.stream.Collectors;
 /** Plans test programs for real GPUs: one for each source, with the code of all targets and HIP's own runtime. */
 record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
 
-    void plan(KernelInputs inputs, List<TestSource> sources) {
+    void plan(KernelInputs inputs, List<TestProgram> programs) {
+        List<TestSource> sources =
+                programs.stream().flatMap(program -> program.sources().stream()).toList();
         Context context = pipeline.context();
         if (context.toolchain().unpacked() != null) {
             throw new BuildException(
@@ -68,21 +71,27 @@ record GpuPrograms(Pipeline pipeline, ProgramChecks checks) {
         Command start = compiler.link()
                 .args("--driver-mode=g++", "-Xlinker")
                 .absolutePath("-rpath=", compiler.runtimeFolder(), "");
-        for (TestSource source : sources) {
-            TestFile object = TestFile.of(source, folder.resolve(source.name() + ".o"));
-            checks.add(Action.of(
-                            "compile " + source.name() + " for the GPUs",
-                            object.madeBy(compiler.compile(source.file(), object.file())))
-                    .is(Action.Trait.COMPILES)
-                    .after(pipeline.headerCopies())
-                    .takesAbout(3000));
-            Command link = start.input(object.file());
+        for (TestProgram program : programs) {
+            List<TestFile> objects = new ArrayList<>();
+            for (TestSource source : program.sources()) {
+                // A program's sources may have the same name in different folders.
+                TestFile object = TestFile.of(
+                        source, folder.resolve(source.name() + (objects.isEmpty() ? "" : "." + objects.size()) + ".o"));
+                checks.add(Action.of(
+                                "compile " + source.name() + " for the GPUs",
+                                object.madeBy(compiler.compile(source.file(), object.file())))
+                        .is(Action.Trait.COMPILES)
+                        .after(pipeline.headerCopies())
+                        .takesAbout(3000));
+                objects.add(object);
+            }
+            Command link = start.inputs(objects.stream().map(TestFile::file).toList());
             // Where two libraries have a symbol, the one that the program is written for comes first and wins.
             for (Map.Entry<Path, String> archive : archives.entrySet()) {
                 link = OffloadArchive.linking(context.tools(), link, archive.getValue(), archive.getKey());
             }
             checks.addTest(
-                    "on a GPU", "gpu", link, List.of(object), List.copyOf(archives.keySet()), List.of("-lamdhip64"));
+                    program, "on a GPU", "gpu", link, objects, List.copyOf(archives.keySet()), List.of("-lamdhip64"));
         }
     }
 

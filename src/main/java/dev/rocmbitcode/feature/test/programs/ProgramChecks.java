@@ -9,6 +9,7 @@ import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.cpu.CpuPrograms;
 import dev.rocmbitcode.feature.test.kernels.KernelInputs;
 import dev.rocmbitcode.feature.test.kernels.KernelTarget;
+import dev.rocmbitcode.feature.test.kernels.OwnSettings;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.pipeline.context.Context;
@@ -18,6 +19,7 @@ import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,27 +42,50 @@ public final class ProgramChecks {
         if (plan.sources().isEmpty() || !context.toolchain().hasHip()) {
             return;
         }
-        if (plan.onGpu()) {
-            KernelInputs.forEachGroup(
-                    pipeline, gpus, plan.sources(), Suite.PROGRAMS, new GpuPrograms(pipeline, this)::plan);
-        } else {
-            CpuPrograms cpu = new CpuPrograms(pipeline, actions::add);
-            KernelInputs.forEachGroup(
-                    pipeline,
-                    gpus,
-                    plan.sources(),
-                    Suite.PROGRAMS,
-                    (inputs, sources) -> cpu.plan(inputs, sources).forEach(program -> addOnCpu(inputs, program)));
-        }
+        Planner planner =
+                plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : onCpu(new CpuPrograms(pipeline, actions::add));
+        // A file that is a program by itself shares its precompiled headers with the others of its library.
+        Map<OwnSettings, Map<TestSource, TestProgram>> groups = new LinkedHashMap<>();
+        plan.programs()
+                .forEach(program -> groups.computeIfAbsent(program.settings(), key -> new LinkedHashMap<>())
+                        .put(program.test(), program));
+        groups.forEach((settings, programs) -> KernelInputs.forEachGroup(
+                pipeline,
+                gpus,
+                List.copyOf(programs.keySet()),
+                Suite.PROGRAMS,
+                (inputs, tests) -> planner.plan(
+                        inputs.with(settings), tests.stream().map(programs::get).toList())));
     }
 
-    private void addOnCpu(KernelInputs inputs, CpuPrograms.Program program) {
-        KernelTarget target = program.target();
-        List<Path> symbols = inputs.linkables(target).stream()
-                .filter(Linkable::fits)
-                .map(this::hostSymbols)
-                .toList();
-        addTest(target.toString(), target.folderName(), program.link(), program.objects(), symbols, List.of());
+    private interface Planner {
+        void plan(KernelInputs inputs, List<TestProgram> programs);
+    }
+
+    private Planner onCpu(CpuPrograms cpu) {
+        return (inputs, programs) -> {
+            Map<TestSource, List<TestSource>> sources = new LinkedHashMap<>();
+            programs.forEach(program -> sources.put(program.test(), program.sources()));
+            for (CpuPrograms.Program built : cpu.plan(inputs, sources)) {
+                KernelTarget target = built.target();
+                List<Path> symbols = inputs.linkables(target).stream()
+                        .filter(Linkable::fits)
+                        .map(this::hostSymbols)
+                        .toList();
+                TestProgram program = programs.stream()
+                        .filter(each -> each.test().equals(built.test()))
+                        .findFirst()
+                        .orElseThrow();
+                addTest(
+                        program,
+                        target.toString(),
+                        target.folderName(),
+                        built.link(),
+                        built.objects(),
+                        symbols,
+                        List.of());
+            }
+        };
     }
 
     void add(Action action) {
@@ -83,17 +108,16 @@ public final class ProgramChecks {
      * @param folder in {@code programs/}
      */
     void addTest(
+            TestProgram test,
             String where,
             String folder,
             Command link,
             List<TestFile> objects,
             List<Path> ofLibraries,
             List<String> libraries) {
-        TestSource source = objects.get(0).source();
+        TestSource source = test.test();
         String name = source.name() + " " + where;
-        Path file = context.roots()
-                .output()
-                .resolve("programs/" + folder + "/" + source.name().replace('.', '_'));
+        Path file = context.roots().output().resolve("programs/" + folder + "/" + test.fileName());
         Path notes = context.roots().output().resolve("obj/.programs/" + folder + "/" + source.name());
         TestFile program = new TestFile(source, file, notes.resolve("link.json"));
         LinkProgram linking = new LinkProgram(
@@ -114,7 +138,9 @@ public final class ProgramChecks {
         Path verdict = notes.resolve("run.json");
         RunProgram running = new RunProgram(
                 program,
+                test.running(),
                 plan.onGpu(),
+                plan.runner(),
                 plan.launcher(),
                 plan.environment().getOrDefault("LD_LIBRARY_PATH", ""),
                 plan.environment(),

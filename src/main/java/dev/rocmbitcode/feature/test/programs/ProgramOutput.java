@@ -1,6 +1,5 @@
 package dev.rocmbitcode.feature.test.programs;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -11,7 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 
 /**
  * Takes all that a test program prints. A file gets most of it, and memory only the little that a verdict holds. Close
@@ -19,20 +18,20 @@ import java.util.regex.Pattern;
  */
 final class ProgramOutput extends OutputStream {
     private static final int LINES_SHOWN = 50;
-    private static final Pattern GOOGLETEST_FAILURE = Pattern.compile("\n\\[  FAILED  ] |\\d: Failure\r?\n");
 
-    /** No match of {@link #GOOGLETEST_FAILURE} is longer. */
-    private static final int OVERLAP = 16;
+    /** A longer line is cut into several. */
+    private static final int LONGEST_LINE = 64 << 10;
 
     private final String name;
     private final Excerpt toFile;
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
     private final Excerpt toMemory;
-    private String previous = "\n";
-    private boolean googleTestFailed;
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private final Consumer<String> reader;
 
-    /** {@code name} is how messages refer to the file. */
-    ProgramOutput(Path file, String name) throws IOException {
+    /** {@code name} is how messages refer to the file. {@code reader} gets each line, also those that no excerpt keeps. */
+    ProgramOutput(Path file, String name, Consumer<String> reader) throws IOException {
+        this.reader = reader;
         this.name = name;
         toFile = new Excerpt(Files.newOutputStream(file), 15 << 20, 1 << 20, "");
         toMemory = new Excerpt(kept, 16 << 10, 16 << 10, ". See " + name);
@@ -47,20 +46,28 @@ final class ProgramOutput extends OutputStream {
     public void write(byte[] bytes, int offset, int count) throws IOException {
         toFile.write(bytes, offset, count);
         toMemory.write(bytes, offset, count);
-        // The failure may be in a part that neither excerpt keeps, and may straddle two writes.
-        String text = previous + new String(bytes, offset, count, ISO_8859_1);
-        googleTestFailed = googleTestFailed || GOOGLETEST_FAILURE.matcher(text).find();
-        previous = text.substring(Math.max(0, text.length() - OVERLAP));
+        for (int i = offset; i < offset + count; i++) {
+            if (bytes[i] == '\n' || line.size() == LONGEST_LINE) {
+                endLine();
+            }
+            if (bytes[i] != '\n' && bytes[i] != '\r') {
+                line.write(bytes[i]);
+            }
+        }
+    }
+
+    /** Call it when the program has ended, since its last line may have no end. */
+    void endLine() {
+        if (line.size() > 0) {
+            reader.accept(line.toString(UTF_8));
+            line.reset();
+        }
     }
 
     @Override
     public void close() throws IOException {
         toMemory.close();
         toFile.close();
-    }
-
-    boolean googleTestFailed() {
-        return googleTestFailed;
     }
 
     /** The start and the end of the output, for a report. */

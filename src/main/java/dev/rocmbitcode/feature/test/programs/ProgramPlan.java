@@ -13,9 +13,14 @@ import java.util.Map;
  * @param unsupportedFails whether a program that the CPU runner cannot finish counts as failed
  */
 public record ProgramPlan(
-        List<TestSource> sources,
+        List<TestProgram> programs,
         boolean onGpu,
+        RunnerOptions runner,
         List<String> launcher,
         Map<String, String> environment,
         List<String> linkerArguments,
-        boolean unsupportedFails) {}
+        boolean unsupportedFails) {
+    public List<TestSource> sources() {
+        return programs.stream().map(TestProgram::test).toList();
+    }
+}

@@ -1,10 +1,9 @@
 package dev.rocmbitcode.feature.test.programs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.util.stream.Collectors.joining;
 
-import dev.rocmbitcode.base.io.Exit;
-import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Unkeyed;
@@ -16,17 +15,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Runs a test program, which passes by ending with status 0.
+ * Runs a test program, and makes the checks that need more than one look at it.
  *
  * @param libraryPath the LD_LIBRARY_PATH that the program inherits, which decides what it loads
  */
 record RunProgram(
         TestFile program,
+        TestProgram.Running running,
         boolean onGpu,
+        RunnerOptions runner,
         List<String> launcher,
         String libraryPath,
 
@@ -35,7 +37,9 @@ record RunProgram(
 
         @Output Path log)
         implements Check {
-    private static final Path GPU_DRIVER = Path.of("/dev/kfd");
+    private static final String MISSING_BARRIER =
+            "It passes when the waves of a block run from first to last, and not when they run from last to first."
+                    + " That is the sign of a missing barrier. ";
 
     @Override
     public Verdict run(Job job) throws IOException {
@@ -48,77 +52,84 @@ record RunProgram(
             variables.putAll(libraries.variables());
         }
         Path launched = job.scratch("launched");
+        Path hazards = job.scratch("hazards");
         variables.put(Contract.LAUNCHED_FILE, launched.toString());
-        Verdict verdict = run(job, variables, job.output(log), "");
+        variables.put(Contract.HAZARDS_FILE, hazards.toString());
+        Verdict verdict = new ProgramRun(job, this, onGpu ? Map.of() : runner.variables())
+                .run(variables, List.of(), job.output(log));
         libraries.report();
-        if (onGpu || verdict.status() != Verdict.Status.PASSED) {
+        // A failure with no message is that of some cases, and the others are still to be checked.
+        if (onGpu || !verdict.message().isEmpty()) {
             return verdict;
         }
         if (!Files.exists(launched)) {
-            return verdict.warning(
-                    "The program passed without running a kernel, so it has tested no device code. If it"
-                            + " launches one, have it check hipGetLastError. If it skips itself for what the device lacks, run it with -Drocm.testRunner=gpu.");
+            return namesOf(verdict, Verdict.Status.FAILED, Verdict.Status.UNSUPPORTED)
+                            .isEmpty()
+                    ? verdict.warning(
+                            "The program passed without running a kernel, so it has tested no device code. If it"
+                                    + " launches one, have it check hipGetLastError. If it skips itself for what the device lacks, set <testDevices>,"
+                                    + " or run it with -Drocm.testRunner=gpu.")
+                    : verdict;
         }
-        if (verdict.output().contains("\n[  PASSED  ] 0 tests.")) {
+        if (!verdict.cases().isEmpty()
+                && namesOf(verdict, Verdict.Status.SKIPPED).size()
+                        == verdict.cases().size()) {
             return verdict.warning(
                     "GoogleTest skipped all of its tests, so it has tested nothing. If they need what the"
                             + " device lacks, run it with -Drocm.testRunner=gpu.");
         }
-        // A missing barrier goes unseen if the wave that writes happens to go first.
-        variables.put(Contract.REVERSE_WAVES, "1");
-        Path reversedLog = job.scratch("reversed.log");
-        Verdict reversed = run(
-                job,
-                variables,
-                reversedLog,
-                "It passes when the waves of a block run from first to last, and not when they run from last to first."
-                        + " That is the sign of a missing barrier. ");
-        if (reversed.status() == Verdict.Status.PASSED) {
-            return verdict;
+        List<String> found = Files.exists(hazards)
+                ? Files.readAllLines(hazards, ISO_8859_1).stream().distinct().toList()
+                : List.of();
+        Verdict both = runner.checks().contains(RunnerOptions.ORDER) ? reversed(job, variables, verdict) : verdict;
+        if (found.isEmpty() || !both.message().isEmpty()) {
+            return both;
         }
-        Files.move(reversedLog, job.output(log), REPLACE_EXISTING);
-        return reversed;
+        String text =
+                Job.shortened(found.stream().map(line -> "Hazard: " + line).collect(joining("\n")));
+        Verdict own = runner.hazardFails()
+                ? Verdict.failed("ifHazardFound is fail.\n" + text)
+                : Verdict.passed(List.of()).warning(text);
+        if (both.status() == Verdict.Status.FAILED) {
+            job.retryNextTime("a case has failed");
+        }
+        return own.printing(both.output()).with(both.cases());
+    }
+
+    /** A missing barrier goes unseen if the wave that writes happens to go first. */
+    private Verdict reversed(Job job, Map<String, String> variables, Verdict first) throws IOException {
+        Map<String, String> settings = new HashMap<>(runner.variables());
+        settings.put(Contract.REVERSE_WAVES, "1");
+        Path file = job.scratch("reversed.log");
+        Verdict second = new ProgramRun(job, this, settings)
+                .run(variables, namesOf(first, Verdict.Status.FAILED, Verdict.Status.UNSUPPORTED), file);
+        if (second.status() == Verdict.Status.PASSED) {
+            return first;
+        }
+        Files.move(file, job.output(log), REPLACE_EXISTING);
+        Map<String, Verdict.Case> cases = new LinkedHashMap<>();
+        first.cases().forEach(each -> cases.put(each.name(), each));
+        second.cases()
+                .forEach(each -> cases.put(
+                        each.name(), new Verdict.Case(each.name(), explained(each.verdict()), each.milliseconds())));
+        return explained(second).with(List.copyOf(cases.values()));
+    }
+
+    private static Verdict explained(Verdict verdict) {
+        return verdict.status() == Verdict.Status.FAILED && !verdict.message().isEmpty()
+                ? Verdict.failed(MISSING_BARRIER + verdict.message()).printing(verdict.output())
+                : verdict;
+    }
+
+    private static List<String> namesOf(Verdict program, Verdict.Status... statuses) {
+        return program.cases().stream()
+                .filter(each -> List.of(statuses).contains(each.verdict().status()))
+                .map(Verdict.Case::name)
+                .toList();
     }
 
     @Override
     public List<Path> logs() {
         return List.of(log);
-    }
-
-    private Verdict run(Job job, Map<String, String> variables, Path file, String preface) throws IOException {
-        Path unsupported = job.scratch("unsupported");
-        Map<String, String> all = new HashMap<>(variables);
-        all.put(Contract.UNSUPPORTED_FILE, unsupported.toString());
-        Command command = Command.of(program.file()).launchedBy(launcher, all);
-        ProgramOutput output = new ProgramOutput(file, job.roots().name(log));
-        Exit exit;
-        try (output) {
-            exit = job.observe(command, output);
-        }
-        Verdict verdict = Verdict.passed(List.of());
-        if (Files.exists(unsupported)) {
-            String cause = new String(Files.readAllBytes(unsupported), UTF_8).strip();
-            // Another status is that of a program whose child has ended so.
-            boolean failed =
-                    (!exit.succeeded() && exit.status() != Contract.UNSUPPORTED_STATUS) || output.googleTestFailed();
-            verdict = failed
-                    ? Verdict.failed("The program failed, and also reached something that is unsupported. " + cause
-                            + output.lastLines())
-                    : Verdict.unsupported(
-                            cause + " The program neither passed nor failed. Run it with -Drocm.testRunner=gpu."
-                                    + output.lastLines());
-        } else if (!exit.succeeded()) {
-            verdict = Verdict.failed(preface + "The program " + exit.description() + "."
-                    + (onGpu && launcher.isEmpty() && !Files.exists(GPU_DRIVER)
-                            ? " This machine has no " + GPU_DRIVER
-                                    + ", and so seems to have no GPU. Use the cpu runner, or a <testLauncher>."
-                            : "")
-                    + output.lastLines()
-                    + job.hints(output.excerpt())
-                    + "\nTo run it again:\n"
-                    + (preface.isEmpty() ? "" : "export " + Contract.REVERSE_WAVES + "=1; ")
-                    + job.pasteable(command));
-        }
-        return verdict.printing(output.excerpt());
     }
 }

@@ -76,13 +76,13 @@ class CpuRunnerTest {
 
     @Test
     void otherAbisWaveSizesAndUnoptimizedCodeWorkToo() throws IOException {
-        Project project = project("other", Llvm.V19, "lanes.hip", "host.hip")
+        Project project = project("other", Llvm.V19, "lanes.hip", "host.hip", "meaning.hip")
                 .property("rocm.gpuTargets", "gfx908")
                 .property("rocm.codeObjectVersions", 4)
                 .property("rocm.optimization", 0)
                 .property("rocm.debugInfo", true);
 
-        assertThat(project.run("test").text()).contains("Tests run: 3, Failures: 0, Skipped: 0");
+        assertThat(project.run("test").text()).contains("Tests run: 4, Failures: 0, Skipped: 0");
     }
 
     @Test
@@ -129,11 +129,11 @@ class CpuRunnerTest {
         assertThat(run.warnings())
                 .singleElement()
                 .asString()
-                .contains("Kernel assembly(int*)", "inline assembly \"v_mov_b32 $0, 1\"", "neither passed nor failed");
+                .contains("Kernel assembly(int*)", "inline assembly \"v_ffbh_u32 $0, 1\"", "neither passed nor failed");
         assertThat(report(project))
                 .contains("skipped=\"1\"", "<skipped message=\"Kernel assembly", "<system-out>Started");
         assertThat(project.property("rocm.ifProgramUnsupported", "fail").failure("test"))
-                .contains("v_mov_b32");
+                .contains("v_ffbh_u32");
 
         String table = """
         beyond    70 Kernel store(int*), block (1, 0, 0), thread (49, 0, 0): it writes 4 bytes at offset 400 of a hipMalloc, which has 400 bytes.
@@ -145,19 +145,19 @@ class CpuRunnerTest {
         table     70 Kernel beyond_table(int*), block (0, 0, 0), thread (4, 0, 0): it reads 4 bytes at offset 16 of table
         much      70 the block has 70000 bytes of shared memory, and gfx90a allows 65536
         lock      70 block (0, 0, 0), thread (1, 0, 0): it waits for a value that nothing is left to change
-        chain     77 block (0, 0, 0), thread (0, 0, 0): The CPU runner does not model blocks that wait for each other
-        pinned    77 does not model a kernel that waits for the host
-        end       70 it waits at a barrier that thread (64, 0, 0) never reaches, as that has ended
-        branch    70 it waits at a barrier that thread (5, 0, 0) never reaches
         forever   70 it waits for a value that nothing is left to change
         stack     70 Kernel overflow(int*), block (0, 0, 0), thread (2, 0, 0): a crash
         assert    70 `x != 6' failed.
         assert    70 thread (6, 0, 0): it stopped at a failed assert
         unknown   70 which is no kernel of this program
-        blocks    77 does not model blocks that wait for each other
-        intrinsic 77 does not model the intrinsic llvm.amdgcn.s.getreg
-        heap      77 does not model malloc and new in device code
-        call      77 does not model the HIP call hipDeviceEnablePeerAccess
+        pinned    70 it waits for a value that nothing is left to change
+        unsynced  70 it waits for a value that nothing is left to change
+        blocks    70 Only 208 of its 300 blocks fit on the GPU at once
+        end       0  it waits at a barrier that thread (64, 0, 0) never reaches, as that has ended
+        branch    0  it waits at a barrier that thread (5, 0, 0) never reaches
+        intrinsic 77 does not model the hardware register 1
+        protocol  77 device libraries that were built with USE_NEW_HOSTCALL_IMPL
+        call      77 does not model the HIP call hipModuleUnload
         """;
         for (String row : table.lines().toList()) {
             String[] parts = row.split(" +", 3);
@@ -166,6 +166,119 @@ class CpuRunnerTest {
             assertThat(outcome.output()).as(row).startsWith("Started\n").contains(parts[2]);
             assertThat(outcome.status()).as(row).isEqualTo(Integer.parseInt(parts[1]));
         }
+    }
+
+    @Test
+    void aWrongMaskIsNamedWithItsLine() throws IOException {
+        Project project = project("mask", Llvm.V19, "endings.hip")
+                .property("rocm.gpuTargets", "gfx90a")
+                .configure(
+                        "<programs><program><name>endings</name><arguments><a>mask</a></arguments></program></programs>");
+        long line = Files.readAllLines(PROGRAMS.resolve("endings.hip")).stream()
+                        .takeWhile(text -> !text.contains("__shfl_sync"))
+                        .count()
+                + 1;
+
+        assertThat(project.failure("test"))
+                .contains(
+                        "the mask of a function such as __shfl_sync is not",
+                        "at src/test/programs/endings.hip:" + line + ".");
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void theGpusMeaningHoldsAndBlocksStreamsAndTheHostRunSideBySide(Llvm llvm) throws IOException {
+        String target = llvm.major() < 19 ? "gfx90a" : llvm.major() < 22 ? "gfx942" : "gfx950";
+        Project project = project(
+                        "real", llvm, "meaning.hip", "together.hip", "api.hip", "assembly.hip", "matrices.hip")
+                .property("rocm.gpuTargets", target)
+                .property("rocm.ifHazardFound", "fail");
+
+        assertThat(project.run("test").text()).contains("Tests run: 6, Failures: 0, Skipped: 0");
+        assertThat(report(project))
+                .contains(
+                        switch (target) {
+                            case "gfx90a" ->
+                                List.of("gfx90a is 9.0, with 104 units that hold 3 blocks", "made 5 products");
+                            case "gfx942" ->
+                                List.of("gfx942 is 9.4, with 304 units that hold 3 blocks", "made 6 products");
+                            default -> List.of("gfx950 is 9.5, with 256 units that hold 8 blocks", "made 8 products");
+                        });
+
+        String mistakes = """
+        meaning  scan    [0] is
+        together chain   it waits for a value that nothing is left to change
+        together grid    Line
+        together stream  Kernel answer(int*, int, int, int*), block (0, 0, 0), thread (0, 0, 0): it waits for a value
+        together thread  it waits for a value that nothing is left to change
+        api      join    hipStreamEndCapture
+        api      edge    [0] is 5, not 11
+        api      pool    of a hipMallocAsync, which had 400 bytes and has been freed
+        api      heap    of the memory for malloc, which had
+        api      peer    it writes a hipMalloc of device 0, and runs on device 1
+        assembly address it reads 1 bytes at offset 256 of a hipMallocManaged
+        assembly bounds  it reads 16 bytes at offset 256 of a hipMallocManaged
+        matrices layout  Line
+        matrices lanes   only 16 lanes of its wave reach a matrix instruction
+        """;
+        Path folder = project.output("programs/" + target + "_co5");
+        for (String row : mistakes.lines().toList()) {
+            String[] parts = row.split(" +", 3);
+            Programs.Outcome outcome =
+                    Programs.attempt(temporary, Map.of("MISTAKE", parts[1]), folder.resolve(parts[0] + "_hip"));
+            assertThat(outcome.output()).as(row).contains(parts[2]);
+            assertThat(outcome.status()).as(row).isNotZero();
+        }
+    }
+
+    @Test
+    void aWaveOf32HasItsOwnMatricesAndMeaning() throws IOException {
+        Project project = project("rdna", Llvm.V19, "meaning.hip", "api.hip", "matrices.hip")
+                .property("rocm.gpuTargets", "gfx1100, gfx1201");
+
+        assertThat(project.run("test").text()).contains("Tests run: 8, Failures: 0, Skipped: 0");
+        assertThat(report(project))
+                .contains("gfx1100 made 2 products", "gfx1201 made 2 products", "gfx1201 is 12.0, with 32 units");
+    }
+
+    @Test
+    void aProgramWithoutThreadsWaitsTheSameWayEachTimeAndOneWithThreadsDoesNotHang() throws IOException {
+        Project project = project("waits", Llvm.any())
+                .property("rocm.gpuTargets", "gfx90a")
+                .write("src/test/programs/waits.hip", """
+                #include <unistd.h>
+                #include <thread>
+                #include "check.h"
+                __global__ void take_turns(volatile int* turn, int own, int* order) {
+                  int looks = 0;
+                  while (*turn != own + 2 * int(gridDim.x - 1 - blockIdx.x)) looks++;
+                  order[*turn] = looks + int(clock64());
+                  *turn = *turn + 1;
+                }
+                int main() {
+                  int *turn = managed<int>(1), *order = managed<int>(8);
+                  if (mistake("alone")) std::thread(pause).detach();
+                  for (int own = 0; own < 2 - mistake("alone"); own++) {
+                    hipStream_t stream;
+                    HIP(hipStreamCreate(&stream));
+                    take_turns<<<4, 1, 0, stream>>>(turn, own, order);
+                  }
+                  EXPECT_EACH(turn, 1, 8);
+                  for (int i = 0; i < 8; i++) std::printf("%d ", order[i]);
+                }
+                """);
+        project.run("test");
+        Path program = project.output("programs/gfx90a_co5/waits_hip");
+
+        assertThat(IntStream.range(0, 5)
+                        .mapToObj(run -> Programs.run(temporary, program))
+                        .distinct())
+                .singleElement()
+                .asString()
+                .matches("(\\d+ ){8}");
+        assertThat(Programs.attempt(temporary, Map.of("MISTAKE", "alone"), program)
+                        .output())
+                .contains("it waits for a value that neither the host nor a kernel has changed for ten seconds");
     }
 
     @Test

@@ -14,7 +14,8 @@ class ProgramOutputTest {
     @CsvSource({"a.hip:12: Failure, true", "[  FAILED  ] A.B, true", "a.hip:12: Failures are counted, false"})
     void aFailureIsSeenThoughItIsSplitAndNoExcerptKeepsIt(String line, boolean failed, @TempDir Path folder)
             throws IOException {
-        ProgramOutput output = new ProgramOutput(folder.resolve("log"), "log");
+        GoogleTestCases cases = new GoogleTestCases(name -> "");
+        ProgramOutput output = new ProgramOutput(folder.resolve("log"), "log", cases::read);
         try (output) {
             output.write(new byte[16 << 20]);
             for (byte each : ("\n" + line + "\n").getBytes(UTF_8)) {
@@ -23,7 +24,7 @@ class ProgramOutputTest {
             output.write(new byte[2 << 20]);
         }
 
-        assertThat(output.googleTestFailed()).isEqualTo(failed);
+        assertThat(cases.failed()).isEqualTo(failed);
         assertThat(output.excerpt()).doesNotContain(line);
         assertThat(folder.resolve("log").toFile().length()).isLessThan(17 << 20);
     }

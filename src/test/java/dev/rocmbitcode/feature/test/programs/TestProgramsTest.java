@@ -86,20 +86,27 @@ class TestProgramsTest {
           EXPECT_EQ(value, 0x4242);
                         }
                         TEST(Library, GoesOnAfterAFailure) {
-                          hipGraph_t graph;
+
                           if (!testing::UnitTest::GetInstance()->Failed()) return;
                           for (int i = 0; i < 2000; i++) printf("%999d\\n", i);
                           puts("The last words");
                           fflush(stdout);
-                          (void)hipGraphCreate(&graph, 0);
+                          (void)hipModuleUnload(nullptr);
                         }
         """);
 
         project.run("test");
-        assertThat(report(project)).contains("[  PASSED  ] 2 tests");
-        assertThat(project.source("a.hip", function("answer", 5)).failure("test"))
-                .contains("The program failed", "does not model the HIP call hipGraphCreate", "The last words");
-        assertThat(project.read(log(project, "answer_hip"))).contains("Which is: 5", "[  FAILED  ] Library.Answers");
+        assertThat(report(project)).contains("tests=\"2\"", "name=\"answer.hip gfx90a v5 Library.Answers\"");
+        Run run = project.source("a.hip", function("answer", 5)).attempt("test");
+        assertThat(run.failure())
+                .startsWith("1 of 3 tests failed")
+                .contains("Which is: 5", "--gtest_filter=Library.Answers");
+        assertThat(run.warnings())
+                .singleElement()
+                .asString()
+                .contains("GoesOnAfterAFailure", "does not model the HIP call hipModuleUnload", "The last words");
+        assertThat(project.read("target/rocm-bitcode/programs/gfx90a_co5/answer_hip.log"))
+                .contains("[  FAILED  ] Library.Answers");
 
         project.write(
                 "src/test/programs/answer.hip",

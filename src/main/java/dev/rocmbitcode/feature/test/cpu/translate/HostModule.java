@@ -2,34 +2,38 @@ package dev.rocmbitcode.feature.test.cpu.translate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Clause;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Header;
+import dev.rocmbitcode.llvm.ir.text.Instruction;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Translates a linked and optimized device module, without debug information, into a module for the host. Both are text IR. */
+/** Translates a linked and optimized device module into a module for the host. Both are text IR. */
 public final class HostModule {
     /** The probes make a large frame hit the page below its fiber's stack, and not another fiber's stack. */
     private static final String PREAMBLE = """
       source_filename = "device"
       attributes #0 = { nounwind "probe-stack"="inline-asm" }
-      @rocm_cpu_dynamic_shared = external global [0 x i8]
-      declare void @rocm_cpu_enter(i32)
-      declare void @rocm_cpu_leave()
-      declare void @rocm_cpu_round(i32)
-      declare void @rocm_cpu_access(i32, ptr, i64, i32)
-      declare void @rocm_cpu_intrinsic(ptr, ptr)
+      !0 = !{!"branch_weights", i32 100000, i32 1}
+      @rocm_cpu_dynamic_shared = external dso_local global [0 x i8]
+      @rocm_cpu_running = external dso_local global [0 x i8]
+      declare dso_local void @rocm_cpu_enter(i32)
+      declare dso_local void @rocm_cpu_leave()
+      declare dso_local void @rocm_cpu_meet(i32)
+      declare dso_local void @rocm_cpu_access(ptr, ptr, i64, i32) cold
+      declare dso_local void @rocm_cpu_intrinsic(ptr, ptr, i32)
       declare void @rocm_cpu_unsupported(ptr)
-      declare ptr @memcpy(ptr, ptr, i64)
+      declare void @rocm_cpu_trap(ptr)
       """;
 
     private final ModuleText module;
@@ -37,15 +41,13 @@ public final class HostModule {
     private final Strings strings = new Strings();
     private final ModuleTable table;
     private final Intrinsics intrinsics;
-    private final Instructions instructions;
-    private final Set<String> declared = new HashSet<>();
+    private final Sites sites = new Sites();
 
     private HostModule(ModuleText module) {
         this.module = module;
         spelling = new HostSpelling(module);
         table = new ModuleTable(spelling, strings);
         intrinsics = new Intrinsics(spelling, strings);
-        instructions = new Instructions(spelling, intrinsics, strings);
     }
 
     /** Nothing in the device's module may be unresolved. */
@@ -63,9 +65,7 @@ public final class HostModule {
         for (Global global : module.globals()) {
             out.write(global.symbol().isFunction() ? function(module.header(global)) : variable(module.header(global)));
         }
-        for (Map.Entry<String, String> declaration : instructions.declarations().entrySet()) {
-            out.write(declared.add(declaration.getKey()) ? declaration.getValue() : "");
-        }
+        out.write(sites.definitions());
         out.write(intrinsics.definitions());
         out.write(table.definitions(
                 device,
@@ -81,13 +81,18 @@ public final class HostModule {
         String body = module.value(global).text();
         if (global.hasBody() && global.symbol().isVariable()) {
             boolean shared = global.symbol().kind() == Symbol.Kind.SHARED_VARIABLE;
+            Type type = header.type().type();
+            Type standIn = GpuLayout.standIn(type);
             table.add(
                     shared ? Contract.SHARED_SYMBOL : Contract.VARIABLE_SYMBOL,
                     global.name(),
                     spelling.global(global),
-                    spelling.paddedSize(header.type()));
+                    DataLayout.GPU.size(type));
+            boolean same = standIn.equals(type);
             String gap = "[" + (shared ? Contract.LARGE_GAP : Contract.SMALL_GAP) + " x i8]";
-            body = "{ " + header.type().typeText() + ", " + gap + " } { " + body + ", " + gap + " zeroinitializer }";
+            body = "{ " + (same ? header.type().typeText() : standIn) + ", " + gap + " } { "
+                    + (same ? body : new GpuLayout(module).constant(module.initializer(global))) + ", " + gap
+                    + " zeroinitializer }";
         }
         // No two constants may share their bytes, as each has its own bounds. And the host may write to a __constant__
         // variable.
@@ -99,21 +104,24 @@ public final class HostModule {
 
     private String function(Header header) {
         Global global = header.global();
-        if (global.hasBody()) {
-            if (global.symbol().isKernel()) {
-                table.addKernel(header, module.attributes(global));
-            }
-            return spelling.of(header.front()) + " #0 {\n"
-                    + new FunctionBody(instructions, module.blocks(global)).translate();
+        if (!global.hasBody()) {
+            return global.symbol().isLlvms() ? "" : spelling.of(header.front()) + "\n";
         }
-        if (header.parameters().stream().anyMatch(parameter -> parameter.type().equals(Type.METADATA))
-                || !declared.add(spelling.global(global))) {
-            return "";
+        List<Clause> attributes = module.attributes(global);
+        if (global.symbol().isKernel()) {
+            table.addKernel(header, attributes);
         }
-        if (!IntrinsicNames.isForTheRuntime(global.name())) {
-            return spelling.of(header.front()) + "\n";
-        }
-        intrinsics.declare(global.name(), header.type(), header.parameters());
-        return "";
+        Map<String, List<Instruction>> blocks = module.blocks(global);
+        Instructions instructions = new Instructions(
+                intrinsics,
+                strings,
+                header.parameters(),
+                new Origins(module, blocks.values()),
+                new KeptValues(blocks.values(), sites));
+        return spelling.of(header.front()) + " #0 {\n"
+                + new FunctionBody(instructions, sites, blocks)
+                        .translate(
+                                global.symbol().isKernel(),
+                                Clause.find(attributes, "optnone").isEmpty());
     }
 }

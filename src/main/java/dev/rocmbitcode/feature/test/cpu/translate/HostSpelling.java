@@ -1,6 +1,5 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
-import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
@@ -10,20 +9,23 @@ import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.ir.text.Operand;
 import dev.rocmbitcode.llvm.ir.text.Renaming;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
- * Respells device IR for the host: with one address space, without the GPU's attributes and metadata, and with names that
+ * Respells device IR for the host: with one address space, with the GPU's layout of memory, without the GPU's attributes and metadata, and with names that
  * cannot clash with the host's own.
  */
 record HostSpelling(ModuleText module) implements Renaming {
-    private static final Map<String, String> REPLACED = Map.of("addrspacecast", "bitcast", "ptrtoaddr", "ptrtoint");
+    private static final Map<String, String> REPLACED =
+            Map.of("addrspacecast", "bitcast", "ptrtoaddr", "ptrtoint", "...", Lowering.VARYING_ARGUMENTS);
 
-    private static final Set<String> DROPPED =
-            Set.of("addrspace", "syncscope", "comdat", "amdgpu_kernel", "amdgpu_gfx", "tail", "musttail", "notail");
+    private static final Set<String> DROPPED = Set.of(
+            "addrspace", "syncscope", "comdat", "byref", "amdgpu_kernel", "amdgpu_gfx", "tail", "musttail", "notail");
 
     Fragment of(Fragment device) {
-        return device.edited(word -> word.startsWith("!") || word.startsWith("#") || DROPPED.contains(word)
+        return module.withMemoryTypes(device, GpuLayout::standIn)
+                .edited(word -> word.startsWith("!") || word.startsWith("#") || DROPPED.contains(word)
                         ? ""
                         : REPLACED.getOrDefault(word, word))
                 .renamed(this);
@@ -33,21 +35,20 @@ record HostSpelling(ModuleText module) implements Renaming {
         return of(operand.typeText()).text();
     }
 
-    /** A constant for the number of bytes that a load or a store of a type touches on the host. */
-    String accessSize(Operand operand) {
-        Type type = operand.type();
-        boolean aggregate = type instanceof Type.Struct || (type instanceof Type.Sequence array && !array.vector());
-        return aggregate ? paddedSize(operand) : String.valueOf(DataLayout.CPU_RUNNER.storeSize(type));
+    String type(Type type) {
+        return of(new Fragment(type.toString())).text();
     }
 
-    /** A constant for a type's size with its padding. LLVM works it out, as the host's alignments differ between its versions. */
-    String paddedSize(Operand operand) {
-        return "ptrtoint (ptr getelementptr (" + type(operand) + ", ptr null, i32 1) to i64)";
+    /** An operand's value, if that is a number which is not negative. */
+    static OptionalLong number(Operand operand) {
+        String text = operand.value().text();
+        return text.chars().allMatch(Character::isDigit) ? OptionalLong.of(Long.parseLong(text)) : OptionalLong.empty();
     }
 
     @Override
     public String global(String spelling, Use use) {
-        return global(module.get(spelling));
+        Global global = module.find(spelling);
+        return global == null ? named(Names.of(spelling)) : global(global);
     }
 
     String global(Global global) {

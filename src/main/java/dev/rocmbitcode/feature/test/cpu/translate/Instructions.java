@@ -1,160 +1,186 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
+import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Type;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
-import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Instruction;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.ir.text.Operand;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 
-/**
- * Translates single instructions. Each call and each access to memory that other lanes can see is a <em>site</em>, which
- * tells the runtime its number.
- */
+/** Translates the instructions of one function into {@link Step}s. */
 final class Instructions {
-    private static final Set<String> TO_INTEGER = Set.of("fptosi", "fptoui");
-    private static final Map<String, String> SUFFIXES = Map.of("float", "f32", "double", "f64");
-    private static final Set<String> NO_VALUE = Set.of("undef", "poison");
 
     private final ModuleText module;
     private final HostSpelling spelling;
     private final Intrinsics intrinsics;
     private final Strings strings;
-    private final Map<String, String> declarations = new TreeMap<>();
-    private int sites;
+    private final List<Operand> parameters;
+    private final Origins origins;
+    private final KeptValues kept;
+    private final Code code = new Code();
+    private final Lowering lowering = new Lowering(code);
 
-    Instructions(HostSpelling spelling, Intrinsics intrinsics, Strings strings) {
+    Instructions(Intrinsics intrinsics, Strings strings, List<Operand> parameters, Origins origins, KeptValues kept) {
+        this.spelling = intrinsics.spelling();
         this.module = spelling.module();
-        this.spelling = spelling;
         this.intrinsics = intrinsics;
         this.strings = strings;
+        this.parameters = parameters;
+        this.origins = origins;
+        this.kept = kept;
     }
 
-    /** The number of the last site. They count from 1, across the whole module. */
-    int sites() {
-        return sites;
-    }
-
-    int newSite() {
-        return ++sites;
-    }
-
-    /** The lines that take the place of an instruction. */
-    String translate(Instruction instruction) {
-        Fragment host = spelling.of(instruction.text());
-        if (instruction.operation() instanceof Instruction.Access access) {
-            int kind = (access.writes() ? Contract.WRITES : 0) | (access.plain() ? 0 : Contract.POLLS);
-            return check(access.pointer(), spelling.accessSize(access.value()), kind) + host;
+    /** The steps for all of a block's instructions but its phis. */
+    List<Step> translate(List<Instruction> block, boolean entry) {
+        List<Step> steps = new ArrayList<>();
+        if (entry) {
+            parameters.forEach(parameter -> kept.keep(parameter.value().text(), code));
         }
-        if (instruction.operation() instanceof Instruction.Cast cast && TO_INTEGER.contains(instruction.opcode())) {
-            return saturating(instruction, cast).orElse(host.text());
+        for (Instruction instruction : block) {
+            if (!instruction.opcode().equals("phi") && !instruction.opcode().startsWith("#")) {
+                addCode(steps);
+                add(instruction, steps);
+            }
+            kept.keep(instruction.result(), code);
         }
-        return instruction.operation() instanceof Instruction.Call call
-                ? call(instruction.result(), call, host)
-                : host.text();
+        return steps;
     }
 
-    /** A GPU's conversion to 32 bits gives the nearest integer that fits, and 0 for a NaN. */
-    private Optional<String> saturating(Instruction instruction, Instruction.Cast cast) {
-        String from = SUFFIXES.get(element(cast.from().type()).toString());
-        if (from == null || !element(cast.to().type()).equals(Type.Scalar.integer(32))) {
-            return Optional.empty();
+    String allocations() {
+        return code.allocations();
+    }
+
+    Fragment spelled(Fragment device) {
+        return spelling.of(device);
+    }
+
+    private void addCode(List<Step> steps) {
+        module.instructions(code.take()).forEach(instruction -> add(instruction, steps));
+    }
+
+    private void add(Instruction instruction, List<Step> steps) {
+        try {
+            if (lowering.lower(instruction)) {
+                addCode(steps);
+            } else {
+                Step step = step(instruction);
+                addCode(steps);
+                steps.add(step);
+            }
+        } catch (NotModelled gap) {
+            code.take();
+            steps.add(Step.plain("  call void @rocm_cpu_unsupported("
+                    + strings.operand(String.valueOf(gap.getMessage())) + ")\n" + unset(instruction)));
         }
-        String lanes = cast.to().type() instanceof Type.Sequence vector ? "v" + vector.length() : "";
-        String name = "@llvm." + instruction.opcode() + ".sat." + lanes + "i32." + lanes + from;
-        String start = cast.to().type() + " " + name + "(" + cast.from().type();
-        declarations.put(name, "declare " + start + ")\n");
-        return Optional.of("  " + instruction.result() + " = call " + start + " "
-                + spelling.of(cast.from().value()) + ")");
     }
 
-    private static Type element(Type type) {
-        return type instanceof Type.Sequence vector ? vector.element() : type;
-    }
-
-    /** The host's intrinsics that the translation has brought in, by name. */
-    Map<String, String> declarations() {
-        return declarations;
-    }
-
-    private String check(Operand pointer, String size, int kind) {
-        int space = ((Type.Pointer) pointer.type()).space();
-        return space == Type.Pointer.PRIVATE
-                ? ""
-                : "  call void @rocm_cpu_access(i32 " + newSite() + ", " + spelling.of(pointer.text()) + ", i64 " + size
-                        + ", i32 " + (space == Type.Pointer.CONSTANT ? Contract.UNCHANGING : kind) + ")\n";
-    }
-
-    private String call(String result, Instruction.Call call, Fragment host) {
-        if (call.assembly().isPresent()) {
-            return assembly(result, call, new InlineAssembly(call.assembly().get()));
-        }
-        Global callee = module.find(call.callee().text());
-        String name = callee == null ? "" : callee.name();
-        if (IntrinsicNames.writesRange(name)) {
-            return checkRanges(name, call.arguments()) + host;
-        }
-        if (call.arguments().stream().anyMatch(argument -> argument.type().equals(Type.METADATA))) {
-            return withMetadata(result, call, name);
-        }
-        if (IntrinsicNames.isForTheHost(name)) {
-            return host.text();
-        }
-        // An operand with no value would be whatever the CPU had at hand, which may differ from run to run.
-        return asSite(
-                IntrinsicNames.isForTheRuntime(name)
-                        ? host.edited(word -> NO_VALUE.contains(word) ? "zeroinitializer" : word)
-                                .text()
-                        : host.text());
-    }
-
-    private String asSite(String call) {
-        return "  call void @rocm_cpu_enter(i32 " + newSite() + ")\n" + call + "\n  call void @rocm_cpu_leave()";
-    }
-
-    private String checkRanges(String name, List<Operand> operands) {
-        Operand length = operands.get(2);
-        String size = "%size." + newSite();
-        return "  " + size + (length.type().equals(Type.Scalar.integer(64)) ? " = bitcast " : " = zext ")
-                + spelling.of(length.text()) + " to i64\n"
-                + (name.startsWith("llvm.memset") ? "" : check(operands.get(1), size, 0))
-                + check(operands.get(0), size, Contract.WRITES);
-    }
-
-    private String assembly(String result, Instruction.Call call, InlineAssembly assembly) {
-        if (assembly.doesNothing() && result.isEmpty()) {
+    /** A line that defines the result of an instruction which never gives one. */
+    private String unset(Instruction instruction) {
+        if (instruction.result().isEmpty()) {
             return "";
         }
-        return assembly.doesNothing() && assembly.returnsItsOperand()
-                ? "  " + result + " = freeze "
-                        + spelling.of(call.arguments().get(0).text())
-                : unsupported(assembly.toString(), result, call);
+        Operand result = instruction.operation() instanceof Instruction.Access access
+                ? access.value()
+                : ((Instruction.Call) instruction.operation()).returned();
+        String type = instruction.opcode().equals("cmpxchg")
+                ? "{ " + spelling.type(result) + ", i1 }"
+                : spelling.type(result);
+        return "  " + instruction.result() + " = freeze " + type + " poison\n";
     }
 
-    private String withMetadata(String result, Instruction.Call call, String name) {
+    private Step step(Instruction instruction) {
+        if (instruction.operation() instanceof Instruction.Access access) {
+            // The GPU puts up with an address that is not aligned.
+            String text = access.atomic()
+                    ? line(instruction.text())
+                    : spelling.of(instruction.text().without("align"::equals)) + ", align 1\n";
+            String size = String.valueOf(DataLayout.GPU.storeSize(access.value().type()));
+            Step step = new Step(Step.Kind.PLAIN, access(access.pointer(), size, access.writes()), site -> text);
+            step.polls = !access.plain() && !step.accesses.isEmpty();
+            step.blind = step.polls && access.writes() && !origins.isUsed(instruction.result());
+            return step;
+        }
+        if (instruction.operation() instanceof Instruction.Call call) {
+            return call(instruction, call);
+        }
+        if (instruction.opcode().equals("fence")) {
+            // All lanes run in one thread, so only a fence for the whole system has anything to order.
+            boolean system = instruction.text().without("syncscope"::equals).equals(instruction.text());
+            return new Step(Step.Kind.PAUSE, List.of(), site -> system ? line(instruction.text()) : "");
+        }
+        return Step.plain(line(instruction.text()));
+    }
+
+    private String line(Fragment device) {
+        return spelling.of(device) + "\n";
+    }
+
+    private List<Step.Access> access(Operand pointer, String size, boolean writes) {
+        Origins.Origin origin = origins.of(pointer);
+        return origin.equals(Origins.Origin.OWN)
+                ? List.of()
+                : List.of(new Step.Access(origin, spelling.of(pointer.text()).text(), size, writes));
+    }
+
+    private Step call(Instruction instruction, Instruction.Call call) {
+        String name =
+                call.callee().text().startsWith("@") ? Names.of(call.callee().text()) : "";
+        if (!name.startsWith("llvm.")) {
+            String text = line(instruction.text());
+            return new Step(
+                    Step.Kind.CALL,
+                    Step.ANY_ACCESS,
+                    site -> "  call void @rocm_cpu_enter(i32 " + site + ")\n" + text
+                            + "  call void @rocm_cpu_leave()\n");
+        }
         if (name.startsWith("llvm.read_register.")) {
             String register = module.node(call.arguments().get(0).value().text())
                     .fields()
                     .get(0)
                     .value();
-            String known = IntrinsicNames.reading(register, name);
-            intrinsics.declare(known, call.returned(), List.of());
-            return asSite("  " + result + " = call " + spelling.type(call.returned()) + " " + HostSpelling.named(known)
-                    + "()");
+            return intrinsics.call(
+                    instruction.result(),
+                    IntrinsicNames.reading(register, name),
+                    call.returned(),
+                    List.of(),
+                    List.of());
         }
-        // The host's intrinsics that take metadata and have no result only inform the optimizer.
-        return IntrinsicNames.isForTheHost(name) && result.isEmpty()
-                ? ""
-                : unsupported("the intrinsic " + name, result, call);
+        if (call.arguments().stream().anyMatch(argument -> argument.type().equals(Type.METADATA))) {
+            // The host's intrinsics that take metadata and have no result only inform the optimizer.
+            if (IntrinsicNames.isForTheHost(name) && instruction.result().isEmpty()) {
+                return Step.plain("");
+            }
+            throw new NotModelled("the intrinsic " + name);
+        }
+        if (IntrinsicNames.traps(name)) {
+            String why = strings.operand(new Traps(module).describe(instruction));
+            return new Step(
+                    Step.Kind.WAIT,
+                    List.of(),
+                    site -> "  call void @rocm_cpu_meet(i32 " + site + ")\n  call void @rocm_cpu_trap(" + why + ")\n");
+        }
+        if (!IntrinsicNames.isForTheHost(name)) {
+            return intrinsics.call(instruction.result(), name, call.returned(), call.arguments(), kept.more(call));
+        }
+        intrinsics.declareHosts(name, call);
+        String text = line(instruction.text().without("align"::equals));
+        return IntrinsicNames.writesRange(name) ? range(name, call.arguments(), text) : Step.plain(text);
     }
 
-    private String unsupported(String what, String result, Instruction.Call call) {
-        return asSite("  call void @rocm_cpu_unsupported(" + strings.operand(what) + ")")
-                + (result.isEmpty() ? "" : "\n  " + result + " = freeze " + spelling.type(call.returned()) + " poison");
+    private Step range(String name, List<Operand> operands, String text) {
+        Operand length = operands.get(2);
+        String size = length.value().text();
+        if (HostSpelling.number(length).isEmpty() && !length.type().equals(Type.Scalar.integer(64))) {
+            size = code.value("zext " + length.text() + " to i64");
+        }
+        List<Step.Access> accesses =
+                new ArrayList<>(name.startsWith("llvm.memset") ? List.of() : access(operands.get(1), size, false));
+        accesses.addAll(access(operands.get(0), size, true));
+        Step step = new Step(Step.Kind.PLAIN, accesses, site -> text);
+        step.polls = !accesses.isEmpty() && operands.get(3).value().text().equals("true");
+        return step;
     }
 }

@@ -5,18 +5,43 @@ import java.util.regex.Pattern;
 /** Tells by their names which intrinsics the host's back end compiles, and which go to the runtime. */
 final class IntrinsicNames {
     /** The intrinsics that only the GPU's back end knows, or that mean something else to the host's. */
-    private static final Pattern FOR_THE_RUNTIME =
-            Pattern.compile("llvm\\.(amdgcn\\.|r600\\.|(debug|ubsan)?trap|read\\w+counter|(read|write)_\\w*register"
-                    + "|(get|set|reset)\\.(rounding|fp)|fptrunc\\.round|experimental\\.constrained|canonicalize).*");
+    private static final Pattern FOR_THE_RUNTIME = Pattern.compile(
+            "llvm\\.(amdgcn\\.|r600\\.|rocm_cpu\\.|(debug|ubsan)?trap|read\\w+counter|(read|write)_\\w*register"
+                    + "|(get|set|reset)\\.(rounding|fp)|fptrunc\\.round|experimental\\.constrained).*");
+
+    private static final Pattern TYPES = Pattern.compile("(\\.(v\\d+)?(bf|[ifp])\\d+)+$");
+    private static final Pattern PAUSES =
+            Pattern.compile("llvm\\.amdgcn\\.(wave\\.barrier|sched\\..*|iglp\\.opt|buffer\\.wbinvl1.*"
+                    + "|s\\.(waitcnt|wait\\..*cnt|nop|setprio|dcache\\..*|prefetch\\.data.*))");
+    private static final Pattern ACCESSES = Pattern.compile("\\.(atomic|load|store|ds\\.f(add|min|max))\\b");
 
     private IntrinsicNames() {}
 
-    static boolean isForTheRuntime(String name) {
-        return FOR_THE_RUNTIME.matcher(name).matches();
+    static boolean isForTheHost(String name) {
+        return name.startsWith("llvm.") && !FOR_THE_RUNTIME.matcher(name).matches();
     }
 
-    static boolean isForTheHost(String name) {
-        return name.startsWith("llvm.") && !isForTheRuntime(name);
+    /** The name of what is called, without the {@code @} and the types at its end. Nothing unless it is an intrinsic. */
+    static String stem(String callee) {
+        return callee.startsWith("@llvm.") ? TYPES.matcher(callee.substring(1)).replaceFirst("") : "";
+    }
+
+    static boolean describesLaunch(String callee) {
+        return callee.equals("@llvm.amdgcn.dispatch.ptr") || callee.equals("@llvm.amdgcn.implicitarg.ptr");
+    }
+
+    static boolean traps(String name) {
+        return name.equals("llvm.trap");
+    }
+
+    /** Whether it only schedules, waits or flushes a cache. None of that is needed where each access is done at once. */
+    static boolean onlyPauses(String name) {
+        return PAUSES.matcher(name).matches();
+    }
+
+    /** Whether it is one for the runtime that may read or write memory. */
+    static boolean accessesMemory(String name) {
+        return ACCESSES.matcher(name).find();
     }
 
     /** Whether it is memcpy, memmove or memset. */

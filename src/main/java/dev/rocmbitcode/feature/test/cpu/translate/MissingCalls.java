@@ -10,15 +10,18 @@ import java.util.stream.Stream;
 public final class MissingCalls {
     private static final Pattern OF_HIP = Pattern.compile("(__|_Z\\d+)?hip(rtc)?[A-Z]\\w*");
 
+    private static final Pattern FOR_PEERS = Pattern.compile("hip\\w*(Peer|P2P)\\w*");
+
     private MissingCalls() {}
 
     /** Text IR, given the symbols that the program leaves undefined. */
-    public static String text(Collection<String> undefined) {
+    public static String text(Collection<String> undefined, boolean withHsa) {
         Strings strings = new Strings();
         return undefined.stream()
-                        .filter(OF_HIP.asMatchPredicate())
+                        .filter(OF_HIP.asMatchPredicate().or(name -> withHsa && name.startsWith("hsa_")))
                         .map(name -> "define weak void @" + name + "() {\n  call void @rocm_cpu_unsupported("
-                                + strings.operand("the HIP call " + name) + ")\n  unreachable\n}\n")
+                                + strings.operand((name.startsWith("hsa_") ? "the HSA call " : "the HIP call ") + name)
+                                + ")\n  unreachable\n}\n")
                         .collect(joining())
                 // Clang's registration code expects the linker to supply the GPU's binary, and a place for its handle.
                 // A library's registration code runs only if the first of these names is defined.
@@ -27,6 +30,9 @@ public final class MissingCalls {
                         .filter(name -> name.matches("__hip_(fatbin|gpubin_handle)\\w*"))
                         .map(name -> "@" + name + " = global ptr null\n")
                         .collect(joining())
+                // A program that knows of peers gets a second device.
+                + "@rocm_cpu_device_count = constant i32 "
+                + (undefined.stream().anyMatch(FOR_PEERS.asMatchPredicate()) ? 2 : 1) + "\n"
                 + strings.definitions() + "declare void @rocm_cpu_unsupported(ptr)\n";
     }
 }

@@ -1,10 +1,17 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
+import dev.rocmbitcode.llvm.ir.DataLayout;
+import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.text.Clause;
+import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Header;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Operand;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Writes {@code rocm_cpu_module}, through which the runtime finds the kernels and variables.   */
@@ -19,41 +26,63 @@ final class ModuleTable {
         this.strings = strings;
     }
 
-    void add(int kind, String name, String address, String size) {
-        symbols.add(Contract.SYMBOL + " { " + strings.operand(name) + ", ptr " + address + ", i64 " + size + ", i64 "
-                + kind + " }");
+    void add(int kind, String name, String address, long size) {
+        add(kind, name, address, size, "ptr null, i32 0, i32 0");
     }
 
-    /** Adds a kernel, behind a function that takes its arguments as hipLaunchKernel does: as an array of pointers. */
+    private void add(int kind, String name, String address, long size, String ofKernel) {
+        symbols.add(Contract.SYMBOL + " { " + strings.operand(name) + ", ptr " + address + ", i64 " + size + ", i64 "
+                + kind + ", " + ofKernel + " }");
+    }
+
+    /** Adds a kernel, behind a function that takes its arguments from memory. */
     void addKernel(Header kernel, List<Clause> attributes) {
-        List<Operand> parameters = kernel.parameters();
         String starter = "@start." + symbols.size();
-        starters.append("define internal void " + starter + "(ptr %all) {\n");
+        Code code = new Code();
+        List<String> places = new ArrayList<>();
         StringJoiner arguments = new StringJoiner(", ", "(", ")");
-        for (int i = 0; i < parameters.size(); i++) {
-            Operand parameter = parameters.get(i);
-            starters.append(
-                    "  %%slot%1$s = getelementptr ptr, ptr %%all, i32 %1$s\n  %%place%1$s = load ptr, ptr %%slot%1$s\n"
-                            .formatted(i));
+        long offset = 0;
+        for (Operand parameter : kernel.parameters()) {
             Operand copied = Clause.find(parameter.attributes(), "byref")
                     .map(Clause::pointee)
                     .orElse(null);
+            long size = DataLayout.GPU.storeSize((copied == null ? parameter : copied).type());
+            String value = code.value("getelementptr i8, ptr %all, i64 " + offset);
             if (copied == null) {
-                starters.append(
-                        "  %%value%1$s = load %2$s, ptr %%place%1$s, align 1\n".formatted(i, spelling.type(parameter)));
-            } else {
-                // The host's copy is not device memory.
-                starters.append(
-                        "  %%value%1$s = alloca %2$s, align 256\n  call ptr @memcpy(ptr %%value%1$s, ptr %%place%1$s, i64 %3$s)\n"
-                                .formatted(i, spelling.type(copied), spelling.paddedSize(copied)));
+                value = code.value("load " + parameter.typeText() + ", ptr " + value + ", align 1");
             }
-            arguments.add(spelling.type(parameter) + " " + parameter.shape().extension() + " %value" + i);
+            arguments.add(parameter.typeText() + " " + parameter.shape().extension() + " " + value);
+            places.add("{ i32, i32 } { i32 " + offset + ", i32 " + size + " }");
+            offset += (size + 15) / 16 * 16;
         }
-        starters.append("  call void " + spelling.global(kernel.global()) + arguments + "\n  ret void\n}\n");
-        String mostThreads = Clause.find(attributes, "amdgpu-flat-work-group-size")
-                .map(range -> range.list().get(1))
-                .orElse(String.valueOf(Contract.MOST_THREADS));
-        add(Contract.KERNEL_SYMBOL, kernel.global().name(), starter, mostThreads);
+        code.add("call void " + kernel.global().spelling() + arguments);
+        starters.append("define internal void " + starter + "(ptr %all) {\n" + spelling.of(new Fragment(code.take()))
+                        + "  ret void\n}\n")
+                .append(starter + ".parameters = private constant [" + places.size() + " x { i32, i32 }] ["
+                        + String.join(", ", places) + "]\n");
+        long mostThreads = Clause.find(attributes, "amdgpu-flat-work-group-size")
+                .map(range -> Integer.valueOf(range.list().get(1)))
+                .orElse(Contract.MOST_THREADS);
+        add(
+                Contract.KERNEL_SYMBOL,
+                kernel.global().name(),
+                starter,
+                mostThreads,
+                "ptr " + starter + ".parameters, i32 " + places.size() + ", i32 "
+                        + sharedSize(kernel.global(), new HashSet<>()));
+    }
+
+    /** The bytes of the shared variables that a global leads to, other than through those that are known. */
+    private long sharedSize(Global global, Set<Global> known) {
+        ModuleText module = spelling.module();
+        if (!known.add(global)) {
+            return 0;
+        }
+        return global.symbol().kind() == Symbol.Kind.SHARED_VARIABLE
+                ? DataLayout.GPU.size(module.header(global).type().type())
+                : module.uses(global).all().stream()
+                        .mapToLong(used -> sharedSize(used, known))
+                        .sum();
     }
 
     /** {@code obstacle} is what keeps every kernel from running, or nothing. */

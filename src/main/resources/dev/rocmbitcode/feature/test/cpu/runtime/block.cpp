@@ -1,140 +1,206 @@
 #include "block.h"
 
 #include <algorithm>
+#include <string_view>
+#include <utility>
 
-#include "device.h"
+#include "intrinsics.h"
+#include "machine.h"
 
 namespace rocm_cpu {
 namespace {
 
 // A wave keeps its turn as long as it can, so that a missing barrier shows.
-constexpr int steps_in_a_turn = 100000;
+constexpr uint64_t steps_of_a_wave = 100000, steps_of_a_block = 1000000;
+// A block gives up its turn after so many passes through its waves in which it only waits, or waits and works.
+// A turn costs time too, so where few lanes wait, they read some more.
+constexpr int idle_passes = 8, mixed_passes = 1024;
+constexpr uint64_t idle_reads = 256;
 
-int compare(const std::vector<uint32_t>& one, const std::vector<uint32_t>& other) {
-  for (size_t i = 0; i < one.size() && i < other.size(); i++) {
-    if (one[i] != other[i]) return one[i] < other[i] ? -1 : 1;
+int compare(const Lane& one, const Lane& other) {
+  for (size_t i = 0;; i++) {
+    const bool deeper = i < one.calls.size(), other_deeper = i < other.calls.size();
+    const uint32_t site = deeper ? one.calls[i] : one.site, other_site = other_deeper ? other.calls[i] : other.site;
+    if (site != other_site) return site < other_site ? -1 : 1;
+    if (!deeper || !other_deeper) return 0;
   }
-  return int(one.size()) - int(other.size());
 }
 
-Group hindmost(const Wave& wave) {
-  Group group{wave.lanes, 0};
-  const Lane* lowest = nullptr;
+uint64_t hindmost(const Wave& wave) {
+  uint64_t mask = 0;
+  const Lane* lowest = &wave.lanes[__builtin_ctzll(wave.live)];
   Group{wave.lanes, wave.live}.each([&](int index) {
-    const int order = lowest ? compare(wave.lanes[index].position, lowest->position) : -1;
+    const Lane& lane = wave.lanes[index];
+    const int64_t order = wave.open_calls ? compare(lane, *lowest) : int64_t(lane.site) - lowest->site;
     if (order < 0) {
-      lowest = &wave.lanes[index];
-      group.mask = 0;
+      lowest = &lane;
+      mask = 0;
     }
-    if (order <= 0) group.mask |= 1ull << index;
+    if (order <= 0) mask |= 1ull << index;
   });
-  return group;
+  return mask;
 }
-
-// The scheduler knows a barrier by this function's address.
-void barrier(const Group&) {}
 
 }  // namespace
 
-Block::Block(Device& device, const Launch& launch, Triple index) : device(device), launch(launch), index(index) {
-  const Triple size = launch.block;
-  for (unsigned i = 0; i < size.x * size.y * size.z; i++) {
-    Lane& next = device.lanes[i];
-    next.thread = {i % size.x, i / size.x % size.y, i / size.x / size.y};
-    next.number = i;
-    next.index = i % rocm_cpu_module.wave_size;
-    next.position.clear();
-    next.ended = false;
-    next.stack_pointer = device.stacks.start(i, start_lane);
-    if (next.index == 0) waves.push_back({&next, 0, 0, 0, false});
-    waves.back().due = waves.back().live = waves.back().all |= 1ull << next.index;
+Block::Block(Machine& machine, Launch& launch) : machine(machine), launch(launch), lanes_(launch.call.threads()) {
+  const Triple size = launch.call.block;
+  const unsigned wave_size = rocm_cpu_module.wave_size;
+  machine.stacks.prepare(lanes_.size());
+  waves.resize((lanes_.size() + wave_size - 1) / wave_size);
+  for (unsigned i = 0; i < lanes_.size(); i++) {
+    Lane& lane = lanes_[i];
+    lane.thread = {i % size.x, i / size.x % size.y, i / size.x / size.y};
+    lane.number = i;
+    lane.index = i % wave_size;
+    lane.wave = &waves[machine.reverses_order ? waves.size() - 1 - i / wave_size : i / wave_size];
+    lane.wave->lanes = &lane - lane.index;
+    lane.wave->all |= 1ull << lane.index;
   }
-  if (device.reverses_waves) std::reverse(waves.begin(), waves.end());
+}
+
+void Block::start(Triple new_index) {
+  index = new_index;
+  polls.clear();
+  waits_ = false;
+  waiting_lane_ = nullptr;
+  move_in();
+  for (Lane& lane : lanes_) {
+    lane.kept.clear();
+    machine.stacks.start(lane, start_lane);
+  }
+  for (Wave& wave : waves) wave.due = wave.live = wave.all;
 }
 
 void Block::start_lane() {
-  Block& block = *running;
-  reinterpret_cast<void (*)(void**)>(block.launch.kernel->address)(block.launch.arguments);
-  block.lane->ended = true;
-  rocm_cpu_switch(&block.lane->stack_pointer, block.scheduler_stack_);
+  const Launch& launch = running->launch;
+  reinterpret_cast<void (*)(const void*)>(launch.call.kernel->address)(launch.arguments());
+  lane().wave->live &= ~(1ull << lane().index);
+  rocm_cpu_meet(Lane::has_ended);
 }
 
-void Block::run() {
-  running = this;
-  while (run_to_barrier()) {
-    device.tell(&Observer::barrier_opens, *this);
-    for (Wave& wave : waves) wave.at_barrier = false;
+void Block::move_in() {
+  if (machine.block_in_place && machine.block_in_place != this) machine.block_in_place->move_out();
+  machine.block_in_place = this;
+  launch.move_in();
+  rocm_cpu_running.block = index;
+  const char* bytes = saved_bytes_.data();
+  for (const Saved& saved : saved_) {
+    std::memcpy(saved.place, bytes, saved.size);
+    bytes += saved.size;
   }
-  device.tell(&Observer::block_ended, *this);
-  running = nullptr;
+  saved_.clear();
+  saved_bytes_.clear();
 }
 
-// Runs each wave until it has ended or waits at a barrier, and tells whether any waits.
-bool Block::run_to_barrier() {
-  bool busy = true, waiting = false;
-  while (busy) {
-    busy = false;
+void Block::move_out() {
+  for (const Lane& lane : lanes_) {
+    const size_t used = machine.stacks.top(lane) - static_cast<char*>(lane.stack_pointer);
+    if (lane.site != Lane::has_ended) saved_.push_back({lane.stack_pointer, used});
+  }
+  for (const Region* region : launch.shared) saved_.push_back({reinterpret_cast<void*>(region->start), region->size});
+  for (const Saved& saved : saved_) {
+    const char* bytes = static_cast<char*>(saved.place);
+    saved_bytes_.insert(saved_bytes_.end(), bytes, bytes + saved.size);
+  }
+  launch.spoil_shared();
+}
+
+bool Block::take_turn() {
+  move_in();
+  running = this;
+  polls.begin_turn();
+  uint64_t steps = 0, reads = 0;
+  int idle = 0, mixed = 0;
+  bool ended = false, waits = false;
+  while (!ended && !waits && mixed < mixed_passes && steps < steps_of_a_block) {
+    bool waited = false, news = false, busy = false;
+    ended = true;
     for (Wave& wave : waves) {
-      ends_turn = false;
-      for (int steps = 0; steps < steps_in_a_turn && wave.live && !wave.at_barrier && !ends_turn; steps++) step(wave);
-      device.tell(&Observer::turn_ended, *this);
-      if (abandoned) return false;
-      waiting |= wave.at_barrier;
+      const Polls::Verdict seen = run(wave, steps);
+      waited |= seen.repeats > 0;
+      reads += seen.repeats;
+      news |= seen.news;
       busy |= wave.live && !wave.at_barrier;
+      ended &= !wave.live;
+    }
+    if (!busy && !ended) {
+      machine.tell(&Observer::barrier_opens, *this);
+      for (Wave& wave : waves) wave.at_barrier = false;
+    }
+    mixed += waited;
+    idle = news ? 0 : idle + waited;
+    waits = idle >= idle_passes && reads >= idle_reads;
+    if (news) machine.note_progress();
+  }
+  running = nullptr;
+  if (waits && !ended) {
+    const char* stack = static_cast<char*>(waiting_lane_->stack_pointer);
+    const size_t digest = std::hash<std::string_view>()({stack, size_t(machine.stacks.top(*waiting_lane_) - stack)});
+    if (std::exchange(digest_, digest) != digest && waits_) machine.note_counting();
+  }
+  waits_ = waits;
+  if (!mixed) machine.note_progress();
+  if (ended) {
+    launch.spoil_shared();
+    machine.block_in_place = nullptr;
+  }
+  return ended;
+}
+
+// Runs a wave until it has ended or waits, and says what it has seen.
+Polls::Verdict Block::run(Wave& wave, uint64_t& steps) {
+  Polls::Verdict all{};
+  // There is one packet for calls to the host, so a wave goes on while it has that.
+  for (const uint64_t last = steps + steps_of_a_wave;
+       wave.live && !wave.at_barrier && ((steps < last && !all.repeats) || machine.hostcalls.is_busy()); steps++) {
+    Lane* first = &wave.lanes[__builtin_ctzll(wave.due)];
+    step(wave);
+    const Polls::Verdict seen = polls.end_step();
+    all.news |= seen.news;
+    if (seen.repeats) {
+      all.repeats += seen.repeats;
+      waiting_lane_ = first;
+      machine.note_waiting(seen.repeats);
     }
   }
-  return waiting;
+  return all;
 }
 
+// Runs each lane that is due to its next site, and then finds those that go next.
 void Block::step(Wave& wave) {
-  device.clock++;
-  Group{wave.lanes, wave.due}.each([&](int due) {
-    lane = &wave.lanes[due];
-    rocm_cpu_switch(&scheduler_stack_, lane->stack_pointer);
-    if (lane->ended) wave.live &= ~(1ull << due);
-  });
+  machine.clock++;
+  Lane* last = &scheduler_;
+  Group{wave.lanes, wave.due}.each([&](int due) { last = last->next = &wave.lanes[due]; });
+  last->next = rocm_cpu_running.lane = &scheduler_;
+  rocm_cpu_meet(0);
   if (!wave.live) return;
-  const Group group = hindmost(wave);
-  wave.due = group.mask;
-  lane = &wave.lanes[__builtin_ctzll(group.mask)];
-  wave.at_barrier = lane->collective == barrier;
-  if (wave.at_barrier) device.tell(&Observer::barrier_reached, *this, wave);
-  if (lane->collective) lane->collective(group);
+  wave.due = hindmost(wave);
+  const Lane& first = *(rocm_cpu_running.lane = &wave.lanes[__builtin_ctzll(wave.due)]);
+  if (first.site % contract::site_step == contract::collective_site) {
+    first.call->intrinsic.collective({wave.lanes, wave.due});
+  } else if (first.site % contract::site_step == contract::barrier_site) {
+    wave.at_barrier = true;
+    machine.tell(&Observer::barrier_reached, *this, wave);
+  }
 }
 
-void Block::meet(Collective collective, const Call* call) {
-  lane->collective = collective;
-  lane->call = call;
-  rocm_cpu_switch(&lane->stack_pointer, scheduler_stack_);
+bool Block::point_at_waiting_lane() {
+  if (!waiting_lane_) return false;
+  running = this;
+  rocm_cpu_running.lane = waiting_lane_;
+  return true;
 }
 
-void Block::wait_at_barrier() { meet(barrier); }
-
-// A wave makes an access for all its lanes before it makes the next, and code may rely on that.
-void Block::access(const void* address, uint64_t size, uint32_t flags) {
-  if (size == 0 || device.stacks.is_own(address)) return;
-  if (!(flags & contract::unchanging)) meet();
-  const Access access{address, size, flags, device.memory.holder(address, size, lane->position.back())};
-  device.tell(&Observer::accessing, *this, access);
+// These are around each call of a function in the device code.
+extern "C" void rocm_cpu_enter(uint32_t site) {
+  Block::lane().calls.push_back(site);
+  Block::lane().wave->open_calls++;
 }
 
-// These are around each call in the device code.
-extern "C" void rocm_cpu_enter(uint32_t site) { Block::running->lane->position.push_back(site); }
-extern "C" void rocm_cpu_leave() { Block::running->lane->position.pop_back(); }
-
-// This starts each round of a loop. The site is 0 in the first, and else comes after all sites in the loop.
-extern "C" void rocm_cpu_round(uint32_t site) {
-  if (!site) return;
-  rocm_cpu_enter(site);
-  Block::running->meet();
-  rocm_cpu_leave();
-}
-
-// This is before each access in the device code that may be to other than private memory.
-extern "C" void rocm_cpu_access(uint32_t site, const void* address, uint64_t size, uint32_t flags) {
-  rocm_cpu_enter(site);
-  Block::running->access(address, size, flags);
-  rocm_cpu_leave();
+extern "C" void rocm_cpu_leave() {
+  Block::lane().calls.pop_back();
+  Block::lane().wave->open_calls--;
 }
 
 }  // namespace rocm_cpu

@@ -1,29 +1,36 @@
-// Fails a block in which some threads do not reach a barrier.
-#include "device.h"
+// Reports a barrier that some threads of a block do not reach. AMD's GPUs go on without them, and so does the runner.
+#include <set>
+
 #include "ending.h"
+#include "launch.h"
+#include "observer.h"
 
 namespace rocm_cpu {
 namespace {
 
 class BarrierCheck : public Observer {
+  std::set<uint32_t> reported_;
+
   void barrier_reached(Block&, const Wave& wave) override {
-    if (wave.due != wave.all) fail_for(wave.lanes[__builtin_ctzll(wave.all & ~wave.due)]);
+    if (wave.due != wave.all) report(wave.lanes[__builtin_ctzll(wave.all & ~wave.due)]);
   }
 
   void barrier_opens(Block& block) override {
     const Wave* ended = nullptr;
     for (const Wave& wave : block.waves) {
-      if (wave.at_barrier) block.lane = wave.lanes;
+      if (wave.at_barrier) rocm_cpu_running.lane = &wave.lanes[__builtin_ctzll(wave.due)];
       if (!wave.live) ended = &wave;
     }
-    if (ended) fail_for(ended->lanes[0]);
+    if (ended) report(ended->lanes[0]);
   }
 
-  [[noreturn]] static void fail_for(const Lane& absent) {
-    fail(
-        "it waits at a barrier that thread (%u, %u, %u) never reaches, as that %s. Every thread of a block must reach "
-        "each __syncthreads().",
-        absent.thread.x, absent.thread.y, absent.thread.z, absent.ended ? "has ended" : "took another branch");
+  void report(const Lane& absent) {
+    if (!reported_.insert(Block::lane().site).second) return;
+    hazard(
+        "it waits at a barrier that thread (%u, %u, %u) never reaches, as that %s. AMD's GPUs put up with this, but "
+        "HIP does not promise it. Let every thread of a block reach each __syncthreads().",
+        absent.thread.x, absent.thread.y, absent.thread.z,
+        absent.site == Lane::has_ended ? "has ended" : "took another branch");
   }
 };
 

@@ -2,6 +2,7 @@
 // on DPP, DS_SWIZZLE and the permutes in AMD's instruction set manuals for CDNA 2 and RDNA 3.
 #include "ending.h"
 #include "intrinsics.h"
+#include "memory.h"
 
 namespace rocm_cpu {
 namespace {
@@ -9,14 +10,14 @@ namespace {
 constexpr int no_lane = -1;
 
 void take(const Call& call, const Call& from, int operand) {
-  std::memcpy(call.places[0], from.places[operand + 1], call.intrinsic.result_size);
+  std::memcpy(call.places[0], from.places[operand + 1], call.result_size());
 }
 
-void fill(const Call& call, int byte) { std::memset(call.places[0], byte, call.intrinsic.result_size); }
+void fill(const Call& call, int byte) { std::memset(call.places[0], byte, call.result_size()); }
 
 // The register of a lane that is switched off holds whatever it held.
 void take_or_garbage(const Group& group, int lane, int source, int operand) {
-  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), 0x7a);
+  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), garbage);
 }
 
 // What goes through the LDS hardware reads 0 from such a lane.
@@ -41,12 +42,18 @@ bool compare_integers(const Call& call) {
   const uint32_t predicate = call.get(2) - 32;
   const auto widened = [&](int operand) {
     uint64_t value = 0;
-    std::memcpy(&value, call.places[operand + 1], call.intrinsic.operand_size);
-    return value ^ uint64_t(predicate >= 6) << (8 * call.intrinsic.operand_size - 1);
+    std::memcpy(&value, call.places[operand + 1], call.size(0));
+    return value ^ uint64_t(predicate >= 6) << (8 * call.size(0) - 1);
   };
   const uint64_t a = widened(0), b = widened(1);
   const bool results[] = {a == b, a != b, a > b, a >= b, a < b, a <= b};
   return results[predicate >= 6 ? predicate - 4 : predicate];
+}
+
+// The bits of a predicate for floats say which results it accepts: equal, greater, less and unordered.
+bool compare_reals(const Call& call) {
+  const Real a = call.real(0), b = call.real(1);
+  return call.get(2) >> (a == b ? 0 : a > b ? 1 : a < b ? 2 : 3) & 1;
 }
 
 int quad_permute(int lane, uint32_t pattern) { return (lane & ~3) | (pattern >> 2 * (lane & 3) & 3); }
@@ -80,15 +87,15 @@ int dpp_source(int lane, uint32_t control) {
     case 0x141:  // row_half_mirror
       return lane ^ 7;
     case 0x142:  // row_bcast:15
-      return row - 1;
+      return row ? row - 1 : lane;
     case 0x143:  // row_bcast:31
-      return lane >= 32 ? 31 : no_lane;
+      return lane >= 32 ? 31 : lane;
   }
   unsupported("this DPP control");
 }
 
-// The source is followed by the control, the masks of rows and banks, and bound_ctrl. The old value is the first
-// operand.
+// The source is followed by the control, the masks of rows and banks, and bound_ctrl. Before it is the old value, if
+// there is one.
 void dpp(const Group& group, int source_operand) {
   group.each([&](int lane) {
     const Call& call = group.call(lane);
@@ -97,7 +104,7 @@ void dpp(const Group& group, int source_operand) {
     if (enabled && (group.has(source) || call.get<bool>(source_operand + 4))) {
       take_or_zero(group, lane, source, source_operand);
     } else {
-      take(call, call, 0);
+      source_operand ? take(call, call, 0) : fill(call, garbage);
     }
   });
 }
@@ -143,6 +150,31 @@ void permute_forward(const Group& group) {
 // The hardware takes the lane's number from a scalar register, which the first active lane fills.
 int named_lane(const Group& group) { return group.first().get(1) % rocm_cpu_module.wave_size; }
 
+// It reads a register whether or not its lane is active. The third operand says where that lane has kept the value.
+void read_lane(const Group& group) {
+  const int source = named_lane(group);
+  group.each([&](int lane) { take_or_garbage(group, lane, source, 0); });
+  if (group.has(source) || !(group.lanes->wave->all >> source & 1)) return;
+  for (const Lane::Kept& kept : group.lanes[source].kept) {
+    if (kept.slot == group.first().get(2)) group.each([&](int lane) { group.call(lane).give(kept.value); });
+  }
+}
+
+// It swaps the odd rows of the first operand with the even rows of the second, and gives both.
+void swap_rows(const Group& group, int width) {
+  group.each([&](int lane) {
+    const Call& call = group.call(lane);
+    const int moved = lane & width ? 0 : 1, other = lane ^ width;
+    uint32_t pair[] = {call.get(0), call.get(1)};
+    if (group.has(other)) {
+      pair[moved] = group.call(other).get(1 - moved);
+    } else if (call.get<bool>(2) || call.get<bool>(3)) {
+      pair[moved] = call.get<bool>(2) ? 0x01010101 * garbage : 0;
+    }
+    call.give(pair[0] | uint64_t(pair[1]) << 32);
+  });
+}
+
 }  // namespace
 
 const std::vector<Meaning<Collective>>& cross_lane_intrinsics() {
@@ -150,11 +182,12 @@ const std::vector<Meaning<Collective>>& cross_lane_intrinsics() {
   static const auto& table = *new std::vector<Meaning<Collective>>{
       {"amdgcn.ballot", [](G g) { ballot(g, [](const Call& call) { return call.get<bool>(0); }); }},
       {"amdgcn.icmp", [](G g) { ballot(g, compare_integers); }},
+      {"amdgcn.fcmp", [](G g) { ballot(g, compare_reals); }},
       {"read_register.exec", read_exec},
       {"read_register.exec_lo", read_exec},
       {"read_register.exec_hi", [](G g) { g.each([&](int lane) { g.call(lane).give(g.mask >> 32); }); }},
       {"amdgcn.readfirstlane", [](G g) { g.each([&](int lane) { take(g.call(lane), g.first(), 0); }); }},
-      {"amdgcn.readlane", [](G g) { g.each([&](int lane) { take_or_garbage(g, lane, named_lane(g), 0); }); }},
+      {"amdgcn.readlane", read_lane},
       {"amdgcn.writelane",
        [](G g) {
          g.each([&](int lane) {
@@ -172,6 +205,8 @@ const std::vector<Meaning<Collective>>& cross_lane_intrinsics() {
        }},
       {"amdgcn.permlane16", [](G g) { permute_row(g, 0); }},
       {"amdgcn.permlanex16", [](G g) { permute_row(g, 16); }},
+      {"amdgcn.permlane16.swap", [](G g) { swap_rows(g, 16); }},
+      {"amdgcn.permlane32.swap", [](G g) { swap_rows(g, 32); }},
       {"amdgcn.permlane64",
        [](G g) {
          g.each([&](int lane) { take_or_garbage(g, lane, lane ^ (rocm_cpu_module.wave_size / 64 * 32), 0); });

@@ -1,64 +1,39 @@
-// The one GPU that the CPU stands in for.
+// One of the GPUs that the CPU stands in for.
 #pragma once
 
-#include <cstdlib>
-#include <map>
-#include <mutex>
-
-#include "fiber.h"
-#include "hostcall.h"
-#include "observer.h"
+#include "stream.h"
 
 namespace rocm_cpu {
 
-struct Event {
-  bool recorded;
-  uint64_t clock;
+// Its memory goes back to the device when it is freed.
+struct Pool {
+  int device;
+  uint64_t peers = 0;  // A bit for each other device that may use its memory.
+  std::map<int, uint64_t> attributes = {};
 };
 
-// A stream does its work before the call that gives it returns, which is one of the orders that HIP allows.
-struct Stream {
-  Device& device;
+struct Device {
+  // A test's memory is the host's, so a program that asks how much is free is told no more than this.
+  static constexpr uint64_t most_allocated = 16ull << 30;
 
-  void run(Launch launch);
-  void record(Event& event);
-};
+  const int number;
+  Stream null_stream{*this};
+  Pool default_pool{number}, *pool = &default_pool;
+  uint64_t peers = 0;  // A bit for each other device whose memory it may use.
+  uint64_t allocated = 0;
+  unsigned flags = 0;
+  std::map<int, size_t> limits = {};
+  // What ockl needs for malloc, which is all zeros at first.
+  char heap[128 << 10] = {};
+  // Its values of the device code's variables, while another device has their places.
+  std::vector<char> variables = {};
 
-class Device {
- public:
-  // A program's static constructors and destructors may use it, so it is made on demand and never destroyed.
-  static Device& only() {
-    static Device& device = *new Device;
-    return device;
+  static uint64_t memory_size() { return uint64_t(gpu().memory_gib) << 30; }
+  uint64_t available() const { return std::min(memory_size(), most_allocated) - allocated; }
+  bool reaches(const Region& region) const {
+    return region.device < 0 || region.device == number || region.side != Region::on_device ||
+           (region.pool ? region.pool->peers >> number : peers >> region.device) & 1;
   }
-
-  std::mutex mutex;  // The host's threads take turns.
-  Memory memory;
-  Stacks stacks;
-  Hostcalls hostcalls;
-  Lane lanes[contract::most_threads];
-  uint64_t clock = 0;  // It counts steps, so that it is the same in each run.
-  const bool reverses_waves = std::getenv(contract::reverse_waves);
-  // The kernel or variable for each of the host's stand-ins. It is null for one that the device code lacks.
-  std::map<const void*, const Symbol*> symbols;
-
-  Stream* new_stream();
-  // The default stream stands in for a handle that new_stream has not given, such as null.
-  Stream& stream(const void* handle);
-  // Runs the blocks of a grid one after another.
-  void run(Launch launch);
-
-  template <typename Method, typename... Arguments>
-  void tell(Method event, Arguments&... arguments) {
-    for (Observer* check : checks_) (check->*event)(arguments...);
-  }
-
- private:
-  struct Description;
-  Description* description_ = nullptr;
-  Stream default_stream_{*this};
-  std::map<const void*, Stream*> streams_;
-  const std::vector<Observer*> checks_ = new_checks();
 };
 
 }  // namespace rocm_cpu

@@ -1,22 +1,36 @@
 // Gives each lane a stack, and switches between stacks.
 #pragma once
 
-#include "module.h"
+#include "lane.h"
 
 namespace rocm_cpu {
 
-extern "C" void rocm_cpu_switch(void** save, void* load);
+// Stops the running lane at a site, and runs its next one.
+extern "C" void rocm_cpu_meet(uint32_t site);
 
+// The lanes of all blocks use the same stacks, by their numbers. A block that waits takes its part away.
 class Stacks {
  public:
-  // The stack pointer to switch to, for a lane that is to begin with a function.
-  void* start(unsigned number, void (*function)());
-  // Whether an address is on the running lane's stack.
-  bool is_own(const void* address) const;
+  Stacks();
+  void prepare(unsigned count);
+  char* top(const Lane& lane) const {
+    // The tops are staggered, so that they do not all fall on the same lines of the CPU's cache.
+    return stacks_ + (lane.number + 1) * stack_size - lane.number % 64 * 320;
+  }
+  // Makes a lane begin with a function when it next runs.
+  void start(Lane& lane, void (*function)()) const {
+    void** words = reinterpret_cast<void**>(top(lane));
+    words[-1] = nullptr;
+    words[-2] = reinterpret_cast<void*>(function);
+    lane.stack_pointer = words - 2 - saved_registers;
+  }
+  bool is_own(const void* address, const Lane& lane) const {
+    return (uintptr_t(address) - uintptr_t(stacks_)) / stack_size == lane.number;
+  }
 
  private:
-  static constexpr uintptr_t stack_size = 256 << 10, guard_size = 4 << 10;
-  char* stacks_ = nullptr;
+  static constexpr uintptr_t stack_size = 256 << 10, guard_size = 4 << 10, saved_registers = 6;
+  char* stacks_;
   unsigned usable_ = 0;
 };
 

@@ -1,130 +1,107 @@
-// The functions that clang's host code calls to register kernels and variables, and to launch a kernel.
+// HIP's functions that launch a kernel, or say how it would run.
 #include "hip.h"
-
-namespace rocm_cpu {
-namespace {
-
-struct Configuration {
-  dim3 grid, block;
-  size_t shared_size;
-  hipStream_t stream;
-};
-
-thread_local std::vector<Configuration> configurations;
-
-const Symbol* symbol_named(const char* name) {
-  for (uint32_t i = 0; i < rocm_cpu_module.symbol_count; i++) {
-    if (std::strcmp(rocm_cpu_module.symbols[i].name, name) == 0) return &rocm_cpu_module.symbols[i];
-  }
-  return nullptr;
-}
-
-bool is_valid_size(uint64_t blocks, uint64_t threads) {
-  return blocks > 0 && threads > 0 && threads <= contract::most_threads && blocks * threads <= UINT32_MAX;
-}
-
-}  // namespace
-}  // namespace rocm_cpu
 
 using namespace rocm_cpu;
 
-extern "C" {
+namespace {
 
-void* __hipRegisterFatBinary(void* binary) { return binary; }
-
-void __hipUnregisterFatBinary(void*) {}
-
-void __hipRegisterFunction(void*, const void* host, const char* name) { device().symbols[host] = symbol_named(name); }
-
-void __hipRegisterVar(void*, const void* host, const char* name) { device().symbols[host] = symbol_named(name); }
-
-// On both sides, a __managed__ variable is a pointer to its value.
-void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
-  if (*host) return;  // A library's variable is registered in the way of each offload driver.
-  *host = std::memcpy(device().memory.allocate(size, name, Region::both), initial, size);
-  if (const Symbol* pointer = symbol_named(name)) *static_cast<void**>(pointer->address) = *host;
-  device().symbols[*host] = new Symbol{name, *host, size, contract::variable_symbol};
+bool is_valid_size(uint64_t blocks, uint64_t threads, uint64_t most_blocks) {
+  return blocks > 0 && blocks <= most_blocks && threads > 0 && threads <= contract::most_threads &&
+         blocks * threads <= UINT32_MAX;
 }
 
-// The new offload driver calls none of the functions above. It leaves a list of LLVM's EntryTy in a section.
-struct OffloadEntry {
-  uint64_t reserved;
-  uint16_t version, kind;
-  uint32_t flags;
-  void* address;
-  const char* name;
-  uint64_t size, data;
-  void** managed_pointer;
-};
-extern const OffloadEntry __start_llvm_offload_entries[] __attribute__((weak));
-extern const OffloadEntry __stop_llvm_offload_entries[] __attribute__((weak));
+hipError_t find_kernel(const Symbol*& kernel, const void* host) {
+  kernel = registered_symbol(host);
+  return require(kernel && kernel->kind == contract::kernel_symbol, hipErrorInvalidDeviceFunction);
+}
 
-__attribute__((constructor(101))) static void register_offload_entries() {
-  for (auto entry = __start_llvm_offload_entries; entry != __stop_llvm_offload_entries; entry++) {
-    if (entry->managed_pointer) {
-      __hipRegisterManagedVar(nullptr, entry->managed_pointer, entry->address, entry->name, entry->size);
-    } else {
-      __hipRegisterVar(nullptr, entry->address, entry->name);
+}  // namespace
+
+hipError_t rocm_cpu::kernel_work(Work& work, const void* host, dim3 grid, dim3 block, void** arguments,
+                                 size_t shared_size) {
+  const Symbol* kernel;
+  // HIP only returns an error, which most programs ignore after a launch, so that they would pass without their kernel.
+  if (find_kernel(kernel, host) != hipSuccess) {
+    if (kernel || !machine().symbols.count(host)) {
+      fail("A launch names %p, which is no kernel of this program or of its libraries.", host);
     }
-  }
-}
-
-hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_size, hipStream_t stream) {
-  configurations.push_back({grid, block, shared_size, stream});
-  return hipSuccess;
-}
-
-hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_size, hipStream_t* stream) {
-  const Configuration last = configurations.back();
-  configurations.pop_back();
-  *grid = last.grid;
-  *block = last.block;
-  *shared_size = last.shared_size;
-  *stream = last.stream;
-  return hipSuccess;
-}
-
-hipError_t hipLaunchKernel(const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size,
-                           hipStream_t stream) {
-  const Symbol* kernel = registered_symbol(host);
-  if (!kernel && device().symbols.count(host)) {
     fail(
         "A kernel was launched that the device code lacks. Do not let __HIP_DEVICE_COMPILE__ hide a kernel or its "
         "launch.");
   }
-  // HIP only returns an error, which most programs ignore after a launch, so that they would pass without their kernel.
-  if (!kernel || kernel->kind != contract::kernel_symbol) {
-    fail("A launch names %p, which is no kernel of this program or of its libraries.", host);
-  }
-  if (!is_valid_size(grid.x, block.x) || !is_valid_size(grid.y, block.y) || !is_valid_size(grid.z, block.z) ||
-      block.x * block.y * block.z > contract::most_threads) {
-    return report(hipErrorInvalidConfiguration);
-  }
-  if (shared_size > shared_memory_size()) return report(hipErrorInvalidValue);
-  if (block.x * block.y * block.z > kernel->size) return report(hipErrorLaunchFailure);
+  const uint64_t most_blocks = rocm_cpu_module.generation >= 12 ? 65536 : UINT32_MAX;
+  TRY(require(is_valid_size(grid.x, block.x, UINT32_MAX) && is_valid_size(grid.y, block.y, most_blocks) &&
+                  is_valid_size(grid.z, block.z, most_blocks) && block.x * block.y * block.z <= contract::most_threads,
+              hipErrorInvalidConfiguration));
+  TRY(require(shared_size <= shared_memory_size() && (arguments || kernel->parameter_count == 0)));
+  TRY(require(block.x * block.y * block.z <= kernel->size, hipErrorLaunchFailure));
   if (*rocm_cpu_module.obstacle) unsupported(rocm_cpu_module.obstacle);
-  device().stream(stream).run(
-      {kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_size, nullptr, nullptr});
+  std::vector<char> copy(1);
+  for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    const auto [offset, size] = kernel->parameters[i];
+    copy.resize(offset + size + 1);
+    std::memcpy(&copy[offset], arguments[i], size);
+  }
+  work.kernel = {kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_size, std::move(copy), false};
   return hipSuccess;
 }
+
+HIP_FUNCTION(hipLaunchKernel, const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size,
+             void* stream) {
+  Work work;
+  TRY(kernel_work(work, host, grid, block, arguments, shared_size));
+  return enqueue(stream, hipGraphNodeTypeKernel, std::move(work));
+}
+
+HIP_FUNCTION(hipLaunchCooperativeKernel, const void* host, dim3 grid, dim3 block, void** arguments,
+             unsigned shared_size, void* stream) {
+  Work work;
+  TRY(kernel_work(work, host, grid, block, arguments, shared_size));
+  TRY(require(work.kernel->blocks() <= work.kernel->blocks_at_once(), hipErrorCooperativeLaunchTooLarge));
+  work.kernel->cooperative = true;
+  return enqueue(stream, hipGraphNodeTypeKernel, std::move(work));
 }
 
 HIP_FUNCTION(hipExtLaunchKernel, const void* host, dim3 grid, dim3 block, void** arguments, size_t shared_size,
-             hipStream_t stream, hipEvent_t start, hipEvent_t stop) {
-  if (start) (void)hipEventRecord(start, stream);
-  const hipError_t status = hipLaunchKernel(host, grid, block, arguments, shared_size, stream);
-  if (stop) (void)hipEventRecord(stop, stream);
-  return status;
+             void* stream, Event* start, Event* stop) {
+  if (start) TRY(record(start, stream));
+  TRY(api::hipLaunchKernel(host, grid, block, arguments, shared_size, stream));
+  return stop ? record(stop, stream) : hipSuccess;
 }
 
-HIP_FUNCTION(hipOccupancyMaxPotentialBlockSize, int* blocks, int* threads, const void* host, size_t, int limit) {
-  const Symbol* kernel = registered_symbol(host);
-  if (!kernel) return report(hipErrorInvalidDeviceFunction);
-  const int most = kernel->size;
-  return answer(blocks, 1) == hipSuccess ? answer(threads, limit > 0 && limit < most ? limit : most)
-                                         : hipErrorInvalidValue;
+HIP_FUNCTION(hipOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, const void* host, int threads,
+             size_t shared_size) {
+  const Symbol* kernel;
+  TRY(find_kernel(kernel, host));
+  TRY(require(threads > 0));
+  const bool fits = threads <= int(contract::most_threads);
+  return answer(blocks, fits ? blocks_of_a_unit(threads, kernel->shared_size + shared_size) : 0);
+}
+
+HIP_SYNONYM(hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, hipOccupancyMaxActiveBlocksPerMultiprocessor)
+
+HIP_FUNCTION(hipOccupancyMaxPotentialBlockSize, int* blocks, int* threads, const void* host, size_t shared_size,
+             int limit) {
+  const Symbol* kernel;
+  TRY(find_kernel(kernel, host));
+  TRY(answer(threads, limit > 0 ? std::min<int>(limit, kernel->size) : kernel->size));
+  return answer(blocks, gpu().units * blocks_of_a_unit(*threads, kernel->shared_size + shared_size));
+}
+
+// Registers and scratch memory are decided by the GPU's back end, which does not run here.
+HIP_FUNCTION(hipFuncGetAttributes, hipFuncAttributes* attributes, const void* host) {
+  const Symbol* kernel;
+  TRY(find_kernel(kernel, host));
+  hipFuncAttributes found{};
+  found.maxThreadsPerBlock = kernel->size;
+  found.sharedSizeBytes = kernel->shared_size;
+  found.maxDynamicSharedSizeBytes = shared_memory_size() - kernel->shared_size;
+  found.binaryVersion = 10 * rocm_cpu_module.generation;
+  found.numRegs = 32;
+  return answer(attributes, found);
 }
 
 // These are hints.
 HIP_FUNCTION(hipFuncSetAttribute, void) { return hipSuccess; }
-HIP_FUNCTION(hipFuncSetCacheConfig, void) { return hipSuccess; }
+HIP_SYNONYM(hipFuncSetCacheConfig, hipFuncSetAttribute)
+HIP_SYNONYM(hipFuncSetSharedMemConfig, hipFuncSetAttribute)

@@ -1,167 +1,232 @@
-// HIP's functions for memory. A stream does its work at once, so an asynchronous call is the plain one.
-#include <algorithm>
-
+// HIP's functions that allocate and describe memory.
 #include "hip.h"
 
 using namespace rocm_cpu;
 
 namespace {
 
-hipError_t allocate_for(void** place, size_t size, const char* how, Region::Side side) {
-  const std::lock_guard lock(device().mutex);
-  void* start = size && place ? device().memory.allocate(size, how, side) : nullptr;
-  return answer(place, start) == hipSuccess ? require(start || !size, hipErrorOutOfMemory) : hipErrorInvalidValue;
+Region* allocation_at(const void* start) {
+  Region* region = machine().memory.at(start);
+  return region && region->kind == Region::allocated && region->address() == start ? region : nullptr;
 }
 
-template <typename Value>
-hipError_t fill_with(void* start, Value value, size_t count) {
-  const std::lock_guard lock(device().mutex);
-  if (count && !device().memory.is_valid_range(start, count * sizeof value)) return report(hipErrorInvalidValue);
-  std::fill_n(static_cast<Value*>(start), count, value);
+Region* live_region(const void* address) {
+  Region* region = machine().memory.at(address);
+  return region && region->kind != Region::freed ? region : nullptr;
+}
+
+void count(Pool& pool, int64_t change) {
+  auto& amounts = pool.attributes;
+  const uint64_t now = amounts[hipMemPoolAttrReservedMemCurrent] = amounts[hipMemPoolAttrUsedMemCurrent] += change;
+  for (int high : {hipMemPoolAttrUsedMemHigh, hipMemPoolAttrReservedMemHigh})
+    amounts[high] = std::max(amounts[high], now);
+}
+
+hipError_t allocate_on(Device& device, void** place, size_t size, const char* how, Region::Side side, unsigned flags) {
+  TRY(answer(place, nullptr));
+  if (size == 0) return hipSuccess;
+  Region* region = size > device.available() ? nullptr : machine().memory.allocate(size, how, side);
+  TRY(require(region, hipErrorOutOfMemory));
+  region->device = device.number;
+  region->flags = flags;
+  device.allocated += size;
+  return answer(place, region->address());
+}
+
+// The first three attributes are switches, and the others are amounts.
+size_t size_of(hipMemPoolAttr attribute) { return attribute < hipMemPoolAttrReleaseThreshold ? 4 : 8; }
+
+hipError_t allocate(void** place, size_t size, const char* how, Region::Side side, unsigned flags = 0) {
+  return allocate_on(device(), place, size, how, side, flags);
+}
+
+hipError_t release(void* start) {
+  Region* region = allocation_at(start);
+  TRY(require(region && region->device >= 0));
+  machine().devices[region->device]->allocated -= region->size;
+  if (region->pool) count(*region->pool, -region->size);
+  machine().memory.release(*region);
   return hipSuccess;
-}
-
-hipError_t find_variable(const void* host, size_t size, size_t offset, void** place) {
-  const Symbol* symbol = registered_symbol(host);
-  if (!symbol) return report(hipErrorInvalidSymbol);
-  if (size > symbol->size || offset > symbol->size - size) return report(hipErrorInvalidValue);
-  return answer(place, static_cast<char*>(symbol->address) + offset);
 }
 
 }  // namespace
 
-#define ALLOCATOR(name, side) \
-  HIP_FUNCTION(name, void** place, size_t size) { return allocate_for(place, size, "a " #name, Region::side); }
-ALLOCATOR(hipMalloc, device)
-ALLOCATOR(hipMallocAsync, device)
-ALLOCATOR(hipExtMallocWithFlags, device)
-ALLOCATOR(hipMallocManaged, both)
-ALLOCATOR(hipHostMalloc, host)
-ALLOCATOR(hipHostAlloc, host)
-ALLOCATOR(hipMallocHost, host)
+#define ALLOCATOR(name, side, flags)                                               \
+  HIP_FUNCTION(name, void** place, size_t size, [[maybe_unused]] unsigned given) { \
+    return allocate(place, size, "a " #name, Region::side, flags);                 \
+  }
+ALLOCATOR(hipMalloc, on_device, 0)
+ALLOCATOR(hipExtMallocWithFlags, on_device, given)
+ALLOCATOR(hipMallocManaged, on_both, given)
+ALLOCATOR(hipHostMalloc, on_host, given)
+ALLOCATOR(hipHostAlloc, on_host, given)
+ALLOCATOR(hipMallocHost, on_host, 0)
+ALLOCATOR(hipMemAllocHost, on_host, 0)
+#undef ALLOCATOR
 
 HIP_FUNCTION(hipMallocPitch, void** place, size_t* pitch, size_t width, size_t height) {
-  if (answer(pitch, (width + 255) / 256 * 256) != hipSuccess) return hipErrorInvalidValue;
-  return allocate_for(place, *pitch * height, "a hipMallocPitch", Region::device);
+  TRY(answer(pitch, (width + 255) / 256 * 256));
+  return allocate(place, *pitch * height, "a hipMallocPitch", Region::on_device);
+}
+
+HIP_SYNONYM(hipMemAllocPitch, hipMallocPitch)
+
+HIP_FUNCTION(hipMalloc3D, hipPitchedPtr* place, hipExtent extent) {
+  TRY(answer(place, hipPitchedPtr{nullptr, 0, extent.width, extent.height}));
+  return api::hipMallocPitch(&place->ptr, &place->pitch, extent.width, extent.height * extent.depth);
 }
 
 HIP_FUNCTION(hipFree, void* start) {
-  const std::lock_guard lock(device().mutex);
-  return require(!start || device().memory.release(start));
+  if (!start) return hipSuccess;
+  const Region* region = allocation_at(start);
+  if (region && region->device >= 0) machine().wait_for(*machine().devices[region->device]);
+  return release(start);
 }
 
-HIP_FUNCTION(hipFreeAsync, void* start) { return rocm_cpu_hipFree(start); }
-HIP_FUNCTION(hipHostFree, void* start) { return rocm_cpu_hipFree(start); }
-HIP_FUNCTION(hipFreeHost, void* start) { return rocm_cpu_hipFree(start); }
+HIP_SYNONYM(hipHostFree, hipFree)
+HIP_SYNONYM(hipFreeHost, hipFree)
 
-HIP_FUNCTION(hipHostRegister, void* start, size_t size) {
-  const std::lock_guard lock(device().mutex);
-  if (!start || !size) return report(hipErrorInvalidValue);
-  if (device().memory.at(start)) return report(hipErrorHostMemoryAlreadyRegistered);
-  device().memory.add(start, size, Region::registered, "a hipHostRegister", Region::host);
+HIP_FUNCTION(hipHostRegister, void* start, size_t size, unsigned flags) {
+  TRY(require(start && size));
+  TRY(require(!machine().memory.at(start), hipErrorHostMemoryAlreadyRegistered));
+  machine().memory.add(start, size, Region::registered, "a hipHostRegister", Region::on_host)->flags = flags;
   return hipSuccess;
 }
 
 HIP_FUNCTION(hipHostUnregister, void* start) {
-  const std::lock_guard lock(device().mutex);
-  return require(device().memory.remove(start, Region::registered), hipErrorHostMemoryNotRegistered);
-}
-
-HIP_FUNCTION(hipHostGetDevicePointer, void** place, void* host) {
-  const std::lock_guard lock(device().mutex);
-  return device().memory.at(host) ? answer(place, host) : report(hipErrorInvalidValue);
-}
-
-// HIP 6 renamed the first member, and began to answer for the host's own memory.
-#if HIP_VERSION_MAJOR >= 6
-HIP_FUNCTION(hipPointerGetAttributes, hipPointerAttribute_t* attributes, void* address) {
-  const std::lock_guard lock(device().mutex);
-  const Region* region = device().memory.at(address);
-  hipPointerAttribute_t found{};
-  if (region && region->kind != Region::freed) {
-    const hipMemoryType types[] = {hipMemoryTypeDevice, hipMemoryTypeHost, hipMemoryTypeManaged};
-    found.type = types[region->side];
-    found.devicePointer = address;
-    found.hostPointer = region->side == Region::device ? nullptr : address;
-    found.isManaged = region->side == Region::both;
-  }
-  return answer(attributes, found);
-}
-#endif
-
-HIP_FUNCTION(hipMemGetInfo, size_t* available, size_t* total) {
-  const std::lock_guard lock(device().mutex);
-  const hipError_t status = answer(available, device_memory_size - device().memory.allocated());
-  return status == hipSuccess ? answer(total, device_memory_size) : status;
-}
-
-HIP_FUNCTION(hipMemPrefetchAsync, void) { return hipSuccess; }
-HIP_FUNCTION(hipMemAdvise, void) { return hipSuccess; }
-
-HIP_FUNCTION(hipMemcpy, void* to, const void* from, size_t size) {
-  if (size == 0) return hipSuccess;
-  const std::lock_guard lock(device().mutex);
-  if (!device().memory.is_valid_range(to, size) || !device().memory.is_valid_range(from, size))
-    return report(hipErrorInvalidValue);
-  std::memmove(to, from, size);
+  machine().wait_for(device());
+  const Region* region = machine().memory.at(start);
+  TRY(require(region && region->kind == Region::registered && region->address() == start,
+              hipErrorHostMemoryNotRegistered));
+  machine().memory.remove(start);
   return hipSuccess;
 }
 
-HIP_FUNCTION(hipMemcpy2D, char* to, size_t to_pitch, const char* from, size_t from_pitch, size_t width, size_t height) {
-  hipError_t status = require(width <= to_pitch && width <= from_pitch, hipErrorInvalidPitchValue);
-  for (size_t row = 0; row < height && status == hipSuccess; row++) {
-    status = rocm_cpu_hipMemcpy(to + row * to_pitch, from + row * from_pitch, width);
+HIP_FUNCTION(hipHostGetDevicePointer, void** place, void* host) {
+  return live_region(host) ? answer(place, host) : hipErrorInvalidValue;
+}
+
+HIP_FUNCTION(hipHostGetFlags, unsigned* flags, void* host) {
+  const Region* region = live_region(host);
+  return region && region->side == Region::on_host ? answer(flags, region->flags) : hipErrorInvalidValue;
+}
+
+HIP_FUNCTION(hipMemGetAddressRange, void** start, size_t* size, void* address) {
+  const Region* region = live_region(address);
+  TRY(require(region, hipErrorNotFound));
+  if (start) *start = region->address();
+  if (size) *size = region->size;
+  return hipSuccess;
+}
+
+HIP_FUNCTION(hipMemPtrGetInfo, void* address, size_t* size) {
+  return api::hipMemGetAddressRange(nullptr, size, address);
+}
+
+// HIP 6 renamed the first member, and began to answer for the host's own memory.
+HIP_FUNCTION(hipPointerGetAttributes, hipPointerAttribute_t* attributes, void* address) {
+  const Region* region = live_region(address);
+  hipPointerAttribute_t found{};
+  if (region) {
+#if HIP_VERSION_MAJOR >= 6
+    const hipMemoryType types[] = {hipMemoryTypeDevice, hipMemoryTypeHost, hipMemoryTypeManaged};
+    found.type = types[region->side];
+#else
+    found.memoryType = region->side == Region::on_device ? hipMemoryTypeDevice : hipMemoryTypeHost;
+#endif
+    found.device = std::max(0, region->device);
+    found.devicePointer = address;
+    found.hostPointer = region->side == Region::on_device ? nullptr : address;
+    found.isManaged = region->side == Region::on_both;
+    found.allocationFlags = region->flags;
   }
-  return status;
+  TRY(require(region || HIP_VERSION_MAJOR >= 6));
+  return answer(attributes, found);
 }
 
-HIP_FUNCTION(hipMemset, void* start, int value, size_t count) { return fill_with(start, uint8_t(value), count); }
-HIP_FUNCTION(hipMemsetD16, void* start, uint16_t value, size_t count) { return fill_with(start, value, count); }
-HIP_FUNCTION(hipMemsetD32, void* start, uint32_t value, size_t count) { return fill_with(start, value, count); }
+HIP_FUNCTION(hipMemGetInfo, size_t* available, size_t* total) {
+  if (available) *available = device().available();
+  if (total) *total = Device::memory_size();
+  return hipSuccess;
+}
 
-HIP_FUNCTION(hipMemset2D, char* start, size_t pitch, int value, size_t width, size_t height) {
-  hipError_t status = require(width <= pitch);
-  for (size_t row = 0; row < height && status == hipSuccess; row++) {
-    status = rocm_cpu_hipMemset(start + row * pitch, value, width);
+// These are hints.
+HIP_FUNCTION(hipMemPrefetchAsync, void) { return hipSuccess; }
+HIP_SYNONYM(hipMemAdvise, hipMemPrefetchAsync)
+HIP_SYNONYM(hipStreamAttachMemAsync, hipMemPrefetchAsync)
+HIP_SYNONYM(hipMemPoolTrimTo, hipMemPrefetchAsync)
+
+// The memory is there at once, which is sooner than HIP promises.
+HIP_FUNCTION(hipMallocFromPoolAsync, void** place, size_t size, Pool* pool, void* handle) {
+  FIND_STREAM(stream, handle);
+  TRY(require(pool));
+  TRY(allocate_on(*machine().devices[pool->device], place, size, "a hipMallocAsync", Region::on_device, 0));
+  if (*place) count(*(allocation_at(*place)->pool = pool), size);
+  return hipSuccess;
+}
+
+HIP_FUNCTION(hipMallocAsync, void** place, size_t size, void* handle) {
+  FIND_STREAM(stream, handle);
+  return api::hipMallocFromPoolAsync(place, size, stream->device.pool, handle);
+}
+
+// A graph may run again, so it keeps its memory.
+HIP_FUNCTION(hipFreeAsync, void* start, void* handle) {
+  FIND_STREAM(stream, handle);
+  TRY(require(!start || allocation_at(start)));
+  if (!start || stream->capture.graph) return hipSuccess;
+  return enqueue(handle, hipGraphNodeTypeEmpty, action([=] { (void)release(start); }));
+}
+
+HIP_FUNCTION(hipMemPoolCreate, Pool** pool, const hipMemPoolProps* about) {
+  TRY(require(pool && about && require_device(about->location.id) == hipSuccess));
+  return answer(pool, new Pool{about->location.id});
+}
+
+// Its allocations live on, and still point to it.
+HIP_FUNCTION(hipMemPoolDestroy, Pool* pool) {
+  TRY(require(pool));
+  Device& owner = *machine().devices[pool->device];
+  if (owner.pool == pool) owner.pool = &owner.default_pool;
+  return require(pool != &owner.default_pool);
+}
+
+HIP_FUNCTION(hipDeviceGetDefaultMemPool, Pool** pool, int number) {
+  TRY(require_device(number));
+  return answer(pool, &machine().devices[number]->default_pool);
+}
+
+HIP_FUNCTION(hipDeviceGetMemPool, Pool** pool, int number) {
+  TRY(require_device(number));
+  return answer(pool, machine().devices[number]->pool);
+}
+
+HIP_FUNCTION(hipDeviceSetMemPool, int number, Pool* pool) {
+  TRY(require(pool && pool->device == number));
+  return answer(&machine().devices[number]->pool, pool);
+}
+
+HIP_FUNCTION(hipMemPoolGetAttribute, Pool* pool, hipMemPoolAttr attribute, void* value) {
+  TRY(require(pool && value));
+  const uint64_t unset = attribute < hipMemPoolAttrReleaseThreshold;
+  std::memcpy(value, &pool->attributes.emplace(attribute, unset).first->second, size_of(attribute));
+  return hipSuccess;
+}
+
+HIP_FUNCTION(hipMemPoolSetAttribute, Pool* pool, hipMemPoolAttr attribute, const void* value) {
+  TRY(require(pool && value && attribute != hipMemPoolAttrUsedMemCurrent &&
+              attribute != hipMemPoolAttrReservedMemCurrent));
+  std::memcpy(&pool->attributes[attribute], value, size_of(attribute));
+  return hipSuccess;
+}
+
+HIP_FUNCTION(hipMemPoolSetAccess, Pool* pool, const hipMemAccessDesc* list, size_t length) {
+  TRY(require(pool && list));
+  machine().memory.close_windows();
+  for (const hipMemAccessDesc* each = list; each != list + length; each++) {
+    TRY(require_device(each->location.id));
+    const uint64_t bit = 1ull << each->location.id;
+    pool->peers = each->flags ? pool->peers | bit : pool->peers & ~bit;
   }
-  return status;
+  return hipSuccess;
 }
-
-HIP_FUNCTION(hipGetSymbolAddress, void** place, const void* symbol) { return find_variable(symbol, 0, 0, place); }
-
-HIP_FUNCTION(hipGetSymbolSize, size_t* size, const void* host) {
-  const Symbol* symbol = registered_symbol(host);
-  return symbol ? answer(size, symbol->size) : report(hipErrorInvalidSymbol);
-}
-
-HIP_FUNCTION(hipMemcpyToSymbol, const void* symbol, const void* from, size_t size, size_t offset) {
-  void* to = nullptr;
-  const hipError_t status = find_variable(symbol, size, offset, &to);
-  return status == hipSuccess ? rocm_cpu_hipMemcpy(to, from, size) : status;
-}
-
-HIP_FUNCTION(hipMemcpyFromSymbol, void* to, const void* symbol, size_t size, size_t offset) {
-  void* from = nullptr;
-  const hipError_t status = find_variable(symbol, size, offset, &from);
-  return status == hipSuccess ? rocm_cpu_hipMemcpy(to, from, size) : status;
-}
-
-// These differ only in later parameters, such as a stream or a direction, which the functions above do not read.
-#define SAME_AS(original, name) void rocm_cpu_##name() __asm__(#name) __attribute__((alias(#original)))
-SAME_AS(hipMemcpy, hipMemcpyAsync);
-SAME_AS(hipMemcpy, hipMemcpyWithStream);
-SAME_AS(hipMemcpy, hipMemcpyHtoD);
-SAME_AS(hipMemcpy, hipMemcpyHtoDAsync);
-SAME_AS(hipMemcpy, hipMemcpyDtoH);
-SAME_AS(hipMemcpy, hipMemcpyDtoHAsync);
-SAME_AS(hipMemcpy, hipMemcpyDtoD);
-SAME_AS(hipMemcpy, hipMemcpyDtoDAsync);
-SAME_AS(hipMemcpy2D, hipMemcpy2DAsync);
-SAME_AS(hipMemset, hipMemsetAsync);
-SAME_AS(hipMemset2D, hipMemset2DAsync);
-SAME_AS(hipMemset, hipMemsetD8);
-SAME_AS(hipMemset, hipMemsetD8Async);
-SAME_AS(hipMemsetD16, hipMemsetD16Async);
-SAME_AS(hipMemsetD32, hipMemsetD32Async);
-SAME_AS(hipMemcpyToSymbol, hipMemcpyToSymbolAsync);
-SAME_AS(hipMemcpyFromSymbol, hipMemcpyFromSymbolAsync);

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "block.h"
+#include "device.h"
 #include "ending.h"
 
 namespace rocm_cpu {
@@ -56,7 +56,14 @@ int print(const Message& message) {
 
 }  // namespace
 
-Hostcalls::Hostcalls() {
+Hostcalls::Hostcalls(Memory& memory) : memory_(memory) {
+  const auto add = [&](const void* start, const void* end, Region::Kind kind, const char* name) {
+    memory.add(start, uintptr_t(end) - uintptr_t(start), kind, name);
+  };
+  add(this, &packets_of_new_protocol_, Region::runtime, "the buffer for printf");
+  add(&packets_of_new_protocol_, own_headers_, Region::unmodelled,
+      "printf, assert and malloc with device libraries that were built with USE_NEW_HOSTCALL_IMPL");
+  add(own_headers_, &unfinished_, Region::runtime, "the buffer for printf");
   for (uint64_t i = 0; i < packet_count; i++) {
     headers_[i].next = free_stack_;
     free_stack_ = packet_count + i;
@@ -76,13 +83,33 @@ void Hostcalls::receive(uint64_t (&words)[8]) {
   }
 }
 
+// The words are an address to free, or else 0 and a size. ockl cuts small blocks from slabs, which it knows by their
+// alignment.
+void Hostcalls::allocate_or_free(uint64_t (&words)[8]) {
+  constexpr uint64_t slab = 2 << 20;
+  if (!words[0]) {
+    const Region* region = words[1] > Device::most_allocated
+                               ? nullptr
+                               : memory_.allocate(words[1], "the memory for malloc", Region::on_device, slab);
+    words[0] = region ? region->start : 0;
+    return;
+  }
+  Region* region = memory_.at(reinterpret_cast<void*>(words[0]));
+  if (!region || region->start != words[0] || region->kind != Region::allocated || region->device >= 0) {
+    fail("it frees %#lx, which malloc has not given it.", words[0]);
+  }
+  memory_.release(*region);
+}
+
 void Hostcalls::serve() {
-  constexpr uint32_t printf_service = 2;
+  constexpr uint32_t printf_service = 2, memory_service = 3;
   while (ready_stack_) {
     const uint64_t index = ready_stack_ & index_mask_;
     Header& header = headers_[index];
-    if (header.service != printf_service) unsupported("calls to the host other than printf");
-    Group{nullptr, header.active_lanes}.each([&](int lane) { receive(payloads_[index][lane]); });
+    const bool prints = header.service == printf_service;
+    if (!prints && header.service != memory_service) unsupported("calls to the host other than printf and malloc");
+    Group{nullptr, header.active_lanes}.each(
+        [&](int lane) { prints ? receive(payloads_[index][lane]) : allocate_or_free(payloads_[index][lane]); });
     ready_stack_ = header.next;
     header.control &= ~1u;
   }

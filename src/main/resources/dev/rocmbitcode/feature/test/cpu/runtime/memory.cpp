@@ -1,10 +1,12 @@
 #include "memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "ending.h"
+#include "gpu.h"
 
 extern "C" {
 // Every `extern __shared__` array of the device code is this one.
@@ -14,20 +16,14 @@ alignas(256) char rocm_cpu_dynamic_shared[512 << 10];
 namespace rocm_cpu {
 
 // Allocations have gaps between them, and no address is used twice, so a stray pointer hits none.
-constexpr uint64_t arena_size = 1ull << 40, gap = contract::large_gap;
-
-// These are LLVM's addressable local memory sizes.
-uint64_t shared_memory_size() {
-  const auto is = [](const char* start) {
-    return std::strncmp(rocm_cpu_module.target, start, std::strlen(start)) == 0;
-  };
-  return (is("gfx950") ? 160 : is("gfx125") ? 320 : 64) << 10;
-}
+constexpr uint64_t arena_size = 1ull << 44, gap = contract::large_gap;
+constexpr uint64_t large_allocation = 4 << 20, garbage_file_size = 8 << 20;
+constexpr int anonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 Memory::Memory() {
   // The same address in each run keeps what a program prints the same.
   void* wanted = reinterpret_cast<void*>(0x100000000000);
-  arena_ = static_cast<char*>(mmap(wanted, arena_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  arena_ = static_cast<char*>(mmap(wanted, arena_size, PROT_NONE, anonymous, -1, 0));
   if (arena_ == MAP_FAILED) fail("There are no addresses for the device's memory. Raise the limit on virtual memory.");
   for (uint32_t i = 0; i < rocm_cpu_module.symbol_count; i++) {
     const Symbol& symbol = rocm_cpu_module.symbols[i];
@@ -38,27 +34,44 @@ Memory::Memory() {
   dynamic_shared = add(rocm_cpu_dynamic_shared, shared_memory_size(), Region::shared, "the dynamic shared memory");
 }
 
-char* Memory::reserve(uint64_t size) {
-  const uint64_t length = (size + gap - 1) / gap * gap + gap;
-  if (length > arena_size - arena_used_) return nullptr;
-  arena_used_ += length;
-  return arena_ + arena_used_ - length;
+char* Memory::reserve(uint64_t size, uint64_t alignment) {
+  const uint64_t start = arena_used_ + -uintptr_t(arena_ + arena_used_) % alignment;
+  if (size > arena_size || start + size + 2 * gap > arena_size) return nullptr;
+  arena_used_ = start + (size + gap - 1) / gap * gap + gap;
+  return arena_ + start;
 }
 
-void* Memory::allocate(uint64_t size, const char* how, Region::Side side) {
-  char* start = size > device_memory_size - allocated_ ? nullptr : reserve(size);
-  if (!start || mprotect(start, arena_ + arena_used_ - start, PROT_READ | PROT_WRITE)) return nullptr;
-  allocated_ += size;
-  return add(start, size, Region::allocated, how, side)->spoil();
-}
-
-bool Memory::release(void* address) {
-  Region* region = at(address);
-  if (!region || region->kind != Region::allocated || region->start != uintptr_t(address)) return false;
-  region->kind = Region::freed;
-  allocated_ -= region->size;
-  madvise(address, region->size, MADV_DONTNEED);
+// Maps one file again and again. The system copies a page of it only when that is written.
+bool Memory::map_garbage(char* start, uint64_t size) {
+  if (garbage_file_ < 0) {
+    const std::vector<char> bytes(garbage_file_size, garbage);
+    garbage_file_ = memfd_create("garbage", MFD_CLOEXEC);
+    if (write(garbage_file_, bytes.data(), bytes.size()) != ssize_t(bytes.size())) return false;
+  }
+  for (uint64_t done = 0; done < size; done += garbage_file_size) {
+    if (mmap(start + done, std::min(size - done, garbage_file_size), PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, garbage_file_, 0) == MAP_FAILED) {
+      return false;
+    }
+  }
   return true;
+}
+
+Region* Memory::allocate(uint64_t size, const char* how, Region::Side side, uint64_t alignment) {
+  char* start = reserve(size, alignment);
+  if (!start || mprotect(start, arena_ + arena_used_ - start, PROT_READ | PROT_WRITE)) return nullptr;
+  if (size < large_allocation) {
+    std::memset(start, garbage, size);
+  } else if (!map_garbage(start, size)) {
+    return nullptr;
+  }
+  return add(start, size, Region::allocated, how, side);
+}
+
+void Memory::release(Region& region) {
+  close_windows();
+  region.kind = Region::freed;
+  mmap(region.address(), region.size, PROT_READ | PROT_WRITE, anonymous | MAP_FIXED, -1, 0);
 }
 
 Region* Memory::add(const void* start, uint64_t size, Region::Kind kind, const char* name, Region::Side side) {
@@ -67,16 +80,14 @@ Region* Memory::add(const void* start, uint64_t size, Region::Kind kind, const c
   return &region;
 }
 
-bool Memory::remove(const void* start, Region::Kind kind) {
-  const Region* region = at(start);
-  if (!region || region->kind != kind) return false;
-  std::fill(std::begin(last_used_), std::end(last_used_), nullptr);
-  return regions_.erase(uintptr_t(start));
+void Memory::remove(const void* start) {
+  close_windows();
+  regions_.erase(uintptr_t(start));
 }
 
 void* Memory::unmodelled(const char* what) {
   constexpr uint64_t size = 64 << 20;
-  return reinterpret_cast<void*>(add(reserve(size), size, Region::unmodelled, what)->start);
+  return add(reserve(size, 1), size, Region::unmodelled, what)->address();
 }
 
 Region* Memory::at(const void* address) {
@@ -84,20 +95,15 @@ Region* Memory::at(const void* address) {
   return after != regions_.begin() && (--after)->second.holds(address, 1) ? &after->second : nullptr;
 }
 
-Region* Memory::holder(const void* start, uint64_t size, uint32_t site) {
-  Region*& region = last_used_[site % std::size(last_used_)];
-  if (!region || !region->holds(start, size)) region = at(start);
-  return region && region->holds(start, size) ? region : nullptr;
-}
-
 const Region* Memory::nearest(const void* address) const {
   const Region* nearest = nullptr;
   uint64_t least = gap;
   for (const auto& [start, region] : regions_) {
+    if (region.holds(address, 1)) return &region;
     const uintptr_t place = uintptr_t(address);
-    const uint64_t distance = place < start ? start - place : place - std::min(place, start + region.size);
+    const uint64_t distance = place < start ? start - place : place - (start + region.size);
     const bool has_small_gap = region.kind == Region::variable || region.kind == Region::registered;
-    if (distance < least && (distance < contract::small_gap || !has_small_gap)) {
+    if (distance < least && (distance < contract::small_gap || !has_small_gap) && region.kind < Region::runtime) {
       least = distance;
       nearest = &region;
     }
@@ -106,9 +112,24 @@ const Region* Memory::nearest(const void* address) const {
 }
 
 bool Memory::is_valid_range(const void* start, uint64_t size) {
-  if (uintptr_t(start) - uintptr_t(arena_) >= arena_size) return start != nullptr;
   const Region* region = at(start);
-  return region && region->holds(start, size) && region->kind == Region::allocated;
+  if (!region) return start && uintptr_t(start) - uintptr_t(arena_) >= arena_size;
+  return region->holds(start, size) && region->kind != Region::freed && region->kind != Region::unmodelled;
+}
+
+bool Memory::has_registered() const {
+  return std::any_of(regions_.begin(), regions_.end(),
+                     [](auto& each) { return each.second.kind == Region::registered; });
+}
+
+void Memory::aim(Window& window, Region& region) {
+  if (!window.region) aimed_.push_back(&window);
+  window = {region.start, 0, &region};
+}
+
+void Memory::close_windows() {
+  for (Window* window : aimed_) *window = {};
+  aimed_.clear();
 }
 
 }  // namespace rocm_cpu

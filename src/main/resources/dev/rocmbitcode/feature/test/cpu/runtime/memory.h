@@ -3,59 +3,71 @@
 
 #include <cstring>
 #include <map>
+#include <vector>
 
 #include "module.h"
 
 namespace rocm_cpu {
 
+struct Pool;
+
+// New memory and unset registers are not zero on a GPU. These bytes make a large number of any type.
+constexpr int garbage = contract::garbage;
+
 struct Region {
-  enum Kind { allocated, freed, registered, variable, shared, unmodelled };
-  enum Side { device, host, both };
+  enum Kind { allocated, freed, registered, variable, shared, runtime, unmodelled };
+  enum Side { on_device, on_host, on_both };
   uintptr_t start;
   uint64_t size;
   Kind kind;
   const char* name;
   Side side;
-  bool used = false;  // For shared memory, by the running block.
+  int device = -1;  // The one that it was allocated on.
+  unsigned flags = 0;
+  Pool* pool = nullptr;
 
   bool holds(const void* address, uint64_t length) const {
     return length <= size && uintptr_t(address) - start <= size - length;
   }
-  // New memory is not zero on a GPU. These bytes make a large number of any type.
-  void* spoil() const { return std::memset(reinterpret_cast<void*>(start), 0x7a, size); }
+  void* address() const { return reinterpret_cast<void*>(start); }
+  void spoil() const { std::memset(address(), garbage, size); }
 };
-
-constexpr uint64_t device_memory_size = 16ull << 30;
-uint64_t shared_memory_size();
 
 class Memory {
  public:
   Region* dynamic_shared;
 
   Memory();
-  void* allocate(uint64_t size, const char* how, Region::Side side);
-  bool release(void* address);
-  uint64_t allocated() const { return allocated_; }
+  // It is full of garbage, and a large one costs nothing until it is touched. Null if there is no room.
+  Region* allocate(uint64_t size, const char* how, Region::Side side, uint64_t alignment = 1);
+  void release(Region& region);
   Region* add(const void* start, uint64_t size, Region::Kind kind, const char* name,
-              Region::Side side = Region::device);
-  bool remove(const void* start, Region::Kind kind);
+              Region::Side side = Region::on_device);
+  void remove(const void* start);
   // Addresses that end the program as unsupported when a kernel uses them.
   void* unmodelled(const char* what);
 
   // These give null where there is no such region.
   Region* at(const void* address);
-  Region* holder(const void* start, uint64_t size, uint32_t site);
   const Region* nearest(const void* address) const;
-  // Whether a range that the host gives is the host's own, or else lies within one allocation.
+  // Whether a range that the host gives is the host's own, or else lies within one region.
   bool is_valid_range(const void* start, uint64_t size);
+  // Whether the program has registered memory, which another process might write.
+  bool has_registered() const;
+
+  void aim(Window& window, Region& region);
+  // Makes each access come to the runtime again. That is needed whenever one that was right may now be wrong.
+  void close_windows();
 
  private:
   std::map<uintptr_t, Region> regions_;
-  Region* last_used_[256] = {};  // By site.
+  std::vector<Window*> aimed_;
   char* arena_;
-  uint64_t arena_used_ = contract::large_gap, allocated_ = 0;
+  uint64_t arena_used_ = contract::large_gap;
+  int garbage_file_ = -1;
 
-  char* reserve(uint64_t size);
+  char* reserve(uint64_t size, uint64_t alignment);
+  bool map_garbage(char* start, uint64_t size);
 };
 
 }  // namespace rocm_cpu

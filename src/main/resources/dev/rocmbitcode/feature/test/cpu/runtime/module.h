@@ -7,11 +7,17 @@
 
 namespace rocm_cpu {
 
+struct Parameter {
+  uint32_t offset, size;
+};
+
 struct Symbol {
   const char* name;
-  void* address;  // For a kernel, a function that takes hipLaunchKernel's array of arguments.
+  void* address;  // For a kernel, a function that takes the place of its arguments.
   uint64_t size;  // For a kernel, the most threads in a block.
   uint64_t kind;
+  const Parameter* parameters;
+  uint32_t parameter_count, shared_size;
 };
 
 struct Module {
@@ -28,15 +34,43 @@ struct Group;
 using Handler = void (*)(Call&);
 using Collective = void (*)(const Group&);
 
-// One for each intrinsic that the device code declares.
+// One for each intrinsic that the device code calls.
 struct Intrinsic {
   const char* name;
-  uint64_t result_size, operand_size;
-  Handler handler;  // These are looked up at the first call.
+  const uint32_t* sizes;  // The result's, then each operand's.
+  // These are looked up at the first call. The row is for a function that serves a whole table.
+  Handler handler;
   Collective collective;
+  const void* row;
 };
 
+struct Region;
+
+// One for each access in the device code. It goes ahead without the runtime if address - start < count.
+struct Window {
+  uintptr_t start;
+  uint64_t count;
+  Region* region;  // The one that it last used.
+};
+
+struct Triple {
+  uint32_t x, y, z;
+};
+
+struct Lane;
+
+// What device code reads for itself.
+struct Running {
+  Lane* lane;
+  const void* dispatch_packet;
+  const void* implicit_arguments;
+  Triple block;
+};
+
+extern "C" Running rocm_cpu_running;
+
 static_assert(sizeof(Symbol) == contract::symbol_size && sizeof(Module) == contract::module_size &&
-              sizeof(Intrinsic) == contract::intrinsic_size);
+              sizeof(Intrinsic) == contract::intrinsic_size && sizeof(Window) == contract::window_size &&
+              sizeof(Running) == contract::running_size);
 
 }  // namespace rocm_cpu
