@@ -23,6 +23,7 @@ enum Case {
     UNCHANGED("nothing changed, 2 x 2 matrix"),
     PROGRAMS("mvn test of examples/wave: time that its programs add"),
     THREADS("a million threads of a plain kernel, on the CPU"),
+    PRODUCT("a tiled 320 x 320 matrix product on the CPU, against plain loops"),
     CODE("exports and IR instructions"),
     REWRITE("rewriting 200 MB of IR in a 256 MB heap"),
     THOUSAND("nothing changed, 1,000 sources");

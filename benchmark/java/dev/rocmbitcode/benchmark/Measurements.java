@@ -49,6 +49,7 @@ final class Measurements {
             case UNCHANGED -> unchanged(title);
             case PROGRAMS -> new TestPrograms(setup, options).added(title);
             case THREADS -> List.of(new TestPrograms(setup, options).millionThreads(title));
+            case PRODUCT -> new TestPrograms(setup, options).matrixProduct(title);
             case CODE ->
                 List.of(
                         new CodeComparison(setup, matrix()).row(title + ", 2 x 2 matrix"),

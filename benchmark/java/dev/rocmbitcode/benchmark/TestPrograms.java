@@ -37,20 +37,51 @@ record TestPrograms(Setup setup, Options options) {
     }
 
     Row millionThreads(String title) throws IOException, InterruptedException {
-        Path project = wave("threads");
-        Files.writeString(
-                project.resolve("src/test/programs/threads.hip"),
-                Template.load("threads.hip").text());
-        test(project);
+        Path program = built("threads");
         Samples times = new Samples();
         for (int repeat = 0; repeat < options.repeats(); repeat++) {
-            times.add(Command.in(
-                            project,
-                            project.resolve("target/rocm-bitcode/programs/gfx90a_co5/threads_hip")
-                                    .toString())
-                    .seconds());
+            times.add(Command.in(program.getParent(), program.toString()).seconds());
         }
         return row(title, Timings.format(times.median()), times.median(), 2);
+    }
+
+    List<Row> matrixProduct(String title) throws IOException, InterruptedException {
+        Path program = built("product");
+        return List.of(
+                againstLoops(title + ", no checks", 8, 1, "env", "ROCM_CPU_CHECKS=none", program.toString()),
+                againstLoops(title + ", all checks", 30, 2, program.toString()));
+    }
+
+    /** The program prints both times. With all checks, the goal runs it twice. */
+    private Row againstLoops(String title, int most, int runs, String... command)
+            throws IOException, InterruptedException {
+        Samples kernel = new Samples();
+        Samples loops = new Samples();
+        for (int repeat = 0; repeat < options.repeats(); repeat++) {
+            List<String> lines =
+                    Command.in(setup.directory(), command).output().lines().toList();
+            kernel.add(runs * Double.parseDouble(lines.get(0)));
+            loops.add(Double.parseDouble(lines.get(1)));
+        }
+        double ratio = kernel.median() / loops.median();
+        String cell = String.format(
+                Locale.ROOT, "%.3f s, %.1f times the loops' %.3f s", kernel.median(), ratio, loops.median());
+        return new Row(
+                title,
+                Map.of(Side.OURS, cell),
+                OptionalDouble.empty(),
+                "at most " + most + " times",
+                Verdict.of(ratio <= most));
+    }
+
+    private Path built(String name) throws IOException, InterruptedException {
+        Path project = wave(name);
+        Files.writeString(
+                project.resolve("src/test/programs/" + name + ".hip"),
+                Template.load(name + ".hip").text());
+        test(project);
+        return project.resolve("target/rocm-bitcode/programs/gfx90a_co5/" + name + "_hip")
+                .toAbsolutePath();
     }
 
     private static Row row(String title, String cell, double seconds, double most) {
