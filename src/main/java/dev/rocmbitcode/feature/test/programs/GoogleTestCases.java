@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** Reads GoogleTest's cases from the lines that a program prints. */
 final class GoogleTestCases {
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
     private static final Pattern START = Pattern.compile("\\[ RUN      ] (\\S+)$");
     private static final Pattern END =
             Pattern.compile("\\[ +(OK|FAILED|SKIPPED) +] ([^\\s,]+).*?(?: \\((\\d{1,15}) ms\\))?$");
@@ -46,7 +47,7 @@ final class GoogleTestCases {
     }
 
     void read(String coloured) {
-        String line = coloured.replaceAll("\\e\\[[\\d;]*m", "");
+        String line = COLOUR.matcher(coloured).replaceAll("");
         Matcher start = START.matcher(line);
         Matcher end = END.matcher(line);
         Matcher heading = SUITE.matcher(line);

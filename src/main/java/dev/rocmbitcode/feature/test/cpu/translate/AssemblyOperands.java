@@ -125,7 +125,7 @@ final class AssemblyOperands {
     }
 
     private static Type.Scalar integer(Type type) {
-        if (type instanceof Type.Struct || (type instanceof Type.Sequence array && !array.vector())) {
+        if (GpuLayout.isAggregate(type)) {
             throw new NotModelled("a structure as an operand of inline assembly");
         }
         return Type.Scalar.integer(

@@ -9,7 +9,6 @@ import dev.rocmbitcode.llvm.ir.text.Operand;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,7 +48,7 @@ record GpuLayout(ModuleText module) {
                 : type instanceof Type.Pointer && DataLayout.GPU.size(type) == 4;
     }
 
-    private static boolean isAggregate(Type type) {
+    static boolean isAggregate(Type type) {
         return type instanceof Type.Struct || (type instanceof Type.Sequence array && !array.vector());
     }
 
@@ -64,7 +63,7 @@ record GpuLayout(ModuleText module) {
             return "i32 ptrtoint (" + constant.text() + " to i32)";
         }
         if (constant.type() instanceof Type.Scalar
-                && Set.of("undef", "poison").stream().noneMatch(constant.value().text()::equals)) {
+                && !Intrinsics.NO_VALUE.contains(constant.value().text())) {
             BigInteger value = new BigInteger(constant.value().text());
             return LongStream.range(0, DataLayout.GPU.size(standIn) / 8)
                     .mapToObj(

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * name up at the first call, so an unknown intrinsic does no harm until then.
  */
 final class Intrinsics {
-    private static final Set<String> NO_VALUE = Set.of("undef", "poison");
+    static final Set<String> NO_VALUE = Set.of("undef", "poison");
 
     private final HostSpelling spelling;
     private final Strings strings;

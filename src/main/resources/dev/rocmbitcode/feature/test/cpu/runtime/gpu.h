@@ -1,4 +1,4 @@
-// What the target's real GPU is like. The figures are from the table of GPU specifications in ROCm's manual.
+// What the target's real GPU is like. The figures are nominal, and not checked against AMD's specifications.
 #pragma once
 
 #include <algorithm>
