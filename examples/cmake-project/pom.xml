@@ -14,6 +14,7 @@
   <properties>
     <!-- For Maven alone. CMake passes its own values. -->
     <rocm.gpuTargets>gfx90a, gfx1030</rocm.gpuTargets>
+    <rocm.ifHazardFound>fail</rocm.ifHazardFound>
     <RING_SIZE>1000</RING_SIZE>
   </properties>
 

@@ -13,6 +13,7 @@
 
   <properties>
     <rocm.gpuTargets>gfx90a, gfx1030</rocm.gpuTargets>
+    <rocm.ifHazardFound>fail</rocm.ifHazardFound>
   </properties>
 
   <modules>

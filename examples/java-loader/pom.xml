@@ -16,6 +16,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <rocm.name>saxpy</rocm.name>
     <rocm.gpuTargets>gfx90a, gfx90a:xnack+, gfx1030</rocm.gpuTargets>
+    <rocm.ifHazardFound>fail</rocm.ifHazardFound>
     <rocm.keepTargetFeatures>true</rocm.keepTargetFeatures>
     <rocm.javaPackage>example</rocm.javaPackage>
   </properties>

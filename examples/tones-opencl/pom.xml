@@ -14,6 +14,7 @@
   <properties>
     <!-- A property, so that -Drocm.gpuTargets overrides it. -->
     <rocm.gpuTargets>gfx90a, gfx1030</rocm.gpuTargets>
+    <rocm.ifHazardFound>fail</rocm.ifHazardFound>
   </properties>
 
   <build>

@@ -13,6 +13,7 @@
 
   <properties>
     <rocm.gpuTargets>gfx942, gfx1100</rocm.gpuTargets>
+    <rocm.ifHazardFound>fail</rocm.ifHazardFound>
   </properties>
 
   <build>

@@ -47,7 +47,8 @@ class ArchitectureTest {
             build.config build
             feature.triton
             feature.test.check feature.test.exports feature.test.kernels feature.test.cpu.translate feature.test.cpu
-            feature.test.programs feature.test.budgets feature.test.api feature.test.consumers feature.test
+            feature.test.programs feature.test.coverage feature.test.budgets feature.test.api
+            feature.test.consumers feature.test
             feature.ship feature.ship.toolchain feature.report feature.inspect feature.watch
             maven.session maven.goal""".split("\\s+", -1));
 
@@ -87,13 +88,15 @@ class ArchitectureTest {
                 .check(PLUGIN);
     }
 
-    /** The report shows what the exports suite measures, and the consumers suite tries Triton. */
+    /** The report shows what the tests find, and the consumers suite tries Triton. */
     @Test
     void featuresAreIndependent() {
         slices().matching(ROOT + "feature.(*)..")
                 .should()
                 .notDependOnEachOther()
-                .ignoreDependency(resideInAPackage("..report"), resideInAPackage("..test.exports"))
+                .ignoreDependency(
+                        resideInAPackage("..report"),
+                        resideInAnyPackage("..test", "..test.exports", "..test.coverage", "..test.check"))
                 .ignoreDependency(resideInAPackage("..test.consumers"), resideInAPackage("..triton"))
                 .check(PLUGIN);
     }

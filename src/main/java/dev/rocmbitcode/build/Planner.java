@@ -16,6 +16,7 @@ import dev.rocmbitcode.pipeline.clang.driver.CachingDriver;
 import dev.rocmbitcode.pipeline.clang.driver.Driver;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Layout;
+import dev.rocmbitcode.pipeline.context.Twin;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import dev.rocmbitcode.pipeline.plan.Preflight;
 import java.io.IOException;
@@ -75,7 +76,11 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
                 Preflight.requireTargets(reader.name(), variants, toolchain);
                 environment.requireFeatures(toolchain, variants);
                 libraries.add(reader.read(
-                        variants, toolchain, driver, new Layout(roots(toolchain)).include(), libraries.isEmpty()));
+                        variants,
+                        toolchain,
+                        driver,
+                        new Layout(roots(toolchain), Twin.NONE).include(),
+                        libraries.isEmpty()));
             }
         }
         return libraries;

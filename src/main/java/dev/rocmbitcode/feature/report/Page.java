@@ -6,14 +6,16 @@ import static java.util.stream.Collectors.joining;
 import dev.rocmbitcode.base.io.AtomicFiles;
 import dev.rocmbitcode.base.io.Markup;
 import dev.rocmbitcode.base.io.Resources;
+import dev.rocmbitcode.feature.test.LastRun;
 import dev.rocmbitcode.model.bundle.Manifest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.text.StringSubstitutor;
 
 /** The report: one HTML file that needs no other. */
-public record Page(Findings findings, Timeline timeline) {
+public record Page(Findings findings, Timeline timeline, Optional<LastRun> tests) {
     public static final String FILE_NAME = "report.html";
 
     public void write(Path file) throws IOException {
@@ -32,6 +34,12 @@ public record Page(Findings findings, Timeline timeline) {
                 "matrix", tables.matrix(),
                 "exports", tables.exports(),
                 "imports", tables.imports(),
+                "tests", new TestTables(tests).html(),
+                "coverage",
+                        tests.map(LastRun::coverage)
+                                .map(coverage -> new CoverageTables(coverage, findings).html())
+                                .orElseGet(() -> Markup.of("p")
+                                        .text("Not measured. Run mvn test rocm-bitcode:report -Drocm.coverage.")),
                 "timeline", new TimelineChart(timeline).html(),
                 "style", Resources.text(Page.class, "report.css"),
                 "script", Resources.text(Page.class, "report.js"));

@@ -4,6 +4,7 @@ import dev.rocmbitcode.base.io.Json;
 import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
+import dev.rocmbitcode.feature.test.LastRun;
 import dev.rocmbitcode.feature.test.exports.ExportPasses;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
@@ -73,6 +74,6 @@ public final class Report implements GraphExtension {
     }
 
     public void write(Findings findings) throws IOException {
-        new Page(findings, Timeline.read(Timeline.file(output))).write(page());
+        new Page(findings, Timeline.read(Timeline.file(output)), LastRun.read(output)).write(page());
     }
 }

@@ -6,8 +6,10 @@ import dev.rocmbitcode.feature.test.budgets.Budgets;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.consumers.ConsumerProfile;
+import dev.rocmbitcode.feature.test.coverage.CoverageGoal;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
+import dev.rocmbitcode.feature.test.programs.Hazards;
 import dev.rocmbitcode.feature.test.programs.ProgramPlan;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import java.nio.file.Path;
@@ -28,6 +30,8 @@ import java.util.stream.Stream;
 public record TestPlan(
         List<TestSource> sources,
         ProgramPlan programs,
+        Hazards hazards,
+        CoverageGoal coverage,
         TestTargets gpus,
         Tier tier,
         List<String> filter,
@@ -65,6 +69,11 @@ public record TestPlan(
             }
         }
         return complaints;
+    }
+
+    /** Whether each program of the tier runs. */
+    public boolean runsAllPrograms() {
+        return filter.isEmpty() && !skippedSuites.contains(Suite.PROGRAMS);
     }
 
     /** Why a source is not tested in this run, if it is not. */

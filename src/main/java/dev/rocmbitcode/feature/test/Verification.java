@@ -2,6 +2,8 @@ package dev.rocmbitcode.feature.test;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.build.config.Notices;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Scope;
@@ -13,6 +15,8 @@ import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestResult;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.feature.test.consumers.ConsumerCheck;
+import dev.rocmbitcode.feature.test.coverage.CountingRuns;
+import dev.rocmbitcode.feature.test.coverage.Coverage;
 import dev.rocmbitcode.feature.test.exports.ExportPasses;
 import dev.rocmbitcode.feature.test.kernels.KernelChecks;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
@@ -102,8 +106,22 @@ public final class Verification implements GraphExtension {
                 .toList();
     }
 
-    /** The test results, with durations taken from the build's events. */
-    public List<TestResult> results(List<Event> events) throws IOException {
+    /** Runs the tests.  */
+    public List<TestResult> run(Build build, Notices notices) throws IOException {
+        Map<PlannedCheck, TestResult> measured = measured(build.finish(this));
+        List<TestResult> results = List.copyOf(measured.values());
+        Optional<TwinPrograms> twins = TwinPrograms.plan(pipeline, plan, results);
+        if (twins.isPresent()) {
+            results = twins.get().reword(build, results, notices);
+        }
+        if (plan.runsAllPrograms()) {
+            plan.hazards().idle(results).forEach(notices::warnOnce);
+        }
+        return judged(plan.hazards().apply(results), measured);
+    }
+
+    /** The verdicts, with durations taken from the build's events. */
+    private Map<PlannedCheck, TestResult> measured(List<Event> events) throws IOException {
         Map<Path, Duration> times = new HashMap<>();
         events.forEach(event -> event.action().outputs().forEach(file -> times.put(file, event.duration())));
         Map<PlannedCheck, TestResult> measured = new LinkedHashMap<>();
@@ -111,15 +129,17 @@ public final class Verification implements GraphExtension {
             Duration time = times.getOrDefault(test.verdict(), Duration.ZERO);
             measured.put(test, new TestResult(test.suite(), test.name(), test.target(), verdict(test), time));
         }
+        return measured;
+    }
+
+    private List<TestResult> judged(List<TestResult> ran, Map<PlannedCheck, TestResult> measured) {
         List<TestResult> results = new ArrayList<>();
         Budgets budgets = isSkipped(Suite.BUDGETS) ? new Budgets(List.of()) : plan.budgets();
         if (!budgets.equals(plan.budgets())) {
             results.add(TestResult.of(
                     Suite.BUDGETS, "budgets", Verdict.skipped("No <budget> is checked: " + TestPlan.SKIPPED_SUITE)));
         }
-        measured.values().stream()
-                .flatMap(TestResult::byCase)
-                .forEach(result -> results.add(budgets.apply(strict(result))));
+        ran.stream().flatMap(TestResult::byCase).forEach(result -> results.add(budgets.apply(strict(result))));
         for (TestSource source : plan.sources()) {
             untested(Suite.KERNELS, source, kernels.of(source).stream().map(KernelChecks.KernelTest::planned), measured)
                     .ifPresent(results::add);
@@ -167,6 +187,16 @@ public final class Verification implements GraphExtension {
                             "The libraries that it calls have no target and version in common, so it is never tested. Give them one in <gpuTargets> and <codeObjectVersions>."));
         }
         return verdict.map(each -> TestResult.of(suite, source.name(), each));
+    }
+
+    /** Runs the programs once more to count what they reach, if that is asked for. */
+    public Optional<Coverage> measureCoverage(Build build) throws IOException {
+        if (!plan.coverage().isOn()) {
+            return Optional.empty();
+        }
+        CountingRuns runs = new CountingRuns(pipeline, plan.gpus(), plan.programs(), this::isSelected);
+        build.finish(runs);
+        return Optional.of(runs.read());
     }
 
     /** Makes test/ hold the code objects of the tests that passed, and no others. */

@@ -20,6 +20,7 @@ final class LlvmPrograms {
             "clang-offload-packager",
             "llvm-offload-binary",
             "llvm-ar",
+            "llvm-symbolizer",
             "amdgpu-arch",
             "offload-arch");
 

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.build.config.ProjectPaths;
 import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.test.LastRun;
 import dev.rocmbitcode.feature.test.SurefireReports;
 import dev.rocmbitcode.feature.test.TestPlan;
 import dev.rocmbitcode.feature.test.Verification;
@@ -17,8 +19,11 @@ import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestResult;
 import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.feature.test.consumers.ConsumerElement;
+import dev.rocmbitcode.feature.test.coverage.Coverage;
+import dev.rocmbitcode.feature.test.coverage.CoverageGoal;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
+import dev.rocmbitcode.feature.test.programs.Hazards;
 import dev.rocmbitcode.feature.test.programs.ProgramPlan;
 import dev.rocmbitcode.feature.test.programs.RunnerOptions;
 import dev.rocmbitcode.feature.test.programs.TestProgram;
@@ -74,13 +79,25 @@ public final class TestMojo extends LibraryMojo {
     @Parameter(property = "rocm.ifProgramUnsupported")
     private @Nullable String ifProgramUnsupported;
 
-    /** What the CPU runner looks for beyond crashes, deadlocks and stray accesses: all, none, or any of barriers and order. Default: all. */
+    /** What the CPU runner looks for beyond crashes, deadlocks and stray accesses: all, none, or any of races, unset, arrays, host, leaks, barriers and order. Default: all. */
     @Parameter(property = "rocm.testChecks")
     private @Nullable List<String> testChecks;
 
-    /** What a hazard does, which is something that works on a GPU though HIP does not promise it: warn or fail. Default: warn. */
+    /** What a hazard does, which is a finding such as a race, that a program may survive: warn or fail. Default: warn. */
     @Parameter(property = "rocm.ifHazardFound")
     private @Nullable String ifHazardFound;
+
+    /** The hazards to leave out, by names or globs of functions or files. One such as races:reduce is for one check only. */
+    @Parameter(property = "rocm.suppressHazards")
+    private @Nullable List<String> suppressHazards;
+
+    /** Whether the programs run once more, to count the lines and branches of device code that they reach. Default: whether minimumCoverage is set. */
+    @Parameter(property = "rocm.coverage")
+    private @Nullable String coverage;
+
+    /** The share of the device code's lines that the programs must reach on some GPU target, such as 80%. */
+    @Parameter(property = "rocm.minimumCoverage")
+    private @Nullable String minimumCoverage;
 
     /** How many devices the CPU runner has. Default: 2 for a program that calls a function for peers, and else 1. */
     @Parameter(property = "rocm.testDevices")
@@ -148,8 +165,19 @@ public final class TestMojo extends LibraryMojo {
             module.warnOnce(complaint);
         }
         Verification verification = new Verification(build.pipeline(), plan);
-        List<TestResult> results = verification.results(build.finish(verification));
-        build.describedBy(reports(module).write(results));
+        Roots roots = build.pipeline().context().roots();
+        LastRun.delete(roots.output());
+        List<TestResult> results =
+                new ArrayList<>(verification.run(build, module.info().notices()));
+        Optional<Coverage> measured = verification.measureCoverage(build);
+        plan.coverage().judge(measured, plan.runsAllPrograms()).ifPresent(results::add);
+        List<Path> written = new ArrayList<>(reports(module).write(results));
+        written.add(LastRun.of(results, measured).write(roots.output()));
+        if (measured.isPresent()) {
+            written.addAll(measured.get().write(roots));
+            measured.get().summary().forEach(getLog()::info);
+        }
+        build.describedBy(written);
         build.finish(verification.codeObjects(results));
 
         new TestLog(getLog()).summarize(results);
@@ -172,6 +200,8 @@ public final class TestMojo extends LibraryMojo {
                                 .flatMap(library -> library.languages().stream())
                                 .collect(toSet())),
                 programs(module),
+                new Hazards(ifHazardFound, suppressHazards),
+                CoverageGoal.read(coverage, minimumCoverage),
                 new TestTargets(Values.words(testTargets).stream()
                         .map(text -> NamedTarget.parse(text).id())
                         .distinct()
@@ -201,10 +231,12 @@ public final class TestMojo extends LibraryMojo {
                     0,
                     module.info().program("The <testLauncher>", launcher.get(0)).toString());
         }
-        RunnerOptions runner = RunnerOptions.read(testChecks, ifHazardFound, testDevices);
-        if ((sources.isEmpty() || onGpu) && !runner.equals(RunnerOptions.read(null, null, null))) {
+        RunnerOptions runner = RunnerOptions.read(testChecks, testDevices);
+        if ((sources.isEmpty() || onGpu)
+                && !(runner.equals(RunnerOptions.read(null, null))
+                        && new Hazards(ifHazardFound, suppressHazards).isDefault())) {
             module.infoOnce(
-                    "No test program runs on the CPU here, so testChecks, ifHazardFound and testDevices have no effect");
+                    "No test program runs on the CPU here, so testChecks, ifHazardFound, suppressHazards and testDevices have no effect");
         }
         return new ProgramPlan(
                 sources,

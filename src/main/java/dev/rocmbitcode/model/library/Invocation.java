@@ -111,4 +111,8 @@ public record Invocation(List<Option> options, boolean stable) {
         List<String> features = values("-target-feature");
         return features.lastIndexOf("+wavefrontsize64") > features.lastIndexOf("-wavefrontsize64");
     }
+
+    public boolean hasDebugInfo() {
+        return options.stream().anyMatch(option -> option.name().startsWith("-debug-info-kind"));
+    }
 }

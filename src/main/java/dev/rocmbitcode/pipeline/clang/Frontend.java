@@ -196,7 +196,9 @@ public final class Frontend {
                 .args(compile.mode(linkDeviceLibraries))
                 // Optimizing here and again after linking takes longer, and makes a library larger.
                 .args("-Xclang", "-disable-llvm-passes");
-        return withSettings(clang, linkDeviceLibraries).args(options().arguments());
+        return withSettings(clang, linkDeviceLibraries)
+                .args(options().arguments())
+                .args(context.twin().arguments());
     }
 
     /** The command for only the host's side of a source, without the kind of output, the source and the output. */

@@ -19,14 +19,27 @@ public record Context(
         Roots roots,
         List<String> launcher,
         Optional<Instant> timestamp,
-        List<Upstream> upstreams) {
+        List<Upstream> upstreams,
+        Twin twin) {
+    public Context(
+            Toolchain toolchain,
+            Roots roots,
+            List<String> launcher,
+            Optional<Instant> timestamp,
+            List<Upstream> upstreams) {
+        this(toolchain, roots, launcher, timestamp, upstreams, Twin.NONE);
+    }
+
+    public Context forTwin(Twin other) {
+        return new Context(toolchain, roots, launcher, timestamp, upstreams, other);
+    }
 
     public UpstreamBundles dependencies() {
         return new UpstreamBundles(layout(), upstreams);
     }
 
     public Layout layout() {
-        return new Layout(roots);
+        return new Layout(roots, twin);
     }
 
     public Tools tools() {

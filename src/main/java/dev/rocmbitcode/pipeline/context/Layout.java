@@ -8,9 +8,18 @@ import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.model.library.Variant;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** Where each file goes in the output folder. */
-public record Layout(Roots roots) {
+public record Layout(Roots roots, Twin twin) {
+    /** The folder for what a twin has its own of. */
+    public Path own() {
+        return switch (twin) {
+            case NONE -> roots.output();
+            case DEBUG -> roots.output().resolve("debug");
+            case LINES, COVERAGE -> roots.output().resolve("obj/." + twin.name().toLowerCase(Locale.ROOT));
+        };
+    }
 
     public Path manifest() {
         return roots.output().resolve(Manifest.FILE_NAME);
@@ -21,7 +30,7 @@ public record Layout(Roots roots) {
     }
 
     public Path published(Variant variant) {
-        return roots.output().resolve("lib").resolve(variant.fileName());
+        return own().resolve("lib").resolve(variant.fileName());
     }
 
     public Path format(String name) {
@@ -33,8 +42,7 @@ public record Layout(Roots roots) {
     }
 
     public Path codeObject(Library library, GpuTarget id, CodeObjectVersion version) {
-        return roots.output()
-                .resolve("hsaco/" + library.name() + "_" + Variant.label(id.processor(), id, version) + ".hsaco");
+        return own().resolve("hsaco/" + library.name() + "_" + Variant.label(id.processor(), id, version) + ".hsaco");
     }
 
     /** An intermediate file of a library that is for the host, and so for all GPUs. */
@@ -44,7 +52,7 @@ public record Layout(Roots roots) {
 
     /** An intermediate file of a library. */
     public Path object(Library library, Platform platform, String name) {
-        return roots.output().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
+        return own().resolve("obj/" + library.name() + "/" + platform.folderName() + "/" + name);
     }
 
     /**

@@ -19,4 +19,14 @@ public record PublishedFile(
     public LibraryFile asInput() {
         return new LibraryFile(library.name(), variant, file, symbolsFile);
     }
+
+    public boolean hasDebugInfo() {
+        return library.options().invocation(variant.platform()).hasDebugInfo();
+    }
+
+    /** Whether it is built as the Debug types build it. */
+    public boolean isForDebugging() {
+        return hasDebugInfo()
+                && library.options().optimization(variant.target()).linkerLevel() <= 1;
+    }
 }

@@ -8,6 +8,7 @@ import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The toolchain's programs, as commands for a task to run. Everything that it exposes is covered by the toolchain's
@@ -51,6 +52,11 @@ public final class Tools {
                 .companion(name)
                 .map(Command::of)
                 .orElseThrow(() -> new BuildException(need + " need " + toolchain.lacking(name, debianPackage)));
+    }
+
+    /** A program that the work can do without. */
+    public Optional<Path> companion(String name) {
+        return toolchain.companion(name);
     }
 
     public boolean hasDeviceLibraries() {

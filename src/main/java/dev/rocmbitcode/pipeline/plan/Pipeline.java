@@ -15,6 +15,7 @@ import dev.rocmbitcode.pipeline.clang.pch.Precompiles;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LoadableFile;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
+import dev.rocmbitcode.pipeline.context.Twin;
 import dev.rocmbitcode.pipeline.context.Unit;
 import dev.rocmbitcode.pipeline.formats.ExtraFormats;
 import dev.rocmbitcode.pipeline.host.HostLibrary;
@@ -58,7 +59,7 @@ public final class Pipeline {
     private final List<Action> hostActions = new ArrayList<>();
     private final HostSymbols hostSymbols;
     private final Graph graph;
-    private final SourceFiles files = new SourceFiles();
+    private final SourceFiles files;
     private final Map<Milestone, List<Path>> milestones = new EnumMap<>(Milestone.class);
     private final List<PublishedFile> published = new ArrayList<>();
     private final List<PublishedFile> unbuilt = new ArrayList<>();
@@ -87,6 +88,7 @@ public final class Pipeline {
 
     private Pipeline(Context context, List<Library> libraries, boolean maySplit) {
         this.maySplit = maySplit;
+        files = new SourceFiles();
         this.context = context;
         this.libraries = List.copyOf(libraries);
         Library.requireDistinct(libraries);
@@ -134,6 +136,26 @@ public final class Pipeline {
         // Separate scopes, so that a failure in the host library does not remove the bitcode, or the other way round.
         graph = new Graph(
                 List.of(new Scope("libraries", bitcodeActions), new Scope("host", hostActions), hostSymbols.scope()));
+    }
+
+    private Pipeline(Pipeline original, Twin twin) {
+        maySplit = false;
+        context = original.context.forTwin(twin);
+        libraries = original.libraries;
+        files = original.files;
+        headerNames = original.headerNames;
+        hostSymbols = original.hostSymbols;
+        headerCopies.addAll(original.headerCopies);
+        unbuilt.addAll(original.unbuilt);
+        libraries.forEach(library -> library.platforms().forEach(platform -> plan(frontends(library, platform))));
+        graph = original.graph;
+    }
+
+    /** The stages of the same libraries for a twin. {@code actions} gets each action that is planned. */
+    public Pipeline twin(Twin kind, Consumer<Action> actions) {
+        Pipeline twin = new Pipeline(this, kind);
+        twin.bitcodeActions.forEach(actions);
+        return twin;
     }
 
     /** The front end of each group of a library's sources. */

@@ -11,6 +11,7 @@ import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.edit.CoverageCounters;
 import dev.rocmbitcode.llvm.ir.edit.StaticVariables;
 import dev.rocmbitcode.llvm.toolchain.CompilerHints;
 import dev.rocmbitcode.model.library.Language;
@@ -25,6 +26,7 @@ import dev.rocmbitcode.pipeline.clang.pch.Precompiles;
 import dev.rocmbitcode.pipeline.clang.pch.SharedHeaders;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.Twin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +41,7 @@ import java.util.Set;
  * Runs clang's front end on one source, for one platform.
  *
  * @param label the source's file name and the platform, as the log shows them
+ * @param counts whether it is for coverage. Clang then writes text, which is mended before it is assembled
  * @param launcher a command such as ccache to put before the compiler
  */
 public record Compile(
@@ -46,6 +49,7 @@ public record Compile(
         String label,
         Language language,
         boolean forAnyGpu,
+        boolean counts,
         Command command,
         @Input Path source,
         CompileInputs inputs,
@@ -59,7 +63,8 @@ public record Compile(
         Library library = frontend.library();
         Platform platform = frontend.platform();
         Map<Path, SharedHeaders> shared = precompiles.forSources();
-        Command common = frontend.command();
+        boolean counts = context.twin() == Twin.COVERAGE;
+        Command common = frontend.command().args(counts ? List.of("-S", "-Qunused-arguments") : List.of());
         List<Path> includeDirectories = library.sources().active(platform.target()).stream()
                 .flatMap(set -> set.includeDirectories().stream())
                 .toList();
@@ -71,6 +76,7 @@ public record Compile(
                     name.substring(name.lastIndexOf('/') + 1) + " " + platform,
                     frontend.options().language(),
                     platform.target().isAny(),
+                    counts,
                     common.args(frontend.sourceArguments(name))
                             .input(source)
                             .args("-o")
@@ -104,6 +110,10 @@ public record Compile(
         Set<Path> read = new LinkedHashSet<>(CompileInputs.listed(job));
         read.addAll(choice.considered());
         inputs.report(job, source, read, output);
+        if (counts) {
+            CoverageCounters.mend(job.output(bitcode), job.scratch("counting.ll"));
+            tools.assemble(job, job.scratch("counting.ll"), bitcode);
+        }
         mendStaticVariables(job);
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -72,7 +73,7 @@ class PageTest {
         Set<String> functions = library.files().stream()
                 .flatMap(file -> file.exports().stream())
                 .collect(toSet());
-        new Page(new Findings(manifest, names, functions, costs), timeline).write(page);
+        new Page(new Findings(manifest, names, functions, costs), timeline, Optional.empty()).write(page);
         return page;
     }
 

@@ -9,14 +9,16 @@ import java.util.List;
  * @param message why it did not pass, or a warning about a test that passed
  * @param output the start and the end of what a test program printed
  * @param cases those of a program that has its own. Its message then says only what they do not
+ * @param findings those of the CPU runner. Hazards are in neither the status nor the message
  */
-public record Verdict(Status status, String message, List<Usage> usages, String output, List<Case> cases) {
+public record Verdict(
+        Status status, String message, List<Usage> usages, String output, List<Case> cases, List<Finding> findings) {
 
     /** One of a program's own tests. */
     public record Case(String name, Verdict verdict, long milliseconds) {}
 
     public Verdict(Status status, String message, List<Usage> usages, String output) {
-        this(status, message, usages, output, List.of());
+        this(status, message, usages, output, List.of(), List.of());
     }
 
     /** How a test ended. */
@@ -46,14 +48,18 @@ public record Verdict(Status status, String message, List<Usage> usages, String 
 
     /** Adds a warning to the verdict of a test that passed. The log shows the warning on every run. */
     public Verdict warning(String text) {
-        return new Verdict(status, text, usages, output, cases);
+        return new Verdict(status, text, usages, output, cases, findings);
     }
 
     public Verdict printing(String text) {
-        return new Verdict(status, message, usages, text, cases);
+        return new Verdict(status, message, usages, text, cases, findings);
     }
 
     public Verdict with(List<Case> its) {
-        return new Verdict(status, message, usages, output, its);
+        return new Verdict(status, message, usages, output, its, findings);
+    }
+
+    public Verdict finding(List<Finding> its) {
+        return new Verdict(status, message, usages, output, cases, its);
     }
 }

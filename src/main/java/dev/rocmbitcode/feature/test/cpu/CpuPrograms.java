@@ -16,6 +16,7 @@ import dev.rocmbitcode.pipeline.clang.Backend;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
+import dev.rocmbitcode.pipeline.context.Twin;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import dev.rocmbitcode.pipeline.stage.Compile;
 import java.nio.file.Path;
@@ -31,16 +32,33 @@ import java.util.function.Function;
 
 /** Plans test programs for the CPU runner: one for each target ID and each set of finished files that serves it. */
 public final class CpuPrograms {
+    /** With these, clang calls the runtime for each plain or volatile access of the host's, and does nothing else for ThreadSanitizer. */
+    private static final List<String> HOST_HOOKS = List.of(
+            "-Xclang",
+            "-fsanitize=thread",
+            "-mllvm",
+            "-tsan-instrument-atomics=0",
+            "-mllvm",
+            "-tsan-instrument-func-entry-exit=0",
+            "-mllvm",
+            "-tsan-distinguish-volatile");
+
     private final Pipeline pipeline;
     private final Context context;
     private final Command link;
     private final Consumer<Action> actions;
+    private final Watching watching;
+
+    /** Which of the programs' code is compiled to tell the runtime of its accesses. */
+    public record Watching(boolean device, boolean host) {}
 
     /** A program for one target, whose objects are planned and which has yet to be linked with the host's symbols. */
-    public record Program(TestSource test, KernelTarget target, Command link, List<TestFile> objects) {}
+    public record Program(
+            TestSource test, KernelTarget target, Command link, List<TestFile> units, List<TestFile> objects) {}
 
     /** {@code actions} gets each action that is planned. */
-    public CpuPrograms(Pipeline pipeline, Consumer<Action> actions) {
+    public CpuPrograms(Pipeline pipeline, Watching watching, Consumer<Action> actions) {
+        this.watching = watching;
         this.pipeline = pipeline;
         this.context = pipeline.context();
         this.actions = actions;
@@ -52,13 +70,14 @@ public final class CpuPrograms {
                 .args("--driver-mode=g++", "-no-pie", "-rdynamic", "-w")
                 .args(context.toolchain().linkArguments())
                 .input(compile.object());
-        actions.accept(compile.action());
+        if (context.twin() == Twin.NONE) {
+            actions.accept(compile.action());
+        }
     }
 
     /** {@code sources} has those of each program, by its test. */
     public List<Program> plan(KernelInputs plain, Map<TestSource, List<TestSource>> sources) {
-        // A message about a trap names its line.
-        KernelInputs inputs = plain.with(plain.own().plus("-gline-tables-only"));
+        KernelInputs inputs = plain.with(plain.own().plus(plain.hasDebugInfo() ? List.of() : Twin.LINES.arguments()));
         List<Program> programs = new ArrayList<>();
         Function<KernelTarget, DeviceCompiles> compiles = DeviceCompiles.of(
                 pipeline,
@@ -98,6 +117,7 @@ public final class CpuPrograms {
                         test,
                         target,
                         link.inputs(objects.stream().map(TestFile::file).toList()),
+                        units,
                         objects));
             });
         }
@@ -111,7 +131,8 @@ public final class CpuPrograms {
         // it.
         Command command = frontend.hostPass()
                 .args(context.tools().llvmMajor() < 21 ? "--no-offload-new-driver" : "--offload-new-driver")
-                .args("-c", "-O1", "-fno-lto")
+                .args("-c", context.twin() == Twin.DEBUG ? "-O0" : "-O1", "-fno-lto", "-fno-optimize-sibling-calls")
+                .args(watching.host() ? HOST_HOOKS : List.of())
                 .args(frontend.sourceArguments(context.roots().name(source.file())))
                 .input(source.file())
                 .args("-o")
@@ -120,6 +141,7 @@ public final class CpuPrograms {
                 context.tools(),
                 source.name() + " for the host",
                 Language.HIP,
+                false,
                 false,
                 command,
                 source.file(),
@@ -148,7 +170,7 @@ public final class CpuPrograms {
         TranslateProgram translate = new TranslateProgram(
                 context.tools(),
                 target.toString(),
-                new Device(target.id(), options.waveSize(target.id()), target.version()),
+                new Device(target.id(), options.waveSize(target.id()), target.version(), watching.device()),
                 units,
                 inputs.linking(frontend, target),
                 new Backend(context.tools(), options, target.id(), target.version()).forKernels(),

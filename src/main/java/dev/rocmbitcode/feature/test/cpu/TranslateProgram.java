@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.test.cpu;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.error.BuildException;
@@ -21,9 +22,12 @@ import dev.rocmbitcode.pipeline.hsaco.KernelLink;
 import dev.rocmbitcode.pipeline.hsaco.Linkable;
 import dev.rocmbitcode.pipeline.symbols.Demangler;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Links a program's device code with the libraries, optimizes it as for the GPU, and compiles that for the CPU.
@@ -50,12 +54,14 @@ record TranslateProgram(
 
         Path deviceText = job.scratch("device.ll");
         Path hostText = job.scratch("host.ll");
-        job.run(optimizer
+        Path linked = link.internalized();
+        job.run((device.watched() ? keepingAccesses(linked) : optimizer)
                 .args("-emit-llvm", "-S")
-                .input(link.internalized())
+                .input(linked)
                 .args("-o")
                 .output(deviceText));
-        try (ModuleText module = ModuleText.open(deviceText)) {
+        try (ModuleText module =
+                ModuleText.open(device.watched() && tools.hasOpt() ? sunk(job, deviceText) : deviceText)) {
             requireResolved(job, module);
             HostModule.write(module, device, hostText);
         }
@@ -71,6 +77,7 @@ record TranslateProgram(
                             "-Xclang",
                             "-disable-llvm-passes",
                             "-fno-pic",
+                            "-fno-optimize-sibling-calls",
                             "-w",
                             "-fno-crash-diagnostics")
                     .input(hostText)
@@ -81,6 +88,35 @@ record TranslateProgram(
                     "The CPU runner could not translate this device code, which is a fault of the plugin.");
         }
         return Verdict.passed(List.of());
+    }
+
+    /**
+     * Keeps the optimizer from making a load that the source does not, which might look like a race, and from putting an array in registers, where it has
+     * no bounds. Of two lines for one group of attributes, LLVM takes the later.
+     */
+    private Command keepingAccesses(Path text) throws IOException {
+        List<String> lines = ModuleText.read(
+                text,
+                module -> new TreeMap<>(module.groups())
+                        .entrySet().stream()
+                                .map(group -> group.getValue().stream()
+                                        .map(clause -> clause.text() + " ")
+                                        .collect(joining(
+                                                "", "attributes #" + group.getKey() + " = { ", "sanitize_thread }")))
+                                .toList());
+        Files.write(text, lines, ISO_8859_1, StandardOpenOption.APPEND);
+        return optimizer.args("-mllvm", "-disable-promote-alloca-to-vector");
+    }
+
+    /** Moves each load into the branch that uses its value, as the GPU's back end does. A thread that would drop the value is then in no race. */
+    private Path sunk(Job job, Path text) throws IOException {
+        Path sunk = job.scratch("sunk.ll");
+        job.run(tools.command(Tool.OPT)
+                .args("-passes=sink", "-S")
+                .input(text)
+                .args("-o")
+                .output(sunk));
+        return sunk;
     }
 
     private Path joined(Job job) throws IOException {

@@ -101,6 +101,11 @@ public record KernelInputs(
                 target.version());
     }
 
+    /** Whether the library whose settings they get is compiled with debug information. */
+    public boolean hasDebugInfo() {
+        return published.stream().filter(file -> tests(file.library())).limit(1).anyMatch(PublishedFile::hasDebugInfo);
+    }
+
     public boolean tests(Library library) {
         return owner.map(one -> one.name().equals(library.name())).orElse(true);
     }

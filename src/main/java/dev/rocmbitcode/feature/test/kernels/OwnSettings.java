@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 public record OwnSettings(String name, List<Define> defines, List<Path> includeDirectories, List<String> arguments) {
     public static final OwnSettings NONE = new OwnSettings("", List.of(), List.of(), List.of());
 
-    public OwnSettings plus(String argument) {
+    public OwnSettings plus(List<String> more) {
         return new OwnSettings(
                 name,
                 defines,
                 includeDirectories,
-                Stream.concat(arguments.stream(), Stream.of(argument)).toList());
+                Stream.concat(arguments.stream(), more.stream()).toList());
     }
 }

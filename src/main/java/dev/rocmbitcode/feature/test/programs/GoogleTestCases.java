@@ -55,7 +55,7 @@ final class GoogleTestCases {
             suite = heading.group(1) == null ? "" : heading.group(1) + ".*";
             lines.clear();
         } else if (!running.isEmpty() && line.contains(NOT_MODELLED)) {
-            ofChild = line;
+            ofChild = line.replace('\013', '\n');
             ofChildren.add(line);
         } else if (start.find()) {
             running = start.group(1);
@@ -68,7 +68,7 @@ final class GoogleTestCases {
                         case "OK" ->
                             ofChild.isEmpty()
                                     ? Verdict.passed(List.of()).printing(String.join("\n", lines))
-                                    : Verdict.unsupported(ofChild + " A child of the case ended there.");
+                                    : Verdict.unsupported(ofChild + "\nA child of the case ended there.");
                         case "SKIPPED" -> Verdict.skipped("The case skipped itself." + lastLines());
                         default -> Verdict.failed("The case failed." + lastLines() + again.apply(running));
                     },

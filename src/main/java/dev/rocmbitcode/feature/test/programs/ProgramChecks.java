@@ -1,5 +1,7 @@
 package dev.rocmbitcode.feature.test.programs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
@@ -13,6 +15,7 @@ import dev.rocmbitcode.feature.test.kernels.OwnSettings;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
 import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.pipeline.context.Context;
+import dev.rocmbitcode.pipeline.context.Twin;
 import dev.rocmbitcode.pipeline.host.RegisterSymbols;
 import dev.rocmbitcode.pipeline.hsaco.Linkable;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
@@ -33,6 +36,17 @@ public final class ProgramChecks {
     private final Map<String, Path> hostSymbols = new HashMap<>();
     private final Map<TestSource, List<PlannedCheck>> tests = new HashMap<>();
 
+    private final Map<String, TestFile> linked = new HashMap<>();
+    private final List<Counted> counted = new ArrayList<>();
+
+    /**
+     * A run that counts for coverage.
+     *
+     * @param units the program's own device code
+     * @param counts what the run writes
+     */
+    public record Counted(TestProgram program, KernelTarget target, List<TestFile> units, Path counts) {}
+
     public ProgramChecks(Pipeline pipeline, TestTargets gpus, ProgramPlan plan) {
         this.context = pipeline.context();
         this.plan = plan;
@@ -42,8 +56,9 @@ public final class ProgramChecks {
         if (plan.sources().isEmpty() || !context.toolchain().hasHip()) {
             return;
         }
-        Planner planner =
-                plan.onGpu() ? new GpuPrograms(pipeline, this)::plan : onCpu(new CpuPrograms(pipeline, actions::add));
+        Planner planner = plan.onGpu()
+                ? new GpuPrograms(pipeline, this)::plan
+                : onCpu(new CpuPrograms(pipeline, plan.runner().watching(), actions::add));
         // A file that is a program by itself shares its precompiled headers with the others of its library.
         Map<OwnSettings, Map<TestSource, TestProgram>> groups = new LinkedHashMap<>();
         plan.programs()
@@ -84,6 +99,8 @@ public final class ProgramChecks {
                         built.objects(),
                         symbols,
                         List.of());
+                counts(program, target.folderName())
+                        .ifPresent(file -> counted.add(new Counted(program, target, built.units(), file)));
             }
         };
     }
@@ -95,7 +112,7 @@ public final class ProgramChecks {
     /** The object with the host's symbols for one of the module's libraries, or for a dependency that they do not hold. */
     Path hostSymbols(Linkable library) {
         return hostSymbols.computeIfAbsent(library.library(), name -> {
-            Path object = context.roots().output().resolve("obj/.programs/" + name.replaceAll("[^\\w.]", "_") + ".o");
+            Path object = context.layout().own().resolve("obj/.programs/" + name.replaceAll("[^\\w.]", "_") + ".o");
             add(new RegisterSymbols(context.tools(), name, List.of(library.bitcode()), List.of(), object).action());
             return object;
         });
@@ -117,8 +134,8 @@ public final class ProgramChecks {
             List<String> libraries) {
         TestSource source = test.test();
         String name = source.name() + " " + where;
-        Path file = context.roots().output().resolve("programs/" + folder + "/" + test.fileName());
-        Path notes = context.roots().output().resolve("obj/.programs/" + folder + "/" + source.name());
+        Path file = context.layout().own().resolve("programs/" + folder + "/" + test.fileName());
+        Path notes = context.layout().own().resolve("obj/.programs/" + folder + "/" + source.name());
         TestFile program = new TestFile(source, file, notes.resolve("link.json"));
         LinkProgram linking = new LinkProgram(
                 link,
@@ -135,8 +152,10 @@ public final class ProgramChecks {
                                 linking, objects.stream().map(TestFile::verdict).toList(), program.verdict()))
                 .is(Action.Trait.UNCACHED, Action.Trait.PUBLISHED));
 
+        linked.put(name, program);
         Path verdict = notes.resolve("run.json");
         RunProgram running = new RunProgram(
+                context.tools(),
                 program,
                 test.running(),
                 plan.onGpu(),
@@ -144,12 +163,27 @@ public final class ProgramChecks {
                 plan.launcher(),
                 plan.environment().getOrDefault("LD_LIBRARY_PATH", ""),
                 plan.environment(),
-                Path.of(file + ".log"));
+                Path.of(file + ".log"),
+                counts(test, folder));
         Action run = Action.of("run " + name, new RunCheck(running, List.of(program.verdict()), verdict))
                 .takesAbout(500);
         add(run);
         tests.computeIfAbsent(source, key -> new ArrayList<>())
                 .add(new PlannedCheck(Suite.PROGRAMS, name, Optional.empty(), verdict, run));
+    }
+
+    private Optional<Path> counts(TestProgram program, String folder) {
+        return Optional.of(context.layout().own().resolve("counts/" + folder + "/" + program.fileName()))
+                .filter(file -> context.twin() == Twin.COVERAGE);
+    }
+
+    /** The program that a test runs. */
+    public TestFile program(PlannedCheck test) {
+        return requireNonNull(linked.get(test.name()));
+    }
+
+    public List<Counted> counted() {
+        return counted;
     }
 
     public List<Action> actions() {

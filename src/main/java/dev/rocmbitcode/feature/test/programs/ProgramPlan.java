@@ -20,6 +20,17 @@ public record ProgramPlan(
         Map<String, String> environment,
         List<String> linkerArguments,
         boolean unsupportedFails) {
+    public ProgramPlan withoutChecks() {
+        return new ProgramPlan(
+                programs,
+                onGpu,
+                new RunnerOptions(List.of(), runner.devices()),
+                launcher,
+                environment,
+                linkerArguments,
+                unsupportedFails);
+    }
+
     public List<TestSource> sources() {
         return programs.stream().map(TestProgram::test).toList();
     }

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.io.Exit;
+import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.feature.test.check.Finding;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.feature.test.cpu.translate.Contract;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +39,9 @@ final class ProgramRun {
     private final GoogleTestCases tests;
     private final Pattern passPattern;
     private final Pattern failPattern;
+    private final FindingsFile findings;
+
+    private String howToStop = "";
     private boolean passSeen;
     private @Nullable String failingLine;
 
@@ -48,6 +54,7 @@ final class ProgramRun {
         passPattern = Pattern.compile(program.running().passPattern());
         failPattern = Pattern.compile(program.running().failPattern());
         passSeen = passPattern.pattern().isEmpty();
+        findings = new FindingsFile(job.scratch("findings"), this::debugging);
     }
 
     Verdict run(Map<String, String> environment, List<String> leftOut, Path file) throws IOException {
@@ -55,6 +62,7 @@ final class ProgramRun {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(settings);
         variables.put(Contract.UNSUPPORTED_FILE, unsupported.toString());
+        variables.put(Contract.FINDINGS_FILE, job.scratch("findings").toString());
         long own = program.running().milliseconds();
         Instant deadline = Instant.now().plus(own > 0 ? Duration.ofMillis(own) : job.timeout());
         Set<String> done = new LinkedHashSet<>(leftOut);
@@ -70,6 +78,7 @@ final class ProgramRun {
                 exit = job.observe(
                         command(flagsWithout(done), variables), output, Duration.between(Instant.now(), deadline));
                 output.endLine();
+                howToStop = findings.read().map(Finding::howToStop).orElse("");
                 cause = cause(unsupported, exit);
                 interrupted = !tests.running().isEmpty();
                 // A program that sets its own filter would come to the same case again.
@@ -98,14 +107,14 @@ final class ProgramRun {
         if (verdict.status() == Verdict.Status.PASSED) {
             verdict = byPatterns(output).orElse(caseFailed ? Verdict.failed("") : verdict);
         }
-        return verdict.printing(output.excerpt()).with(tests.cases());
+        return verdict.printing(output.excerpt()).with(tests.cases()).finding(findings.findings());
     }
 
     /** What the process has come to that the runtime does not model, or nothing. */
     private String cause(Path file, Exit exit) throws IOException {
         String all = Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
         String last = all.lines().reduce("", (earlier, later) -> later);
-        return exit.status() != Contract.UNSUPPORTED_STATUS && tests.isOfChild(last) ? "" : last;
+        return exit.status() != Contract.UNSUPPORTED_STATUS && tests.isOfChild(last) ? "" : last.replace('\013', '\n');
     }
 
     private void read(String line) {
@@ -149,7 +158,7 @@ final class ProgramRun {
             return failed
                     ? Verdict.failed(
                             "The program failed, and also reached something that is unsupported. " + cause + lastLines)
-                    : Verdict.unsupported(cause + " The " + (selection.isEmpty() ? "program" : "case")
+                    : Verdict.unsupported(cause + "\nThe " + (selection.isEmpty() ? "program" : "case")
                             + " neither passed nor failed. Run it with -Drocm.testRunner=gpu." + lastLines);
         }
         if (exit.succeeded()) {
@@ -161,7 +170,7 @@ final class ProgramRun {
                                 + ", and so seems to have no GPU. Use the cpu runner, or a <testLauncher>."
                         : "")
                 + lastLines
-                + again(selection));
+                + again(selection) + howToStop);
     }
 
     private Optional<Verdict> byPatterns(ProgramOutput output) {
@@ -174,12 +183,28 @@ final class ProgramRun {
         return Optional.of(Verdict.failed("The program printed " + what + output.lastLines() + again(List.of())));
     }
 
-    private String again(List<String> selection) {
-        return "\nTo run it again:\n"
-                + new TreeMap<>(settings)
+    /** A command line that names no folder of this machine, since it is cached with the verdict. */
+    private String debugging(List<String> debugger, boolean ends) {
+        List<String> words = new ArrayList<>(debugger);
+        words.add(job.roots().project().relativize(program.program().file()).toString());
+        words.addAll(program.running().arguments());
+        if (ends && !tests.running().isEmpty()) {
+            words.add("--gtest_filter=" + tests.running());
+        }
+        return withSettings(Shell.join(words));
+    }
+
+    /** In parentheses, so that the user's shell does not keep them. */
+    private String withSettings(String command) {
+        return settings.isEmpty()
+                ? command
+                : new TreeMap<>(settings)
                         .entrySet().stream()
                                 .map(each -> "export " + each + "; ")
-                                .collect(joining())
-                + job.pasteable(command(selection, Map.of()));
+                                .collect(joining("", "(", command + ")"));
+    }
+
+    private String again(List<String> selection) {
+        return "\nTo run it again:\n" + withSettings(job.pasteable(command(selection, Map.of())));
     }
 }

@@ -1,8 +1,6 @@
 package dev.rocmbitcode.feature.test.programs;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
@@ -11,6 +9,7 @@ import dev.rocmbitcode.feature.test.check.Check;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.feature.test.cpu.translate.Contract;
 import dev.rocmbitcode.feature.test.kernels.TestFile;
+import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,13 +17,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Runs a test program, and makes the checks that need more than one look at it.
  *
  * @param libraryPath the LD_LIBRARY_PATH that the program inherits, which decides what it loads
+ * @param counts gets the counts for coverage, if the program keeps any
  */
 record RunProgram(
+        Tools tools,
         TestFile program,
         TestProgram.Running running,
         boolean onGpu,
@@ -35,7 +38,8 @@ record RunProgram(
         @Unkeyed("Only a run whose result is not kept gets it")
         Map<String, String> environment,
 
-        @Output Path log)
+        @Output Path log,
+        @Output Optional<Path> counts)
         implements Check {
     private static final String MISSING_BARRIER =
             "It passes when the waves of a block run from first to last, and not when they run from last to first."
@@ -52,12 +56,21 @@ record RunProgram(
             variables.putAll(libraries.variables());
         }
         Path launched = job.scratch("launched");
-        Path hazards = job.scratch("hazards");
+
         variables.put(Contract.LAUNCHED_FILE, launched.toString());
-        variables.put(Contract.HAZARDS_FILE, hazards.toString());
+        Optional<Path> symbolizer = tools.companion("llvm-symbolizer");
+        symbolizer.ifPresent(path -> variables.put(Contract.SYMBOLIZER, path.toString()));
+        if (counts.isPresent()) {
+            variables.put(
+                    Contract.COUNTS_FILE,
+                    Files.write(job.output(counts.get()), new byte[0]).toString());
+        }
         Verdict verdict = new ProgramRun(job, this, onGpu ? Map.of() : runner.variables())
                 .run(variables, List.of(), job.output(log));
         libraries.report();
+        if (symbolizer.isEmpty() && !verdict.findings().isEmpty()) {
+            job.retryNextTime("there is no llvm-symbolizer for its findings");
+        }
         // A failure with no message is that of some cases, and the others are still to be checked.
         if (onGpu || !verdict.message().isEmpty()) {
             return verdict;
@@ -78,28 +91,14 @@ record RunProgram(
                     "GoogleTest skipped all of its tests, so it has tested nothing. If they need what the"
                             + " device lacks, run it with -Drocm.testRunner=gpu.");
         }
-        List<String> found = Files.exists(hazards)
-                ? Files.readAllLines(hazards, ISO_8859_1).stream().distinct().toList()
-                : List.of();
-        Verdict both = runner.checks().contains(RunnerOptions.ORDER) ? reversed(job, variables, verdict) : verdict;
-        if (found.isEmpty() || !both.message().isEmpty()) {
-            return both;
-        }
-        String text =
-                Job.shortened(found.stream().map(line -> "Hazard: " + line).collect(joining("\n")));
-        Verdict own = runner.hazardFails()
-                ? Verdict.failed("ifHazardFound is fail.\n" + text)
-                : Verdict.passed(List.of()).warning(text);
-        if (both.status() == Verdict.Status.FAILED) {
-            job.retryNextTime("a case has failed");
-        }
-        return own.printing(both.output()).with(both.cases());
+        return runner.checks().contains(RunnerOptions.ORDER) ? reversed(job, variables, verdict) : verdict;
     }
 
     /** A missing barrier goes unseen if the wave that writes happens to go first. */
     private Verdict reversed(Job job, Map<String, String> variables, Verdict first) throws IOException {
         Map<String, String> settings = new HashMap<>(runner.variables());
         settings.put(Contract.REVERSE_WAVES, "1");
+        settings.put(Contract.CHECKS, "none");
         Path file = job.scratch("reversed.log");
         Verdict second = new ProgramRun(job, this, settings)
                 .run(variables, namesOf(first, Verdict.Status.FAILED, Verdict.Status.UNSUPPORTED), file);
@@ -112,7 +111,10 @@ record RunProgram(
         second.cases()
                 .forEach(each -> cases.put(
                         each.name(), new Verdict.Case(each.name(), explained(each.verdict()), each.milliseconds())));
-        return explained(second).with(List.copyOf(cases.values()));
+        return explained(second)
+                .with(List.copyOf(cases.values()))
+                .finding(Stream.concat(first.findings().stream(), second.findings().stream())
+                        .toList());
     }
 
     private static Verdict explained(Verdict verdict) {
@@ -130,6 +132,6 @@ record RunProgram(
 
     @Override
     public List<Path> logs() {
-        return List.of(log);
+        return Stream.concat(Stream.of(log), counts.stream()).toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.rocmbitcode.feature.test.programs;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.test.cpu.CpuPrograms;
 import dev.rocmbitcode.feature.test.cpu.translate.Contract;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param devices 0 leaves it to the program
  */
-public record RunnerOptions(List<String> checks, boolean hazardFails, int devices) {
+public record RunnerOptions(List<String> checks, int devices) {
     /** The check that runs a program again, with its waves in the opposite order. The others are the runtime's. */
     static final String ORDER = "order";
 
-    private static final List<String> CHECKS = List.of("barriers", ORDER);
+    /** The checks that find hazards. */
+    static final List<String> HAZARDS = List.of("races", "unset", "arrays", "host", "leaks", "barriers");
 
-    public static RunnerOptions read(
-            @Nullable List<String> testChecks, @Nullable String ifHazardFound, @Nullable String testDevices) {
+    private static final List<String> CHECKS =
+            Stream.concat(HAZARDS.stream(), Stream.of(ORDER)).toList();
+
+    public static RunnerOptions read(@Nullable List<String> testChecks, @Nullable String testDevices) {
         String[] words =
                 Stream.concat(Stream.of("all", "none"), CHECKS.stream()).toArray(String[]::new);
         List<String> named = Values.words(testChecks).stream()
@@ -39,8 +43,13 @@ public record RunnerOptions(List<String> checks, boolean hazardFails, int device
                 CHECKS.stream()
                         .filter(check -> named.isEmpty() || named.contains("all") || named.contains(check))
                         .toList(),
-                Values.choice("ifHazardFound", ifHazardFound, "warn", "fail").equals("fail"),
                 devices);
+    }
+
+    CpuPrograms.Watching watching() {
+        return new CpuPrograms.Watching(
+                Stream.of("races", "unset", "arrays").anyMatch(checks::contains),
+                Stream.of("races", "unset", "host").anyMatch(checks::contains));
     }
 
     /** The environment variables that tell the runtime, where it would not do the same without them. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * A piece of text IR, such as a type, a value or an instruction. It is edited by its tokens, so that the same letters in a
@@ -15,6 +16,9 @@ import java.util.function.UnaryOperator;
  */
 public record Fragment(String text) {
     static final Fragment EMPTY = new Fragment("");
+
+    private static final Pattern DWARF_SPACE =
+            Pattern.compile("(?<=\\()%1$s(, )?|, %1$s".formatted("DW_OP_constu, \\d+, DW_OP_swap, DW_OP_xderef"));
 
     public boolean isEmpty() {
         return text.isEmpty();
@@ -30,6 +34,11 @@ public record Fragment(String text) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Copy.editing(new Source(text), new Span(0, text.length()), words, out);
         return new Fragment(out.toString(ISO_8859_1));
+    }
+
+    /** Without the operations by which a debug expression says which address space its address is in. */
+    public Fragment withoutDwarfSpaces() {
+        return new Fragment(DWARF_SPACE.matcher(text).replaceAll(""));
     }
 
     public Fragment renamed(Renaming renaming) {

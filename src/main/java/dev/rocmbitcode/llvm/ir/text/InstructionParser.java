@@ -11,6 +11,16 @@ import java.util.function.Function;
 final class InstructionParser extends Parser {
     private static final Set<String> TAIL = Set.of("tail", "musttail", "notail");
 
+    private static final Set<String> ORDERS =
+            Set.of("unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst");
+
+    /** The second operand of these has the type of the first. */
+    private static final Set<String> BINARY = Set.of(
+            "add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor fcmp".split(" ", -1));
+
+    private static final Set<String> LISTING = Set.of(
+            "fneg freeze select extractelement insertelement shufflevector extractvalue insertvalue".split(" ", -1));
+
     private final Span span;
 
     InstructionParser(Source source, Span span, Function<String, Type> structures) {
@@ -36,7 +46,11 @@ final class InstructionParser extends Parser {
             case "call" -> call();
             case "icmp" -> comparison();
             case "getelementptr" -> address();
-            default -> Instruction.CASTS.contains(opcode) ? cast() : other();
+            case "fence" -> ordering("");
+            case "alloca" -> allocation();
+            case "phi" -> phi();
+
+            default -> Instruction.CASTS.contains(opcode) ? cast() : other(opcode);
         };
     }
 
@@ -56,13 +70,56 @@ final class InstructionParser extends Parser {
                 simple ? first : second,
                 !opcode.equals("load"),
                 simple && flags.isEmpty(),
-                !simple || Clause.find(flags, "atomic").isPresent());
+                ordering(
+                        opcode.equals("atomicrmw") ? flags.get(flags.size() - 1).name() : ""));
+    }
+
+    private Instruction.Ordering ordering(String update) {
+        String scope = "";
+        while (kind != Kind.END && !ORDERS.contains(text())) {
+            if (is("syncscope")) {
+                scope = clause().value();
+            } else {
+                next();
+            }
+        }
+        return new Instruction.Ordering(scope, kind == Kind.END ? "" : text(), update);
+    }
+
+    private Instruction.Allocation allocation() {
+        Type type = typed(flags()).type();
+        List<Operand> count = skip(',') && isType() ? List.of(operand()) : List.of();
+        skip(',');
+        return new Instruction.Allocation(type, count, is("align") ? Long.parseLong(clause().value()) : 1);
+    }
+
+    private Instruction.Phi phi() {
+        Operand type = typed(flags());
+        List<Operand> values = new ArrayList<>();
+        List<String> labels = new ArrayList<>();
+        while (skip('[')) {
+            values.add(type.with(value()));
+            expect(',');
+            labels.add(take(Kind.LOCAL).substring(1));
+            expect(']');
+            skip(',');
+        }
+        return new Instruction.Phi(values, labels);
+    }
+
+    /** The operands up to the attachments. */
+    private List<Operand> operands() {
+        List<Operand> operands = new ArrayList<>();
+        do {
+            operands.add(isType() ? operand() : new Operand(Type.VOID, Fragment.EMPTY, List.of(), value()));
+        } while (skip(',') && kind != Kind.METADATA);
+        return operands;
     }
 
     private Instruction.Address address() {
         typed(flags());
         expect(',');
-        return new Instruction.Address(operand());
+        return new Instruction.Address(operands());
     }
 
     private Instruction.Call call() {
@@ -96,7 +153,19 @@ final class InstructionParser extends Parser {
         return new Instruction.Cast(from, typed(List.of()));
     }
 
-    private Instruction.Other other() {
+    private Instruction.Other other(String opcode) {
+        List<Operand> operands = List.of();
+        if (BINARY.contains(opcode)) {
+            flags();
+            Operand left = operand();
+            expect(',');
+            operands = List.of(left, left.with(value()));
+        } else if (LISTING.contains(opcode)) {
+            flags();
+            operands = operands();
+        } else if (Set.of("br", "switch", "ret").contains(opcode) && !is("label") && !is("void")) {
+            operands = List.of(operand());
+        }
         List<String> successors = new ArrayList<>();
         while (kind != Kind.END) {
             if (skip("label")) {
@@ -105,6 +174,6 @@ final class InstructionParser extends Parser {
                 next();
             }
         }
-        return new Instruction.Other(successors);
+        return new Instruction.Other(operands, successors);
     }
 }

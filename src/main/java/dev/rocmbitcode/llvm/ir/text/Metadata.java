@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.llvm.ir.Type;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -75,5 +76,9 @@ public final class Metadata {
                 .filter(field -> !names.contains(field.name()))
                 .map(field -> field.text().text())
                 .collect(joining(", ", line.text().substring(0, startOfFields + 1), ")\n")));
+    }
+
+    public Optional<Field> field(String name) {
+        return fields().stream().filter(field -> field.name().equals(name)).findFirst();
     }
 }

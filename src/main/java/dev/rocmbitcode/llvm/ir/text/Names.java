@@ -27,8 +27,13 @@ public final class Names {
         if (token.length() < 2 || !token.startsWith("\"")) {
             return token;
         }
+        return new String(bytes(token), UTF_8);
+    }
+
+    /** The bytes of a string, or of a constant such as {@code c"a\00"}. */
+    public static byte[] bytes(String token) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        for (int i = 1; i < token.length() - 1; i++) {
+        for (int i = token.indexOf('"') + 1; i < token.length() - 1; i++) {
             if (token.charAt(i) != '\\') {
                 bytes.write(token.charAt(i));
             } else if (token.charAt(i + 1) == '\\') {
@@ -38,7 +43,7 @@ public final class Names {
                 i += 2;
             }
         }
-        return bytes.toString(UTF_8);
+        return bytes.toByteArray();
     }
 
     /** The spelling of a symbol's name. */

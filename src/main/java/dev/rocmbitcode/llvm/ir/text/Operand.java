@@ -31,4 +31,9 @@ public record Operand(Type type, Fragment typeText, List<Clause> attributes, Fra
     public Fragment text() {
         return new Fragment(typeText + " " + value);
     }
+
+    /** Another value of the same type. */
+    public Operand with(Fragment other) {
+        return new Operand(type, typeText, List.of(), other);
+    }
 }

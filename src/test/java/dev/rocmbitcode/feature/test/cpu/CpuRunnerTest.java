@@ -182,7 +182,7 @@ class CpuRunnerTest {
         assertThat(project.failure("test"))
                 .contains(
                         "the mask of a function such as __shfl_sync is not",
-                        "at src/test/programs/endings.hip:" + line + ".");
+                        "at masked (src/test/programs/endings.hip:" + line + ")");
     }
 
     @ParameterizedTest
@@ -192,6 +192,8 @@ class CpuRunnerTest {
         Project project = project(
                         "real", llvm, "meaning.hip", "together.hip", "api.hip", "assembly.hip", "matrices.hip")
                 .property("rocm.gpuTargets", target)
+                // One launch of scale_and_add reads what nothing has written, to see the pattern there.
+                .property("rocm.suppressHazards", "leaks:*, unset:scale_and_add")
                 .property("rocm.ifHazardFound", "fail");
 
         assertThat(project.run("test").text()).contains("Tests run: 6, Failures: 0, Skipped: 0");
@@ -252,8 +254,11 @@ class CpuRunnerTest {
                 __global__ void take_turns(volatile int* turn, int own, int* order) {
                   int looks = 0;
                   while (*turn != own + 2 * int(gridDim.x - 1 - blockIdx.x)) looks++;
+                  __threadfence();
                   order[*turn] = looks + int(clock64());
-                  *turn = *turn + 1;
+                  const int next = *turn + 1;
+                  __threadfence();
+                  *turn = next;
                 }
                 int main() {
                   int *turn = managed<int>(1), *order = managed<int>(8);
@@ -265,6 +270,7 @@ class CpuRunnerTest {
                   }
                   EXPECT_EACH(turn, 1, 8);
                   for (int i = 0; i < 8; i++) std::printf("%d ", order[i]);
+                  return hipFree(turn) || hipFree(order);
                 }
                 """);
         project.run("test");

@@ -37,12 +37,13 @@ class LockstepTest {
                 declare i32 @llvm.amdgcn.ballot.i32(i1)
                 """ + kernels.stream().map(RandomKernel::text).collect(joining()));
         try (ModuleText module = ModuleText.open(device)) {
-            HostModule.write(module, new Device(GpuTarget.parse("gfx1030"), 32, 5), folder.resolve("host.ll"));
+            HostModule.write(module, new Device(GpuTarget.parse("gfx1030"), 32, 5, true), folder.resolve("host.ll"));
         }
         CompileRuntime.unpack(folder);
         Files.writeString(folder.resolve("main.cpp"), """
                 #include "runtime.cpp"
                 extern "C" const int rocm_cpu_device_count = 1;
+                Running rocm_cpu::rocm_cpu_running;
                 int main() {
                   int* values;
                   void* arguments[] = {&values};
@@ -55,6 +56,7 @@ class LockstepTest {
                     for (int lane = 0; lane < 8; lane++) std::printf("%d ", values[lane]);
                     std::puts("");
                   }
+                  hipFree(values);
                 }
                 """);
 

@@ -145,7 +145,7 @@ class RealSuitesTest {
                         "Few/Each.IsOdd/1",
                         "<failure",
                         "Which is: 0",
-                        "Hazard: Kernel early()")
+                        "Hazard (barriers, once): Kernel early()")
                 .doesNotContain("Some.Unwanted");
     }
 
@@ -187,7 +187,7 @@ class RealSuitesTest {
         assertThat(project.run("test").warnings())
                 .singleElement()
                 .asString()
-                .containsOnlyOnce("Hazard: Kernel early(int)");
+                .containsOnlyOnce("Hazard (barriers, 4 times): Kernel early(int)");
         assertThat(report(project)).contains("400 threads, 1 devices");
         assertThat(project.property("rocm.ifHazardFound", "fail").failure("test"))
                 .contains("thread (100, 0, 0) never reaches");

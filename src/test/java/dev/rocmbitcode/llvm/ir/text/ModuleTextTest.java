@@ -177,7 +177,8 @@ class ModuleTextTest {
             assertThat(text.users()).containsOnlyKeys(variable);
             assertThat(text.assembly()).containsExactly("br label %asm; @f");
             assertThat(blocks).containsOnlyKeys("asm", "\"call @g\"");
-            assertThat(blocks.get("asm").get(2).operation()).isEqualTo(new Instruction.Other(List.of("\"call @g\"")));
+            assertThat(blocks.get("asm").get(2).operation())
+                    .isEqualTo(new Instruction.Other(List.of(), List.of("\"call @g\"")));
         }
     }
 

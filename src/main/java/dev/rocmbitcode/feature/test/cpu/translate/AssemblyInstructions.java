@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 
 /** Says in IR what instructions of inline assembly do, by AMD's instruction set manuals. */
 record AssemblyInstructions(Code code, AssemblyOperands operands) {
-    /** All that is left of a wait or a cache's flush, as every access is done at once. */
-    static final String PAUSE = "fence syncscope(\"wavefront\") acquire";
+    /** All that is left of a wait or a cache's flush, as every access is done at once. Such code orders its accesses by hand. */
+    static final String PAUSE = "fence acq_rel";
 
     private static final Type I32 = Type.Scalar.integer(32);
     private static final Pattern PAUSES =

@@ -1,5 +1,7 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Type;
 import java.math.BigInteger;
@@ -9,7 +11,34 @@ import java.util.Arrays;
 final class Code {
     private final StringBuilder lines = new StringBuilder();
     private final StringBuilder allocations = new StringBuilder();
+    private final String prefix;
     private int names;
+
+    Code(String prefix) {
+        this.prefix = prefix;
+    }
+
+    Code() {
+        this("%cpu.");
+    }
+
+    /** An operand that points to one of {@link Contract}'s slots. */
+    static String slot(int number) {
+        return "ptr getelementptr (" + Contract.RUNNING + ", ptr @rocm_cpu_running, i32 0, i32 4, i32 " + number + ")";
+    }
+
+    /** Adds a location to each instruction among some lines. A switch has several lines, and a label none of its own. */
+    static String located(String lines, String location) {
+        return location.isEmpty()
+                ? lines
+                : lines.lines()
+                        .map(line -> line
+                                + (line.startsWith(" ") && !line.startsWith("   ") && !line.endsWith("[")
+                                        ? location
+                                        : "")
+                                + "\n")
+                        .collect(joining());
+    }
 
     void add(String instruction) {
         lines.append("  ").append(instruction).append('\n');
@@ -22,14 +51,14 @@ final class Code {
 
     /** Adds an instruction, and returns its result. */
     String value(String instruction) {
-        String name = "%cpu." + names++;
+        String name = prefix + names++;
         add(name, instruction);
         return name;
     }
 
     /** Returns an operand that points to some private memory. */
     String allocate(long size) {
-        String name = "%cpu." + names++;
+        String name = prefix + names++;
         allocations.append("  " + name + " = alloca [" + size + " x i8], align 16\n");
         return "ptr addrspace(5) " + name;
     }

@@ -1,17 +1,18 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.llvm.ir.text.Fragment;
 import dev.rocmbitcode.llvm.ir.text.Instruction;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.ir.text.Renaming;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Translates a function's body, and puts the meetings and the checks of bounds before its instructions. */
@@ -24,6 +25,8 @@ final class FunctionBody {
 
     /** A check ends a block, so a block may end under another label. These are the spellings of both. */
     private final Map<String, String> ends = new HashMap<>();
+
+    private int rare;
 
     FunctionBody(Instructions instructions, Sites sites, Map<String, List<Instruction>> blocks) {
         this.instructions = instructions;
@@ -38,21 +41,19 @@ final class FunctionBody {
         flow = new ControlFlow(successors);
     }
 
-    String translate(boolean kernel, boolean optimized) {
+    String translate(boolean kernel) {
         String entry = blocks.keySet().iterator().next();
-        blocks.forEach((label, block) -> steps.put(label, instructions.translate(block, label.equals(entry))));
-        Map<String, Meetings.Round> rounds = new Meetings(flow, steps, sites::next, kernel, optimized).plan(entry);
+        blocks.forEach((label, block) -> steps.put(label, instructions.translate(block)));
+        requireNonNull(steps.get(entry)).addAll(0, instructions.prologue());
+        Map<String, Meetings.Round> rounds =
+                new Meetings(flow, steps, sites::next, kernel, instructions.isOptimized()).plan(entry);
         Map<String, String> bodies = new HashMap<>();
         steps.keySet().forEach(label -> bodies.put(label, body(label, rounds.get(label))));
 
         StringBuilder text = new StringBuilder();
         blocks.forEach((label, block) -> {
-            text.append(label).append(":\n").append(label.equals(entry) ? instructions.allocations() : "");
-            for (Instruction phi : block) {
-                if (phi.opcode().equals("phi")) {
-                    text.append(fromEnds(instructions.spelled(phi.text()))).append('\n');
-                }
-            }
+            text.append(label).append(":\n");
+            instructions.phis(block).forEach(phi -> text.append(fromEnds(phi)).append('\n'));
             text.append(roundPhi(label, rounds.get(label))).append(bodies.get(label));
         });
         return text.append("}\n").toString();
@@ -60,54 +61,66 @@ final class FunctionBody {
 
     private String body(String label, Meetings.@Nullable Round round) {
         StringBuilder text = new StringBuilder();
-        Consumer<String> continues = next -> {
-            text.append(next).append(":\n");
-            ends.put("%" + label, "%" + next);
-        };
         if (round != null && meetsAt(round)) {
             String name = roundName(round);
+            // A lane in a deadlock is found here.
+            String location = requireNonNull(steps.get(label)).stream()
+                    .sorted(comparing(step -> !step.polls))
+                    .map(step -> step.location)
+                    .filter(not(String::isEmpty))
+                    .findFirst()
+                    .orElse("");
             text.append("""
                       %%%1$s.first = icmp eq i32 %%%1$s, 0
                       br i1 %%%1$s.first, label %%%1$s.go, label %%%1$s.meet
                     %1$s.meet:
-                      call void @rocm_cpu_meet(i32 %%%1$s)
+                      call void @rocm_cpu_meet(i32 %%%1$s)%2$s
                       br label %%%1$s.go
-                    """.formatted(name));
-            continues.accept(name + ".go");
+                    """.formatted(name, location));
+            text.append(name).append(".go:\n");
+            ends.put("%" + label, "%" + name + ".go");
         }
         for (Step step : requireNonNull(steps.get(label))) {
-            text.append(step.meets ? "  call void @rocm_cpu_meet(i32 " + step.site + ")\n" : "");
-            for (Step.Access access : step.accesses) {
+            StringBuilder own =
+                    new StringBuilder(step.meets ? "  call void @rocm_cpu_meet(i32 " + step.site + ")\n" : "");
+            for (Step.Access access : step.checks) {
                 if (!access.pointer().isEmpty()) {
-                    check(access, step, text).ifPresent(continues);
+                    check(label, access, step, own.append(access.before()));
                 }
             }
-            text.append(step.text.apply(step.site));
+            own.append(step.text.apply(step.site));
+            if (!step.call.isEmpty()) {
+                rarely(label, "%cpu.rare." + rare++, step.condition, step.call, own);
+            }
+            text.append(Code.located(own.toString(), step.location));
         }
         return text.toString();
     }
 
-    /** Asks the runtime, unless the access is within its window. Returns the label of what follows, if it needs one. */
-    private Optional<String> check(Step.Access access, Step step, StringBuilder text) {
+    /** Asks the runtime, unless the access is within its window. */
+    private void check(String label, Step.Access access, Step step, StringBuilder text) {
         String window = sites.newWindow();
-        String ask = "  call void @rocm_cpu_access(ptr @" + window + ", " + access.pointer() + ", i64 " + access.size()
-                + ", i32 "
-                + ((access.writes() ? Contract.WRITES : 0)
-                        | (!step.polls ? 0 : step.blind ? Contract.NOTED : Contract.POLLS))
-                + ")\n";
-        if (step.polls || access.size().startsWith("%")) {
-            text.append(ask);
-            return Optional.empty();
+        int polling = !step.polls || access.origin().isOwn() ? 0 : step.blind ? Contract.NOTED : Contract.POLLS;
+        String ask = "call void @rocm_cpu_access(ptr @" + window + ", " + access.pointer() + ", i64 " + access.size()
+                + ", i32 " + (access.flags() | polling) + ")";
+        if (polling != 0 || access.size().startsWith("%")) {
+            text.append("  ").append(ask).append('\n');
+            return;
         }
         String name = "%" + window;
         text.append("  " + name + ".address = ptrtoint " + access.pointer() + " to i64\n")
                 .append("  " + name + ".start = load i64, ptr @" + window + "\n")
                 .append("  " + name + ".offset = sub i64 " + name + ".address, " + name + ".start\n")
                 .append("  " + name + ".count = load i64, ptr getelementptr (i64, ptr @" + window + ", i64 1)\n")
-                .append("  " + name + ".within = icmp ult i64 " + name + ".offset, " + name + ".count\n")
-                .append("  br i1 " + name + ".within, label " + name + ".go, label " + name + ".ask, !prof !0\n")
-                .append(window + ".ask:\n" + ask + "  br label " + name + ".go\n");
-        return Optional.of(window + ".go");
+                .append("  " + name + ".outside = icmp uge i64 " + name + ".offset, " + name + ".count\n");
+        rarely(label, name, name + ".outside", ask, text);
+    }
+
+    private void rarely(String label, String name, String condition, String call, StringBuilder text) {
+        String own = Names.of(name);
+        text.append("  br i1 " + condition + ", label " + name + ".ask, label " + name + ".go, !prof !0\n")
+                .append(own + ".ask:\n  " + call + "\n  br label " + name + ".go\n" + own + ".go:\n");
+        ends.put("%" + label, name + ".go");
     }
 
     private String roundPhi(String label, Meetings.@Nullable Round round) {

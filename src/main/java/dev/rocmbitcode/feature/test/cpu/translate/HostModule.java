@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
-import dev.rocmbitcode.llvm.ir.text.Clause;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Header;
@@ -23,17 +22,22 @@ public final class HostModule {
     /** The probes make a large frame hit the page below its fiber's stack, and not another fiber's stack. */
     private static final String PREAMBLE = """
       source_filename = "device"
-      attributes #0 = { nounwind "probe-stack"="inline-asm" }
-      !0 = !{!"branch_weights", i32 100000, i32 1}
+      attributes #0 = { nounwind uwtable "probe-stack"="inline-asm" }
+      !0 = !{!"branch_weights", i32 1, i32 100000}
       @rocm_cpu_dynamic_shared = external dso_local global [0 x i8]
       @rocm_cpu_running = external dso_local global [0 x i8]
       declare dso_local void @rocm_cpu_enter(i32)
       declare dso_local void @rocm_cpu_leave()
-      declare dso_local void @rocm_cpu_meet(i32)
-      declare dso_local void @rocm_cpu_access(ptr, ptr, i64, i32) cold
-      declare dso_local void @rocm_cpu_intrinsic(ptr, ptr, i32)
-      declare void @rocm_cpu_unsupported(ptr)
-      declare void @rocm_cpu_trap(ptr)
+      declare dso_local void @rocm_cpu_meet(i32) nomerge
+      declare dso_local void @rocm_cpu_access(ptr, ptr, i64, i32) cold nomerge
+      declare dso_local void @rocm_cpu_fence(i32)
+      declare dso_local void @rocm_cpu_array(ptr, i64, i32, i32)
+      declare dso_local void @rocm_cpu_unset(ptr) cold nomerge
+      declare dso_local void @rocm_cpu_count(i64, i32, i32, i64)
+      declare dso_local void @rocm_cpu_intrinsic(ptr, ptr, i32, ptr)
+      declare void @rocm_cpu_unsupported(ptr) nomerge
+      declare void @rocm_cpu_trap(ptr) nomerge
+      declare ptr @llvm.returnaddress(i32)
       """;
 
     private final ModuleText module;
@@ -43,21 +47,26 @@ public final class HostModule {
     private final Intrinsics intrinsics;
     private final Sites sites = new Sites();
 
-    private HostModule(ModuleText module) {
+    private final DebugNodes debugNodes;
+    private final Device device;
+
+    private HostModule(ModuleText module, Device device) {
+        this.device = device;
         this.module = module;
         spelling = new HostSpelling(module);
         table = new ModuleTable(spelling, strings);
         intrinsics = new Intrinsics(spelling, strings);
+        debugNodes = new DebugNodes(spelling);
     }
 
     /** Nothing in the device's module may be unresolved. */
     public static void write(ModuleText module, Device device, Path hostText) throws IOException {
         try (Writer out = Files.newBufferedWriter(hostText, ISO_8859_1)) {
-            new HostModule(module).write(device, out);
+            new HostModule(module, device).write(out);
         }
     }
 
-    private void write(Device device, Writer out) throws IOException {
+    private void write(Writer out) throws IOException {
         out.write(PREAMBLE);
         for (Fragment type : module.types().values()) {
             out.write(spelling.of(type) + "\n");
@@ -71,6 +80,7 @@ public final class HostModule {
                 device,
                 module.find("@llvm.global_ctors") == null ? "" : "constructors that run when device code is loaded"));
         out.write(strings.definitions());
+        debugNodes.write(out);
     }
 
     private String variable(Header header) {
@@ -99,29 +109,30 @@ public final class HostModule {
         Fragment front = header.without("unnamed_addr")
                 .front()
                 .edited(word -> word.equals("constant") && global.symbol().isForTheHost() ? "global" : word);
-        return spelling.of(new Fragment(front + body + header.back())).text();
+        return spelling.of(new Fragment(front + body + header.back())).text().stripTrailing()
+                + debugNodes.attachment(header, ", ") + "\n";
     }
 
     private String function(Header header) {
         Global global = header.global();
         if (!global.hasBody()) {
-            return global.symbol().isLlvms() ? "" : spelling.of(header.front()) + "\n";
+            return global.symbol().isLlvms() && !global.name().startsWith("llvm.dbg.")
+                    ? ""
+                    : spelling.of(header.front()) + "\n";
         }
-        List<Clause> attributes = module.attributes(global);
         if (global.symbol().isKernel()) {
-            table.addKernel(header, attributes);
+            table.addKernel(header, module.attributes(global));
         }
         Map<String, List<Instruction>> blocks = module.blocks(global);
         Instructions instructions = new Instructions(
                 intrinsics,
-                strings,
-                header.parameters(),
-                new Origins(module, blocks.values()),
-                new KeptValues(blocks.values(), sites));
-        return spelling.of(header.front()) + " #0 {\n"
+                debugNodes,
+                header,
+                new DataFlow(blocks.values()),
+                new KeptValues(blocks.values(), sites),
+                device.watched());
+        return spelling.of(header.front()) + " #0" + debugNodes.attachment(header, " ") + " {\n"
                 + new FunctionBody(instructions, sites, blocks)
-                        .translate(
-                                global.symbol().isKernel(),
-                                Clause.find(attributes, "optnone").isEmpty());
+                        .translate(global.symbol().isKernel());
     }
 }

@@ -1,60 +1,110 @@
 package dev.rocmbitcode.feature.test.cpu.translate;
 
-import dev.rocmbitcode.llvm.ir.DataLayout;
 import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.text.Clause;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Header;
 import dev.rocmbitcode.llvm.ir.text.Instruction;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.ir.text.Operand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Translates the instructions of one function into {@link Step}s. */
 final class Instructions {
-
     private final ModuleText module;
     private final HostSpelling spelling;
     private final Intrinsics intrinsics;
     private final Strings strings;
+    private final DebugNodes debugNodes;
     private final List<Operand> parameters;
-    private final Origins origins;
+    private final DataFlow flow;
     private final KeptValues kept;
     private final Code code = new Code();
     private final Lowering lowering = new Lowering(code);
+    private final Optional<Shadows> shadows;
+    private final Memory memory;
 
-    Instructions(Intrinsics intrinsics, Strings strings, List<Operand> parameters, Origins origins, KeptValues kept) {
+    /** The first of the function's steps. It takes the shadows of the arguments, before anything else uses the slots. */
+    private final Step entering;
+
+    Instructions(
+            Intrinsics intrinsics,
+            DebugNodes debugNodes,
+            Header function,
+            DataFlow flow,
+            KeptValues kept,
+            boolean watched) {
         this.spelling = intrinsics.spelling();
         this.module = spelling.module();
         this.intrinsics = intrinsics;
-        this.strings = strings;
-        this.parameters = parameters;
-        this.origins = origins;
+        this.strings = intrinsics.strings();
+        this.debugNodes = debugNodes;
+        this.parameters = function.parameters();
+        this.flow = flow;
         this.kept = kept;
+
+        shadows = watched ? Optional.of(new Shadows(spelling, strings, flow, function)) : Optional.empty();
+        entering = shadows.map(Shadows::take).orElseGet(() -> Step.plain(""));
+        memory = new Memory(
+                spelling,
+                new Origins(module, flow),
+                code,
+                shadows,
+                Clause.find(module.attributes(function.global()), "optnone").isEmpty());
+    }
+
+    boolean isOptimized() {
+        return memory.optimized();
     }
 
     /** The steps for all of a block's instructions but its phis. */
-    List<Step> translate(List<Instruction> block, boolean entry) {
+    List<Step> translate(List<Instruction> block) {
         List<Step> steps = new ArrayList<>();
-        if (entry) {
-            parameters.forEach(parameter -> kept.keep(parameter.value().text(), code));
-        }
         for (Instruction instruction : block) {
-            if (!instruction.opcode().equals("phi") && !instruction.opcode().startsWith("#")) {
+            int first = steps.size();
+            if (DebugNodes.isRecord(instruction)) {
+                steps.add(Step.plain(debugNodes.spelled(instruction.text())));
+            } else if (!instruction.opcode().equals("phi")) {
                 addCode(steps);
                 add(instruction, steps);
+                boolean mayBeNamed =
+                        instruction.result().isEmpty() || instruction.operation() instanceof Instruction.Access;
+                String location = debugNodes.location(
+                        instruction, () -> mayBeNamed ? flow.neighbours(instruction) : Stream.empty());
+                steps.subList(first, steps.size()).forEach(step -> step.location = location);
             }
             kept.keep(instruction.result(), code);
         }
         return steps;
     }
 
-    String allocations() {
-        return code.allocations();
+    /** The steps before all others. Ask for them last. */
+    List<Step> prologue() {
+        List<Step> steps = new ArrayList<>(List.of(entering));
+        module.instructions(code.allocations()).forEach(instruction -> add(instruction, steps));
+        for (Operand parameter : parameters) {
+            steps.add(Step.plain(memory.receive(parameter)));
+            kept.keep(parameter.value().text(), code);
+        }
+        addCode(steps);
+        return steps;
     }
 
-    Fragment spelled(Fragment device) {
-        return spelling.of(device);
+    List<Fragment> phis(List<Instruction> block) {
+        List<Fragment> phis = new ArrayList<>();
+        for (Instruction instruction : block) {
+            if (instruction.operation() instanceof Instruction.Phi phi) {
+                phis.add(spelling.of(instruction.text()));
+                shadows.flatMap(own -> own.phi(instruction.result(), phi))
+                        .map(Fragment::new)
+                        .ifPresent(phis::add);
+            }
+        }
+        return phis;
     }
 
     private void addCode(List<Step> steps) {
@@ -65,16 +115,18 @@ final class Instructions {
         try {
             if (lowering.lower(instruction)) {
                 addCode(steps);
-            } else {
-                Step step = step(instruction);
-                addCode(steps);
-                steps.add(step);
+                return;
             }
+            Step step = step(instruction);
+            addCode(steps);
+            shadows.ifPresent(own -> own.before(instruction, steps));
+            steps.add(step);
         } catch (NotModelled gap) {
             code.take();
             steps.add(Step.plain("  call void @rocm_cpu_unsupported("
                     + strings.operand(String.valueOf(gap.getMessage())) + ")\n" + unset(instruction)));
         }
+        shadows.ifPresent(own -> steps.add(own.after(instruction)));
     }
 
     /** A line that defines the result of an instruction which never gives one. */
@@ -93,36 +145,21 @@ final class Instructions {
 
     private Step step(Instruction instruction) {
         if (instruction.operation() instanceof Instruction.Access access) {
-            // The GPU puts up with an address that is not aligned.
-            String text = access.atomic()
-                    ? line(instruction.text())
-                    : spelling.of(instruction.text().without("align"::equals)) + ", align 1\n";
-            String size = String.valueOf(DataLayout.GPU.storeSize(access.value().type()));
-            Step step = new Step(Step.Kind.PLAIN, access(access.pointer(), size, access.writes()), site -> text);
-            step.polls = !access.plain() && !step.accesses.isEmpty();
-            step.blind = step.polls && access.writes() && !origins.isUsed(instruction.result());
-            return step;
+            return memory.access(instruction, access);
         }
         if (instruction.operation() instanceof Instruction.Call call) {
             return call(instruction, call);
         }
-        if (instruction.opcode().equals("fence")) {
-            // All lanes run in one thread, so only a fence for the whole system has anything to order.
-            boolean system = instruction.text().without("syncscope"::equals).equals(instruction.text());
-            return new Step(Step.Kind.PAUSE, List.of(), site -> system ? line(instruction.text()) : "");
+        if (instruction.operation() instanceof Instruction.Allocation allocation) {
+            return memory.allocate(instruction, allocation);
         }
-        return Step.plain(line(instruction.text()));
+        return instruction.operation() instanceof Instruction.Ordering fence
+                ? memory.fence(fence)
+                : Step.plain(line(instruction.text()));
     }
 
     private String line(Fragment device) {
         return spelling.of(device) + "\n";
-    }
-
-    private List<Step.Access> access(Operand pointer, String size, boolean writes) {
-        Origins.Origin origin = origins.of(pointer);
-        return origin.equals(Origins.Origin.OWN)
-                ? List.of()
-                : List.of(new Step.Access(origin, spelling.of(pointer.text()).text(), size, writes));
     }
 
     private Step call(Instruction instruction, Instruction.Call call) {
@@ -156,31 +193,29 @@ final class Instructions {
             throw new NotModelled("the intrinsic " + name);
         }
         if (IntrinsicNames.traps(name)) {
-            String why = strings.operand(new Traps(module).describe(instruction));
+            String why = strings.operand(
+                    debugNodes.isIn(instruction, "amd_warp_sync_functions.h")
+                            ? "the mask of a function such as __shfl_sync is not the set of lanes that call it with that mask."
+                            : "it stopped at a failed assert, an abort or a trap.");
             return new Step(
                     Step.Kind.WAIT,
                     List.of(),
                     site -> "  call void @rocm_cpu_meet(i32 " + site + ")\n  call void @rocm_cpu_trap(" + why + ")\n");
+        }
+        if (IntrinsicNames.flushes(name)) {
+            return memory.fence(new Instruction.Ordering("", "acq_rel", ""));
         }
         if (!IntrinsicNames.isForTheHost(name)) {
             return intrinsics.call(instruction.result(), name, call.returned(), call.arguments(), kept.more(call));
         }
         intrinsics.declareHosts(name, call);
         String text = line(instruction.text().without("align"::equals));
-        return IntrinsicNames.writesRange(name) ? range(name, call.arguments(), text) : Step.plain(text);
-    }
-
-    private Step range(String name, List<Operand> operands, String text) {
-        Operand length = operands.get(2);
-        String size = length.value().text();
-        if (HostSpelling.number(length).isEmpty() && !length.type().equals(Type.Scalar.integer(64))) {
-            size = code.value("zext " + length.text() + " to i64");
+        if (name.startsWith("llvm.lifetime.start")) {
+            return Step.plain(text
+                    + memory.beginLife(call.arguments().get(call.arguments().size() - 1)));
         }
-        List<Step.Access> accesses =
-                new ArrayList<>(name.startsWith("llvm.memset") ? List.of() : access(operands.get(1), size, false));
-        accesses.addAll(access(operands.get(0), size, true));
-        Step step = new Step(Step.Kind.PLAIN, accesses, site -> text);
-        step.polls = !accesses.isEmpty() && operands.get(3).value().text().equals("true");
-        return step;
+        return IntrinsicNames.writesRange(name)
+                ? memory.range(name.startsWith("llvm.memset"), call.arguments(), text)
+                : Step.plain(text);
     }
 }

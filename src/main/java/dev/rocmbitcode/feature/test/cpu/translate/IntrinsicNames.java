@@ -6,16 +6,35 @@ import java.util.regex.Pattern;
 final class IntrinsicNames {
     /** The intrinsics that only the GPU's back end knows, or that mean something else to the host's. */
     private static final Pattern FOR_THE_RUNTIME = Pattern.compile(
-            "llvm\\.(amdgcn\\.|r600\\.|rocm_cpu\\.|(debug|ubsan)?trap|read\\w+counter|(read|write)_\\w*register"
+            "llvm\\.(amdgcn\\.|r600\\.|rocm_cpu\\.|instrprof\\.|(debug|ubsan)?trap|read\\w+counter|(read|write)_\\w*register"
                     + "|(get|set|reset)\\.(rounding|fp)|fptrunc\\.round|experimental\\.constrained).*");
 
     private static final Pattern TYPES = Pattern.compile("(\\.(v\\d+)?(bf|[ifp])\\d+)+$");
-    private static final Pattern PAUSES =
-            Pattern.compile("llvm\\.amdgcn\\.(wave\\.barrier|sched\\..*|iglp\\.opt|buffer\\.wbinvl1.*"
-                    + "|s\\.(waitcnt|wait\\..*cnt|nop|setprio|dcache\\..*|prefetch\\.data.*))");
+    private static final Pattern PAUSES = Pattern.compile("llvm\\.amdgcn\\.(wave\\.barrier|sched\\..*|iglp\\.opt"
+            + "|s\\.(nop|setprio|dcache\\..*|prefetch\\.data.*))");
     private static final Pattern ACCESSES = Pattern.compile("\\.(atomic|load|store|ds\\.f(add|min|max))\\b");
 
+    private static final Pattern FLUSHES =
+            Pattern.compile("llvm\\.amdgcn\\.(buffer\\.wbinvl1.*|s\\.(waitcnt|wait\\..*cnt))");
+    private static final Pattern MOVES = Pattern.compile(
+            "llvm\\.amdgcn\\.(read(first)?lane|writelane|ds\\.(b?permute|swizzle)|mov\\.dpp8?|update\\.dpp|permlane(x?16|64))");
+
     private IntrinsicNames() {}
+
+    /** Whether code that calls it orders its accesses by hand. */
+    static boolean flushes(String name) {
+        return FLUSHES.matcher(name).matches();
+    }
+
+    /** Whether it gives a lane the value of an operand, which may be another lane's. */
+    static boolean moves(String callee) {
+        return MOVES.matcher(stem(callee)).matches();
+    }
+
+    /** Whether it is one whose result is a function of its operands, as far as its name tells. */
+    static boolean computes(String callee) {
+        return !stem(callee).isEmpty() && !moves(callee) && !accessesMemory(callee);
+    }
 
     static boolean isForTheHost(String name) {
         return name.startsWith("llvm.") && !FOR_THE_RUNTIME.matcher(name).matches();
@@ -34,7 +53,7 @@ final class IntrinsicNames {
         return name.equals("llvm.trap");
     }
 
-    /** Whether it only schedules, waits or flushes a cache. None of that is needed where each access is done at once. */
+    /** Whether it only schedules, or fills a cache. None of that is needed where each access is done at once. */
     static boolean onlyPauses(String name) {
         return PAUSES.matcher(name).matches();
     }

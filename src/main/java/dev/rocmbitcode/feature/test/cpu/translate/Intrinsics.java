@@ -41,6 +41,10 @@ final class Intrinsics {
         return spelling;
     }
 
+    Strings strings() {
+        return strings;
+    }
+
     /** Declares an intrinsic that the host's back end compiles. */
     void declareHosts(String name, Instruction.Call call) {
         declarations.computeIfAbsent(
@@ -66,6 +70,12 @@ final class Intrinsics {
             }
             case "llvm.amdgcn.workgroup.id.x", "llvm.amdgcn.workgroup.id.y", "llvm.amdgcn.workgroup.id.z" ->
                 running(result, "i32", "3, i32 " + axis);
+            case "llvm.instrprof.increment", "llvm.instrprof.increment.step" ->
+                Step.plain(arguments.stream()
+                        .skip(1)
+                        .map(argument -> argument.text().text())
+                        .collect(joining(
+                                ", ", "  call void @rocm_cpu_count(", name.endsWith("step") ? ")\n" : ", i64 1)\n")));
             case "llvm.amdgcn.dispatch.ptr" -> running(result, "ptr", "1");
             case "llvm.amdgcn.implicitarg.ptr" -> running(result, "ptr", "2");
             case "llvm.amdgcn.s.barrier", "llvm.amdgcn.s.barrier.wait", "llvm.amdgcn.s.barrier.signal" -> {
@@ -154,7 +164,9 @@ final class Intrinsics {
                     """.formatted(i, types.get(i), i + 1));
         }
         definitions
-                .append("  call void @rocm_cpu_intrinsic(ptr " + name + ".about, ptr %places, i32 %site)\n")
+                .append("  %caller = call ptr @llvm.returnaddress(i32 0)\n")
+                .append("  call void @rocm_cpu_intrinsic(ptr " + name
+                        + ".about, ptr %places, i32 %site, ptr %caller)\n")
                 .append(
                         gives
                                 ? "  %value = load " + result + ", ptr %result\n  ret " + result + " %value\n}\n"

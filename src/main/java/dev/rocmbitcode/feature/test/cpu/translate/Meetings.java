@@ -34,6 +34,9 @@ final class Meetings {
     private final Map<String, Round> rounds = new HashMap<>();
     private int lastSite;
 
+    /** The last site that may write a flag. A later fence must not seem to have come before it. */
+    private int lastFlag;
+
     private record Loop(Set<String> blocks, int start, boolean spins) {}
 
     /** The sites where lanes meet at the head of a loop: when they enter it, and when they go round. 0 is for none. */
@@ -45,6 +48,7 @@ final class Meetings {
         this.blocks = blocks;
         this.sites = sites;
         this.optimized = optimized;
+        lastFlag = kernel ? -1 : 0;
         if (!kernel) {
             lastWrite.put(Origins.Origin.ANYWHERE, 0);
         }
@@ -114,6 +118,17 @@ final class Meetings {
                 since = step.meets || step.waits() ? step.site : since;
                 step.accesses.forEach(
                         access -> (access.writes() ? lastWrite : lastRead).put(access.origin(), step.site));
+                // Once a lane has seen a flag, anything may have been written.
+                if (step.polls && !step.blind) {
+                    lastWrite.put(Origins.Origin.ANYWHERE, step.site);
+                }
+                if (step.writes() && (step.polls || step.kind == Step.Kind.CALL)) {
+                    lastFlag = step.site;
+                }
+            } else if (step.releases && lastFlag >= since) {
+                step.meets = true;
+                step.site = newSite();
+                since = step.site;
             }
         }
         met.put(label, since);

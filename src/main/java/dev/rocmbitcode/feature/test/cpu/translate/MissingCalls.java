@@ -2,6 +2,7 @@ package dev.rocmbitcode.feature.test.cpu.translate;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.base.io.Resources;
 import java.util.Collection;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -11,6 +12,10 @@ public final class MissingCalls {
     private static final Pattern OF_HIP = Pattern.compile("(__|_Z\\d+)?hip(rtc)?[A-Z]\\w*");
 
     private static final Pattern FOR_PEERS = Pattern.compile("hip\\w*(Peer|P2P)\\w*");
+
+    /** Host code is compiled as for ThreadSanitizer. Of the calls that this adds or switches on, most need do nothing. */
+    private static final Pattern OF_SANITIZER =
+            Pattern.compile("__tsan_\\w+|Annotate(Happens|Benign|Ignore|RWLock|ThreadName)\\w*");
 
     private MissingCalls() {}
 
@@ -33,6 +38,11 @@ public final class MissingCalls {
                 // A program that knows of peers gets a second device.
                 + "@rocm_cpu_device_count = constant i32 "
                 + (undefined.stream().anyMatch(FOR_PEERS.asMatchPredicate()) ? 2 : 1) + "\n"
+                + undefined.stream()
+                        .filter(OF_SANITIZER.asMatchPredicate())
+                        .map(name -> "define weak ptr @" + name + "() {\n  ret ptr null\n}\n")
+                        .collect(joining())
+                + Resources.text(MissingCalls.class, "running.ll").formatted(Contract.RUNNING, Contract.THREAD_OFFSET)
                 + strings.definitions() + "declare void @rocm_cpu_unsupported(ptr)\n";
     }
 }

@@ -89,7 +89,7 @@ final class ModuleTable {
     String definitions(Device device, String obstacle) {
         return starters + "@symbols = internal constant [" + symbols.size() + " x " + Contract.SYMBOL + "] ["
                 + String.join(", ", symbols) + "]\n"
-                + "@rocm_cpu_module = constant %s { %s, %s, ptr @symbols, i32 %s, i32 %s, i32 %s, i32 %s }\n"
+                + "@rocm_cpu_module = constant %s { %s, %s, ptr @symbols, i32 %s, i32 %s, i32 %s, i32 %s, i32 %s }\n"
                         .formatted(
                                 Contract.MODULE,
                                 strings.operand(device.id().toString()),
@@ -97,6 +97,7 @@ final class ModuleTable {
                                 symbols.size(),
                                 device.waveSize(),
                                 device.id().generation(),
-                                device.codeObjectVersion());
+                                device.codeObjectVersion(),
+                                device.watched() ? 1 : 0);
     }
 }

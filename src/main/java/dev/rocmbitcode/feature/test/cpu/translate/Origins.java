@@ -5,20 +5,10 @@ import dev.rocmbitcode.llvm.ir.Type;
 import dev.rocmbitcode.llvm.ir.text.Instruction;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Operand;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
-/** Tells where the values of one function come from, and so what memory its pointers point into. */
-final class Origins {
-    private final ModuleText module;
-    private final Collection<List<Instruction>> blocks;
-    private final Map<String, Instruction> definitions = new HashMap<>();
-    private final Set<String> used = new HashSet<>();
-
+/** Tells what memory the pointers of one function point into. */
+record Origins(ModuleText module, DataFlow flow) {
     /**
      * Some memory.
      *
@@ -27,8 +17,12 @@ final class Origins {
     record Origin(int space, String variable) {
         static final Origin ANYWHERE = new Origin(Type.Pointer.GENERIC, "");
 
-        /** What is a lane's own, or describes its launch, needs no check. */
-        static final Origin OWN = new Origin(Type.Pointer.PRIVATE, "");
+        static final Origin LAUNCH = new Origin(Type.Pointer.CONSTANT, "the launch's description");
+
+        /** Whether it is on the lane's stack. Its variable is then the result of an {@code alloca}. */
+        boolean isOwn() {
+            return space == Type.Pointer.PRIVATE;
+        }
 
         /** Whether a write to one can change what is read from the other. Nothing writes to constant memory. */
         boolean overlaps(Origin other) {
@@ -39,20 +33,8 @@ final class Origins {
         }
     }
 
-    Origins(ModuleText module, Collection<List<Instruction>> blocks) {
-        this.module = module;
-        this.blocks = blocks;
-        blocks.forEach(block -> block.forEach(instruction -> definitions.put(instruction.result(), instruction)));
-    }
-
-    /** Whether an instruction may use a value. One that the function does not define itself counts as used. */
-    boolean isUsed(String value) {
-        if (used.isEmpty() && !value.isEmpty()) {
-            blocks.forEach(block -> block.forEach(instruction -> instruction.text().locals().stream()
-                    .skip(instruction.result().isEmpty() ? 0 : 1)
-                    .forEach(used::add)));
-        }
-        return used.contains(value) || (!value.isEmpty() && !definitions.containsKey(value));
+    static boolean isPrivate(Operand pointer) {
+        return pointer.type().equals(new Type.Pointer(Type.Pointer.PRIVATE));
     }
 
     Origin of(Operand pointer) {
@@ -61,16 +43,22 @@ final class Origins {
         // Code that nothing reaches may define a value by itself.
         for (int steps = 0; steps < 100; steps++) {
             space = space == Type.Pointer.GENERIC && base.type() instanceof Type.Pointer known ? known.space() : space;
-            Instruction definition = definitions.get(base.value().text());
-            Instruction.Operation operation = definition == null ? null : definition.operation();
+            Instruction.Operation operation = flow.definition(base.value().text())
+                    .map(Instruction::operation)
+                    .orElse(null);
             if (operation instanceof Instruction.Address address) {
                 base = address.base();
             } else if (operation instanceof Instruction.Cast cast && cast.from().type() instanceof Type.Pointer) {
                 base = cast.from();
-            } else if (space == Type.Pointer.PRIVATE
-                    || (operation instanceof Instruction.Call call
-                            && IntrinsicNames.describesLaunch(call.callee().text()))) {
-                return Origin.OWN;
+            } else if (space == Type.Pointer.PRIVATE) {
+                return new Origin(
+                        space,
+                        operation instanceof Instruction.Allocation
+                                ? base.value().text()
+                                : "");
+            } else if (operation instanceof Instruction.Call call
+                    && IntrinsicNames.describesLaunch(call.callee().text())) {
+                return Origin.LAUNCH;
             } else {
                 break;
             }

@@ -19,15 +19,24 @@ final class Step {
     }
 
     /**
-     * An access to memory that other lanes can see.
+     * An access to memory.
      *
      * @param pointer an operand for the host, or nothing if the instruction checks its own bounds
+     * @param flags those of {@link Contract}, without the ones for polling
+     * @param before the lines that fill the slots for its check
      */
-    record Access(Origins.Origin origin, String pointer, String size, boolean writes) {}
+    record Access(Origins.Origin origin, String pointer, String size, int flags, String before) {
+        boolean writes() {
+            return (flags & Contract.WRITES) != 0;
+        }
+    }
 
-    static final List<Access> ANY_ACCESS = List.of(new Access(Origins.Origin.ANYWHERE, "", "", true));
+    static final List<Access> ANY_ACCESS = List.of(new Access(Origins.Origin.ANYWHERE, "", "", Contract.WRITES, ""));
 
     final Kind kind;
+    final List<Access> checks;
+
+    /** Those of its checks that are for memory which other lanes can see. */
     final List<Access> accesses;
 
     /** The host's lines, given the number of its site. */
@@ -39,19 +48,38 @@ final class Step {
     /** Whether nothing uses what it reads, so that it cannot be waiting after all. */
     boolean blind;
 
+    /** Whether it is a release fence that the check for races is told of. */
+    boolean releases;
+
     /** Whether the lanes that are behind must catch up before it. */
     boolean meets;
 
     int site;
 
-    Step(Kind kind, List<Access> accesses, IntFunction<String> text) {
+    /** What follows each of its instructions, for the debug information. */
+    String location = "";
+
+    /** A condition that seldom holds, and the call to make after its lines if it does. */
+    String condition = "";
+
+    String call = "";
+
+    Step(Kind kind, List<Access> checks, IntFunction<String> text) {
         this.kind = kind;
-        this.accesses = accesses;
+        this.checks = checks;
+        accesses = checks.stream().filter(check -> !check.origin().isOwn()).toList();
         this.text = text;
     }
 
     static Step plain(String text) {
         return new Step(Kind.PLAIN, List.of(), site -> text);
+    }
+
+    static Step rarely(String text, String condition, String call) {
+        Step step = plain(text);
+        step.condition = condition;
+        step.call = call;
+        return step;
     }
 
     boolean waits() {

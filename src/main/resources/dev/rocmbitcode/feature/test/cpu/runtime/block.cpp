@@ -44,32 +44,36 @@ uint64_t hindmost(const Wave& wave) {
 }  // namespace
 
 Block::Block(Machine& machine, Launch& launch) : machine(machine), launch(launch), lanes_(launch.call.threads()) {
-  const Triple size = launch.call.block;
   const unsigned wave_size = rocm_cpu_module.wave_size;
   machine.stacks.prepare(lanes_.size());
   waves.resize((lanes_.size() + wave_size - 1) / wave_size);
   for (unsigned i = 0; i < lanes_.size(); i++) {
     Lane& lane = lanes_[i];
-    lane.thread = {i % size.x, i / size.x % size.y, i / size.x / size.y};
+    lane.thread = index_of(i, launch.call.block);
     lane.number = i;
     lane.index = i % wave_size;
     lane.wave = &waves[machine.reverses_order ? waves.size() - 1 - i / wave_size : i / wave_size];
     lane.wave->lanes = &lane - lane.index;
+    lane.wave->number = i / wave_size;
     lane.wave->all |= 1ull << lane.index;
   }
 }
 
-void Block::start(Triple new_index) {
-  index = new_index;
+void Block::start(uint64_t new_number) {
+  number = new_number;
+  index = index_of(number, launch.call.grid);
   polls.clear();
   waits_ = false;
   waiting_lane_ = nullptr;
   move_in();
   for (Lane& lane : lanes_) {
     lane.kept.clear();
+    lane.arrays.clear();
+    lane.unset_code = 0;
     machine.stacks.start(lane, start_lane);
   }
   for (Wave& wave : waves) wave.due = wave.live = wave.all;
+  machine.tell(&Observer::block_starts, *this);
 }
 
 void Block::start_lane() {
@@ -96,9 +100,14 @@ void Block::move_in() {
 void Block::move_out() {
   for (const Lane& lane : lanes_) {
     const size_t used = machine.stacks.top(lane) - static_cast<char*>(lane.stack_pointer);
-    if (lane.site != Lane::has_ended) saved_.push_back({lane.stack_pointer, used});
+    if (lane.site == Lane::has_ended) continue;
+    saved_.push_back({lane.stack_pointer, used});
+    if (machine.stacks.shadow) saved_.push_back({machine.stacks.shadow_of(lane.stack_pointer), used});
   }
-  for (const Region* region : launch.shared) saved_.push_back({reinterpret_cast<void*>(region->start), region->size});
+  for (const Region* region : launch.shared) {
+    saved_.push_back({region->address(), region->size});
+    if (region->shadow) saved_.push_back({region->shadow.get(), region->size});
+  }
   for (const Saved& saved : saved_) {
     const char* bytes = static_cast<char*>(saved.place);
     saved_bytes_.insert(saved_bytes_.end(), bytes, bytes + saved.size);
@@ -109,6 +118,8 @@ void Block::move_out() {
 bool Block::take_turn() {
   move_in();
   running = this;
+  machine.tell(&Observer::turn_begins, *this);
+  machine.rereads.forget();
   polls.begin_turn();
   uint64_t steps = 0, reads = 0;
   int idle = 0, mixed = 0;
@@ -126,6 +137,7 @@ bool Block::take_turn() {
     }
     if (!busy && !ended) {
       machine.tell(&Observer::barrier_opens, *this);
+      machine.rereads.forget();
       for (Wave& wave : waves) wave.at_barrier = false;
     }
     mixed += waited;
@@ -151,6 +163,7 @@ bool Block::take_turn() {
 // Runs a wave until it has ended or waits, and says what it has seen.
 Polls::Verdict Block::run(Wave& wave, uint64_t& steps) {
   Polls::Verdict all{};
+  machine.rereads.close();
   // There is one packet for calls to the host, so a wave goes on while it has that.
   for (const uint64_t last = steps + steps_of_a_wave;
        wave.live && !wave.at_barrier && ((steps < last && !all.repeats) || machine.hostcalls.is_busy()); steps++) {
@@ -167,13 +180,33 @@ Polls::Verdict Block::run(Wave& wave, uint64_t& steps) {
   return all;
 }
 
+void Block::run_lanes(const Group& group) {
+  Lane* last = &scheduler_;
+  group.each([&](int due) { last = last->next = &group.lanes[due]; });
+  last->next = rocm_cpu_running.lane = &scheduler_;
+  lanes_run_ = true;
+  rocm_cpu_meet(0);
+  lanes_run_ = false;
+}
+
+void Block::on_stack_of_lane(const std::function<void()>& act) {
+  if (lanes_run_) return act();
+  static const std::function<void()>* pending;
+  pending = &act;
+  Lane& stopped = lane();
+  move_in();
+  Stacks::interpose(stopped, [] {
+    (*pending)();
+    rocm_cpu_meet(lane().site);
+  });
+  run_lanes({&stopped, 1});
+  rocm_cpu_running.lane = &stopped;
+}
+
 // Runs each lane that is due to its next site, and then finds those that go next.
 void Block::step(Wave& wave) {
   machine.clock++;
-  Lane* last = &scheduler_;
-  Group{wave.lanes, wave.due}.each([&](int due) { last = last->next = &wave.lanes[due]; });
-  last->next = rocm_cpu_running.lane = &scheduler_;
-  rocm_cpu_meet(0);
+  run_lanes({wave.lanes, wave.due});
   if (!wave.live) return;
   wave.due = hindmost(wave);
   const Lane& first = *(rocm_cpu_running.lane = &wave.lanes[__builtin_ctzll(wave.due)]);
@@ -199,8 +232,10 @@ extern "C" void rocm_cpu_enter(uint32_t site) {
 }
 
 extern "C" void rocm_cpu_leave() {
-  Block::lane().calls.pop_back();
-  Block::lane().wave->open_calls--;
+  Lane& lane = Block::lane();
+  lane.calls.pop_back();
+  lane.wave->open_calls--;
+  while (!lane.arrays.empty() && lane.arrays.back().depth > lane.calls.size()) lane.arrays.pop_back();
 }
 
 }  // namespace rocm_cpu

@@ -1,6 +1,8 @@
 // A block of threads. It runs its waves in turns, and the lanes of a wave in step.
 #pragma once
 
+#include <functional>
+
 #include "lane.h"
 #include "polls.h"
 
@@ -8,6 +10,7 @@ namespace rocm_cpu {
 
 class Launch;
 class Machine;
+struct Access;
 
 class Block {
  public:
@@ -16,12 +19,13 @@ class Block {
 
   Machine& machine;
   Launch& launch;
+  uint64_t number;  // In its grid.
   Triple index;
   std::vector<Wave> waves;
   Polls polls;
 
   Block(Machine& machine, Launch& launch);
-  void start(Triple index);
+  void start(uint64_t number);
   // Runs until it ends, waits for something outside, or has had a long turn. Tells whether it has ended.
   bool take_turn();
   bool can_go_on() const { return !waits_ || polls.is_woken(); }
@@ -30,7 +34,9 @@ class Block {
 
   // The lane that is running, or that a message is about.
   static Lane& lane() { return *rocm_cpu_running.lane; }
-  void access(Window& window, const void* address, uint64_t size, uint32_t flags);
+  void access(Window& window, Access&& access);
+  // Does something as if the lane had called it, so that a trace and a debugger show the lane's calls.
+  void on_stack_of_lane(const std::function<void()>& act);
 
  private:
   struct Saved {
@@ -41,7 +47,7 @@ class Block {
   std::vector<Lane> lanes_;
   Lane scheduler_{};
   Lane* waiting_lane_ = nullptr;
-  bool waits_ = false;
+  bool waits_ = false, lanes_run_ = false;
   size_t digest_ = 0;  // Of the waiting lane's stack and registers, after its last turn.
   // Its stacks and shared memory, while another block has their places.
   std::vector<Saved> saved_;
@@ -52,6 +58,7 @@ class Block {
   void move_out();
   Polls::Verdict run(Wave& wave, uint64_t& steps);
   void step(Wave& wave);
+  void run_lanes(const Group& group);
 };
 
 }  // namespace rocm_cpu

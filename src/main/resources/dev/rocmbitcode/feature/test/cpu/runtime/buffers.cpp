@@ -7,12 +7,14 @@
 namespace rocm_cpu {
 namespace {
 
+constexpr uint32_t relaxed = contract::atomic | contract::system_scope;
+
 // Changes a value in memory, and gives what was there. The operand is the value that it brings.
 using Update = void (*)(const Call& call, void* place, int operand);
 
 template <typename Compute>
 void update(const Call& call, void* place, Compute compute) {
-  call.access(place, call.result_size(), contract::writes | contract::polls);
+  call.access(place, call.result_size(), contract::writes | contract::polls | contract::combines | relaxed);
   const auto exchange = [&](auto* word) {
     auto old = __atomic_load_n(word, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n(word, &old, compute(old), false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) continue;
@@ -115,7 +117,7 @@ struct BufferAccess {
     address = reinterpret_cast<char*>(field(bits, 0, 48, false) + index * stride + offset + call.get(operand + 1));
     const uint64_t size = stride ? stride * records : records;
     room = indexed && stride ? (index < records ? UINT64_MAX : 0) : size - std::min(size, offset);
-    polls = call.get(operand + 2 + (skipped > 0)) ? contract::polls : 0;
+    polls = call.get(operand + 2 + (skipped > 0)) ? contract::polls | relaxed : 0;
   }
 
   // Each word is checked by itself.
@@ -132,7 +134,7 @@ void load_buffer(Call& call) { BufferAccess(call, 0).read(call, call.places[0], 
 
 void store_buffer(Call& call) {
   const BufferAccess at(call, 1);
-  call.access(at.address, at.within(call.size(0)), contract::writes);
+  call.access(at.address, at.within(call.size(0)), contract::writes | (at.polls & relaxed), call.place(0));
   std::memcpy(at.address, call.place(0), at.within(call.size(0)));
 }
 

@@ -1,6 +1,4 @@
 // Reports a barrier that some threads of a block do not reach. AMD's GPUs go on without them, and so does the runner.
-#include <set>
-
 #include "ending.h"
 #include "launch.h"
 #include "observer.h"
@@ -9,8 +7,6 @@ namespace rocm_cpu {
 namespace {
 
 class BarrierCheck : public Observer {
-  std::set<uint32_t> reported_;
-
   void barrier_reached(Block&, const Wave& wave) override {
     if (wave.due != wave.all) report(wave.lanes[__builtin_ctzll(wave.all & ~wave.due)]);
   }
@@ -25,17 +21,19 @@ class BarrierCheck : public Observer {
   }
 
   void report(const Lane& absent) {
-    if (!reported_.insert(Block::lane().site).second) return;
-    hazard(
-        "it waits at a barrier that thread (%u, %u, %u) never reaches, as that %s. AMD's GPUs put up with this, but "
-        "HIP does not promise it. Let every thread of a block reach each __syncthreads().",
-        absent.thread.x, absent.thread.y, absent.thread.z,
-        absent.site == Lane::has_ended ? "has ended" : "took another branch");
+    hazard("barriers", Block::lane().site, [&](Finding& finding) {
+      finding.what = format("it waits at a barrier that thread (%u, %u, %u) never reaches, as that %s.",
+                            absent.thread.x, absent.thread.y, absent.thread.z,
+                            absent.site == Lane::has_ended ? "has ended" : "took another branch");
+      finding.remedy =
+          "AMD's GPUs put up with this, but HIP does not promise it. Let every thread of a block reach each "
+          "__syncthreads().";
+    });
   }
 };
 
 }  // namespace
 
-Observer* new_barrier_check() { return new BarrierCheck; }
+Observer* new_barrier_check(Machine&) { return new BarrierCheck; }
 
 }  // namespace rocm_cpu

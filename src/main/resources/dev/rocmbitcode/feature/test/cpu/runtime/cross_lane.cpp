@@ -11,18 +11,27 @@ constexpr int no_lane = -1;
 
 void take(const Call& call, const Call& from, int operand) {
   std::memcpy(call.places[0], from.places[operand + 1], call.result_size());
+  call.unset[0] = from.unset[operand + 1];
+  call.took_from_inactive = false;
+  const Lane& source = from.lane;
+  if (call.unset[0] && source.unset_code)
+    call.lane.note_unset(source.unset_code, source.unset_source, source.unset_region);
 }
 
-void fill(const Call& call, int byte) { std::memset(call.places[0], byte, call.result_size()); }
+void fill(const Call& call, int byte, bool is_set) {
+  std::memset(call.places[0], byte, call.result_size());
+  call.unset[0] = is_set ? 0 : UINT64_MAX;
+  call.took_from_inactive = !is_set;
+}
 
 // The register of a lane that is switched off holds whatever it held.
 void take_or_garbage(const Group& group, int lane, int source, int operand) {
-  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), garbage);
+  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), garbage, false);
 }
 
-// What goes through the LDS hardware reads 0 from such a lane.
+// What goes through the LDS hardware reads 0 from such a lane. HIP does not promise that for a shuffle.
 void take_or_zero(const Group& group, int lane, int source, int operand) {
-  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), 0);
+  group.has(source) ? take(group.call(lane), group.call(source), operand) : fill(group.call(lane), 0, false);
 }
 
 template <typename Test>
@@ -102,9 +111,9 @@ void dpp(const Group& group, int source_operand) {
     const int source = dpp_source(lane, call.get(source_operand + 1));
     const bool enabled = call.get(source_operand + 2) >> lane / 16 & call.get(source_operand + 3) >> lane / 4 % 4 & 1;
     if (enabled && (group.has(source) || call.get<bool>(source_operand + 4))) {
-      take_or_zero(group, lane, source, source_operand);
+      group.has(source) ? take(call, group.call(source), source_operand) : fill(call, 0, true);
     } else {
-      source_operand ? take(call, call, 0) : fill(call, garbage);
+      source_operand ? take(call, call, 0) : fill(call, garbage, false);
     }
   });
 }
@@ -118,7 +127,7 @@ void permute_row(const Group& group, int other_row) {
     if (group.has(source) || call.get<bool>(4)) {
       take_or_garbage(group, lane, source, 1);
     } else {
-      call.get<bool>(5) ? fill(call, 0) : take(call, call, 0);
+      call.get<bool>(5) ? fill(call, 0, true) : take(call, call, 0);
     }
   });
 }
@@ -140,7 +149,7 @@ int addressed_lane(const Group& group, int lane) {
 }
 
 void permute_forward(const Group& group) {
-  group.each([&](int lane) { fill(group.call(lane), 0); });
+  group.each([&](int lane) { fill(group.call(lane), 0, true); });
   group.each([&](int lane) {
     const int target = addressed_lane(group, lane);
     if (group.has(target)) take(group.call(target), group.call(lane), 1);
@@ -156,7 +165,11 @@ void read_lane(const Group& group) {
   group.each([&](int lane) { take_or_garbage(group, lane, source, 0); });
   if (group.has(source) || !(group.lanes->wave->all >> source & 1)) return;
   for (const Lane::Kept& kept : group.lanes[source].kept) {
-    if (kept.slot == group.first().get(2)) group.each([&](int lane) { group.call(lane).give(kept.value); });
+    if (kept.slot != group.first().get(2)) continue;
+    group.each([&](int lane) {
+      fill(group.call(lane), 0, true);
+      group.call(lane).give(kept.value);
+    });
   }
 }
 

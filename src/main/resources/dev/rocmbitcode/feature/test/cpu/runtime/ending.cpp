@@ -16,25 +16,17 @@ namespace {
 constexpr int failure_status = 70;
 pid_t first_process;
 
-void print_place(std::FILE* out) {
-  const Block* running = Block::running;
-  if (!running) return;
-  const Triple block = running->index, thread = Block::lane().thread;
-  std::fprintf(out, "Kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", readable(running->launch.call.kernel->name),
-               block.x, block.y, block.z, thread.x, thread.y, thread.z);
+std::string format_list(const char* pattern, va_list arguments) {
+  char* start;
+  if (vasprintf(&start, pattern, arguments) < 0) return pattern;
+  const std::string text = start;
+  std::free(start);
+  return text;
 }
 
-void print(std::FILE* out, const char* format, va_list arguments) {
-  std::fflush(stdout);
-  print_place(out);
-  std::vfprintf(out, format, arguments);
-  std::fputc('\n', out);
-}
-
-// The file that an environment variable names, or null.
-std::FILE* open_report(const char* variable) {
-  const char* name = std::getenv(variable);
-  return name ? std::fopen(name, "ae") : nullptr;
+[[noreturn]] void end_with(const Finding& failure) {
+  std::fprintf(stderr, "%s\n", report_end(failure).c_str());
+  _exit(failure_status);
 }
 
 void crashed(int number, siginfo_t* about, void*) {
@@ -43,17 +35,31 @@ void crashed(int number, siginfo_t* about, void*) {
     raise(number);
     return;
   }
-  if (number == SIGFPE) fail("an integer division by zero, or one that overflows.");
-  if (number == SIGILL) fail("it reached code that the compiler took to be unreachable.");
-  const Region* region = Block::running->machine.memory.at(about->si_addr);
+  const Region* region = number == SIGSEGV ? Block::running->machine.memory.at(about->si_addr) : nullptr;
   if (region && region->kind == Region::unmodelled) unsupported(region->name);
-  fail("a crash at the address %p, from a bad or misaligned pointer or a stack overflow.", about->si_addr);
+  Finding crash{
+      contract::failure,
+      number == SIGFPE ? "an integer division by zero, or one that overflows."
+      : number == SIGILL
+          ? "it reached code that the compiler took to be unreachable."
+          : format("a crash at the address %p, from a bad or misaligned pointer or a stack overflow.", about->si_addr)};
+  crash.is_crash = true;
+  end_with(crash);
 }
 
 // A program that crashes would otherwise lose what it has printed.
 __attribute__((constructor(101))) void begin() {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   first_process = getpid();
+  // This comes after the program's static destructors.
+  on_exit(
+      [](int status, void*) {
+        if (getpid() != first_process) return;
+        const Machine::Visit visit;
+        Machine::only().tell(&Observer::program_ends, status);
+        close_findings();
+      },
+      nullptr);
 }
 
 }  // namespace
@@ -65,34 +71,53 @@ const char* readable(const char* symbol) {
   // Before GCC 13, the demangler knows _Float16 only as half.
   for (size_t at; (at = name.find("DF16_")) != std::string::npos;) name.replace(at, std::strlen("DF16_"), "Dh");
   const char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-  return demangled ? demangled : symbol;
+  return demangled ? strdup(shortened(demangled).c_str()) : symbol;
 }
 
-void fail(const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  print(stderr, format, arguments);
-  _exit(failure_status);
+std::string shortened(const std::string& name) {
+  constexpr size_t longest = 80;
+  if (name.size() <= longest) return name;
+  std::string kept;
+  int depth = 0;
+  for (char letter : name) {
+    depth -= letter == '>' && depth > 0;
+    if (depth == 0) kept += letter;
+    if (letter == '<' && depth++ == 0) kept += "...";
+  }
+  const size_t parameters = kept.find('(', kept.find('>'));
+  return kept.size() > longest && parameters != std::string::npos ? kept.substr(0, parameters) + "(...)" : kept;
 }
 
-void hazard(const char* format, ...) {
-  std::FILE* file = open_report(contract::hazards_file);
+std::string format(const char* pattern, ...) {
   va_list arguments;
-  va_start(arguments, format);
-  print(file ? file : stderr, format, arguments);
+  va_start(arguments, pattern);
+  const std::string text = format_list(pattern, arguments);
   va_end(arguments);
-  if (file) std::fclose(file);
+  return text;
 }
+
+std::FILE* open_report(const char* variable) {
+  const char* name = std::getenv(variable);
+  return name ? std::fopen(name, "ae") : nullptr;
+}
+
+void fail(const char* pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  fail(format_list(pattern, arguments), {});
+}
+
+void fail(const std::string& what, std::vector<Note> notes) { end_with({contract::failure, what, std::move(notes)}); }
 
 // The plugin reads the file, since a program may end with any status by itself.
 void unsupported(const char* what) {
-  std::fflush(stdout);
+  std::string text = report_end({contract::unsupported, format("The CPU runner does not model %s.", what)});
+  std::replace(text.begin(), text.end(), '\n', '\v');
   std::FILE* file = open_report(contract::unsupported_file);
   // A death test keeps its child's standard error to itself.
   for (std::FILE* out : {file ? file : stderr, getpid() == first_process ? nullptr : stdout}) {
     if (!out) continue;
-    print_place(out);
-    std::fprintf(out, "The CPU runner does not model %s.\n", what);
+    std::fprintf(out, "%s\n", text.c_str());
     std::fflush(out);
   }
   _exit(contract::unsupported_status);

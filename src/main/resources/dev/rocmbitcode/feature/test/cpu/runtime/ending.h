@@ -3,13 +3,18 @@
 
 #include <signal.h>
 
+#include <cstdio>
+
+#include "findings.h"
+
 namespace rocm_cpu {
 
-// Each message says which kernel, block and thread was running.
-[[noreturn]] void fail(const char* format, ...) __attribute__((format(printf, 1, 2)));
+// Each message says which kernel, block and thread was running, and at which line.
+[[noreturn]] void fail(const char* pattern, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn]] void fail(const std::string& what, std::vector<Note> notes);
 [[noreturn]] void unsupported(const char* what);
-// Reports something that a GPU would run, but that the program should not count on.
-void hazard(const char* format, ...) __attribute__((format(printf, 1, 2)));
+// The file that an environment variable names, open for adding to it, or null.
+std::FILE* open_report(const char* variable);
 // Tells the plugin that a kernel has run.
 void note_launch();
 
@@ -27,5 +32,8 @@ class Crashes {
 
 // A kernel's or variable's name as the source has it.
 const char* readable(const char* symbol);
+// A long name without the arguments of its templates.
+std::string shortened(const std::string& name);
+std::string format(const char* pattern, ...) __attribute__((format(printf, 1, 2)));
 
 }  // namespace rocm_cpu

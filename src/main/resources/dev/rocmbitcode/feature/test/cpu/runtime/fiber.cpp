@@ -4,7 +4,8 @@
 
 #include "ending.h"
 
-// It ends with a jump, since the CPU would expect a return to go to the lane that has just stopped.
+// It ends with a jump, since the CPU would expect a return to go to the lane that has just stopped. It also
+// fetches the stack of the lane after the next.
 asm(R"(
   .pushsection .text
   .globl rocm_cpu_meet
@@ -19,6 +20,10 @@ rocm_cpu_meet:
   mov 8(%rax), %rax
   mov %rax, rocm_cpu_running(%rip)
   mov (%rax), %rsp
+  mov 8(%rax), %rax
+  mov (%rax), %rax
+  prefetcht0 (%rax)
+  prefetcht0 64(%rax)
   .irp register, r15, r14, r13, r12, rbx, rbp, rax
   pop %\register
   .endr
@@ -29,8 +34,6 @@ rocm_cpu_meet:
 namespace rocm_cpu {
 
 static_assert(offsetof(Lane, stack_pointer) == 0 && offsetof(Lane, next) == 8 && offsetof(Lane, site) == 16);
-
-Running rocm_cpu_running;
 
 // A pointer to private memory has 32 bits on the GPU.
 Stacks::Stacks()

@@ -18,11 +18,10 @@ uint32_t count_lower(const Call& call, int first_lane) {
 
 // The blocks are dealt to the units in turn. The fields are those of HW_ID, XCC_ID and HW_ID1 in AMD's manuals.
 uint32_t hardware_register(const Call& call, int number) {
-  const Triple block = call.block.index, grid = call.block.launch.call.grid;
   const uint32_t dies = target_is("gfx94") || target_is("gfx95") ? 8 : 1;
-  const uint32_t unit = (block.x + uint64_t(grid.x) * (block.y + uint64_t(grid.y) * block.z)) % gpu().units;
+  const uint32_t unit = call.block.number % gpu().units;
   const uint32_t engines = dies > 1 ? 4 : 8, engine = unit / dies % engines, in_engine = unit / dies / engines;
-  const uint32_t wave = Block::lane().number / rocm_cpu_module.wave_size;
+  const uint32_t wave = Block::lane().wave->number;
   const bool rdna = rocm_cpu_module.generation >= 10;
   if (number == 4 && !rdna) return wave / 4 | wave % 4 << 4 | in_engine << 8 | engine << 13;
   if (number == 20 && dies > 1) return unit % dies;
@@ -42,6 +41,9 @@ void wait_for_grid(Call& call) {
   if (!launch.call.cooperative) fail("it synchronizes the grid, which needs hipLaunchCooperativeKernel.");
   const uint32_t blocks = call.get(0) + 1, site = Block::lane().site;
   const uint32_t opened = launch.openings;
+  // To the checks it is a counter, which each block raises and then reads.
+  constexpr uint32_t counter = contract::atomic | contract::device_scope;
+  call.access(launch.arguments(), 1, counter | contract::writes);
   if (++launch.arrivals == blocks) {
     launch.arrivals = 0;
     launch.openings++;
@@ -50,6 +52,7 @@ void wait_for_grid(Call& call) {
     call.block.polls.note(&launch.openings, sizeof opened, true, false);
     rocm_cpu_meet(site);
   }
+  call.access(launch.arguments(), 1, counter);
 }
 
 void keep(Call& call) {

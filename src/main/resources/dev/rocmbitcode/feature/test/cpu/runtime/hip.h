@@ -87,6 +87,18 @@ Work action(Act act) {
   return {{}, {}, [=] { return act(), true; }};
 }
 
+// Tells the checks of a part of a stream's copy or fill, before it is done.
+inline void tell_transfer(const void* start, size_t size, uint32_t flags, const void* value = nullptr) {
+  if (!machine().has_memory_checks()) return;
+  const Access access{static_cast<const char*>(start), size, flags, 0, value, machine().memory.at(start)};
+  machine().tell_of_memory(&Observer::transfers, access);
+}
+
+inline void tell_copy(const void* to, const void* from, size_t size) {
+  tell_transfer(from, size, 0);
+  tell_transfer(to, size, contract::writes | contract::copies, from);
+}
+
 // These check a request, and describe its work.
 hipError_t kernel_work(Work& work, const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_size);
 hipError_t copy_work(Work& work, void* to, const void* from, size_t size, hipMemcpyKind kind);

@@ -30,7 +30,10 @@ hipError_t describe_copy(Work& work, Box to, Box from, hipExtent size, hipMemcpy
   TRY(require(!to.is_pageable() || !from.is_pageable() || kind == hipMemcpyHostToHost || kind == hipMemcpyDefault));
   work = action([=] {
     for (size_t z = 0; z < size.depth; z++) {
-      for (size_t y = 0; y < size.height; y++) std::memmove(to.row(y, z), from.row(y, z), size.width);
+      for (size_t y = 0; y < size.height; y++) {
+        tell_copy(to.row(y, z), from.row(y, z), size.width);
+        std::memmove(to.row(y, z), from.row(y, z), size.width);
+      }
     }
   });
   return hipSuccess;
@@ -97,7 +100,12 @@ hipError_t copy_peer(void* to, int to_device, void* from, int from_device, size_
   TRY(require_device(to_device));
   TRY(require_device(from_device));
   TRY(copy_work(checked, to, from, size, hipMemcpyDeviceToDevice));
+  // As in CUDA, the call that waits comes after the work of both devices.
+  for (int number : {from_device, to_device}) {
+    if (waits) machine().wait_for(machine().devices[number]->null_stream.end());
+  }
   TRY(enqueue(stream, hipGraphNodeTypeMemcpy, action([=] {
+                tell_copy(to, from, size);
                 machine().move_in(*machine().devices[from_device]);
                 const std::vector<char> bytes(static_cast<char*>(from), static_cast<char*>(from) + size);
                 machine().move_in(*machine().devices[to_device]);
@@ -145,6 +153,7 @@ hipError_t rocm_cpu::fill_work(Work& work, const hipMemsetParams* about) {
   work = action([=] {
     for (size_t y = 0; y < p.height; y++) {
       void* row = box.row(y, 0);
+      tell_transfer(row, width, contract::writes | contract::fills, p.elementSize == 1 ? &p.value : nullptr);
       if (p.elementSize == 1) std::memset(row, p.value, width);
       if (p.elementSize == 2) std::fill_n(static_cast<uint16_t*>(row), p.width, p.value);
       if (p.elementSize == 4) std::fill_n(static_cast<uint32_t*>(row), p.width, p.value);

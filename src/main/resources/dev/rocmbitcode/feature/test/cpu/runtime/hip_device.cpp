@@ -171,7 +171,11 @@ HIP_FUNCTION(hipDeviceSynchronize, void) {
   return hipSuccess;
 }
 
-HIP_SYNONYM(hipDeviceReset, hipDeviceSynchronize)
+// HIP frees the device's memory. Here it stays, and is no leak.
+HIP_FUNCTION(hipDeviceReset, void) {
+  machine().memory.each([](Region& region) { region.must_be_freed &= region.device != device_number; });
+  return api::hipDeviceSynchronize();
+}
 
 HIP_FUNCTION(hipDeviceTotalMem, size_t* size, int number) {
   TRY(require_device(number));

@@ -25,10 +25,14 @@ void count(Pool& pool, int64_t change) {
 hipError_t allocate_on(Device& device, void** place, size_t size, const char* how, Region::Side side, unsigned flags) {
   TRY(answer(place, nullptr));
   if (size == 0) return hipSuccess;
-  Region* region = size > device.available() ? nullptr : machine().memory.allocate(size, how, side);
+  // The host may use memory that is fine-grained or uncached, where its machine can map all of a GPU's.
+  const bool for_host = side != Region::on_device || flags;
+  Region* region = size > device.available() ? nullptr : machine().memory.allocate(size, how, side, for_host);
   TRY(require(region, hipErrorOutOfMemory));
   region->device = device.number;
   region->flags = flags;
+  region->must_be_freed = true;
+  region->made = Trace::here();
   device.allocated += size;
   return answer(place, region->address());
 }
@@ -40,12 +44,12 @@ hipError_t allocate(void** place, size_t size, const char* how, Region::Side sid
   return allocate_on(device(), place, size, how, side, flags);
 }
 
-hipError_t release(void* start) {
+hipError_t release(void* start, const Trace& call) {
   Region* region = allocation_at(start);
   TRY(require(region && region->device >= 0));
   machine().devices[region->device]->allocated -= region->size;
   if (region->pool) count(*region->pool, -region->size);
-  machine().memory.release(*region);
+  machine().memory.release(*region, call);
   return hipSuccess;
 }
 
@@ -80,7 +84,7 @@ HIP_FUNCTION(hipFree, void* start) {
   if (!start) return hipSuccess;
   const Region* region = allocation_at(start);
   if (region && region->device >= 0) machine().wait_for(*machine().devices[region->device]);
-  return release(start);
+  return release(start, Trace::here());
 }
 
 HIP_SYNONYM(hipHostFree, hipFree)
@@ -89,7 +93,9 @@ HIP_SYNONYM(hipFreeHost, hipFree)
 HIP_FUNCTION(hipHostRegister, void* start, size_t size, unsigned flags) {
   TRY(require(start && size));
   TRY(require(!machine().memory.at(start), hipErrorHostMemoryAlreadyRegistered));
-  machine().memory.add(start, size, Region::registered, "a hipHostRegister", Region::on_host)->flags = flags;
+  Region* region = machine().memory.add(start, size, Region::registered, "a hipHostRegister", Region::on_host);
+  region->flags = flags;
+  region->made = Trace::here();
   return hipSuccess;
 }
 
@@ -174,8 +180,10 @@ HIP_FUNCTION(hipMallocAsync, void** place, size_t size, void* handle) {
 HIP_FUNCTION(hipFreeAsync, void* start, void* handle) {
   FIND_STREAM(stream, handle);
   TRY(require(!start || allocation_at(start)));
-  if (!start || stream->capture.graph) return hipSuccess;
-  return enqueue(handle, hipGraphNodeTypeEmpty, action([=] { (void)release(start); }));
+  if (!start) return hipSuccess;
+  allocation_at(start)->must_be_freed = false;
+  if (stream->capture.graph) return hipSuccess;
+  return enqueue(handle, hipGraphNodeTypeEmpty, action([=, call = Trace::here()] { (void)release(start, call); }));
 }
 
 HIP_FUNCTION(hipMemPoolCreate, Pool** pool, const hipMemPoolProps* about) {

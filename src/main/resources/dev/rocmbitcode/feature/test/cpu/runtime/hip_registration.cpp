@@ -37,7 +37,7 @@ void __hipRegisterVar(void*, const void* host, const char* name) { machine().sym
 // On both sides, a __managed__ variable is a pointer to its value.
 void __hipRegisterManagedVar(void*, void** host, const void* initial, const char* name, size_t size) {
   if (*host) return;  // A library's variable is registered in the way of each offload driver.
-  *host = std::memcpy(machine().memory.allocate(size, name, Region::on_both)->address(), initial, size);
+  *host = std::memcpy(machine().memory.allocate(size, name, Region::on_both, true)->address(), initial, size);
   if (const Symbol* pointer = symbol_named(name)) *static_cast<void**>(pointer->address) = *host;
   machine().symbols[*host] = new Symbol{name, *host, size, contract::variable_symbol, nullptr, 0, 0};
 }

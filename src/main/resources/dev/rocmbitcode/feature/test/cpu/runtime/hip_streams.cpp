@@ -31,25 +31,36 @@ hipError_t invalidate(const Stream& stream, hipError_t error) {
 
 hipError_t progress_to(Mark mark) {
   machine().catch_up();
-  return require(mark.is_reached(), hipErrorNotReady);
+  TRY(require(mark.is_reached(), hipErrorNotReady));
+  machine().note_reached(mark);
+  return hipSuccess;
 }
 
 template <typename Word>
 hipError_t wait_for_value(void* stream, const Word* place, Word value, unsigned test, Word mask) {
   TRY(require(place && test <= hipStreamWaitValueNor));
-  return enqueue(stream, hipGraphNodeTypeEmpty, {{}, {}, [=] {
-                                                   const Word now = __atomic_load_n(place, __ATOMIC_ACQUIRE) & mask;
-                                                   const bool results[] = {now >= value, now == value,
-                                                                           (now & value) != 0,
-                                                                           (~(now | value) & mask) != 0};
-                                                   return results[test];
-                                                 }});
+  const auto has_come = [=] {
+    const Word now = __atomic_load_n(place, __ATOMIC_ACQUIRE) & mask;
+    const bool results[] = {now >= value, now == value, (now & value) != 0, (~(now | value) & mask) != 0};
+    // Anyone may have written the value.
+    for (const Stream* other : machine().streams) {
+      if (results[test] && other->begun) machine().operation->past.add(*other->begun);
+    }
+    machine().operation->past.add(machine().host_past);
+    return results[test];
+  };
+  return enqueue(stream, hipGraphNodeTypeEmpty, {{}, {}, has_come});
 }
 
 template <typename Word>
 hipError_t write_value(void* stream, Word* place, Word value) {
   TRY(require(place));
-  return enqueue(stream, hipGraphNodeTypeEmpty, action([=] { __atomic_store_n(place, value, __ATOMIC_RELEASE); }));
+  return enqueue(stream, hipGraphNodeTypeEmpty, action([=] {
+                   tell_transfer(place, sizeof value, contract::writes, &value);
+                   __atomic_store_n(place, value, __ATOMIC_RELEASE);
+                   // Anyone may be waiting for the value.
+                   machine().host_past.add(*machine().operation);
+                 }));
 }
 
 }  // namespace
@@ -97,8 +108,7 @@ hipError_t rocm_cpu::record(Event* event, const void* handle) {
   event->capture = stream->capture;
   event->mark = {};
   if (stream->capture.graph) return hipSuccess;
-  event->mark = {stream, stream->end().count + 1};
-  machine().submit(*stream, action([=] { *clock = machine().clock; }));
+  event->mark = machine().submit(*stream, action([=] { *clock = machine().clock; }));
   return hipSuccess;
 }
 
@@ -118,6 +128,7 @@ HIP_FUNCTION(hipStreamDestroy, void* handle) {
   FIND_STREAM(stream, handle);
   TRY(require(stream == handle, hipErrorInvalidHandle));
   stream->destroyed = true;
+  if (stream->is_empty()) machine().note_reached(stream->end());
   stream->capture = {};
   return hipSuccess;
 }

@@ -58,7 +58,7 @@ int print(const Message& message) {
 
 Hostcalls::Hostcalls(Memory& memory) : memory_(memory) {
   const auto add = [&](const void* start, const void* end, Region::Kind kind, const char* name) {
-    memory.add(start, uintptr_t(end) - uintptr_t(start), kind, name);
+    memory.add(start, uintptr_t(end) - uintptr_t(start), kind, name)->checked = false;
   };
   add(this, &packets_of_new_protocol_, Region::runtime, "the buffer for printf");
   add(&packets_of_new_protocol_, own_headers_, Region::unmodelled,
@@ -88,9 +88,10 @@ void Hostcalls::receive(uint64_t (&words)[8]) {
 void Hostcalls::allocate_or_free(uint64_t (&words)[8]) {
   constexpr uint64_t slab = 2 << 20;
   if (!words[0]) {
-    const Region* region = words[1] > Device::most_allocated
-                               ? nullptr
-                               : memory_.allocate(words[1], "the memory for malloc", Region::on_device, slab);
+    Region* region = words[1] > Device::most_allocated
+                         ? nullptr
+                         : memory_.allocate(words[1], "the memory for malloc", Region::on_device, false, slab);
+    if (region) region->checked = false;
     words[0] = region ? region->start : 0;
     return;
   }
@@ -98,7 +99,7 @@ void Hostcalls::allocate_or_free(uint64_t (&words)[8]) {
   if (!region || region->start != words[0] || region->kind != Region::allocated || region->device >= 0) {
     fail("it frees %#lx, which malloc has not given it.", words[0]);
   }
-  memory_.release(*region);
+  memory_.release(*region, Trace::here());
 }
 
 void Hostcalls::serve() {

@@ -41,12 +41,16 @@ void look_up(Intrinsic& intrinsic) {
 }  // namespace
 
 // The site is 0 for an intrinsic whose result does not depend on when it is done.
-extern "C" void rocm_cpu_intrinsic(Intrinsic* intrinsic, void** places, uint32_t site) {
+extern "C" void rocm_cpu_intrinsic(Intrinsic* intrinsic, void** places, uint32_t site, const char* caller) {
   if (!intrinsic->handler && !intrinsic->collective) look_up(*intrinsic);
-  Call call{*Block::running, *intrinsic, places};
+  Lane& lane = Block::lane();
+  Call call{*Block::running, lane, *intrinsic, places, Code(uintptr_t(caller))};
   if (intrinsic->collective) {
-    Block::lane().call = &call;
+    lane.call = &call;
+    for (int i = 0; i < 3; i++) call.unset[i + 1] = slot<uint64_t>(i);
     rocm_cpu_meet(site + contract::collective_site);
+    slot<uint64_t>(0) = call.unset[0];
+    if (call.took_from_inactive) lane.note_unset(call.code, "a lane that is not active");
     return;
   }
   if (site) rocm_cpu_meet(site);

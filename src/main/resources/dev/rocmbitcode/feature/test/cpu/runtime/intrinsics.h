@@ -3,15 +3,20 @@
 
 #include <cstring>
 
-#include "block.h"
 #include "numbers.h"
+#include "observer.h"
 
 namespace rocm_cpu {
 
 struct Call {
   Block& block;
+  Lane& lane;
   const Intrinsic& intrinsic;
   void** places;  // The result's, then each operand's.
+  Code code;
+  // For one that moves values between lanes: the unset bits of the result and of the first operands.
+  mutable uint64_t unset[4] = {};
+  mutable bool took_from_inactive = false;
 
   uint32_t result_size() const { return intrinsic.sizes[0]; }
   uint32_t size(int operand) const { return intrinsic.sizes[operand + 1]; }
@@ -27,9 +32,9 @@ struct Call {
   void give(uint64_t value) const { std::memcpy(places[0], &value, std::min<size_t>(result_size(), sizeof value)); }
   void give_real(Real value) const { store_real(places[0], result_size(), value); }
   // Fails if the lane may not make an access.
-  void access(const void* address, uint64_t size, uint32_t flags) const {
+  void access(const void* address, uint64_t size, uint32_t flags, const void* value = nullptr) const {
     static Window window;
-    block.access(window, address, size, flags);
+    block.access(window, {static_cast<const char*>(address), size, flags, code, value});
   }
 };
 

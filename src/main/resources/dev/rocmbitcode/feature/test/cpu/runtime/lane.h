@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "module.h"
+#include "trace.h"
 
 namespace rocm_cpu {
 
@@ -16,6 +17,13 @@ struct Lane {
   // A value that readlane may ask for after the lane has gone on.
   struct Kept {
     uint64_t slot, value;
+  };
+
+  // A variable on its stack.
+  struct Array {
+    const char* start;
+    uint64_t size;
+    size_t depth;  // Of calls.
   };
 
   // rocm_cpu_meet uses the first three, and device code the fourth.
@@ -31,6 +39,15 @@ struct Lane {
   Wave* wave;
   const Call* call;  // The intrinsic that it waits to do with the others.
   std::vector<Kept> kept;
+  std::vector<Array> arrays;
+  // Where it last read a value that nothing has set, and from what.
+  Code unset_code;
+  const char* unset_source;
+  const Region* unset_region;
+
+  void note_unset(Code code, const char* source, const Region* region = nullptr) {
+    unset_code = code, unset_source = source, unset_region = region;
+  }
 };
 
 static_assert(offsetof(Lane, thread) == contract::thread_offset);
@@ -54,6 +71,7 @@ struct Wave {
   uint64_t all, live, due;  // Masks of its lanes: those that exist, have not ended, and go next.
   int open_calls;           // Of all its lanes.
   bool at_barrier;
+  uint32_t number;
 };
 
 }  // namespace rocm_cpu

@@ -16,14 +16,16 @@ void put(char* place, T value) {
 }  // namespace
 
 Launch::Launch(Machine& machine, Device& device, const KernelCall& call)
-    : device(device), call(call), machine_(machine) {
-  machine.memory.add(&description_, sizeof description_, Region::variable, "the launch's description");
-  machine.memory.add(arguments(), call.arguments.size(), Region::variable, "the kernel's arguments");
+    : device(device), call(call), operation(*machine.operation), machine_(machine) {
+  machine.memory.add(&description_, sizeof description_, Region::variable, "the launch's description")->checked = false;
+  machine.memory.add(arguments(), call.arguments.size(), Region::variable, "the kernel's arguments")->checked = false;
   describe();
   note_launch();
+  machine.tell(&Observer::launch_begins, *this);
 }
 
 Launch::~Launch() {
+  machine_.tell(&Observer::launch_ends, *this);
   machine_.memory.remove(&description_);
   machine_.memory.remove(arguments());
   if (machine_.launch_in_place == this) machine_.launch_in_place = nullptr;
@@ -61,6 +63,8 @@ void Launch::move_in() {
   machine_.launch_in_place = this;
   machine_.memory.close_windows();
   machine_.memory.dynamic_shared->size = call.dynamic_shared_size;
+  rocm_cpu_running.block_size = call.block;
+  rocm_cpu_running.grid_size = call.grid;
   rocm_cpu_running.dispatch_packet = description_.packet;
   rocm_cpu_running.implicit_arguments = description_.implicit;
 }
@@ -95,8 +99,7 @@ bool Launch::advance(bool all) {
     if (spare_.empty()) spare_.emplace_back(machine_, *this);
     const auto block = spare_.begin();
     waiting_.splice(waiting_.end(), spare_, block);
-    const uint64_t number = started_++, row = number / call.grid.x;
-    block->start({uint32_t(number % call.grid.x), uint32_t(row % call.grid.y), uint32_t(row / call.grid.y)});
+    block->start(started_++);
     machine_.note_completion();
     take_turn(block);
   }

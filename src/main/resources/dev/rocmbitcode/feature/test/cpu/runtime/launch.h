@@ -6,6 +6,7 @@
 #include "block.h"
 #include "gpu.h"
 #include "memory.h"
+#include "operation.h"
 
 namespace rocm_cpu {
 
@@ -31,6 +32,7 @@ class Launch {
  public:
   Device& device;
   const KernelCall& call;
+  Operation& operation;
   std::vector<Region*> shared;  // The shared memory that its blocks have used.
 
   Launch(Machine& machine, Device& device, const KernelCall& call);

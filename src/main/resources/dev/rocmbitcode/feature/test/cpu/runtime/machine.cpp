@@ -43,15 +43,19 @@ Machine::Machine() {
   for (int i = 0; i < (count ? std::atoi(count) : rocm_cpu_device_count); i++) {
     Device& device = *devices.emplace_back(new Device{i});
     streams.push_back(&device.null_stream);
-    memory.add(device.heap, sizeof device.heap, Region::variable, "the heap for malloc");
+    memory.add(device.heap, sizeof device.heap, Region::variable, "the heap for malloc")->checked = false;
   }
   const char* wanted = std::getenv(contract::checks);
   for (const auto& check : all_checks) {
-    if (!wanted || std::strstr(wanted, check.name)) checks_.push_back(check.make());
+    if (wanted && !std::strstr(wanted, check.name)) continue;
+    if (check.watches_memory && !rocm_cpu_module.is_watched) continue;
+    checks_.push_back(check.make(*this));
+    if (check.watches_memory) *std::find(memory_checks_, std::end(memory_checks_), nullptr) = checks_.back();
   }
+  checks_.push_back(new_coverage_writer(*this));
 }
 
-Machine::Visit::Visit() {
+Machine::Visit::Visit(bool is_call) : is_call(is_call) {
   Machine& machine = only();
   machine.visitors_at_the_door_++;
   machine.mutex_.lock();
@@ -60,7 +64,7 @@ Machine::Visit::Visit() {
 
 Machine::Visit::~Visit() {
   Machine& machine = only();
-  if (machine.has_own_thread_) machine.last_visit_ = Time::now();
+  if (machine.has_own_thread_ && is_call) machine.last_visit_ = Time::now();
   machine.mutex_.unlock();
 }
 
@@ -104,8 +108,13 @@ bool Machine::run_round() {
   const uint64_t progress = progress_, waits = waits_since_progress_;
   const bool all = idle_rounds_ > 0;
   for (size_t i = 0; i < streams.size(); i++) streams[i]->advance(*this, all);
-  streams.erase(std::remove_if(streams.begin(), streams.end(), [](Stream* s) { return s->destroyed && s->is_empty(); }),
-                streams.end());
+  // HIP's hipStreamDestroy waits for the stream.
+  const auto is_gone = [&](const Stream* stream) {
+    if (!stream->destroyed || !stream->is_empty()) return false;
+    if (stream->end().last) host_past.add(*stream->end().last);
+    return true;
+  };
+  streams.erase(std::remove_if(streams.begin(), streams.end(), is_gone), streams.end());
   if (progress_ == progress && idle_rounds_++ == 0) stalled_since_ = Time::now();
   const bool ran = !all || progress_ != progress || waits_since_progress_ != waits;
   if (visitors_at_the_door_ && has_work()) sleep(20us);
@@ -122,14 +131,24 @@ void Machine::pause() {
   if (idle_rounds_) sleep(100us);
 }
 
-void Machine::submit(Stream& stream, Work work, std::vector<Mark> after) {
+Mark Machine::submit(Stream& stream, Work work, std::vector<Mark> after) {
   const Stream& null_stream = stream.device.null_stream;
   for (const Stream* other : streams) {
     const bool ordered = &stream == &null_stream ? other->blocks : stream.blocks && other == &null_stream;
-    if (ordered && &other->device == &stream.device && !other->is_empty()) after.push_back(other->end());
+    if (ordered && &other->device == &stream.device && other != &stream) after.push_back(other->end());
   }
-  stream.add(std::move(work), std::move(after));
+  stream.add(std::move(work), std::move(after), host_past);
+  host_is_after_all = false;
+  const Mark end = stream.end();
   catch_up();
+  return end;
+}
+
+void Machine::note_reached(const Mark& mark) {
+  if (mark.last) host_past.add(*mark.last);
+  host_is_after_all = std::all_of(streams.begin(), streams.end(), [&](const Stream* stream) {
+    return !stream->end().last || host_past.has(*stream->end().last);
+  });
 }
 
 void Machine::catch_up() {
@@ -176,6 +195,7 @@ void Machine::wait_for(Mark mark) {
     if (!alone && !mark.is_reached()) pause();
   }
   awaited_.erase(own);
+  note_reached(mark);
 }
 
 void Machine::wait_for(const Device& device) {

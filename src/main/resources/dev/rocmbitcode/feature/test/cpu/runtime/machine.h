@@ -12,7 +12,7 @@
 #include "device.h"
 #include "fiber.h"
 #include "hostcall.h"
-#include "observer.h"
+#include "rereads.h"
 
 namespace rocm_cpu {
 
@@ -26,12 +26,15 @@ class Machine {
 
   // A thread holds one of these for as long as it is in the runtime, unless it sleeps.
   struct Visit {
-    Visit();
+    const bool is_call;  // Of one of HIP's functions.
+
+    explicit Visit(bool is_call = true);
     ~Visit();
   };
 
   Memory memory;
   Stacks stacks;
+  Rereads rereads;
   Hostcalls hostcalls{memory};
   void* const printf_buffer = memory.unmodelled("buffered printf; compile without -mprintf-kind=buffered");
   std::vector<Device*> devices;
@@ -46,8 +49,15 @@ class Machine {
   Launch* launch_in_place = nullptr;
   void move_in(Device& device);
 
+  Operation* operation = nullptr;  // The one whose work is being done.
+  // The work that the host has waited for. All its threads share this, as their own order is unknown.
+  Past host_past;
+  // Whether that is all the work. It may be read without a visit.
+  std::atomic<bool> host_is_after_all{true};
+  void note_reached(const Mark& mark);
+
   // Adds work to a stream, and does all that need not wait.
-  void submit(Stream& stream, Work work, std::vector<Mark> after = {});
+  Mark submit(Stream& stream, Work work, std::vector<Mark> after = {});
   void catch_up();
   bool has_work() const;
   void wait_for(Mark mark);
@@ -64,9 +74,21 @@ class Machine {
   // Whether plain accesses must be noted too, to tell a deadlock from a loop that also has work to do.
   bool watches_all() const { return suspicion_ > 0; }
 
+  bool has_memory_checks() const { return memory_checks_[0]; }
+
   template <typename Method, typename... Arguments>
-  void tell(Method event, Arguments&... arguments) {
+  void tell(Method event, Arguments&&... arguments) {
     for (Observer* check : checks_) (check->*event)(arguments...);
+  }
+
+  template <typename Method, typename... Arguments>
+  __attribute__((always_inline)) void tell_of_memory(Method event, Arguments&&... arguments) {
+    // Unrolled, each call has one target, which the processor can predict.
+#pragma unroll
+    for (Observer* check : memory_checks_) {
+      if (!check) return;
+      (check->*event)(arguments...);
+    }
   }
 
  private:
@@ -76,6 +98,7 @@ class Machine {
   std::condition_variable_any changed_;
   std::atomic<int> visitors_at_the_door_{0};
   std::vector<Observer*> checks_;
+  Observer* memory_checks_[std::size(all_checks)] = {};  // Up to the first null.
   Device* device_in_place_ = nullptr;
   std::list<Mark> awaited_;  // By the threads that wait for a device.
   bool has_own_thread_ = false, counting_ = false;

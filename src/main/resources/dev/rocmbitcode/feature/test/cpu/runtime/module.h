@@ -24,7 +24,7 @@ struct Module {
   const char* target;
   const char* obstacle;  // What keeps all of its kernels from running, or nothing.
   const Symbol* symbols;
-  uint32_t symbol_count, wave_size, generation, code_object_version;
+  uint32_t symbol_count, wave_size, generation, code_object_version, is_watched;
 };
 
 extern "C" const Module rocm_cpu_module;
@@ -57,6 +57,10 @@ struct Triple {
   uint32_t x, y, z;
 };
 
+inline Triple index_of(uint64_t number, Triple size) {
+  return {uint32_t(number % size.x), uint32_t(number / size.x % size.y), uint32_t(number / size.x / size.y)};
+}
+
 struct Lane;
 
 // What device code reads for itself.
@@ -64,10 +68,17 @@ struct Running {
   Lane* lane;
   const void* dispatch_packet;
   const void* implicit_arguments;
-  Triple block;
+  Triple block, block_size, grid_size;
+  // What device code hands over beside a call or an access. See Contract.java.
+  alignas(16) char slots[contract::slot_count][contract::slot_size];
 };
 
 extern "C" Running rocm_cpu_running;
+
+template <typename T>
+T& slot(int number) {
+  return *reinterpret_cast<T*>(rocm_cpu_running.slots[number]);
+}
 
 static_assert(sizeof(Symbol) == contract::symbol_size && sizeof(Module) == contract::module_size &&
               sizeof(Intrinsic) == contract::intrinsic_size && sizeof(Window) == contract::window_size &&

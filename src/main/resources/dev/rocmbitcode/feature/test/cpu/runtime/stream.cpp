@@ -4,12 +4,20 @@
 
 namespace rocm_cpu {
 
-void Stream::add(Work work, std::vector<Mark> after) { queue_.push_back({std::move(work), std::move(after)}); }
+void Stream::add(Work work, std::vector<Mark> after, const Past& of_the_host) {
+  after.push_back(end());
+  last_ = std::make_shared<Operation>(number_, finished_ + queue_.size() + 1, device.number, of_the_host);
+  queue_.push_back({std::move(work), std::move(after), last_});
+}
 
 void Stream::advance(Machine& machine, bool all) {
   while (!queue_.empty()) {
-    const auto& [work, after] = queue_.front();
-    if (!std::all_of(after.begin(), after.end(), [](Mark mark) { return mark.is_reached(); })) return;
+    auto& [work, after, operation] = queue_.front();
+    if (!std::all_of(after.begin(), after.end(), [](const Mark& mark) { return mark.is_reached(); })) return;
+    for (const Mark& mark : std::exchange(after, {})) {
+      if (mark.last) operation->past.add(*mark.last);
+    }
+    machine.operation = (begun = operation).get();
     if (!advance(machine, work, all)) return;
     launch_.reset();
     host_function_ = not_called;
@@ -28,6 +36,7 @@ bool Stream::advance(Machine& machine, const Work& work, bool all) {
   if (work.host_function) {
     if (host_function_ == not_called) {
       host_function_ = called;
+      machine.host_past.add(machine.operation->past);
       machine.call_on_host(work.host_function, [this] { host_function_ = returned; });
     }
     return host_function_ == returned;

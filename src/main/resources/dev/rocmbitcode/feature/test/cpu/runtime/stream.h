@@ -24,7 +24,7 @@ struct Work {
 // A point in a stream.
 struct Mark {
   const Stream* stream = nullptr;
-  uint64_t count = 0;
+  std::shared_ptr<Operation> last = {};  // The operation before it, if there is one.
 
   bool is_reached() const;
 };
@@ -43,11 +43,12 @@ class Stream {
   bool blocks = true;  // Whether it takes turns with the null stream.
   bool destroyed = false;
   Capture capture;
+  std::shared_ptr<Operation> begun;  // The last of its operations that has.
 
   explicit Stream(Device& device) : device(device) {}
-  Mark end() const { return {this, finished_ + queue_.size()}; }
+  Mark end() const { return {this, last_}; }
   bool is_empty() const { return queue_.empty(); }
-  void add(Work work, std::vector<Mark> after);
+  void add(Work work, std::vector<Mark> after, const Past& of_the_host);
   // Does what it can of its work. See Launch::advance.
   void advance(Machine& machine, bool all);
   bool can_go_on() const;
@@ -55,12 +56,16 @@ class Stream {
 
  private:
   friend Mark;
-  struct Operation {
+  struct Queued {
     Work work;
     std::vector<Mark> after;
+    std::shared_ptr<Operation> operation;
   };
 
-  std::deque<Operation> queue_;
+  static inline size_t streams_;
+  const size_t number_ = streams_++;
+  std::deque<Queued> queue_;
+  std::shared_ptr<Operation> last_;
   uint64_t finished_ = 0;
   // For the first operation.
   std::unique_ptr<Launch> launch_;
@@ -69,6 +74,6 @@ class Stream {
   bool advance(Machine& machine, const Work& work, bool all);
 };
 
-inline bool Mark::is_reached() const { return !stream || stream->finished_ >= count; }
+inline bool Mark::is_reached() const { return !last || stream->finished_ >= last->count; }
 
 }  // namespace rocm_cpu

@@ -29,7 +29,7 @@ class HostModuleTest {
 
     private String translate(String device) throws IOException {
         try (ModuleText module = ModuleText.open(Files.writeString(folder.resolve("device.ll"), device))) {
-            HostModule.write(module, new Device(GpuTarget.parse("gfx90a"), 64, 5), folder.resolve("host.ll"));
+            HostModule.write(module, new Device(GpuTarget.parse("gfx90a"), 64, 5, false), folder.resolve("host.ll"));
         }
         return Files.readString(folder.resolve("host.ll"));
     }
@@ -176,7 +176,7 @@ class HostModuleTest {
                         "{ i8, [2 x i64] } { i8 1, [2 x i64] [i64 -2, i64 -1] }",
                         "[{ i32, i32 } { i32 0, i32 1 }, { i32, i32 } { i32 16, i32 24 }]",
                         "ptr @start.3, i64 256, i64 0, ptr @start.3.parameters, i32 2, i32 0 }",
-                        "ptr @symbols, i32 4, i32 64, i32 9, i32 5 }");
+                        "ptr @symbols, i32 4, i32 64, i32 9, i32 5, i32 0 }");
     }
 
     @Test
