@@ -37,7 +37,7 @@ record TestPrograms(Setup setup, Options options) {
     }
 
     Row millionThreads(String title) throws IOException, InterruptedException {
-        Path program = built("threads");
+        Path program = built("threads", "all");
         Samples times = new Samples();
         for (int repeat = 0; repeat < options.repeats(); repeat++) {
             times.add(Command.in(program.getParent(), program.toString()).seconds());
@@ -45,23 +45,32 @@ record TestPrograms(Setup setup, Options options) {
         return row(title, Timings.format(times.median()), times.median(), 2);
     }
 
+    /** With all checks, the goal runs a program once with them, and once more without for the order of the waves. */
     List<Row> matrixProduct(String title) throws IOException, InterruptedException {
-        Path program = built("product");
+        String plain = built("product", "none").toString();
+        String watched = built("product", "all").toString();
         return List.of(
-                againstLoops(title + ", no checks", 8, 1, "env", "ROCM_CPU_CHECKS=none", program.toString()),
-                againstLoops(title + ", all checks", 30, 2, program.toString()));
+                againstLoops(title + ", no checks", 8, Map.of("none", plain)),
+                againstLoops(title + ", all checks", 30, Map.of("all", watched, "none", watched)));
     }
 
-    /** The program prints both times. With all checks, the goal runs it twice. */
-    private Row againstLoops(String title, int most, int runs, String... command)
+    /** Adds up the runs, which are programs by their checks. Each prints the kernel's time and that of the loops. */
+    private Row againstLoops(String title, int most, Map<String, String> runs)
             throws IOException, InterruptedException {
         Samples kernel = new Samples();
         Samples loops = new Samples();
         for (int repeat = 0; repeat < options.repeats(); repeat++) {
-            List<String> lines =
-                    Command.in(setup.directory(), command).output().lines().toList();
-            kernel.add(runs * Double.parseDouble(lines.get(0)));
-            loops.add(Double.parseDouble(lines.get(1)));
+            double sum = 0;
+            for (Map.Entry<String, String> run : runs.entrySet()) {
+                List<String> lines = Command.in(
+                                setup.directory(), "env", "ROCM_CPU_CHECKS=" + run.getKey(), run.getValue())
+                        .output()
+                        .lines()
+                        .toList();
+                sum += Double.parseDouble(lines.get(0));
+                loops.add(Double.parseDouble(lines.get(1)));
+            }
+            kernel.add(sum);
         }
         double ratio = kernel.median() / loops.median();
         String cell = String.format(
@@ -74,8 +83,9 @@ record TestPrograms(Setup setup, Options options) {
                 Verdict.of(ratio <= most));
     }
 
-    private Path built(String name) throws IOException, InterruptedException {
-        Path project = wave(name);
+    private Path built(String name, String checks) throws IOException, InterruptedException {
+        Path project = wave(name + "-" + checks);
+        Files.writeString(project.resolve(".mvn/maven.config"), "-Drocm.testChecks=" + checks);
         Files.writeString(
                 project.resolve("src/test/programs/" + name + ".hip"),
                 Template.load(name + ".hip").text());
