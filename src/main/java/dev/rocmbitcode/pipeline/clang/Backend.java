@@ -27,7 +27,7 @@ public record Backend(Tools tools, CompileOptions options, GpuTarget target, int
 
     /** The command for a linked module. As in HIP's own last step, only kernels and what the host can look up stay visible. */
     public Command forKernels() {
-        return command().args("-mllvm", "-amdgpu-internalize-symbols", "-x", "ir");
+        return command().args("-mllvm", "-amdgpu-internalize-symbols").args(Tools.IR_INPUT);
     }
 
     /** The arguments with which lld optimizes a linked module and generates its code, as the old offload driver gives them. */

@@ -46,7 +46,8 @@ public record Optimizer(Command command, CompileInputs inputs, Optional<String> 
                         .args("-nogpulib", "-Qunused-arguments", "-fno-crash-diagnostics")
                         .args(options.forClang())
                         // Recording use-list order takes as long as writing the rest of the bitcode.
-                        .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists", "-x", "ir"));
+                        .args("-emit-llvm", "-c", "-Xclang", "-no-emit-llvm-uselists")
+                        .args(Tools.IR_INPUT));
         Optional<String> whole = maySplit && library.options().split()
                 ? new WholeModuleOptions(library.options().invocation(platform), library.passes()).first()
                 : Optional.of("splitOptimization is off");

@@ -8,6 +8,7 @@ import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.llvm.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -16,6 +17,12 @@ import java.util.Optional;
  */
 @Unkeyed("The toolchain's fingerprint is in every key")
 public final class Tools {
+    /** LLVM cuts local names at 1,024 characters, and then cannot read its own text. The inliner names blocks for their functions, which may be longer. */
+    private static final String LONG_NAMES = "-non-global-value-max-name-size=1000000";
+
+    /** What clang needs before a file of IR. */
+    public static final List<String> IR_INPUT = List.of("-mllvm", LONG_NAMES, "-x", "ir");
+
     private final Toolchain toolchain;
 
     public Tools(Toolchain toolchain) {
@@ -23,7 +30,9 @@ public final class Tools {
     }
 
     public Command command(Tool tool) {
-        Command command = Command.of(toolchain.path(tool)).args(toolchain.arguments(tool));
+        Command command = Command.of(toolchain.path(tool))
+                .args(toolchain.arguments(tool))
+                .args(tool == Tool.CLANG ? List.of() : List.of(LONG_NAMES));
         // Before LLVM 22 these tools record use-list order, which takes as long as writing the rest of the bitcode.
         boolean slowWriter = tool != Tool.CLANG && tool != Tool.LLVM_DIS && toolchain.llvmMajor() < 22;
         return slowWriter ? command.args("-preserve-bc-uselistorder=false") : command;

@@ -99,7 +99,7 @@ public record RegisterSymbols(
         }
         Path linked = job.scratch("linked.bc");
         job.run(link.args("-o").output(linked));
-        job.run(clang.args("-x", "ir").input(linked).args("-o").output(object));
+        job.run(clang.args(Tools.IR_INPUT).input(linked).args("-o").output(object));
     }
 
     private static Path compile(Job job, Command clang, String resource, String ending) throws IOException {

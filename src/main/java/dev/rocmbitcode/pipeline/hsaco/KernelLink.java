@@ -129,7 +129,8 @@ public final class KernelLink {
     /** Optimizes the module as it is so far. */
     public void optimize(Command backend) throws IOException {
         Path optimized = job.scratch("optimized" + steps++ + ".bc");
-        job.run(backend.args("-emit-llvm", "-c", "-x", "ir")
+        job.run(backend.args("-emit-llvm", "-c")
+                .args(Tools.IR_INPUT)
                 .input(module)
                 .args("-o")
                 .output(optimized));

@@ -69,9 +69,8 @@ record TranslateProgram(
         // The code is optimized already, and the host's optimizer would not know that other lanes run in its calls.
         try {
             job.run(tools.command(Tool.CLANG)
+                    .args(Tools.IR_INPUT)
                     .args(
-                            "-x",
-                            "ir",
                             "-c",
                             "-O1",
                             "-Xclang",

@@ -52,7 +52,9 @@ record ExportCode(Tools tools, Job job, Command backend, Path module) {
     }
 
     private Command command() {
-        return backend.args("-Xclang", "-disable-llvm-passes", "-x", "ir").input(module);
+        return backend.args("-Xclang", "-disable-llvm-passes")
+                .args(Tools.IR_INPUT)
+                .input(module);
     }
 
     /** An export that fails by itself. The back end seldom names the function, so the exports are bisected. */

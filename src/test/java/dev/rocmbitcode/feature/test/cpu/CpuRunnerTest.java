@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.test.cpu;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.llvm.split.LargeLibrary;
@@ -231,6 +232,27 @@ class CpuRunnerTest {
             assertThat(outcome.output()).as(row).contains(parts[2]);
             assertThat(outcome.status()).as(row).isNotZero();
         }
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void functionsWithVeryLongNamesMayBeInlined(Llvm llvm) {
+        String inlined =
+                "static __device__ void NAME(volatile int* p) { if (*p) *p += 1; else p[1] = 2; while (p[3]) p[2] = 1; }\n";
+        String name = "f".repeat(1100);
+        String calls = IntStream.range(0, 12).mapToObj(i -> name + "(p);").collect(joining());
+        String start = "#include <hip/hip_runtime.h>\n" + inlined.replace("NAME", name);
+        Project project = new Project(temporary, "long" + llvm.major(), llvm)
+                .property("rocm.stripAttributes", "target-cpu")
+                .source("a.hip", start + "extern \"C\" __device__ void twelve(int* p) { " + calls + " }")
+                .write("src/test/programs/a.hip", start + """
+                extern "C" __device__ void twelve(int*);
+                __managed__ int v[4] = {1};
+                __global__ void run(int* p) { twelve(p); %s }
+                int main() { run<<<1, 1>>>(v); return hipDeviceSynchronize() || v[0] != 25; }
+                """.formatted(calls));
+
+        assertThat(project.run("test").text()).contains("Tests run: 2, Failures: 0, Skipped: 0");
     }
 
     @Test
