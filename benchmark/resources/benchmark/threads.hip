@@ -15,4 +15,5 @@ int main() {
   for (int i = 0; i < count; i++) {
     if (y[i] != 3.0f * i) return 1;
   }
+  return hipFree(x) || hipFree(y);
 }

@@ -47,7 +47,7 @@ Machine::Machine() {
   }
   const char* wanted = std::getenv(contract::checks);
   for (const auto& check : all_checks) {
-    if (wanted && !std::strstr(wanted, check.name)) continue;
+    if (wanted && std::strcmp(wanted, "all") && !std::strstr(wanted, check.name)) continue;
     if (check.watches_memory && !rocm_cpu_module.is_watched) continue;
     checks_.push_back(check.make(*this));
     if (check.watches_memory) *std::find(memory_checks_, std::end(memory_checks_), nullptr) = checks_.back();
