@@ -46,6 +46,7 @@ __global__ void some_branch(int* out) {
 }
 
 __global__ void wait_for_all(int* arrived, int all) {
+  if (threadIdx.x >= 64) return;
   if (threadIdx.x == 0) atomicAdd(arrived, 1);
   while (atomicAdd(arrived, 0) < all) continue;
 }

@@ -80,6 +80,7 @@ class HostSymbolsTest {
                           const int before = mixer::level, thousand = 1000;
                           if (use() || hipMemcpyToSymbol(HIP_SYMBOL(own), &thousand, sizeof thousand)) return 1;
                           look<<<1, 1>>>();
+                          if (hipDeviceSynchronize()) return 1;
                           std::printf("%d %d %d", before, mixer::level, seen);
                         }
                         """);

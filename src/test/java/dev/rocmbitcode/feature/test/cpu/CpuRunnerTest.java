@@ -34,6 +34,9 @@ class CpuRunnerTest {
 
     private static Project project(String folder, Llvm llvm, String... programs) throws IOException {
         Project project = new Project(temporary, folder + llvm, llvm)
+                .property("rocm.ifHazardFound", "fail")
+                // These two kernels look at what is in new memory and in inactive lanes.
+                .property("rocm.suppressHazards", "leaks:*, unset:scale_and_add, unset:each")
                 .property("rocm.ifProgramUnsupported", "fail")
                 .property("rocm.gpuTargets", llvm.major() < 19 ? "gfx90a, gfx1030" : "gfx90a, gfx1100")
                 .configure(
@@ -88,7 +91,7 @@ class CpuRunnerTest {
 
     @Test
     void plantedBugsFailWhereAGpuWouldShowThem() throws IOException {
-        Project project = project("bugs", Llvm.any());
+        Project project = project("bugs", Llvm.any()).property("rocm.testChecks", "order");
         Map.of(
                         "mask",
                         "rank_among_odd(i)|i % wave_size() / 2",
@@ -123,6 +126,7 @@ class CpuRunnerTest {
     void eachWayToGoWrongIsNamedWithItsPlace() throws IOException {
         Project project = project("endings", Llvm.any(), "endings.hip")
                 .property("rocm.gpuTargets", "gfx90a")
+                .property("rocm.suppressHazards", "")
                 .property("rocm.ifProgramUnsupported", "");
 
         Run run = project.run("test");
@@ -192,10 +196,7 @@ class CpuRunnerTest {
         String target = llvm.major() < 19 ? "gfx90a" : llvm.major() < 22 ? "gfx942" : "gfx950";
         Project project = project(
                         "real", llvm, "meaning.hip", "together.hip", "api.hip", "assembly.hip", "matrices.hip")
-                .property("rocm.gpuTargets", target)
-                // One launch of scale_and_add reads what nothing has written, to see the pattern there.
-                .property("rocm.suppressHazards", "leaks:*, unset:scale_and_add")
-                .property("rocm.ifHazardFound", "fail");
+                .property("rocm.gpuTargets", target);
 
         assertThat(project.run("test").text()).contains("Tests run: 6, Failures: 0, Skipped: 0");
         assertThat(report(project))
