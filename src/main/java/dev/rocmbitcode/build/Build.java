@@ -128,9 +128,8 @@ public final class Build {
             splitFailed.set(true);
             session.listener()
                     .warn(
-                            "The build failed with a library that was optimized in pieces, and is done again whole. If that"
-                                    + " succeeds, set <splitOptimization> to false to save the first attempt. The failure was:\n"
-                                    + Diagnostics.failures(events));
+                            Diagnostics.failures(events)
+                                    + "\nThat is the result with a library that was optimized in pieces. To rule those out as the cause, it is built again whole, which takes longer. If that succeeds, set <splitOptimization> to false to save the first attempt.");
         }
         if (splitFailed.get()) {
             events = run(pipeline.unsplitGraph().plus(more), wanted);

@@ -47,7 +47,7 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
         try {
             return request.onlyTests()
                     ? Pipeline.withoutLibraries(context, libraries)
-                    : new Pipeline(context, libraries);
+                    : new Pipeline(context, libraries, session.hasDependents());
         } catch (MissingCodeException e) {
             throw new BuildException(
                     e.getMessage() + new LeftOutSources(request.module().paths(), libraries).hint(), e);

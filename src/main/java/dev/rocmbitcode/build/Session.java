@@ -22,6 +22,11 @@ public interface Session {
         return List.of();
     }
 
+    /** Whether another module may take this one's libraries from its output folder. */
+    default boolean hasDependents() {
+        return false;
+    }
+
     /** What the other modules read and write, which this one must leave alone. */
     default UserFiles.Neighbours neighbours() {
         return UserFiles.NONE.neighbours();

@@ -146,8 +146,8 @@ class FailureTest {
         Map<String, String> results = project.results();
 
         Files.writeString(project.library(), "not bitcode");
-        Files.delete(project.output("obj/demo/gfx1030/linked.bc"));
-        assertThat(project.build().text()).contains("link demo gfx1030 (linked.bc is missing)");
+        Files.delete(project.output("obj/demo/gfx1030/linked.ll"));
+        assertThat(project.build().text()).contains("link demo gfx1030 (linked.ll is missing)");
         assertThat(project.results()).isEqualTo(results);
 
         byte[] journal = Files.readAllBytes(project.output(".state/journal-1"));

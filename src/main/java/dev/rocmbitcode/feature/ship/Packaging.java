@@ -8,6 +8,7 @@ import dev.rocmbitcode.pipeline.context.Layout;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
+import dev.rocmbitcode.pipeline.stage.AssemblePart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 public final class Packaging implements GraphExtension {
     private final Pipeline pipeline;
     private final InstallTree tree;
+    private final List<Action> parts = new ArrayList<>();
     private final List<Action> jars = new ArrayList<>();
 
     public Packaging(Pipeline pipeline, InstallTree tree) {
@@ -28,7 +30,8 @@ public final class Packaging implements GraphExtension {
 
     @Override
     public List<Scope> scopes() {
-        return Stream.concat(tree.scopes().stream(), Stream.of(new Scope("package", jars)))
+        return Stream.concat(
+                        tree.scopes().stream(), Stream.of(new Scope("packed parts", parts), new Scope("package", jars)))
                 .toList();
     }
 
@@ -44,11 +47,17 @@ public final class Packaging implements GraphExtension {
     public void bundle(Path jar) {
         Layout layout = pipeline.context().layout();
         List<Path> files = new ArrayList<>(List.of(layout.manifest()));
-        pipeline.published().forEach(library -> files.addAll(List.of(library.file(), library.part())));
+        pipeline.published().forEach(library -> files.add(library.file()));
         pipeline.headerNames().forEach(header -> files.add(layout.include().resolve(header)));
         pipeline.hostLibraries().forEach(host -> files.add(host.file()));
         SortedMap<String, Path> entries = new TreeMap<>();
         files.forEach(file -> entries.put(Roots.below(layout.roots().output(), file), file));
+        // The jar has files of its own, so that it stays valid when a build has no need of the parts.
+        pipeline.published().stream().map(PublishedFile::part).distinct().forEach(part -> {
+            Path packed = part.resolveSibling("packed.bc");
+            parts.add(AssemblePart.action(pipeline.context().tools(), part, packed));
+            entries.put(Roots.below(layout.roots().output(), part), packed);
+        });
         plan(jar, entries);
     }
 

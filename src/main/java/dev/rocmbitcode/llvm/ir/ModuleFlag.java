@@ -33,8 +33,13 @@ public record ModuleFlag(int node, String key, Optional<String> value, Optional<
         return name.startsWith("__ockl_printf_begin") || name.startsWith("__printf_alloc") || name.equals("printf");
     }
 
+    /** The node of the flag for a code object version, under the given key. */
+    public static String versionNode(String key, int version) {
+        return "!{i32 1, !\"" + key + "\", i32 " + version * 100 + "}";
+    }
+
     /** The text of a module that holds nothing but a code object version, under the given key. */
     public static String versionModule(String key, int version) {
-        return "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"" + key + "\", i32 " + version * 100 + "}\n";
+        return "!" + LIST + " = !{!0}\n!0 = " + versionNode(key, version) + "\n";
     }
 }

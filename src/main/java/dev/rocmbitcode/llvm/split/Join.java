@@ -83,7 +83,7 @@ final class Join implements Closeable {
         }
     }
 
-    void write() throws IOException {
+    void write(Optional<String> flag) throws IOException {
         for (String line : library.assemblyLines()) {
             out.verbatim(line);
         }
@@ -100,7 +100,11 @@ final class Join implements Closeable {
             List<Integer> nodes = librarySource.nodes(library.nodesOf(name));
             out.namedMetadata(name, REPEATED_METADATA.contains(name) ? new LinkedHashSet<>(nodes) : nodes);
         }
-        out.namedMetadata(ModuleFlag.LIST, addedFlags());
+        List<Integer> flags = addedFlags();
+        if (flag.isPresent()) {
+            flags.add(out.newNode(flag.get()));
+        }
+        out.namedMetadata(ModuleFlag.LIST, flags);
         out.finish();
     }
 

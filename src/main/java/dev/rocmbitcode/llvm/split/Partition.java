@@ -28,6 +28,8 @@ final class Partition {
     /** How much more work all pieces together may be than the whole. */
     private static final double MOST_WORK = 1.5;
 
+    private static final double MOST_WORK_IN_SMALL_PIECES = 1.1;
+
     private static final int LONGEST_CHAIN = 64;
 
     private final UseGraph graph;
@@ -56,14 +58,15 @@ final class Partition {
                 .map(function -> root(graph, function))
                 .sorted((one, other) -> Arrays.compare(one.chain(), other.chain()))
                 .toList();
-        // Where the pieces would repeat too much of each other's work, fewer and larger pieces may not.
-        for (long largest = LARGEST_PIECE; largest < whole; largest *= 2) {
+        // Small pieces make an edit cheap. Where they would repeat too much of each other's work, fewer and larger ones
+        // may not.
+        for (long largest = LARGEST_PIECE / 4; largest < whole; largest *= 2) {
             Partition partition = new Partition(graph, largest);
             partition.halve(row);
             long work = partition.pieces.stream()
                     .mapToLong(piece -> graph.cost(graph.closure(piece)))
                     .sum();
-            if (work <= MOST_WORK * whole) {
+            if (work <= (largest < LARGEST_PIECE ? MOST_WORK_IN_SMALL_PIECES : MOST_WORK) * whole) {
                 return partition.pieces;
             }
         }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A module, cut into pieces by the rule in {@link Ownership}.
@@ -86,13 +87,13 @@ public final class Split implements Closeable {
         return 1000 * graph.cost(piece.originals().values()) / Partition.LARGEST_PIECE;
     }
 
-    /** Joins the optimized text of each piece into one module. */
-    public void join(List<Path> optimized, Path target) throws IOException {
+    /** Joins the optimized text of each piece into one module, which gets one more module flag if its node is given. */
+    public void join(List<Path> optimized, Optional<String> flag, Path target) throws IOException {
         try (Join join = new Join(module, graph, target)) {
             for (int i = 0; i < pieces.size(); i++) {
                 join.add(pieces.get(i), optimized.get(i));
             }
-            join.write();
+            join.write(flag);
         }
     }
 

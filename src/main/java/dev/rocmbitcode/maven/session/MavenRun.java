@@ -41,6 +41,11 @@ public record MavenRun(MavenModule module, Path output, RepositorySystem reposit
     }
 
     @Override
+    public boolean hasDependents() {
+        return new Reactor(module).hasDependents();
+    }
+
+    @Override
     public UserFiles.Neighbours neighbours() {
         return new OutputClaims(module, output);
     }

@@ -35,13 +35,22 @@ public record Reactor(MavenModule module) {
 
     /** Whether a module of this run depends on this one's libraries, and no goal has finished them yet. */
     public boolean awaitsLibraries() {
+        return !built().containsKey(module.project().getId())
+                && isNeededBy(module.session().getProjects());
+    }
+
+    /** Whether any module depends on this one's libraries, also one that this run leaves out. */
+    boolean hasDependents() {
+        return isNeededBy(module.session().getAllProjects());
+    }
+
+    private boolean isNeededBy(List<MavenProject> projects) {
         MavenProject own = module.project();
-        return !built().containsKey(own.getId())
-                && module.session().getProjects().stream()
-                        .flatMap(project -> project.getDependencies().stream())
-                        .anyMatch(dependency -> dependency.getType().equals(TYPE)
-                                && dependency.getGroupId().equals(own.getGroupId())
-                                && dependency.getArtifactId().equals(own.getArtifactId()));
+        return projects.stream()
+                .flatMap(project -> project.getDependencies().stream())
+                .anyMatch(dependency -> dependency.getType().equals(TYPE)
+                        && dependency.getGroupId().equals(own.getGroupId())
+                        && dependency.getArtifactId().equals(own.getArtifactId()));
     }
 
     /** Whether this run builds a module, which -pl and -rf may have left out. */

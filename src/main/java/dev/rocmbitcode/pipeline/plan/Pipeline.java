@@ -54,6 +54,7 @@ public final class Pipeline {
 
     private final Context context;
     private final List<Library> libraries;
+    private final boolean withParts;
     private final boolean maySplit;
     private final List<Action> bitcodeActions = new ArrayList<>();
     private final List<Action> hostActions = new ArrayList<>();
@@ -70,13 +71,14 @@ public final class Pipeline {
     private final List<Path> formats = new ArrayList<>();
     private final Collection<String> headerNames;
 
-    public Pipeline(Context context, List<Library> libraries) {
-        this(context, libraries, true);
+    /** {@code withParts} says that another module may read the parts in the output folder. */
+    public Pipeline(Context context, List<Library> libraries, boolean withParts) {
+        this(context, libraries, withParts, true);
     }
 
     /** For a module that only has tests. Of each library, only the targets and the settings count. */
     public static Pipeline withoutLibraries(Context context, List<Library> described) {
-        Pipeline pipeline = new Pipeline(context, List.of());
+        Pipeline pipeline = new Pipeline(context, List.of(), false);
         for (Library library : described) {
             for (Variant variant : library.variants()) {
                 Path file = context.layout().published(variant);
@@ -86,7 +88,8 @@ public final class Pipeline {
         return pipeline;
     }
 
-    private Pipeline(Context context, List<Library> libraries, boolean maySplit) {
+    private Pipeline(Context context, List<Library> libraries, boolean withParts, boolean maySplit) {
+        this.withParts = withParts;
         this.maySplit = maySplit;
         files = new SourceFiles();
         this.context = context;
@@ -101,7 +104,7 @@ public final class Pipeline {
         PublicHeaders headers = new PublicHeaders(context, libraries);
         headerNames = headers.names();
         headerCopies.addAll(add(Milestone.COMPILED, headers.actions(files)));
-        headerCopies.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context.dependencies(), files)));
+        headerCopies.addAll(add(Milestone.COMPILED, Unpack.headersAndParts(context, files)));
         // Compiles wait for compile_commands.json, because an editor needs it most when one of them fails.
         headerCopies.addAll(add(Milestone.COMPILED, CompileCommands.action(context.roots(), frontends)));
 
@@ -139,6 +142,7 @@ public final class Pipeline {
     }
 
     private Pipeline(Pipeline original, Twin twin) {
+        withParts = false;
         maySplit = false;
         context = original.context.forTwin(twin);
         libraries = original.libraries;
@@ -194,9 +198,10 @@ public final class Pipeline {
         Internalize internalize = Internalize.of(context, library, platform, link, declared);
         add(Milestone.OPTIMIZED, internalize.action());
 
-        AssemblePart part = AssemblePart.of(internalize);
-        add(Milestone.OPTIMIZED, part.action());
-        ownParts.add(part.part());
+        Path part = AssemblePart.partOf(internalize);
+        if (withParts) {
+            ownParts.addAll(add(Milestone.OPTIMIZED, AssemblePart.action(context.tools(), part, part)));
+        }
         Path whole = internalize.text();
         List<Path> parts = context.dependencies().linked().parts(platform);
         if (!parts.isEmpty()) {
@@ -213,7 +218,7 @@ public final class Pipeline {
                     frontend,
                     aliases,
                     internalize.exportList(),
-                    part.part(),
+                    part,
                     optimize,
                     parts.isEmpty() ? link.linked() : whole);
         }
@@ -300,7 +305,7 @@ public final class Pipeline {
 
     /** The same graph, but with every library optimized whole. */
     public Graph unsplitGraph() {
-        return new Pipeline(context, libraries, false).graph;
+        return new Pipeline(context, libraries, withParts, false).graph;
     }
 
     public Context context() {

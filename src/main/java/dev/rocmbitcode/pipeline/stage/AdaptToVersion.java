@@ -23,6 +23,7 @@ public record AdaptToVersion(
                 shared.tools(),
                 shared.subject(),
                 shared.optimizer(),
+                shared.flag(),
                 shared.module(),
                 shared.optimized().resolveSibling("optimized_co" + version + ".bc"));
         return new AdaptToVersion(own, version, shared.optimized());

@@ -71,6 +71,8 @@ public record Internalize(
         @Output Path exportList)
         implements Task {
 
+    static final String TEXT = "internalized.ll";
+
     public static Internalize of(
             Context context, Library library, Platform platform, Link link, List<ReadExportHeader.Declared> headers) {
         List<UpstreamPart> upstream = UpstreamPart.all(context, platform);
@@ -95,7 +97,7 @@ public record Internalize(
                 linked.all(platform, Manifest.Bitcode::imports),
                 upstream,
                 upstream.isEmpty() ? List.of() : link.units(),
-                context.layout().object(library, platform, "internalized.ll"),
+                context.layout().object(library, platform, TEXT),
                 context.layout().object(library, platform, "exports.txt"));
     }
 
@@ -105,7 +107,7 @@ public record Internalize(
 
     @Override
     public void run(Job job) throws IOException {
-        try (ModuleText module = ModuleText.open(tools.disassemble(job, linked, "linked.ll"))) {
+        try (ModuleText module = ModuleText.open(linked)) {
             prune(job, module);
         }
     }

@@ -27,7 +27,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Merges one platform's translation units into a single module, if they agree on the symbols that they share. */
+/** Merges one platform's translation units into the text of a single module, if they agree on the symbols that they share. */
 public record Link(
         Tools tools,
         Subject subject,
@@ -44,7 +44,7 @@ public record Link(
                 new Subject(library.name(), platform),
                 units,
                 DeviceLibraries.of(context, library, platform, needsDeviceLibraries),
-                context.layout().object(library, platform, "linked.bc"));
+                context.layout().object(library, platform, "linked.ll"));
     }
 
     public Action action() {
@@ -57,21 +57,31 @@ public record Link(
         List<Path> files = units.isEmpty()
                 ? List.of(Files.writeString(job.scratch("empty.ll"), "\n"))
                 : units.stream().map(Unit::bitcode).toList();
+        // Only bitcode can tell whether it needs the device libraries.
+        boolean asText = deviceLibraries.files().isEmpty();
+        Path whole = asText ? job.output(linked) : job.scratch("linked.bc");
         try {
-            job.run(tools.command(Tool.LLVM_LINK).inputs(files).args("-o").output(linked));
+            job.run(tools.command(Tool.LLVM_LINK)
+                    .args(asText ? List.of("-S") : List.of())
+                    .inputs(files)
+                    .args("-o")
+                    .output(whole));
         } catch (ToolFailure failure) {
             Matcher duplicate = DUPLICATE.matcher(failure.output());
             throw duplicate.find() ? failure.withHint(definers(job, duplicate.group(1))) : failure;
+        }
+        if (!asText) {
+            deviceLibraries.complete(job, whole);
+            Files.move(tools.disassemble(job, whole, "linked.ll"), job.output(linked));
         }
         if (units.size() > 1) {
             SymbolAgreement agreement = new SymbolAgreement();
             for (Unit unit : units) {
                 agreement.add(unit.source(), SymbolTable.read(unit.bitcode()).values());
             }
-            agreement.excuseUnreadParameters(tools, job, job.output(linked));
+            agreement.excuseUnreadParameters(job, job.output(linked));
             agreement.require(tools, job, subject.toString(), "");
         }
-        deviceLibraries.complete(job, job.output(linked));
     }
 
     private String definers(Job job, String name) throws IOException {

@@ -14,6 +14,7 @@ import dev.rocmbitcode.llvm.split.Piece;
 import dev.rocmbitcode.llvm.split.Split;
 import dev.rocmbitcode.llvm.split.StaysWhole;
 import dev.rocmbitcode.llvm.toolchain.Tool;
+import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.pipeline.clang.Frontend;
 import dev.rocmbitcode.pipeline.clang.Optimizer;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,27 +37,35 @@ import java.util.Set;
  * Optimizes a linked library, as clang would have optimized each source. A large library is split, and its pieces are
  * optimized side by side.
  *
+ * @param flag that of the only version that is made of the result. Joining pieces adds it at no cost
  * @param module as text
  */
 public record Optimize(
         Tools tools,
         Subject subject,
         Optimizer optimizer,
+        VersionFlag flag,
         @Input Path module,
         @Output Path optimized) implements Task {
     /** The summary of a result that was optimized in pieces. */
     public static final String IN_PIECES = "optimized in pieces";
 
-    /** Finds the variables that no piece writes, and drops the code that their values rule out. */
-    private static final String AFTER_JOINING = "-passes=globalopt,function(sccp),globaldce,constmerge";
+    /** Verifies our text, and not LLVM's result too. Then finds the variables that no piece writes, and drops the code that their values rule out. */
+    private static final List<String> AFTER_JOINING =
+            List.of("-disable-verify", "-passes=verify,globalopt,function(sccp),globaldce,constmerge");
 
     public static Optimize of(Context context, Frontend frontend, Path module, boolean maySplit) {
         Library library = frontend.library();
         Path optimized = context.layout().object(library, frontend.platform(), "optimized.bc");
+        Set<CodeObjectVersion> versions =
+                library.variantsByVersion(frontend.platform()).keySet();
         return new Optimize(
                 context.tools(),
                 new Subject(library.name(), frontend.platform()),
                 Optimizer.of(context.tools(), frontend, maySplit),
+                versions.size() == 1
+                        ? new VersionFlag(context.tools(), versions.iterator().next())
+                        : VersionFlag.none(context.tools()),
                 module,
                 optimized);
     }
@@ -78,10 +88,16 @@ public record Optimize(
             fork(job, text, Split.of(text, job.scratch("")));
         } catch (StaysWhole reason) {
             job.explain("it is optimized whole, as " + reason.getMessage());
-            optimizer.run(job, text, optimized);
+            optimizeWhole(job, text);
         } catch (IOException | RuntimeException failure) {
             recover(job, text, failure);
         }
+    }
+
+    private void optimizeWhole(Job job, Path text) throws IOException {
+        Path plain = job.scratch("plain.bc");
+        optimizer.run(job, text, plain);
+        Files.move(flag.addTo(plain, job), job.output(optimized), StandardCopyOption.REPLACE_EXISTING);
     }
 
     private void recover(Job job, Path text, Exception failure) throws IOException {
@@ -95,7 +111,7 @@ public record Optimize(
                 + "\nSet <splitOptimization> to false to save the first attempt.");
         // The cause may pass, as a full disk does, and a cached result must not depend on such a cause.
         job.retryNextTime("splitting failed");
-        optimizer.run(job, text, optimized);
+        optimizeWhole(job, text);
     }
 
     private void fork(Job job, Path text, Split split) throws IOException {
@@ -121,7 +137,7 @@ public record Optimize(
 
     private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException {
         Path joined = job.scratch("joined.ll");
-        split.join(pieces.stream().map(OptimizePiece::optimized).toList(), joined);
+        split.join(pieces.stream().map(OptimizePiece::optimized).toList(), flag.node(), joined);
         Exit exit = job.attempt(tools.command(Tool.OPT)
                 .args(AFTER_JOINING)
                 .input(joined)

@@ -9,12 +9,10 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.Linkage;
-import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.ir.edit.Marking;
 import dev.rocmbitcode.llvm.ir.edit.Rewriter;
 import dev.rocmbitcode.llvm.toolchain.Tool;
-import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.ExportForm;
 import dev.rocmbitcode.model.library.IrEdits;
 import dev.rocmbitcode.model.library.Library;
@@ -42,7 +40,7 @@ import java.util.Optional;
 public record Rewrite(
         Tools tools,
         String label,
-        CodeObjectVersion version,
+        VersionFlag flag,
         IrEdits edits,
         ExportForm form,
         SymbolCheck check,
@@ -67,7 +65,9 @@ public record Rewrite(
         return new Rewrite(
                 context.tools(),
                 library.name() + " " + target,
-                variant.version(),
+                optimize.flag().node().isPresent()
+                        ? VersionFlag.none(context.tools())
+                        : new VersionFlag(context.tools(), variant.version()),
                 library.edits(),
                 library.api().form(),
                 SymbolCheck.of(context, library, variant.platform(), library.name() + " (" + target + ")", linked),
@@ -90,11 +90,7 @@ public record Rewrite(
 
     @Override
     public void run(Job job) throws IOException {
-        Path module = optimized;
-        if (version.number().isPresent()) {
-            module = withVersion(job, module, version.number().getAsInt());
-        }
-
+        Path module = flag.addTo(optimized, job);
         Command assembler = tools.command(Tool.LLVM_AS);
         if (edits.changeNothing()) {
             job.copy(module, finished);
@@ -117,19 +113,6 @@ public record Rewrite(
                     edits.attributes(),
                     List.of());
         }
-    }
-
-    /** Adds the code object version flag by linking, which takes half the time of editing the module as text. */
-    private Path withVersion(Job job, Path module, int number) throws IOException {
-        Path flag = Files.writeString(job.scratch("version.ll"), ModuleFlag.versionModule(tools.versionFlag(), number));
-        Path marked = job.scratch("marked.bc");
-        job.run(tools.command(Tool.LLVM_LINK)
-                .args("--suppress-warnings")
-                .input(module)
-                .input(flag)
-                .args("-o")
-                .output(marked));
-        return marked;
     }
 
     /** Gives the exports their linkage and visibility, and returns the file to publish. */

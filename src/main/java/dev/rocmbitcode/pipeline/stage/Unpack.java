@@ -9,8 +9,10 @@ import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.model.bundle.Bundle;
 import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
+import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +31,21 @@ public record Unpack(
         @Output Path target)
         implements Task {
     /** Unpacks each dependency's headers and parts, and lets planning read the headers before that has happened. */
-    public static List<Action> headersAndParts(UpstreamBundles dependencies, SourceFiles files) {
+    public static List<Action> headersAndParts(Context context, SourceFiles files) {
+        UpstreamBundles dependencies = context.dependencies();
         List<Action> actions = new ArrayList<>();
         for (Upstream upstream : dependencies.upstreams()) {
             Bundle bundle = upstream.bundle();
             files.expectOnlyCopiesIn(dependencies.unpacked(upstream, "include"));
             for (String entry : bundle.entries()) {
                 files.expect(dependencies.unpacked(upstream, entry), () -> bundle.read(entry));
-                actions.add(action(dependencies, upstream, entry));
+                // A module that was built by itself, in its own folder, did not know that its parts would be needed.
+                boolean unassembled = !entry.startsWith("include/") && !Files.exists(bundle.fileOf(entry));
+                actions.add(
+                        unassembled
+                                ? AssemblePart.action(
+                                        context.tools(), bundle.fileOf(entry), dependencies.unpacked(upstream, entry))
+                                : action(dependencies, upstream, entry));
             }
         }
         return actions;

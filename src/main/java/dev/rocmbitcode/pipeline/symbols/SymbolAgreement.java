@@ -72,12 +72,12 @@ public final class SymbolAgreement {
      * Turns into a warning each conflict in which declarations only lack a function's last parameters, and its body never reads those. No value can then
      * be wrong. AMD's own ockl has such functions.
      */
-    public void excuseUnreadParameters(Tools tools, Job job, Path linked) throws IOException {
+    public void excuseUnreadParameters(Job job, Path linked) throws IOException {
         if (conflicts.isEmpty()) {
             return;
         }
         List<String> excused;
-        try (ModuleText module = ModuleText.open(tools.disassemble(job, linked, "linked.ll"))) {
+        try (ModuleText module = ModuleText.open(linked)) {
             excused = conflicts.keySet().stream()
                     .filter(name -> lacksOnlyUnread(module, module.find(Names.global(name))))
                     .toList();

@@ -7,7 +7,6 @@ import dev.rocmbitcode.base.error.MissingCodeException;
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.llvm.ir.Symbol;
-import dev.rocmbitcode.llvm.ir.bitcode.FileFormat;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
@@ -104,9 +103,7 @@ public record SymbolCheck(
                         : !inheritedImports.contains(name))
                 .toList();
         if (!missing.isEmpty()) {
-            Path text =
-                    FileFormat.of(linked) == FileFormat.BITCODE ? tools.disassemble(job, linked, "linked.ll") : linked;
-            try (ModuleText module = ModuleText.open(text)) {
+            try (ModuleText module = ModuleText.open(linked)) {
                 throw undefined(job, module, missing);
             }
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.llvm.ir.text.Clause;
-import dev.rocmbitcode.llvm.ir.text.Copy;
 import dev.rocmbitcode.llvm.ir.text.Fragment;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Header;
@@ -136,7 +135,7 @@ public final class ModuleWriter implements Closeable {
 
         public void global(Global global) {
             global.comdat().ifPresent(comdats::add);
-            Copy.renaming(module.source(), global.span(), renaming, body);
+            module.copy(global.span(), renaming, body);
         }
 
         /** Writes a global under a header that may have been edited. */
@@ -150,7 +149,7 @@ public final class ModuleWriter implements Closeable {
             if (function) {
                 text(header.back());
             }
-            Copy.renaming(module.source(), global.body(), renaming, body);
+            module.copy(global.body(), renaming, body);
             if (!function) {
                 text(header.back());
             }
@@ -197,6 +196,12 @@ public final class ModuleWriter implements Closeable {
 
     static String metadataLine(String name, Collection<Integer> nodes) {
         return nodes.stream().map(node -> "!" + node).collect(joining(", ", "!" + name + " = !{", "}"));
+    }
+
+    /** Writes a node that refers to nothing, and returns its number. */
+    public int newNode(String text) throws IOException {
+        verbatim("!" + nodeCount + " = " + text);
+        return nodeCount++;
     }
 
     /** Adds a comdat of the base module to the output. */

@@ -9,11 +9,18 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Copies a range of text IR of any length, and changes some of its tokens. */
 public final class Copy {
+    private static final boolean[] ALL = new boolean[256];
+
+    static {
+        Arrays.fill(ALL, true);
+    }
+
     private final Parser tokens;
     private final OutputStream out;
     private long copied;
@@ -29,10 +36,14 @@ public final class Copy {
      * offset into a compiler's memory that any edit above it would change.
      */
     public static void renaming(Source source, Span span, Renaming renaming, OutputStream out) {
+        renaming(source, span, renaming, ALL, out);
+    }
+
+    static void renaming(Source source, Span span, Renaming renaming, boolean[] locals, OutputStream out) {
         Copy copy = new Copy(source, span, out);
         do {
             copy.rename(renaming);
-        } while (copy.tokens.nextMarked());
+        } while (copy.tokens.nextMarked(locals));
         source.copy(copy.copied, span.end(), out);
     }
 
@@ -61,11 +72,8 @@ public final class Copy {
             case LOCAL -> rename(tokens.isNumbered() ? renaming.unnamed(tokens.text()) : renaming.type(tokens.text()));
             case METADATA, HASH -> {
                 if (tokens.isNumbered()) {
-                    rename(
-                            tokens.is('!')
-                                    ? "!" + renaming.node(tokens.number())
-                                    : "#" + renaming.group(tokens.number()));
-                } else if (tokens.text().equals("!srcloc") && tokens.next()) {
+                    renumber(tokens.is('!') ? renaming.node(tokens.number()) : renaming.group(tokens.number()));
+                } else if (tokens.source.at(start + 1) == 's' && tokens.text().equals("!srcloc") && tokens.next()) {
                     drop(start, tokens.end);
                 }
             }
@@ -104,6 +112,12 @@ public final class Copy {
             }
         }
         tokens.next();
+    }
+
+    private void renumber(int number) {
+        if (number != tokens.number()) {
+            replace(tokens.start + 1, tokens.end, Integer.toString(number));
+        }
     }
 
     private void rename(String text) {

@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.ir.text;
 
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
+import java.lang.ref.SoftReference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public final class Global {
 
     /** The number of a function's attribute group, or -1. */
     int group = -1;
+
+    /** Its header, for as long as the heap has room. */
+    SoftReference<@Nullable Header> header = new SoftReference<>(null);
 
     Global(String spelling, Symbol symbol, @Nullable String comdat, Span line, Span body) {
         this.spelling = spelling;

@@ -3,6 +3,7 @@ package dev.rocmbitcode.llvm.ir.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.llvm.ir.Type;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,6 +21,10 @@ final class Index {
     final List<String> assembly = new ArrayList<>();
 
     final Map<String, Fragment> types = new LinkedHashMap<>();
+
+    /** The characters that follow the {@code %} in the types' names, and the quote, which may hide any. */
+    final boolean[] typeInitials = Lexer.QUOTE.clone();
+
     final Map<String, String> comdats = new HashMap<>();
     final Map<String, Global> globals = new LinkedHashMap<>();
     final Map<Integer, List<Clause>> groups = new HashMap<>();
@@ -44,7 +49,10 @@ final class Index {
         Parser parser = new Parser(source, line, this::structure);
         switch (parser.kind) {
             case GLOBAL -> add(line);
-            case LOCAL -> types.put(parser.text(), new Fragment(text(line)));
+            case LOCAL -> {
+                types.put(parser.text(), new Fragment(text(line)));
+                typeInitials[parser.text().charAt(1)] = true;
+            }
             case COMDAT -> comdats.put(parser.text(), text(line));
             case METADATA -> readMetadata(parser);
             // From LLVM 23 on, the text of module-level assembly follows on lines of its own.
@@ -103,7 +111,9 @@ final class Index {
     }
 
     private Global add(Span line) {
-        Global global = new HeaderParser(source, line, this::structure).parse().global();
+        Header header = new HeaderParser(source, line, this::structure).parse();
+        Global global = header.global();
+        global.header = new SoftReference<>(header);
         globals.put(global.spelling(), global);
         return global;
     }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts text IR into tokens. It stands on one token at a time, and makes a string of it only on request. */
 class Lexer {
     private static final boolean[] SPACE = Source.anyOf(" \t\r\n");
-    private static final boolean[] QUOTE = Source.anyOf("\"");
+    static final boolean[] QUOTE = Source.anyOf("\"");
     private static final boolean[] LINE_END = Source.anyOf("\n");
     private static final boolean[] MARKED = Source.anyOf("@%!#;\"");
     private static final boolean[] IN_WORD =
@@ -58,6 +58,11 @@ class Lexer {
     /** Moves to the next string, comment, or token with one of the sigils {@code @%!#}, which is much quicker. */
     final boolean nextMarked() {
         return read(source.find(MARKED, true, end, limit));
+    }
+
+    /** Like {@link #nextMarked}, but it may pass over a local whose first character a table lacks. Most marked tokens are locals. */
+    final boolean nextMarked(boolean[] locals) {
+        return read(source.findUnlessLocal(MARKED, locals, end, limit));
     }
 
     private boolean read(long offset) {

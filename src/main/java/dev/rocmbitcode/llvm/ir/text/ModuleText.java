@@ -9,6 +9,8 @@ import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -104,8 +106,19 @@ public final class ModuleText implements Closeable {
     }
 
     public Header header(Global global) {
-        Header parsed = new HeaderParser(source, global.line, index::structure).parse();
-        return new Header(global, parsed.front(), parsed.back(), parsed.clauses(), parsed.type(), parsed.parameters());
+        Header header = global.header.get();
+        if (header == null) {
+            Header parsed = new HeaderParser(source, global.line, index::structure).parse();
+            header = new Header(
+                    global, parsed.front(), parsed.back(), parsed.clauses(), parsed.type(), parsed.parameters());
+            global.header = new SoftReference<>(header);
+        }
+        return header;
+    }
+
+    /** Copies some of the text as {@link Copy#renaming} does, but does not show the renaming every value and block. */
+    public void copy(Span span, Renaming renaming, OutputStream out) {
+        Copy.renaming(source, span, renaming, index.typeInitials, out);
     }
 
     /** A variable's type and value. */
@@ -234,7 +247,7 @@ public final class ModuleText implements Closeable {
         Set<Renaming.Use> kinds = EnumSet.noneOf(Renaming.Use.class);
         List<String> assembly = new ArrayList<>();
         boolean ownName = true;
-        for (Lexer lexer = new Lexer(source, global.span()); lexer.nextMarked(); ) {
+        for (Lexer lexer = new Lexer(source, global.span()); lexer.nextMarked(Lexer.QUOTE); ) {
             if (lexer.kind == Lexer.Kind.GLOBAL) {
                 if (!ownName) {
                     kinds.add(lexer.use());

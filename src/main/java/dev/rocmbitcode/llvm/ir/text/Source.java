@@ -79,6 +79,22 @@ public final class Source implements Closeable {
         return end;
     }
 
+    /** Like {@link #find}, but it passes over each {@code %} unless a second table has the character after it. */
+    long findUnlessLocal(boolean[] table, boolean[] locals, long from, long end) {
+        for (long offset = from; offset < end; ) {
+            int first = index(offset);
+            int stop = (int) Math.min(filled, first + end - offset);
+            byte[] bytes = window;
+            for (int i = first; i < stop; i++) {
+                if (table[bytes[i] & 0xff] && (bytes[i] != '%' || i + 1 == stop || locals[bytes[i + 1] & 0xff])) {
+                    return base + i;
+                }
+            }
+            offset = base + stop;
+        }
+        return end;
+    }
+
     public String text(long start, long end) {
         if (start >= base && end <= base + filled) {
             return new String(window, (int) (start - base), (int) (end - start), ISO_8859_1);

@@ -3,6 +3,7 @@ package dev.rocmbitcode.pipeline.clang.headers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,21 +14,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads sources and headers for one build, each at most once for each purpose. Headers that the build itself copies
  * into place are read from their originals, so that planning sees the same whether or not the copies exist yet.
  */
 public final class SourceFiles {
-    private final Map<Path, IncludeScan> scan = new ConcurrentHashMap<>();
+    /** For the later builds of a process, such as a watch's rounds. An analysis depends on its text alone, and is used only for that same text. */
+    private static final Map<Path, SoftReference<@Nullable Analysis>> REMEMBERED = new ConcurrentHashMap<>();
+
+    private final Map<Path, Analysis> analyses = new ConcurrentHashMap<>();
     private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
-    private final Map<Path, List<Directive>> directives = new ConcurrentHashMap<>();
+
     private final Map<Path, Optional<String>> hazards = new ConcurrentHashMap<>();
     private final Map<Path, String> texts = new ConcurrentHashMap<>();
     private final Map<Path, Boolean> present = new ConcurrentHashMap<>();
     private final Map<Path, Original> copies = new HashMap<>();
     private final Set<Path> copyFolders = new HashSet<>();
     private final List<Path> copyRoots = new ArrayList<>();
+
+    private record Analysis(String text, List<Directive> directives, IncludeScan scan) {}
 
     /** Supplies the content of a header that the build will copy into place. */
     public interface Original {
@@ -49,9 +56,21 @@ public final class SourceFiles {
 
     /** The headers and other files that a file's directives refer to. */
     public IncludeScan scan(Path file) {
-        return scan.computeIfAbsent(file, key -> {
+        return analysis(file).scan();
+    }
+
+    private Analysis analysis(Path file) {
+        return analyses.computeIfAbsent(file, key -> {
             String text = read(key);
-            return IncludeScan.in(text, directives.computeIfAbsent(key, same -> LogicalLines.directives(text)));
+            Analysis last =
+                    REMEMBERED.getOrDefault(key, new SoftReference<>(null)).get();
+            if (last != null && last.text().equals(text)) {
+                return last;
+            }
+            List<Directive> directives = LogicalLines.directives(text);
+            Analysis fresh = new Analysis(text, directives, IncludeScan.in(text, directives));
+            REMEMBERED.put(key, new SoftReference<>(fresh));
+            return fresh;
         });
     }
 
@@ -60,7 +79,7 @@ public final class SourceFiles {
     }
 
     List<Directive> directives(Path file) {
-        return directives.computeIfAbsent(file, key -> LogicalLines.directives(read(key)));
+        return analysis(file).directives();
     }
 
     public Optional<String> hazard(Path file) {
