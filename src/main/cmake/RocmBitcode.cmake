@@ -9,15 +9,58 @@
 #     [OPTIONS <variable>...]       CMake variables that the POM uses as Maven properties of the same names. Those
 #                                   that a configured header's template uses are passed without being named
 #     [MAVEN_ARGUMENTS <word>...]   these follow the cache variable ROCM_BITCODE_MAVEN_ARGUMENTS
-#     [INSTALL])                    installs the libraries, their headers and their CMake package
+#     [INSTALL]                     installs the libraries, their headers and their CMake package
+#     [NO_TESTS])                   gives ctest none of the library's tests
 #
 # It gives the targets and variables of the library's CMake package, such as <artifactId>::<name>_bitcode, and:
 #
 #   <artifactId>_build       the target that runs Maven. The package's targets depend on it
 #   <artifactId>_STAGE_DIR   the install tree, in the build folder
+#
+# After enable_testing(), ctest has these tests, with the label <artifactId>:
+#
+#   <artifactId>:maven       runs the test goal, once for all the others. It fails only if that cannot be done
+#   <artifactId>.<program>   each test program, such as ring.values.hip, on all GPU targets
+#   <artifactId>:library     all other results: exports, kernels, budgets, consumers, the API and coverage
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
+
+# Shows a result if it belongs to `program`. With no `program`, it shows those that belong to none of `test_programs`.
+function(_rocm_bitcode_result suite name status text)
+  set(owner "")
+  foreach(candidate IN LISTS test_programs)
+    string(FIND "${suite} ${name} " "programs ${candidate} " at)
+    if(at EQUAL 0)
+      set(owner "${candidate}")
+    endif()
+  endforeach()
+  if(owner STREQUAL "${program}")
+    string(STRIP "${status}: ${name}\n${text}" shown)
+    message(NOTICE "${shown}")
+    set(statuses ${statuses} ${status} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# ctest runs this file as a script: with `run` for Maven, and without it for a verdict.
+if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
+  set(results "${folder}/output/obj/.cmake/results.cmake")
+  if(run)
+    file(REMOVE "${results}")
+    set(goal test -Drocm.testFailureIgnore "-Drocm.testReportDirectory=${folder}/reports")
+    include("${folder}/maven.cmake")
+    return()
+  endif()
+  include("${folder}/output/obj/.cmake/templates.cmake")
+  set(statuses "")
+  include("${results}" OPTIONAL)
+  if("FAILED" IN_LIST statuses)
+    message(FATAL_ERROR "A test has failed.")
+  elseif(NOT "PASSED" IN_LIST statuses)
+    message(NOTICE "None of its tests has run.")
+  endif()
+  return()
+endif()
 
 set(ROCM_BITCODE_MAVEN_ARGUMENTS "" CACHE STRING "More arguments for each Maven that builds bitcode")
 
@@ -94,6 +137,7 @@ function(_rocm_bitcode_plan)
   set(passed "")
   set(options "${_arg_OPTIONS}")
   set(templates "")
+  set(test_programs "")
   set(template_variables "")
   while(TRUE)
     foreach(option IN LISTS options)
@@ -129,6 +173,23 @@ function(_rocm_bitcode_plan)
     message(NOTICE "${warning}")
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${pom}" ${templates})
+  set(test_programs "${test_programs}" PARENT_SCOPE)
+endfunction()
+
+# Maven runs all tests in one go, as budgets and coverage need. Each of ctest's tests then takes its part of the results.
+function(_rocm_bitcode_tests)
+  set(script "-Dfolder=${folder}" -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}")
+  add_test(NAME "${package}:maven" COMMAND "${CMAKE_COMMAND}" -Drun=ON ${script})
+  set_tests_properties("${package}:maven" PROPERTIES FIXTURES_SETUP "${package}:results" LABELS "${package}")
+  foreach(program IN LISTS test_programs ITEMS "")
+    set(test "${package}.${program}")
+    if(program STREQUAL "")
+      set(test "${package}:library")
+    endif()
+    add_test(NAME "${test}" COMMAND "${CMAKE_COMMAND}" "-Dprogram=${program}" ${script})
+    set_tests_properties("${test}" PROPERTIES FIXTURES_REQUIRED "${package}:results" LABELS "${package}"
+                         SKIP_REGULAR_EXPRESSION "None of its tests has run.\n$")
+  endforeach()
 endfunction()
 
 function(rocm_bitcode_build _rocm_bitcode_package)
@@ -139,7 +200,7 @@ function(rocm_bitcode_build _rocm_bitcode_package)
   endforeach()
 
   set(package "${_rocm_bitcode_package}")
-  cmake_parse_arguments(PARSE_ARGV 1 _arg "INSTALL" "POM;ROCM_PATH" "GPU_TARGETS;OPTIONS;MAVEN_ARGUMENTS")
+  cmake_parse_arguments(PARSE_ARGV 1 _arg "INSTALL;NO_TESTS" "POM;ROCM_PATH" "GPU_TARGETS;OPTIONS;MAVEN_ARGUMENTS")
   if(DEFINED _arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "rocm_bitcode_build does not take ${_arg_UNPARSED_ARGUMENTS}. See the top of RocmBitcode.cmake.")
   endif()
@@ -209,6 +270,9 @@ function(rocm_bitcode_build _rocm_bitcode_package)
       add_dependencies(${target} ${package}_build)
     endif()
   endforeach()
+  if(NOT _arg_NO_TESTS)
+    _rocm_bitcode_tests()
+  endif()
   if(_arg_INSTALL)
     install(DIRECTORY "${stage}/" DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT ${package})
   endif()

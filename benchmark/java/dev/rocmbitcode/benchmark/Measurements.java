@@ -29,9 +29,14 @@ final class Measurements {
             case COLD_MATRIX -> List.of(Row.fasterBy(6, title, matrix().cold()));
             case COLD_VARIANT -> List.of(Row.fasterBy(2.2, title, variant().cold()));
             case COLD_SINGLE -> List.of(single(title));
-            case COLD_LARGE -> List.of(Row.fasterBy(1.4, title, large().cold()));
+            case COLD_LARGE -> List.of(Row.fasterBy(1.6, title, large().cold()));
             case COLD_LARGE_TWO ->
                 List.of(Row.fasterBy(1.2, title, largeForTwoTargets().cold()));
+            case COLD_EXPORTS -> List.of(Row.fasterBy(1.3, title, manyExports().cold()));
+            case EDIT_EXPORTS ->
+                List.of(Row.fasterBy(
+                        2.5, title, new Edits(workloads::exportEdit, options.repeats()).byCommand(manyExports())));
+            case WATCH_TESTS -> List.of(new TestPrograms(setup, options).underWatch(title));
             case COLD_OPENCL ->
                 List.of(Row.fasterBy(
                         2.5,
@@ -39,8 +44,8 @@ final class Measurements {
                         built(workloads.openCl(), options.sidesWithoutCcache()).cold()));
             case LONGEST_PATH -> List.of(Row.fasterBy(2.5, title, new LongestPath(large()).timings()));
             case SPLIT -> List.of(new SplitComparison(setup, large()).row(title));
-            case EDIT_LARGE -> List.of(Row.fasterBy(3, title, largeEdits.byCommand(large())));
-            case WATCH_LARGE -> List.of(Row.fasterBy(4, title, largeEdits.underWatch(large())));
+            case EDIT_LARGE -> List.of(Row.fasterBy(3.5, title, largeEdits.byCommand(large())));
+            case WATCH_LARGE -> List.of(Row.fasterBy(6, title, largeEdits.underWatch(large())));
             case EDIT -> List.of(Row.fasterBy(1, title, smallEdits.byCommand(matrix())));
             case WATCH_MATRIX -> List.of(Row.fasterBy(1, title, smallEdits.underWatch(matrix())));
             case WATCH -> List.of(Row.fasterBy(1, title, smallEdits.underWatch(variant())));
@@ -100,6 +105,10 @@ final class Measurements {
 
     private Contest large() throws IOException, InterruptedException {
         return built(workloads.large(), options.sidesWithoutCcache());
+    }
+
+    private Contest manyExports() throws IOException, InterruptedException {
+        return built(workloads.manyExports(), options.sidesWithoutCcache());
     }
 
     private Contest largeForTwoTargets() throws IOException, InterruptedException {

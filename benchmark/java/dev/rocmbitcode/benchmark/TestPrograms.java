@@ -3,6 +3,7 @@ package dev.rocmbitcode.benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,6 +35,46 @@ record TestPrograms(Setup setup, Options options) {
         double base = times.get(without).median();
         double added = times.get(with).median() - base;
         return row(title, String.format(Locale.ROOT, "%+.2f s over %s", added, Timings.format(base)), added, most);
+    }
+
+    /** Each save changes a constant in a function that the programs call, by too little for them to fail. */
+    Row underWatch(String title) throws IOException, InterruptedException {
+        Path project = wave("watched");
+        Files.writeString(project.resolve(".mvn/maven.config"), "-Drocm.gpuTargets=gfx90a");
+        Samples cold = new Samples();
+        for (int repeat = 0; repeat < options.coldRepeats(); repeat++) {
+            Folder.delete(project.resolve("target"));
+            cold.add(test(project));
+        }
+        Path source = project.resolve("src/main/hip/activations.hip");
+        String text = Files.readString(source);
+        Samples rounds = new Samples();
+        try (Watch watch =
+                Watch.start(maven(project, "rocm-bitcode:watch", "-Drocm.watchTests"), Duration.ofMinutes(5))) {
+            watch.awaitFirstRound();
+            for (int repeat = 1; repeat <= options.repeats(); repeat++) {
+                long saved = System.nanoTime();
+                Files.writeString(source, text.replace("0.044715f", "0.0447150" + repeat + "f"));
+                rounds.add(watch.awaitRoundAfter(saved));
+            }
+            if (watch.output().contains("[ERROR]")
+                    || watch.output()
+                                    .lines()
+                                    .filter(line -> line.contains("] run values.hip"))
+                                    .count()
+                            < options.repeats()) {
+                throw new IOException("Not every save ran the program and passed:\n" + watch.output());
+            }
+        }
+        double share = rounds.median() / cold.median();
+        String cell = String.format(
+                Locale.ROOT,
+                "%s, %.2f of a cold mvn test's %s",
+                Timings.format(rounds.median()),
+                share,
+                Timings.format(cold.median()));
+        return new Row(
+                title, Map.of(Side.OURS, cell), OptionalDouble.empty(), "at most a quarter", Verdict.of(share <= 0.25));
     }
 
     Row millionThreads(String title) throws IOException, InterruptedException {
@@ -120,16 +161,19 @@ record TestPrograms(Setup setup, Options options) {
 
     /** The cache is in the project's build folder, so a build without that folder is cold. */
     private double test(Path project) throws IOException, InterruptedException {
+        return maven(project, "test", "-q").seconds();
+    }
+
+    private Command maven(Path project, String goal, String option) {
         return Command.in(
-                        project,
-                        "mvn",
-                        "-o",
-                        "-B",
-                        "-q",
-                        "test",
-                        "-Drocm.path=" + setup.rocm(),
-                        "-Drocm.cacheDirectory=target/cache",
-                        "-Drocm.ifProgramUnsupported=fail")
-                .seconds();
+                project,
+                "mvn",
+                "-o",
+                "-B",
+                goal,
+                option,
+                "-Drocm.path=" + setup.rocm(),
+                "-Drocm.cacheDirectory=target/cache",
+                "-Drocm.ifProgramUnsupported=fail");
     }
 }

@@ -57,6 +57,32 @@ record Workloads(int smallUnits, int tinyUnits, int bulkFunctions, int openClUni
         return new Workload(name, LargeSources.files(), targets, ONE_VERSION, recipe);
     }
 
+    /** Sources of a hundred small exports each, which share nothing but the math library. */
+    Workload manyExports() {
+        Map<String, String> files = IntStream.range(0, smallUnits / 2)
+                .mapToObj(unit -> exportUnit(unit, 1))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return new Workload("many", files, List.of("gfx942"), ONE_VERSION, Recipe.optimizingOnce(List.of()));
+    }
+
+    /** A file of {@link #manyExports()} with its first export changed, differently for each revision. */
+    Map.Entry<String, String> exportEdit(int revision) {
+        return exportUnit(0, 1000 + revision);
+    }
+
+    private static Map.Entry<String, String> exportUnit(int unit, int seed) {
+        StringBuilder text = new StringBuilder("#include <hip/hip_runtime.h>\n");
+        for (int number = 100 * unit; number < 100 * (unit + 1); number++) {
+            text.append(Template.load("export.hip")
+                    .with("N", number)
+                    .with("SEED", number == 0 ? seed : number)
+                    .with("STEPS", 4 + number % 13)
+                    .with("FUNCTION", List.of("sinf", "expf", "logf", "tanhf").get(number % 4))
+                    .text());
+        }
+        return Map.entry(SOURCES + "exports" + unit + ".hip", text.toString());
+    }
+
     /** Each unit includes the HIP runtime, so an up-to-date check has hundreds of headers a unit to consider. */
     Workload thousand() {
         return tiny("thousand", tinyUnits);

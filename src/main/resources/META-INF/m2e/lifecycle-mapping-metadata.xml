@@ -28,6 +28,7 @@
           <goal>test</goal>
           <goal>inspect</goal>
           <goal>report</goal>
+          <goal>compare</goal>
           <goal>package</goal>
           <goal>stage</goal>
           <goal>cmake-package</goal>

@@ -49,7 +49,7 @@ class ArchitectureTest {
             feature.test.check feature.test.exports feature.test.kernels feature.test.cpu.translate feature.test.cpu
             feature.test.programs feature.test.coverage feature.test.budgets feature.test.api
             feature.test.consumers feature.test
-            feature.ship feature.ship.toolchain feature.report feature.inspect feature.watch
+            feature.ship feature.ship.toolchain feature.report feature.compare feature.inspect feature.watch
             maven.session maven.goal""".split("\\s+", -1));
 
     static List<String> layers() {
@@ -88,7 +88,7 @@ class ArchitectureTest {
                 .check(PLUGIN);
     }
 
-    /** The report shows what the tests find, and the consumers suite tries Triton. */
+    /** The report and the comparison show what the tests find, and the consumers suite tries Triton. */
     @Test
     void featuresAreIndependent() {
         slices().matching(ROOT + "feature.(*)..")
@@ -97,6 +97,7 @@ class ArchitectureTest {
                 .ignoreDependency(
                         resideInAPackage("..report"),
                         resideInAnyPackage("..test", "..test.exports", "..test.coverage", "..test.check"))
+                .ignoreDependency(resideInAPackage("..compare"), resideInAnyPackage("..test.exports", "..test.api"))
                 .ignoreDependency(resideInAPackage("..test.consumers"), resideInAPackage("..triton"))
                 .check(PLUGIN);
     }

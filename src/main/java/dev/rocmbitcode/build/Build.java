@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 
 /**
  * The planned build of one module. A goal calls it for the files that it needs, and the call fails if any action fails.
@@ -44,7 +44,7 @@ public final class Build {
     private final Context context;
     private final AtomicBoolean splitFailed;
     private final Instant start;
-    private Supplier<Map<Path, Boolean>> examined = Map::of;
+    private final List<Engine> engines = new ArrayList<>();
     private List<Action> failed = List.of();
     /** The scopes of all extensions so far, since a later one may read what an earlier one wrote. */
     private final Map<String, Scope> added = new LinkedHashMap<>();
@@ -101,9 +101,11 @@ public final class Build {
                 session.listener());
     }
 
-    /** The inputs that the last call looked at, whether or not it succeeded; see {@link Engine#examined}. */
+    /** The inputs that the calls so far have looked at, whether or not they succeeded; see {@link Engine#examined}. */
     public Map<Path, Boolean> examined() {
-        return examined.get();
+        Map<Path, Boolean> all = new HashMap<>();
+        engines.forEach(engine -> engine.examined().forEach(all::putIfAbsent));
+        return all;
     }
 
     /** The actions that failed in the last call. */
@@ -147,7 +149,7 @@ public final class Build {
 
     private List<Event> run(Graph graph, List<Path> wanted) throws IOException {
         Engine engine = new Engine(settings(), session.listener());
-        examined = engine::examined;
+        engines.add(engine);
         List<Event> events = engine.build(graph, wanted);
         failed = Event.failed(events);
         session.ended(pipeline, events);

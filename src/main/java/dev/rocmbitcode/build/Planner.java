@@ -14,6 +14,7 @@ import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.clang.driver.CachingDriver;
 import dev.rocmbitcode.pipeline.clang.driver.Driver;
+import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Layout;
 import dev.rocmbitcode.pipeline.context.Twin;
@@ -47,7 +48,7 @@ public record Planner(BuildRequest request, BuildEnvironment environment, Sessio
         try {
             return request.onlyTests()
                     ? Pipeline.withoutLibraries(context, libraries)
-                    : new Pipeline(context, libraries, session.hasDependents());
+                    : new Pipeline(context, libraries, new SourceFiles(session.memory()), session.hasDependents());
         } catch (MissingCodeException e) {
             throw new BuildException(
                     e.getMessage() + new LeftOutSources(request.module().paths(), libraries).hint(), e);

@@ -8,9 +8,12 @@ import dev.rocmbitcode.engine.UserFiles;
 import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Connects one module's build to the log, the other modules and the other goals. Only the log is required. */
@@ -25,6 +28,11 @@ public interface Session {
     /** Whether another module may take this one's libraries from its output folder. */
     default boolean hasDependents() {
         return false;
+    }
+
+    /** Where builds keep what they have learned of files, for as long as the process is up and the heap has room. */
+    default Map<Path, SoftReference<?>> memory() {
+        return new ConcurrentHashMap<>();
     }
 
     /** What the other modules read and write, which this one must leave alone. */

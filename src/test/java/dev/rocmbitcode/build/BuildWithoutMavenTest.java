@@ -52,7 +52,7 @@ class BuildWithoutMavenTest {
         InstallTree tree = new InstallTree(
                 build.pipeline(), "demo", "1", new Destinations("lib", "include", "lib", "cmake"), Map.of());
         Packaging packaging = new Packaging(build.pipeline(), tree);
-        packaging.bundle(folder.resolve("target/demo.jar"));
+        packaging.bundle(folder.resolve("target/demo.jar"), Optional.empty());
         build.finish(packaging);
 
         assertThat(log.lines()).contains("compile answer.hip gfx90a (the configuration changed)");

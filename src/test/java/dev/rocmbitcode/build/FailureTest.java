@@ -127,7 +127,7 @@ class FailureTest {
         faultyOpt("for last; do :; done; echo half >\"$last\"; kill -SEGV $$").write("fault", "");
 
         assertThat(project.failure()).contains("opt was killed by signal 11");
-        assertThat(project.output("obj/demo/gfx90a/internalized.bc")).doesNotExist();
+        assertThat(project.output("obj/demo/gfx90a/optimized.bc")).doesNotExist();
 
         project.delete("fault").build();
         assertThat(project.ir().body("a")).contains("ret i32 1");
@@ -170,11 +170,12 @@ class FailureTest {
 
     /** An opt that commits a fault while the project holds a file named "fault". */
     private Project faultyOpt(String fault) {
-        return project.property(
-                "rocm.opt",
-                project.script(
-                        "opt",
-                        "if [ -f fault ]; then " + fault + "; fi\nexec "
-                                + Llvm.any().bin() + "/opt \"$@\""));
+        return project.property("rocm.passes", "default<O1>")
+                .property(
+                        "rocm.opt",
+                        project.script(
+                                "opt",
+                                "if [ -f fault ]; then " + fault + "; fi\nexec "
+                                        + Llvm.any().bin() + "/opt \"$@\""));
     }
 }

@@ -68,6 +68,36 @@ class CMakeModuleIT {
     }
 
     @Test
+    void ctestHasEachProgramAndTheLibrary() throws IOException {
+        Path programs = Files.createDirectories(project.resolve("src/test/programs/full"))
+                .getParent();
+        Files.writeString(programs.resolve("good.hip"), "int main() { return 0; }");
+        Files.writeString(
+                programs.resolve("bad one.hip"),
+                "extern \"C\" int puts(const char*);\nint main() { return puts(\"${x} \\\"; ]] wrong\") >= 0; }");
+        Files.writeString(programs.resolve("full/slow.hip"), "int main() { return 1; }");
+        succeeds(configure("NONE", "enable_testing()\nset(ROCM_PATH " + llvm.root() + ")", ""));
+
+        Programs.Outcome tests = Programs.attempt(
+                project,
+                new Maven(project).environment(),
+                "ctest",
+                "--test-dir",
+                "build",
+                "-j2",
+                "--output-on-failure");
+
+        assertThat(fails(tests))
+                .containsPattern("demo:maven \\.+ Passed")
+                .containsPattern("demo.good.hip \\.+ Passed")
+                .containsPattern("demo:library \\.+ Passed")
+                .containsPattern("demo.bad one.hip \\.+\\*+Failed")
+                .containsPattern("demo.full/slow.hip \\.+\\*+Skipped")
+                .contains("${x} \"; ]] wrong");
+        assertThat(project.resolve("target")).doesNotExist();
+    }
+
+    @Test
     void whatCannotBePassedIsAnError() throws IOException {
         String rocm = "set(ROCM_PATH " + llvm.root() + ")";
         assertThat(fails(configure("NONE", rocm, "OPTIONS folder")))

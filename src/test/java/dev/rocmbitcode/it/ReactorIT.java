@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rocmbitcode.model.bundle.Bundle;
 import dev.rocmbitcode.testing.Built;
+import dev.rocmbitcode.testing.Consumers;
 import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Maven;
@@ -162,6 +163,69 @@ class ReactorIT {
                         .get(0)
                         .exports())
                 .containsExactly("a");
+    }
+
+    /** The reactor's own module has the release's version too, and must not stand in for it. */
+    @Test
+    void aDeployedReleaseHasAWheelAndIsTheBaselineOfTheNextChange() throws IOException {
+        Maven maven = new Maven(temporary).withEmptyRepository();
+        installThePluginFromItsJar(maven);
+        Path project = temporary.resolve("released");
+        Path deployed = temporary.resolve("deployed");
+        Maven.writePom(
+                project,
+                "released",
+                "rocm-bitcode",
+                "<repositories><repository><id>folder</id><url>" + deployed.toUri()
+                        + "</url></repository></repositories>",
+                "<configuration><language>c</language></configuration>");
+        Path source = Files.createDirectories(project.resolve("src/main/c")).resolve("a.c");
+        Files.writeString(source, "struct s { int a, b; };\nint f(struct s* p) { return p->a; }");
+        maven.run(
+                project,
+                "rocm-bitcode:bindings",
+                "deploy",
+                "-DskipTests",
+                "-Dmaven.install.skip",
+                "-DaltDeploymentRepository=folder::default::" + deployed.toUri());
+
+        Path wheel = project.resolve("target/rocm-bitcode/dist/released_triton-1-py3-none-any.whl");
+        assertThat(deployed.resolve("it/released/1/released-1-triton.whl")).hasSameBinaryContentAs(wheel);
+        // Unlike pip, the wheel library that comes with setuptools checks each file against the wheel's record.
+        Programs.run(
+                project,
+                Consumers.python("python"),
+                "-c",
+                "import setuptools, sys, wheel.wheelfile as w; w.WheelFile(sys.argv[1]).extractall('unpacked')",
+                wheel);
+        Programs.run(
+                project,
+                Consumers.python("python"),
+                "-m",
+                "pip",
+                "install",
+                "--no-index",
+                "--no-cache-dir",
+                "--target",
+                "site",
+                wheel);
+        assertThat(project.resolve("site/released_triton/__init__.py"))
+                .content()
+                .contains("def f(");
+
+        Files.writeString(source, Files.readString(source).replace("a, b", "b, a"));
+        String log = maven.run(
+                project,
+                "package",
+                "rocm-bitcode:compare",
+                "-Drocm.baseline=RELEASE",
+                "-Drocm.apiBaseline=it:released:1",
+                "-Drocm.testFailureIgnore",
+                "-U");
+        assertThat(log).contains("The layout of 's' changed", "Wrote ");
+        assertThat(project.resolve("target/rocm-bitcode/compare.md"))
+                .content()
+                .contains("Compared with `released-1.jar`", "| `a` | `int at offset 0` | `int at offset 4` |");
     }
 
     private static void installThePluginFromItsJar(Maven maven) {

@@ -242,6 +242,9 @@ public final class Project {
 
     /** Starts the watch goal in a thread of its own. */
     public Watching watch() {
+        if (Files.exists(path("src/test/programs"))) {
+            SharedCache.lendRuntime(llvm, directory.resolveSibling("cache"));
+        }
         MavenSession session = session();
         return new Watching(
                 log -> () -> {

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.feature.report;
 
+import dev.rocmbitcode.feature.test.exports.Costs;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.GpuTarget;
@@ -18,10 +19,9 @@ import java.util.function.Function;
  * @param costs by a file's path in the manifest, and then by symbol
  */
 public record Findings(
-        Manifest manifest, Map<String, String> demangled, Set<String> functions, Map<String, Map<String, Cost>> costs) {
-
-    /** The code size, registers and scratch memory of a function, as machine code. */
-    public record Cost(long codeBytes, int vgprs, int sgprs, long scratchBytes) {}
+        Manifest manifest, Map<String, String> demangled, Set<String> functions, Map<String, Map<String, Code>> costs) {
+    /** A function as machine code. */
+    public record Code(Costs.Cost cost, String assembly) {}
 
     /** The files that export functions and have no measurements for any of them. */
     public List<String> unmeasured() {
@@ -37,7 +37,7 @@ public record Findings(
         return demangled.getOrDefault(symbol, symbol);
     }
 
-    Optional<Cost> cost(Manifest.Bitcode file, String symbol) {
+    Optional<Code> code(Manifest.Bitcode file, String symbol) {
         return Optional.ofNullable(costs.getOrDefault(file.file(), Map.of()).get(symbol));
     }
 

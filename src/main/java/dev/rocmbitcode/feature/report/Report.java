@@ -6,6 +6,8 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.feature.test.LastRun;
 import dev.rocmbitcode.feature.test.exports.ExportPasses;
+import dev.rocmbitcode.feature.test.exports.FunctionCode;
+import dev.rocmbitcode.feature.test.exports.Measurement;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.model.bundle.Manifest;
@@ -28,6 +30,11 @@ import java.util.Set;
  * would run that action.
  */
 public final class Report implements GraphExtension {
+    /** The characters of assembly that the exports share, so that a browser can still open the page, and the fewest that one gets. */
+    private static final int ALL_ASSEMBLY = 30_000_000;
+
+    private static final int LEAST_ASSEMBLY = 1000;
+
     private final Pipeline pipeline;
     private final Path output;
     private final ExportPasses passes;
@@ -54,23 +61,29 @@ public final class Report implements GraphExtension {
 
     /** Reads the report's data, after the build. A function gets no cost if any of its measurements is unknown. */
     public Findings findings() throws IOException {
-        Map<String, Map<String, Findings.Cost>> costs = new HashMap<>();
+        Map<String, Map<String, Findings.Code>> costs = new HashMap<>();
+        Manifest manifest = Json.read(names.manifest(), Manifest.class);
+        int exports = manifest.libraries().stream()
+                .flatMap(library -> library.files().stream())
+                .mapToInt(file -> file.exports().size())
+                .sum();
+        int longest = Math.max(LEAST_ASSEMBLY, ALL_ASSEMBLY / Math.max(1, exports));
         Set<String> functions = new HashSet<>();
         for (PublishedFile file : pipeline.published()) {
             SymbolTable.read(file.file()).values().stream()
                     .filter(Symbol::isFunction)
                     .forEach(symbol -> functions.add(symbol.name()));
-            for (Usage usage : passes.usages(file)) {
-                if (usage.hasAllFigures()) {
+            Measurement measured = passes.of(file).get(0);
+            Map<String, String> code = FunctionCode.read(
+                    measured.assembly(), longest, "; The rest is in " + Roots.below(output, measured.assembly()));
+            measured.costs().exports().forEach((symbol, cost) -> {
+                if (cost.usage().hasAllFigures() && cost.occupancy() != Usage.UNKNOWN) {
                     costs.computeIfAbsent(Roots.below(output, file.file()), name -> new HashMap<>())
-                            .put(
-                                    usage.symbol(),
-                                    new Findings.Cost(
-                                            usage.codeBytes(), usage.vgprs(), usage.sgprs(), usage.scratchBytes()));
+                            .put(symbol, new Findings.Code(cost, code.getOrDefault(cost.function(), "")));
                 }
-            }
+            });
         }
-        return new Findings(Json.read(names.manifest(), Manifest.class), names.read(), functions, costs);
+        return new Findings(manifest, names.read(), functions, costs);
     }
 
     public void write(Findings findings) throws IOException {

@@ -3,6 +3,7 @@ package dev.rocmbitcode.feature.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.rocmbitcode.base.io.Markup;
+import dev.rocmbitcode.feature.test.exports.Measure;
 import dev.rocmbitcode.model.bundle.Manifest;
 import java.util.List;
 import java.util.Objects;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The tables of what was built. */
 record Tables(Findings findings) {
-    private static final List<String> MEASURES = List.of("Code", "VGPRs", "SGPRs", "Scratch");
+    private static final List<Measure> MEASURES = List.of(Measure.values());
 
     /** One row for each file. */
     Markup matrix() {
@@ -62,8 +63,9 @@ record Tables(Findings findings) {
                     .with("colspan", MEASURES.size())
                     .with("title", file.file())
                     .text(Findings.label(file)));
-            for (String measure : MEASURES) {
-                measures.add(sortable(measure.equals(MEASURES.get(0)) ? "first number" : "number", measure, column++));
+            for (Measure measure : MEASURES) {
+                measures.add(
+                        sortable(measure == Measure.CODE ? "first number" : "number", measure.toString(), column++));
             }
         }
         return Markup.of("thead").add(files).add(measures);
@@ -87,19 +89,27 @@ record Tables(Findings findings) {
         }
         Markup row = Markup.of("tr").add(name);
         for (Manifest.Bitcode file : library.files()) {
-            findings.cost(file, symbol)
+            findings.code(file, symbol)
                     .ifPresentOrElse(
-                            cost -> row.add(number("first number", cost.codeBytes()))
-                                    .add(number("number", cost.vgprs()))
-                                    .add(number("number", cost.sgprs()))
-                                    .add(number(
-                                            cost.scratchBytes() > 0 ? "number notable" : "number",
-                                            cost.scratchBytes())),
+                            code -> MEASURES.forEach(measure -> row.add(figure(measure, code, file))),
                             () -> row.add(Markup.of("td", "first absent")
                                     .with("colspan", MEASURES.size())
                                     .text(whyNoCost(file, symbol))));
         }
         return row;
+    }
+
+    /** The size of the code is a button that shows the code. */
+    private static Markup figure(Measure measure, Findings.Code code, Manifest.Bitcode file) {
+        long value = measure.of(code.cost());
+        if (measure != Measure.CODE) {
+            return number(measure == Measure.SCRATCH && value > 0 ? "number notable" : "number", value);
+        }
+        return Markup.of("td", "first number")
+                .add(Markup.of("button", "assembly")
+                        .with("value", Findings.label(file))
+                        .text(Markup.number(value)))
+                .add(Markup.of("template").text(code.assembly()));
     }
 
     private String whyNoCost(Manifest.Bitcode file, String symbol) {

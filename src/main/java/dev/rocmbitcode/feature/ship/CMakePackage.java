@@ -1,7 +1,10 @@
 package dev.rocmbitcode.feature.ship;
 
+import static dev.rocmbitcode.base.io.CMakeText.escape;
+import static dev.rocmbitcode.base.io.CMakeText.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.rocmbitcode.base.io.CMakeText;
 import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.model.library.ConfiguredHeader;
 import dev.rocmbitcode.model.library.Define;
@@ -46,12 +49,13 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
         return text.append(hostTargets()).append("endif()\n").toString();
     }
 
-    /** Tells RocmBitcode.cmake which of the project's files and variables the configured headers are made from. */
-    static String templates(Pipeline pipeline) {
+    /** Tells RocmBitcode.cmake which of the project's files and variables the configured headers are made from, and which test programs there are. */
+    static String templates(Pipeline pipeline, List<String> programs) {
         List<ConfiguredHeader> headers = pipeline.libraries().stream()
                 .flatMap(library -> library.configuredHeaders().stream())
                 .toList();
-        return set(
+        return set("test_programs", programs.stream().map(CMakeText::quote).collect(joining(" ")))
+                + set(
                         "templates",
                         headers.stream()
                                 .map(header -> quote(header.template().toString()))
@@ -60,7 +64,7 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
                         "template_variables",
                         headers.stream()
                                 .flatMap(header -> header.variables().stream())
-                                .map(CMakePackage::quote)
+                                .map(CMakeText::quote)
                                 .collect(joining(" ")));
     }
 
@@ -219,13 +223,5 @@ record CMakePackage(Pipeline pipeline, String name, Destinations destinations, L
     /** CMake splits a property at semicolons and expands generator expressions in it, so both are escaped. */
     private static String literal(String text) {
         return quote(text.replace(";", "\\;").replace("$<", "$<1:$><"));
-    }
-
-    private static String quote(String text) {
-        return '"' + escape(text) + '"';
-    }
-
-    private static String escape(String text) {
-        return text.replaceAll("[\\\\\"$@]", "\\\\$0");
     }
 }

@@ -120,10 +120,11 @@ public final class InstallTree {
     }
 
     /** A file that only RocmBitcode.cmake reads. */
-    public static GraphExtension listTemplates(Pipeline pipeline) {
+    public static GraphExtension listTemplates(Pipeline pipeline, List<String> programs) {
         Path file = pipeline.context().roots().output().resolve("obj/.cmake/templates.cmake");
         return () -> List.of(new Scope(
-                "templates", List.of(Action.write("list the templates", CMakePackage.templates(pipeline), file))));
+                "templates",
+                List.of(Action.write("list the templates", CMakePackage.templates(pipeline, programs), file))));
     }
 
     /** The copies of the CMake package alone, as part of what {@link #stage} would write for the dev component. */

@@ -12,6 +12,7 @@ import dev.rocmbitcode.pipeline.stage.AssemblePart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -41,12 +42,13 @@ public final class Packaging implements GraphExtension {
     }
 
     /**
-     * Plans the bundle jar: all variants of all libraries, their parts, the public headers, the host libraries and the
-     * manifest.
+     * Plans the bundle jar: all variants of all libraries, their parts, the public headers, the host libraries, the
+     * manifest, and the layouts of the structures if those are known.
      */
-    public void bundle(Path jar) {
+    public void bundle(Path jar, Optional<Path> layouts) {
         Layout layout = pipeline.context().layout();
         List<Path> files = new ArrayList<>(List.of(layout.manifest()));
+        layouts.ifPresent(files::add);
         pipeline.published().forEach(library -> files.add(library.file()));
         pipeline.headerNames().forEach(header -> files.add(layout.include().resolve(header)));
         pipeline.hostLibraries().forEach(host -> files.add(host.file()));

@@ -1,9 +1,8 @@
 package dev.rocmbitcode.feature.test;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rocmbitcode.base.io.AtomicFiles;
-import dev.rocmbitcode.base.io.Json;
+import dev.rocmbitcode.base.io.ChecksummedRecords;
+import dev.rocmbitcode.build.config.Globs;
 import dev.rocmbitcode.feature.test.check.TestResult;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.feature.test.coverage.Coverage;
@@ -12,12 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the last run of the tests found, which the report shows. */
-public record LastRun(
-        List<Row> tests, @Json.MayBeAbsent @Nullable Coverage coverage) {
+public record LastRun(List<Row> tests, @Nullable Coverage coverage) {
     /** {@code message} says why it did not pass, or has its warnings. */
     public record Row(String suite, String name, Verdict.Status status, String message) {}
 
@@ -34,24 +31,27 @@ public record LastRun(
     }
 
     private static Path file(Path output) {
-        return output.resolve("obj/tests.json");
+        return output.resolve("obj/last-tests");
     }
 
     /** Returns its file. */
     public Path write(Path output) throws IOException {
-        AtomicFiles.write(file(output), Json.line(this).getBytes(UTF_8));
+        AtomicFiles.write(file(output), ChecksummedRecords.json(this));
         return file(output);
     }
 
+    /** Empty if there is none, or it is damaged. The next run writes another. */
     public static Optional<LastRun> read(Path output) throws IOException {
-        return Files.exists(file(output)) ? Optional.of(Json.read(file(output), LastRun.class)) : Optional.empty();
+        return Files.exists(file(output))
+                ? ChecksummedRecords.json(Files.readAllBytes(file(output)), LastRun.class)
+                : Optional.empty();
     }
 
     /** Deletes it, with its files for coverage. */
     public static void delete(Path output) throws IOException {
-        Optional<Coverage> coverage = read(output).map(LastRun::coverage);
-        for (Path file : coverage.map(known -> known.files(output).keySet()).orElse(Set.of())) {
-            Files.deleteIfExists(file);
+        Path coverage = output.resolve("coverage");
+        for (String name : Globs.scan(coverage, List.of("lcov.info", "gfx*.info"), List.of())) {
+            Files.deleteIfExists(coverage.resolve(name));
         }
         Files.deleteIfExists(file(output));
     }

@@ -2,6 +2,7 @@ package dev.rocmbitcode.feature.test;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.build.config.InputFolders;
 import dev.rocmbitcode.feature.test.budgets.Budgets;
 import dev.rocmbitcode.feature.test.check.Suite;
 import dev.rocmbitcode.feature.test.check.TestTargets;
@@ -11,10 +12,17 @@ import dev.rocmbitcode.feature.test.kernels.TestSource;
 import dev.rocmbitcode.feature.test.kernels.Tier;
 import dev.rocmbitcode.feature.test.programs.Hazards;
 import dev.rocmbitcode.feature.test.programs.ProgramPlan;
+import dev.rocmbitcode.feature.test.programs.TestProgram;
 import dev.rocmbitcode.model.library.SymbolPattern;
+import dev.rocmbitcode.pipeline.clang.headers.Include;
+import dev.rocmbitcode.pipeline.plan.Pipeline;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -69,6 +77,33 @@ public record TestPlan(
             }
         }
         return complaints;
+    }
+
+    /** Records the headers that the tests' own files may include, for a watch. The engine does not learn those of a compile that fails. */
+    public void examineHeaders(Pipeline pipeline, InputFolders inputs) {
+        Set<Path> folders = new LinkedHashSet<>();
+        pipeline.testedFiles()
+                .forEach(file -> folders.addAll(
+                        file.library().includeDirectories(file.variant().target())));
+        Deque<Path> pending = new ArrayDeque<>();
+        List<TestSource> all = new ArrayList<>(sources);
+        for (TestProgram program : programs.programs()) {
+            all.addAll(program.sources());
+            folders.addAll(program.settings().includeDirectories());
+        }
+        for (TestSource source : all) {
+            folders.add(source.directory());
+            pending.add(source.file());
+        }
+        Set<Path> seen = new HashSet<>();
+        for (Path file = pending.poll(); file != null; file = pending.poll()) {
+            if (seen.add(file.normalize()) && Files.isRegularFile(inputs.examine(file))) {
+                for (Include include : pipeline.files().scan(file).includes()) {
+                    pending.add(file.resolveSibling(include.name()));
+                    folders.forEach(folder -> pending.add(folder.resolve(include.name())));
+                }
+            }
+        }
     }
 
     /** Whether each program of the tier runs. */

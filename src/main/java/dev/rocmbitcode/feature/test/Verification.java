@@ -8,6 +8,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.feature.test.api.ApiCheck;
+import dev.rocmbitcode.feature.test.api.RecordLayouts;
 import dev.rocmbitcode.feature.test.budgets.Budgets;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
 import dev.rocmbitcode.feature.test.check.RunCheck;
@@ -46,7 +47,8 @@ public final class Verification implements GraphExtension {
     private final TestPlan plan;
     private final KernelChecks kernels;
     private final ProgramChecks programs;
-    private final List<Scope> scopes;
+    private final List<Scope> scopes = new ArrayList<>();
+    private final boolean withLayouts;
     private final List<PlannedCheck> tests = new ArrayList<>();
 
     public Verification(Pipeline pipeline, TestPlan plan) {
@@ -69,15 +71,19 @@ public final class Verification implements GraphExtension {
 
         List<PlannedCheck> others = new ArrayList<>();
         plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
-        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline)));
+        withLayouts = plan.apiBaseline().filter(ApiCheck::hasLayouts).isPresent();
+        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline, withLayouts)));
         tests.addAll(others);
 
         List<Action> actions = new ArrayList<>(kernels.actions());
         others.forEach(test -> actions.add(test.action()));
-        scopes = List.of(
+        if (withLayouts) {
+            scopes.addAll(RecordLayouts.plan(pipeline).scopes());
+        }
+        scopes.addAll(List.of(
                 passes.scope(),
                 new Scope("test", actions),
-                new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions()));
+                new Scope("programs " + (plan.programs().onGpu() ? "gpu" : "cpu"), programs.actions())));
     }
 
     private boolean isSkipped(Suite suite) {
@@ -108,6 +114,9 @@ public final class Verification implements GraphExtension {
 
     /** Runs the tests.  */
     public List<TestResult> run(Build build, Notices notices) throws IOException {
+        if (plan.apiBaseline().isPresent() && !withLayouts && !isSkipped(Suite.API)) {
+            notices.infoOnce("The API baseline holds no layouts, so structures are not compared with it");
+        }
         Map<PlannedCheck, TestResult> measured = measured(build.finish(this));
         List<TestResult> results = List.copyOf(measured.values());
         Optional<TwinPrograms> twins = TwinPrograms.plan(pipeline, plan, results);

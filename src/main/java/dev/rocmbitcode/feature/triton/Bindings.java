@@ -6,17 +6,17 @@ import static java.util.stream.Collectors.joining;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.base.io.Json;
 import dev.rocmbitcode.base.io.Resources;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.base.io.Sha256;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.llvm.ir.bitcode.Producer;
 import dev.rocmbitcode.model.library.Library;
-import dev.rocmbitcode.model.library.Platform;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
-import dev.rocmbitcode.pipeline.stage.Compile;
+import dev.rocmbitcode.pipeline.plan.SourceTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +37,7 @@ public final class Bindings implements GraphExtension {
 
     private final Pipeline pipeline;
     private final Context context;
+    private final SourceTypes types;
     private final List<Action> actions = new ArrayList<>();
     private final Map<PublishedFile, Path> descriptions = new LinkedHashMap<>();
     private final Map<String, SortedMap<String, String>> refused = new HashMap<>();
@@ -44,6 +45,7 @@ public final class Bindings implements GraphExtension {
     public Bindings(Pipeline pipeline) {
         this.pipeline = pipeline;
         this.context = pipeline.context();
+        this.types = new SourceTypes(pipeline);
         for (Library library : pipeline.libraries()) {
             SortedMap<String, String> reasons = new TreeMap<>();
             Map<String, PublishedFile> chosen = new LinkedHashMap<>();
@@ -63,30 +65,17 @@ public final class Bindings implements GraphExtension {
         }
     }
 
-    /** Compiles the sources once more, with debug information, which is where clang says what their types are. */
     private void describe(PublishedFile file) {
-        Library described = file.library().compiledAlso(file.library().name() + ".types", List.of("-g", "-O1", "-w"));
-        Platform platform = file.variant().platform();
-        List<Compile> compiles = new ArrayList<>();
-        pipeline.frontends(described, platform)
-                .forEach(frontend -> compiles.addAll(pipeline.compile(frontend, actions::add, compile -> compile)));
-        Path description = context.layout().object(described, platform, "exports.json");
+        Path description =
+                context.layout().object(file.library(), file.variant().platform(), "triton.json");
         actions.add(Action.of(
                 "read the types of " + file.variant().fileName(),
-                new DescribeExports(
-                        context.tools(),
-                        file.asInput(),
-                        compiles.stream().map(Compile::bitcode).toList(),
-                        description)));
+                new DescribeExports(context.tools(), file.asInput(), types.units(file), description)));
         descriptions.put(file, description);
     }
 
     public static Path folder(Path output) {
         return output.resolve("python");
-    }
-
-    public Path folder() {
-        return folder(context.roots().output());
     }
 
     public static boolean haveBeenWritten(Path output) {
@@ -95,7 +84,12 @@ public final class Bindings implements GraphExtension {
 
     @Override
     public List<Scope> scopes() {
-        return List.of(new Scope("binding-types", actions));
+        return List.of(types.scope(), new Scope("binding-types", actions));
+    }
+
+    @Override
+    public List<Path> wanted() {
+        return List.copyOf(descriptions.values());
     }
 
     /** What the bindings leave out, or what Triton may refuse. */
@@ -135,9 +129,22 @@ public final class Bindings implements GraphExtension {
         return List.copyOf(packages.values());
     }
 
-    /** Writes packages as one project that pip can install. */
-    public GraphExtension writing(List<PythonPackage> packages, String module, String version) throws IOException {
-        Path folder = folder();
+    /** What {@link #writing} plans: the files of the Python project, and its wheel. */
+    public record Written(Scope project, Action wheel) implements GraphExtension {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(project, new Scope("wheel", List.of(wheel)));
+        }
+
+        public Path wheelFile() {
+            return wheel.outputs().get(0);
+        }
+    }
+
+    /** Writes packages as one project that pip can install, and as a wheel. */
+    public Written writing(List<PythonPackage> packages, String module, String version) throws IOException {
+        String project = module.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", "") + "-triton";
+        Path folder = folder(context.roots().output());
         List<Action> files = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (PythonPackage each : packages) {
@@ -149,17 +156,26 @@ public final class Bindings implements GraphExtension {
                     .forEach((name, file) -> files.add(Action.copy("write " + name, file, root.resolve(name))
                             .is(Action.Trait.PUBLISHED)));
         }
+        SortedMap<String, Path> entries = new TreeMap<>();
+        files.forEach(file -> entries.put(
+                Roots.below(folder, file.outputs().get(0)), file.outputs().get(0)));
         files.add(Action.write(
                 "write " + PROJECT_FILE,
                 Resources.text(Bindings.class, "pyproject.toml.template")
                         .formatted(
-                                module.replaceAll("[^A-Za-z0-9]+", "-").replaceAll("^-|-$", ""),
+                                project,
                                 Python.version(version),
                                 packages.stream()
                                         .map(each -> Python.string(each.name()))
                                         .collect(joining(", ")),
                                 Sha256.of(names).substring(0, 16)),
                 folder.resolve(PROJECT_FILE)));
-        return () -> List.of(new Scope("bindings", files));
+        return new Written(
+                new Scope("bindings", files),
+                WriteWheel.action(
+                        project,
+                        Python.version(version),
+                        entries,
+                        context.roots().output().resolve("dist")));
     }
 }

@@ -1,7 +1,7 @@
 package dev.rocmbitcode.feature.triton;
 
+import dev.rocmbitcode.llvm.ir.text.DebugNode;
 import dev.rocmbitcode.llvm.ir.text.Global;
-import dev.rocmbitcode.llvm.ir.text.Metadata;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads prototypes from a module's debug information. */
 record DebugInfo(ModuleText module) {
@@ -18,20 +17,14 @@ record DebugInfo(ModuleText module) {
             Map.of("__half", "float16", "__hip_bfloat16", "bfloat16", "hip_bfloat16", "bfloat16");
 
     Optional<Prototype> prototype(Global function) {
-        Node subprogram = new Node(module.header(function)
-                .clause("!dbg")
-                .map(attached -> module.node(attached.value()).fields())
-                .orElse(List.of()));
-        List<SourceType> types = node(node(subprogram.field("type")).field("types")).fields().stream()
-                .map(this::node)
-                .map(this::type)
-                .toList();
+        DebugNode subprogram = DebugNode.of(module, function);
+        List<SourceType> types =
+                subprogram.node("type").nodes("types").stream().map(this::type).toList();
         if (types.isEmpty()) {
             return Optional.empty();
         }
         Map<String, String> named = new HashMap<>();
-        for (Metadata.Field element : node(subprogram.field("retainedNodes")).fields()) {
-            Node variable = node(element);
+        for (DebugNode variable : subprogram.nodes("retainedNodes")) {
             named.put(variable.value("arg"), variable.value("name"));
         }
         return Optional.of(new Prototype(
@@ -42,15 +35,15 @@ record DebugInfo(ModuleText module) {
                         .toList()));
     }
 
-    private SourceType type(Node type) {
-        if (type.fields().isEmpty()) {
+    private SourceType type(DebugNode type) {
+        if (type.isAbsent()) {
             return SourceType.VOID;
         }
         String name = type.value("name");
         if (!type.value("encoding").isEmpty()) {
             return new SourceType(name, dtype(type.value("encoding"), type.value("size"), name), false);
         }
-        SourceType base = type(node(type.field("baseType")));
+        SourceType base = type(type.node("baseType"));
         String pointee = base.pointer() ? "" : base.dtype();
         return switch (type.value("tag")) {
             case "DW_TAG_pointer_type" -> new SourceType(base.spelling() + "*", pointee, true);
@@ -75,27 +68,5 @@ record DebugInfo(ModuleText module) {
             case "DW_ATE_float" -> name.equals("__bf16") ? "bfloat16" : "float" + bits;
             default -> "";
         };
-    }
-
-    /** The node that a field refers to. It has no fields if the field is null or missing. */
-    private Node node(Metadata.@Nullable Field field) {
-        return new Node(
-                field == null || field.node().isEmpty()
-                        ? List.of()
-                        : module.node(field.node().getAsInt()).fields());
-    }
-
-    private record Node(List<Metadata.Field> fields) {
-        Metadata.@Nullable Field field(String name) {
-            return fields.stream()
-                    .filter(field -> field.name().equals(name))
-                    .findFirst()
-                    .orElse(null);
-        }
-
-        String value(String name) {
-            Metadata.Field field = field(name);
-            return field == null ? "" : field.value();
-        }
     }
 }

@@ -11,6 +11,7 @@ import dev.rocmbitcode.pipeline.context.LibraryFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,7 +38,7 @@ public final class TritonTrial {
             Files.writeString(root.resolve(text.getKey()), text.getValue());
         }
         for (Map.Entry<String, Path> copy : content.copies().entrySet()) {
-            Files.copy(copy.getValue(), root.resolve(copy.getKey()));
+            Files.copy(copy.getValue(), root.resolve(copy.getKey()), StandardCopyOption.REPLACE_EXISTING);
         }
         Path script = Files.writeString(folder.resolve(SCRIPT), Resources.text(TritonTrial.class, SCRIPT));
         try {
@@ -59,10 +60,7 @@ public final class TritonTrial {
             throw new BuildException(
                     "The Triton of " + python + " cannot use " + variant.fileName() + ": " + failure.getMessage() + "\n"
                             // A traceback's indented lines are about the script, and not about the library.
-                            + output.replaceAll("(?m)^Traceback .*\\n(  .*\\n)*", "")
-                            + (output.contains("Failed to parse library")
-                                    ? "\nIts LLVM is older than the library's. Choose an older ROCm with -Drocm.path."
-                                    : ""),
+                            + output.replaceAll("(?m)^Traceback .*\\n(  .*\\n)*", ""),
                     failure);
         }
     }

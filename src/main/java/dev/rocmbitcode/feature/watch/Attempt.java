@@ -10,10 +10,17 @@ import java.util.Optional;
 /**
  * One try at planning and building a module.
  *
+ * @param succeeded whether the libraries were built
+ * @param complete whether all else succeeded too, such as the tests
  * @param start when planning began
  * @param planned what planning looked at, as far as it got
  * @param build empty if planning failed or found nothing to build
  * @param outputs the output folders of this module and of those that the watch has built before it
  */
 public record Attempt(
-        boolean succeeded, Instant start, InputFolders planned, Optional<Build> build, List<Path> outputs) {}
+        boolean succeeded,
+        boolean complete,
+        Instant start,
+        InputFolders planned,
+        Optional<Build> build,
+        List<Path> outputs) {}

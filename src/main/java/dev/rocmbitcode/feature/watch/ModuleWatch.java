@@ -52,7 +52,7 @@ public final class ModuleWatch implements WatchedModule {
         Attempt attempt = builder.get();
         FileStates after = before.forBuild(examined(attempt), attempt.start());
         // A build that fails stops looking at its inputs, so those of the earlier builds are still watched.
-        files = attempt.succeeded() ? after : before.plus(after);
+        files = attempt.complete() ? after : before.plus(after);
         listings = attempt.planned().scans().entrySet().stream()
                 .map(scan -> new Listing(scan.getKey(), scan.getValue()))
                 .toList();

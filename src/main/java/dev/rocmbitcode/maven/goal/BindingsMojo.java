@@ -1,14 +1,11 @@
 package dev.rocmbitcode.maven.goal;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.base.io.Shell;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.feature.triton.PythonPackage;
+import dev.rocmbitcode.maven.session.Artifacts;
 import dev.rocmbitcode.maven.session.MavenModule;
-import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +14,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/** Writes a Python package for each library, with its bitcode and a Triton function for each export. */
+/** Writes a Python package for each library, with its bitcode and a Triton function for each export, and attaches all as one wheel. */
 @Mojo(
         name = "bindings",
         defaultPhase = LifecyclePhase.PREPARE_PACKAGE,
@@ -28,18 +25,20 @@ public final class BindingsMojo extends LibraryMojo {
 
     @Override
     void run(MavenModule module, Build build) throws IOException {
-        write(module, build);
+        Path wheel = write(module, build).wheelFile();
+        new Artifacts(module).attach("whl", "triton", wheel);
         module.log()
                 .info("Install with: pip install "
                         + Shell.quote(Bindings.folder(output(module)).toString()));
+        module.log().info("Wheel: " + wheel);
     }
 
-    /** Brings the packages up to date, and returns their files by their paths below the Python project's folder. */
-    static Map<String, Path> write(MavenModule module, Build build) throws IOException {
+    /** Brings the packages and their wheel up to date. */
+    static Bindings.Written write(MavenModule module, Build build) throws IOException {
         Bindings bindings = new Bindings(build.pipeline());
         build.finish(bindings);
         List<PythonPackage> packages = bindings.packages();
-        GraphExtension files = bindings.writing(
+        Bindings.Written files = bindings.writing(
                 packages, module.project().getArtifactId(), module.project().getVersion());
         build.finish(files);
         bindings.warnings().forEach(module::warnOnce);
@@ -55,7 +54,6 @@ public final class BindingsMojo extends LibraryMojo {
                     .forEach(entry -> module.infoOnce("  " + entry.getKey() + ": " + entry.getValue()));
             each.contested().values().stream().limit(MOST_SHOWN).forEach(message -> module.infoOnce("  " + message));
         }
-        Path folder = bindings.folder();
-        return files.wanted().stream().collect(toMap(file -> Roots.below(folder, file), file -> file));
+        return files;
     }
 }

@@ -1,5 +1,6 @@
 package dev.rocmbitcode.maven.goal;
 
+import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.feature.ship.Component;
 import dev.rocmbitcode.feature.ship.InstallTree;
@@ -18,8 +19,21 @@ public final class CMakePackageMojo extends PrefixMojo {
 
     @Override
     void run(MavenModule module, Build build) throws IOException {
-        build.only(tree(module, build, List.of(Component.DEV)).stageCMakePackage(prefix(module)));
-        build.only(InstallTree.listTemplates(build.pipeline()));
+        build.only(tree(module, build, List.of(Component.DEV), destinations(module))
+                .stageCMakePackage(prefix(module)));
+        build.only(InstallTree.listTemplates(build.pipeline(), programNames(module)));
         module.log().info("The CMake package is in " + prefix(module));
+    }
+
+    /** A program that is not there yet may be generated later. If it is not, the test goal says so. */
+    private List<String> programNames(MavenModule module) {
+        try {
+            return testPrograms(module).stream()
+                    .map(program -> program.test().name())
+                    .toList();
+        } catch (BuildException e) {
+            module.warnOnce("ctest gets no test for each program. " + e.getMessage());
+            return List.of();
+        }
     }
 }

@@ -1,12 +1,16 @@
 package dev.rocmbitcode.maven.goal;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.rocmbitcode.base.error.Spelling;
+import dev.rocmbitcode.base.io.Roots;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.feature.ship.Component;
 import dev.rocmbitcode.feature.ship.Destinations;
 import dev.rocmbitcode.feature.ship.ExtraFiles;
 import dev.rocmbitcode.feature.ship.InstallTree;
+import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.pipeline.plan.Milestone;
 import java.io.IOException;
@@ -52,22 +56,30 @@ abstract class InstallTreeMojo extends LibraryMojo {
                         .toList();
     }
 
-    /** Lists the files of some components. Those of the others may be missing from the tree. */
-    final InstallTree tree(MavenModule module, Build build, List<Component> wanted) throws IOException {
-        if (wanted.contains(Component.TEST)) {
-            // Build first: that removes test code objects linked with outdated libraries, before they are listed.
-            build.reach(Milestone.FINISHED);
-        }
-
-        Destinations destinations = new Destinations(
+    final Destinations destinations(MavenModule module) {
+        return new Destinations(
                 Values.text(bitcodeDestination).orElse("lib"),
                 Values.text(headerDestination).orElse("include"),
                 Values.text(hostLibraryDestination).orElse("lib"),
                 Values.text(cmakeDestination)
                         .orElse("lib/cmake/" + module.project().getArtifactId()));
-        Map<Component, Map<String, Path>> extras = new EnumMap<>(ExtraFiles.find(module.info(), output(module)));
+    }
+
+    /** Lists the files of some components. Those of the others may be missing from the tree. */
+    static InstallTree tree(MavenModule module, Build build, List<Component> wanted, Destinations destinations)
+            throws IOException {
+        Path output = build.pipeline().context().roots().output();
+        if (wanted.contains(Component.TEST)) {
+            // Build first: that removes test code objects linked with outdated libraries, before they are listed.
+            build.reach(Milestone.FINISHED);
+        }
+
+        Map<Component, Map<String, Path>> extras = new EnumMap<>(ExtraFiles.find(module.info(), output));
         if (wanted.contains(Component.PYTHON)) {
-            extras.put(Component.PYTHON, BindingsMojo.write(module, build));
+            extras.put(
+                    Component.PYTHON,
+                    BindingsMojo.write(module, build).project().outputs().stream()
+                            .collect(toMap(file -> Roots.below(Bindings.folder(output), file), file -> file)));
         }
 
         InstallTree tree = new InstallTree(

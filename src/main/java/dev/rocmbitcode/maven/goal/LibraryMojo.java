@@ -15,6 +15,7 @@ import dev.rocmbitcode.build.config.Values;
 import dev.rocmbitcode.engine.Engine;
 import dev.rocmbitcode.engine.Event;
 import dev.rocmbitcode.feature.test.programs.ProgramElement;
+import dev.rocmbitcode.feature.test.programs.TestProgram;
 import dev.rocmbitcode.maven.session.Artifacts;
 import dev.rocmbitcode.maven.session.BuildCacheGuard;
 import dev.rocmbitcode.maven.session.ConfigurationCheck;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.inject.Inject;
@@ -56,16 +58,14 @@ abstract class LibraryMojo extends PerLibraryMojo {
 
     /** The folder of the HIP programs that the test goal runs, with subfolders as for the test kernels. Default: src/test/programs. */
     @Parameter(property = "rocm.testProgramDirectory")
-    @Nullable
-    String testProgramDirectory;
+    private @Nullable String testProgramDirectory;
 
     /**
      * Test programs that need more than one file in that folder can say: each program has a name, and any of sources,
      * arguments, defines, includeDirectories, passPattern, failPattern and timeout.
      */
     @Parameter
-    @Nullable
-    List<ProgramElement> programs;
+    private @Nullable List<ProgramElement> programs;
 
     /** A program to put before the compiler, such as ccache. It turns precompiled headers off. */
     @Parameter(property = "rocm.compilerLauncher")
@@ -179,6 +179,15 @@ abstract class LibraryMojo extends PerLibraryMojo {
                 || (libraries != null && libraries.getChildCount() > 0)
                 || prebuilt != null
                 || Files.exists(module.inputs().examine(module.paths().resolve(sourceFolder())));
+    }
+
+    final List<TestProgram> testPrograms(MavenModule module) {
+        return TestProgram.all(
+                module.info(),
+                testProgramDirectory,
+                programs == null
+                        ? List.of()
+                        : programs.stream().filter(Objects::nonNull).toList());
     }
 
     /** What a parent POM says of programs is meant for its modules. */

@@ -21,7 +21,7 @@ abstract class PrefixMojo extends InstallTreeMojo {
                 .orElse(module.buildDirectory().resolve("stage"));
     }
 
-    private static Path resolve(MavenModule module, String text) {
+    static Path resolve(MavenModule module, String text) {
         String typedIn = module.session().getSystemProperties().getProperty("user.dir");
         boolean typed =
                 text.equals(module.session().getUserProperties().getProperty("rocm.prefix")) && !text.startsWith("~/");

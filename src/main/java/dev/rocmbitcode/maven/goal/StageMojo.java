@@ -3,11 +3,11 @@ package dev.rocmbitcode.maven.goal;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.feature.ship.Component;
 import dev.rocmbitcode.feature.ship.InstallTree;
+import dev.rocmbitcode.feature.ship.Staging;
 import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.maven.session.MavenModule;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -23,16 +23,22 @@ public final class StageMojo extends PrefixMojo {
 
     @Override
     void run(MavenModule module, Build build) throws IOException {
-        Path root = prefix(module);
+
         List<Component> components = Bindings.haveBeenWritten(output(module))
                 ? components(Component.LIB, Component.DEV, Component.DOC, Component.RUN, Component.PYTHON)
                 : components(Component.LIB, Component.DEV, Component.DOC, Component.RUN);
-        InstallTree tree = tree(module, build, components);
-        GraphExtension copies = tree.stage(root, components);
+        Staging staging = new Staging(prefix(module), components, destinations(module));
+        stage(module, build, staging);
+        staging.remember(build.pipeline().context().roots());
+    }
+
+    static void stage(MavenModule module, Build build, Staging staging) throws IOException {
+        InstallTree tree = tree(module, build, staging.components(), staging.destinations());
+        GraphExtension copies = tree.stage(staging.prefix(), staging.components());
         // Build the originals first. Only then is it known whether a copy would replace a header or another module's
         // file.
-        build.finish(copies.wanting(tree.originals(components)));
+        build.finish(copies.wanting(tree.originals(staging.components())));
         build.finish(copies);
-        module.log().info(copies.wanted().size() + " files in " + root);
+        module.log().info(copies.wanted().size() + " files in " + staging.prefix());
     }
 }

@@ -2,6 +2,9 @@ package dev.rocmbitcode.maven.goal;
 
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.build.Build;
+import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.ship.Staging;
+import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.feature.watch.Attempt;
 import dev.rocmbitcode.feature.watch.ModuleWatch;
 import dev.rocmbitcode.feature.watch.Watch;
@@ -19,11 +22,27 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
 
-/** Does what the build goal does, and does it again whenever a source, header or prebuilt file changes, until Ctrl-C. */
+/** Does what the build goal does, and does it again whenever a source, header or prebuilt file changes, until Ctrl-C. It keeps the bindings and what was staged up to date, and can run the tests. */
 @Mojo(name = "watch", requiresDependencyCollection = ResolutionScope.TEST, threadSafe = true)
-public final class WatchMojo extends LibraryMojo {
+public final class WatchMojo extends TestingMojo {
+    /** Whether each round runs the tests that its changes reach, as the test goal does. Default: false. */
+    @Parameter(property = "rocm.watchTests")
+    private @Nullable String watchTests;
+
+    /** Whether each round updates the prefixes that the stage goal has filled since the last clean. Default: true. */
+    @Parameter(property = "rocm.watchStaged")
+    private @Nullable String watchStaged;
+
+    private boolean testing;
+    private boolean staging;
+
+    /** Whether the attempt that is running has done all that follows the libraries. */
+    private boolean complete;
+
     /** The build of the attempt that is running, once it is planned. */
     private Optional<Build> planned = Optional.empty();
 
@@ -33,6 +52,12 @@ public final class WatchMojo extends LibraryMojo {
             throw new BuildException("The execution " + module.execution().getExecutionId() + " binds the watch goal"
                     + " to a phase, which would never end. Bind the build goal there, and run 'mvn rocm-bitcode:watch'"
                     + " from the command line.");
+        }
+        testing = Values.isOn("watchTests", watchTests, false);
+        staging = Values.isOn("watchStaged", watchStaged, true);
+        if (testing && skipsTests(module)) {
+            getLog().info("Tests are skipped.");
+            testing = false;
         }
         Reactor reactor = new Reactor(module);
         // The POM is the better sign that the module is there: a build that is under way makes a moved folder again.
@@ -70,7 +95,11 @@ public final class WatchMojo extends LibraryMojo {
     }
 
     private Attempt attempt(MavenModule module, Path anchor) {
+        complete = true;
         boolean succeeded = succeeds(module, () -> {
+            if (testing) {
+                reports(module).delete();
+            }
             if (!Files.exists(anchor)) {
                 module.inputs().examine(anchor);
                 withdraw(module);
@@ -81,7 +110,8 @@ public final class WatchMojo extends LibraryMojo {
         });
         List<Path> outputs = new ArrayList<>(new Reactor(module).finishedOutputs());
         outputs.add(output(module));
-        Attempt attempt = new Attempt(succeeded, module.start(), module.inputs(), planned, outputs);
+        Attempt attempt =
+                new Attempt(succeeded, succeeded && complete, module.start(), module.inputs(), planned, outputs);
         planned = Optional.empty();
         return attempt;
     }
@@ -93,5 +123,28 @@ public final class WatchMojo extends LibraryMojo {
             getLog().info("Building " + module.project().getArtifactId());
         }
         reach(module, build, Milestone.FINISHED);
+        // The libraries are sound whatever fails from here on, so the modules that depend on them go on.
+        if (Bindings.haveBeenWritten(output(module))) {
+            complete &= succeeds(module, () -> BindingsMojo.write(module, build));
+        }
+        for (Staging staged : stagings(module, build)) {
+            complete &= succeeds(module, () -> StageMojo.stage(module, build, staged));
+        }
+        if (testing) {
+            complete &= succeeds(module, () -> test(module, build));
+        }
+    }
+
+    private List<Staging> stagings(MavenModule module, Build build) throws IOException {
+        List<Staging> all =
+                staging ? Staging.remembered(build.pipeline().context().roots()) : List.of();
+        Values.text(module.session().getUserProperties().getProperty("rocm.prefix"))
+                .filter(text ->
+                        all.stream().noneMatch(staged -> staged.prefix().equals(PrefixMojo.resolve(module, text))))
+                .ifPresent(
+                        text -> module.warnOnce(
+                                text
+                                        + " is not kept up to date. For that, run mvn rocm-bitcode:stage rocm-bitcode:watch with this -Drocm.prefix, and leave watchStaged on."));
+        return all;
     }
 }

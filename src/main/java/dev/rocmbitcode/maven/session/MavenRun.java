@@ -16,6 +16,7 @@ import dev.rocmbitcode.model.bundle.Upstream;
 import dev.rocmbitcode.pipeline.plan.Milestone;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -43,6 +45,11 @@ public record MavenRun(MavenModule module, Path output, RepositorySystem reposit
     @Override
     public boolean hasDependents() {
         return new Reactor(module).hasDependents();
+    }
+
+    @Override
+    public Map<Path, SoftReference<?>> memory() {
+        return module.shared("memory", ConcurrentHashMap::new);
     }
 
     @Override

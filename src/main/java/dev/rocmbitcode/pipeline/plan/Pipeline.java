@@ -72,13 +72,13 @@ public final class Pipeline {
     private final Collection<String> headerNames;
 
     /** {@code withParts} says that another module may read the parts in the output folder. */
-    public Pipeline(Context context, List<Library> libraries, boolean withParts) {
-        this(context, libraries, withParts, true);
+    public Pipeline(Context context, List<Library> libraries, SourceFiles files, boolean withParts) {
+        this(context, libraries, files, withParts, true);
     }
 
     /** For a module that only has tests. Of each library, only the targets and the settings count. */
     public static Pipeline withoutLibraries(Context context, List<Library> described) {
-        Pipeline pipeline = new Pipeline(context, List.of(), false);
+        Pipeline pipeline = new Pipeline(context, List.of(), new SourceFiles(), false);
         for (Library library : described) {
             for (Variant variant : library.variants()) {
                 Path file = context.layout().published(variant);
@@ -88,10 +88,10 @@ public final class Pipeline {
         return pipeline;
     }
 
-    private Pipeline(Context context, List<Library> libraries, boolean withParts, boolean maySplit) {
+    private Pipeline(Context context, List<Library> libraries, SourceFiles files, boolean withParts, boolean maySplit) {
         this.withParts = withParts;
         this.maySplit = maySplit;
-        files = new SourceFiles();
+        this.files = files;
         this.context = context;
         this.libraries = List.copyOf(libraries);
         Library.requireDistinct(libraries);
@@ -305,7 +305,7 @@ public final class Pipeline {
 
     /** The same graph, but with every library optimized whole. */
     public Graph unsplitGraph() {
-        return new Pipeline(context, libraries, withParts, false).graph;
+        return new Pipeline(context, libraries, new SourceFiles(), withParts, false).graph;
     }
 
     public Context context() {

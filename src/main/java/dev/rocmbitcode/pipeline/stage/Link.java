@@ -72,7 +72,13 @@ public record Link(
         }
         if (!asText) {
             deviceLibraries.complete(job, whole);
-            Files.move(tools.disassemble(job, whole, "linked.ll"), job.output(linked));
+
+            // A disassembler would write the scratch file's path into the text.
+            job.run(tools.command(Tool.LLVM_LINK)
+                    .args("-S", "--disable-verify")
+                    .input(whole)
+                    .args("-o")
+                    .output(linked));
         }
         if (units.size() > 1) {
             SymbolAgreement agreement = new SymbolAgreement();

@@ -21,6 +21,7 @@ import dev.rocmbitcode.pipeline.clang.Optimizer;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Subject;
 import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.VersionFlag;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;

@@ -20,6 +20,7 @@ import dev.rocmbitcode.model.library.Variant;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import dev.rocmbitcode.pipeline.context.Tools;
+import dev.rocmbitcode.pipeline.context.VersionFlag;
 import dev.rocmbitcode.pipeline.symbols.SymbolCheck;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,7 +151,7 @@ public record Rewrite(
                     + String.join(", ", outcome.intrinsicAttributes().keySet()) + " in the bitcode of " + where
                     + ". They are gone from all else.");
         }
-        Command assembler = assembler(outcome);
+        Command assembler = assembler(tools, outcome);
         job.run(assembler.input(after).args("-o").output(finished));
         Files.delete(after);
         return assembler;
@@ -160,7 +161,7 @@ public record Rewrite(
      * The command that assembles the edited text. LLVM restores an intrinsic's attributes on reading, so if any were
      * stripped, an opt pass must remove them again before writing.
      */
-    private Command assembler(Rewriter.Outcome outcome) {
+    public static Command assembler(Tools tools, Rewriter.Outcome outcome) {
         if (outcome.intrinsicAttributes().isEmpty() || !tools.hasOpt()) {
             return tools.command(Tool.LLVM_AS);
         }

@@ -56,7 +56,15 @@ function sort({ element, entries }, button) {
   filter();
 }
 
+function showAssembly(button) {
+  const dialog = document.getElementById('assembly');
+  dialog.querySelector('h3').textContent = `${button.closest('tr').cells[0].firstChild.textContent}, ${button.value}`;
+  dialog.querySelector('pre').textContent = button.nextElementSibling.content.textContent;
+  dialog.showModal();
+}
+
 for (const table of tables) {
+  table.element.addEventListener('click', ({ target }) => target.matches('.assembly') && showAssembly(target));
   for (const button of table.element.tHead.querySelectorAll('button')) {
     button.addEventListener('click', () => sort(table, button));
   }

@@ -160,7 +160,8 @@ class VariantsTest {
 
         project.build();
 
-        assertThat(llvm.ir(project.output("obj/demo/gfx11-generic/linked.ll")).text())
+        assertThat(project.output("obj/demo/gfx11-generic/linked.ll"))
+                .content()
                 .contains("code_object_version\", i32 600");
         assertThat(llvm.ir(project.output("lib/libdemo_gfx11-generic.bc")).text())
                 .contains("gfx11-generic")

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.rocmbitcode.engine.Event;
+import dev.rocmbitcode.feature.test.exports.Costs;
 import dev.rocmbitcode.model.bundle.Manifest;
+import dev.rocmbitcode.pipeline.hsaco.Usage;
 import dev.rocmbitcode.testing.Browser;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,7 +63,12 @@ class PageTest {
                 "0");
     }
 
-    private Path page(Manifest.Entry library, Map<String, String> names, Map<String, Map<String, Findings.Cost>> costs)
+    private static Findings.Code code(int bytes, String assembly) {
+        return new Findings.Code(
+                new Costs.Cost(new Usage("", "", false, bytes, 1, 2, 0, 0, false), "", 0, 8), assembly);
+    }
+
+    private Path page(Manifest.Entry library, Map<String, String> names, Map<String, Map<String, Findings.Code>> costs)
             throws IOException {
         String name = "compile " + library.name();
         Timeline timeline = new Timeline(List.of(
@@ -90,8 +97,8 @@ class PageTest {
 
     @Test
     void aLargeLibraryCanBeSearchedAndSorted() throws IOException {
-        Map<String, Findings.Cost> costs = new TreeMap<>();
-        IntStream.range(0, 1600).forEach(i -> costs.put("put_" + i, new Findings.Cost(i, 1, 2, 0)));
+        Map<String, Findings.Code> costs = new TreeMap<>();
+        IntStream.range(0, 1600).forEach(i -> costs.put("put_" + i, code(i, "s_nop " + i)));
         List<String> exports = new ArrayList<>(costs.keySet());
         Manifest.Bitcode small = bitcode("a.bc", "gfx90a", List.copyOf(exports), List.of());
         exports.add("_ZN4team3SumEf");
@@ -138,21 +145,23 @@ class PageTest {
         Path page = page(
                 new Manifest.Entry(HOSTILE, "", List.of(bitcode(HOSTILE, "gfx90a", hostile, hostile))),
                 Map.of(),
-                Map.of());
+                Map.of(HOSTILE, Map.of(HOSTILE, code(4, HOSTILE))));
 
         JsonObject seen = Browser.ask(page, temporary, HELPERS + """
                 type('<img');
+                document.querySelector('.assembly').click();
                 const text = selector => document.querySelector(selector).textContent;
                 return {
                   elements: all('img, [onerror], [src], [href]').length,
                   texts: [document.title, text('h1'), text('#matrix td'), text('#matrix td:last-child'), names(),
-                    visible()[0].cells[0].title, text('#imports td'), text('.step'), all('.step')[0].title],
+                    visible()[0].cells[0].title, text('#imports td'), text('.step'), all('.step')[0].title,
+                    text('dialog[open] h3'), text('dialog[open] pre')],
                 };
                 """);
 
         assertThat(seen.get("elements").getAsInt()).isZero();
         assertThat(seen.getAsJsonArray("texts"))
-                .hasSize(9)
+                .hasSize(11)
                 .allSatisfy(text -> assertThat(text.getAsString()).contains(HOSTILE));
     }
 

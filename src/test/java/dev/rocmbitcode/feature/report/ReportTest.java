@@ -7,6 +7,10 @@ import dev.rocmbitcode.testing.Hip;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +33,7 @@ class ReportTest {
         String page = project.read(PAGE);
         int start = page.indexOf("<section id=\"" + id + "\">");
         return page.substring(start, page.indexOf("</section>", start))
+                .replaceAll("(?s)<template>.*?</template>", "")
                 .replaceAll("</t[dh]>", "|")
                 .replaceAll("<tr>|</tr>", "\n")
                 .replaceAll("<[^>]*>", "");
@@ -57,13 +62,80 @@ class ReportTest {
                 .contains("lib/libdemo_cdna2.bc|cdna2=gfx90a|gfx90a:xnack-|none|64|4|1|", "|N=64|")
                 .contains("lib/libdemo_gfx1030.bc|gfx1030|gfx1030|none|32|4|1|");
         assertThat(section(project, "exports"))
-                .containsPattern("\nlean i32 \\(i32\\)\\|([1-9]\\d*\\|[1-9]\\d*\\|\\d+\\|0\\|){3}\n")
-                .containsPattern("\nspills i32 \\(i32\\)\\|(([1-9]\\d*\\|){3}2[5-9]\\d\\|){3}\n")
+                .containsPattern("\nlean i32 \\(i32\\)\\|([1-9]\\d*\\|[1-9]\\d*\\|\\d+\\|0\\|0\\|(8|16)\\|){3}\n")
+                .containsPattern("\nspills i32 \\(i32\\)\\|(([1-9]\\d*\\|){3}2[5-9]\\d\\|0\\|\\d+\\|){3}\n")
                 .containsPattern("\nwave::scale\\(float, int\\)\\|[1-9]")
                 .contains("\ncounter addrspace(1) i32|no code of its own|");
         assertThat(section(project, "imports")).contains("\nwave::bias(int)|demo|", "gfx1030");
         assertThat(project.read(PAGE))
                 .doesNotContain(temporary.toString(), llvm.root() + "/", "http:", "https:", "url(");
+    }
+
+    /** A function's occupancy is worked out from probes, so it is held against the back end's own figure for a kernel with the same registers. */
+    @ParameterizedTest
+    @EachLlvm
+    void itShowsEachExportsAssemblyAndOccupancy(Llvm llvm) {
+        List<String> claims = List.of("\"v24\"", "\"v64\"", "\"v84\"", "\"v167\"", "\"v247\"", "\"s90\"");
+        StringBuilder source = new StringBuilder("""
+                struct Box { int v; __device__ Box(); };
+                __device__ Box::Box() : v(4242) {}
+                extern "C" __attribute__((global, amdgpu_flat_work_group_size(64, 64))) void tiled(int* x) {
+                  __attribute__((shared)) volatile int s[8192];
+                  *x = s[*x];
+                }
+                """);
+        for (int i = 0; i < claims.size(); i++) {
+            source.append("extern \"C\" __device__ void f%d() { asm volatile(\"s_nop %<d\" ::: %s); }\n"
+                            .formatted(i, claims.get(i)))
+                    .append(
+                            "extern \"C\" __attribute__((global, amdgpu_flat_work_group_size(1, 64))) void k%d() { asm volatile(\"\" ::: %s); }\n"
+                                    .formatted(i, claims.get(i)));
+        }
+        Project project = new Project(temporary, llvm)
+                .bare()
+                .property("rocm.gpuTargets", "gfx906, gfx90a, gfx1030")
+                .configure("<exports>f* k* tiled Box::Box</exports>")
+                .source("a.hip", source.toString());
+
+        project.run("report");
+
+        Map<String, List<String>> rows = new HashMap<>();
+        section(project, "exports")
+                .lines()
+                .map(line -> List.of(line.split("\\|", -1)))
+                .forEach(cells -> rows.put(cells.get(0).replaceFirst(" .*", ""), cells));
+        List<String> targets = List.of("gfx906", "gfx90a", "gfx1030");
+        for (int file = 0; file < targets.size(); file++) {
+            String listing =
+                    project.read("target/rocm-bitcode/obj/demo/%s/backend/libdemo_%<s.s".formatted(targets.get(file)));
+            for (String kernel : List.of("k0", "k1", "k2", "k3", "k4", "k5", "tiled")) {
+                String waves =
+                        listing.replaceFirst("(?s).*?Begin function " + kernel + "\n.*?; Occupancy: (\\d+).*", "$1");
+                assertThat(rows.get(kernel).get(6 + 6 * file)).isEqualTo(waves);
+                assertThat(rows.get(kernel.replace('k', 'f')).get(6 + 6 * file))
+                        .as("%s on %s", kernel, targets.get(file))
+                        .isEqualTo(waves);
+            }
+        }
+        assertThat(rows.get("tiled").get(5)).isEqualTo("32,768");
+        assertThat(project.read(PAGE))
+                .containsPattern("<template>[^<]*\ts_nop 3\n[^<]*s_setpc_b64[^<]*</template>")
+                .doesNotContain("<template></template>", ".amdhsa_");
+        assertThat(Pattern.compile("0x1092").matcher(project.read(PAGE)).results())
+                .as("both constructors, of which one is an alias")
+                .hasSize(6);
+    }
+
+    @Test
+    void aDamagedRecordOfTheTestsStopsNeitherTheReportNorTheNextRun() {
+        Project project = small();
+        project.run("test");
+        assertThat(project.output("obj/last-tests")).exists();
+        project.write("target/rocm-bitcode/obj/last-tests", "{\"tests\": [").run("report");
+        assertThat(section(project, "tests")).contains("None has run");
+
+        project.run("test", "report");
+        assertThat(section(project, "tests")).contains("1 passed");
     }
 
     @Test

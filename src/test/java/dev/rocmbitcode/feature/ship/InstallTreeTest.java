@@ -55,6 +55,7 @@ class InstallTreeTest {
         assertThat(entries(project.path("target/demo-1.jar")))
                 .containsExactly(
                         "include/demo/demo.h",
+                        "layouts.json",
                         "lib/libdemo_cdna2.bc",
                         "lib/libdemo_gfx90a.bc",
                         "manifest.json",

@@ -12,6 +12,7 @@ import dev.rocmbitcode.testing.Watching;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -192,6 +193,72 @@ class WatchTest {
             assertThat(project.output("include/demo").toFile().list()).containsExactly("value.h");
             watch.assertIdle();
         }
+    }
+
+    @Test
+    void aRoundRunsTheTestsThatAnEditReachesAndGoesOnAfterAFailure() throws Exception {
+        String runtime = "#include <hip/hip_runtime.h>\n";
+        String program =
+                "#include <hip/hip_runtime.h>\n%s\nextern \"C\" __device__ int %s();\n__managed__ int got;\n__global__ void k() { got = %2$s(); }\nint main() { k<<<1, 1>>>(); return hipDeviceSynchronize() || got != %s; }\n";
+        project.lean()
+                .define("rocm.watchTests", true)
+                .source("a.hip", runtime + function("a", 1))
+                .source("b.hip", runtime + function("b", 2))
+                .write("src/test/programs/of_a.hip", program.formatted("", "a", 1))
+                .write("src/test/programs/of_b.hip", program.formatted(include("sub/wanted.h"), "b", "WANTED"));
+        try (Watching watch = project.watch()) {
+            assertThat(watch.failure()).contains("'sub/wanted.h' file not found");
+            project.write("src/test/programs/sub/wanted.h", "#define WANTED 2\n");
+            assertThat(watch.round().ran("run")).singleElement().asString().contains("of_b");
+            watch.assertIdle();
+
+            project.source("a.hip", runtime + function("a", 3));
+            assertThat(watch.failure()).contains("1 of 3 tests failed", "of_a.hip");
+            assertReturns("a", 3);
+
+            project.write("src/test/programs/of_a.hip", program.formatted("", "a", 3));
+            assertThat(watch.round().ran("run")).singleElement().asString().contains("of_a");
+
+            project.source("b.hip", runtime + function("b", 2) + function("unused", 9));
+            Run unreached = watch.round();
+            assertThat(unreached.ran("run")).isEmpty();
+            assertThat(unreached.text()).contains("Tests run: 3, Failures: 0");
+        }
+    }
+
+    @Test
+    void theBindingsAndAStagedPrefixFollowEachEdit() throws Exception {
+        project.configure("<bitcodeDestination>bc</bitcodeDestination>")
+                .source("a.hip", function("a", 1))
+                .define("rocm.prefix", temporary.resolve("prefix"))
+                .run("bindings", "stage");
+        try (Watching watch = project.configure("").watch()) {
+            assertThat(watch.round().warnings()).isEmpty();
+            project.source("a.hip", "#error planted");
+            assertThat(watch.failure()).contains("planted");
+            project.source("a.hip", function("b", 2));
+            watch.round();
+            watch.assertIdle();
+        }
+        assertThat(temporary.resolve("prefix/bc/libdemo_gfx90a.bc")).hasSameBinaryContentAs(project.library());
+        for (Path python : List.of(project.output("python"), temporary.resolve("prefix/share/demo/python"))) {
+            assertThat(python.resolve("demo_triton/__init__.py"))
+                    .content()
+                    .contains("def b(")
+                    .doesNotContain("def a(");
+            assertThat(python.resolve("demo_triton/bitcode").toFile().listFiles())
+                    .singleElement()
+                    .satisfies(file -> assertThat(file.toPath()).hasSameBinaryContentAs(project.library()));
+        }
+        assertThat(project.output("dist/demo_triton-1-py3-none-any.whl")).exists();
+
+        try (Watching watch = project.source("a.hip", function("c", 3))
+                .define("rocm.watchStaged", false)
+                .watch()) {
+            assertThat(watch.round().warnings()).singleElement().asString().contains("prefix is not kept up to date");
+        }
+        assertThat(Llvm.any().visibleSymbols(temporary.resolve("prefix/bc/libdemo_gfx90a.bc")))
+                .containsExactly("b");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
@@ -113,6 +114,22 @@ class SplitBuildTest {
         assertThat(project.ir().body("label")).contains("ret ptr");
     }
 
+    @ParameterizedTest
+    @EachLlvm
+    void theJoinGivesTheOnlyVersionItsFlag(Llvm llvm) {
+        Project project = LargeLibrary.in(new Project(temporary, llvm).bare()).property("rocm.codeObjectVersions", "5");
+
+        Run run = project.build();
+
+        assertThat(run.ran("split")).hasSize(1);
+        assertThat(run.commands()).noneMatch(command -> command.contains("version.ll"));
+        assertThat(llvm.ir(project.output("lib/libdemo_gfx90a_co5.bc")).text())
+                .containsOnlyOnce("_code_object_version\", i32 500");
+        assertThat(project.property("rocm.codeObjectVersions", "none").build().ran("optimize piece"))
+                .isEmpty();
+        assertThat(project.ir().text()).doesNotContain("_code_object_version");
+    }
+
     @Test
     void eachCodeObjectVersionIsSplitWhereTheCodeAsksForIt() {
         Project project = large("demo")
@@ -185,7 +202,11 @@ class SplitBuildTest {
 
         Run run = project.run("optimize", "rewrite", "build");
 
-        assertThat(run.warnings()).singleElement().asString().contains("done again whole", "nothing defines", "hook");
+        assertThat(run.warnings())
+                .singleElement()
+                .asString()
+                .startsWith("WARN demo (gfx90a) uses symbols that nothing defines:\n  hook")
+                .contains("built again whole");
         assertThat(project.ir().text()).contains("@f79(").doesNotContain("@hook");
 
         project.source("a.hip", text + LargeLibrary.exports("f", 80, "work(x, N == 3)"));

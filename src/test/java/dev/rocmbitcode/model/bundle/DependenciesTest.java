@@ -76,6 +76,16 @@ class DependenciesTest {
     }
 
     @Test
+    void aModuleByItselfAssemblesNoPartAndItsJarOutlastsTheNextBuild() {
+        Project base = base(Llvm.any());
+        assertThat(base.build().actions().get("ran")).noneMatch(name -> name.startsWith("assemble"));
+        assertThat(base.run("package").actions().get("ran")).contains("assemble base/gfx90a");
+
+        assertThat(base.build().commands()).isEmpty();
+        assertThat(base.path("target/base-1.jar")).exists();
+    }
+
+    @Test
     void aDependencysExportBecomesOursIfListedAndItsChangesReachUs() {
         Project base = base(Llvm.any());
         base.build();

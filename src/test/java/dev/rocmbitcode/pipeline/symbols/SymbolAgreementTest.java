@@ -236,9 +236,10 @@ class SymbolAgreementTest {
     @Test
     void aDamagedPartIsNamedWithItsModule() throws IOException {
         Project base = module("base", Llvm.any()).source("a.hip", function("base", 1));
-        base.build();
-        Path part = base.output("obj/base/gfx90a/internalized.bc");
-        Files.write(part, Arrays.copyOf(Files.readAllBytes(part), 600));
+        base.run("package");
+        Files.write(
+                base.output("obj/base/gfx90a/internalized.bc"),
+                Arrays.copyOf(Files.readAllBytes(base.output("obj/base/gfx90a/packed.bc")), 600));
 
         assertThat(module("app", Llvm.any())
                         .dependsOn(base, "compile")

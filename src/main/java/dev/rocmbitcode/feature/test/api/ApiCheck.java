@@ -15,7 +15,6 @@ import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LibraryFile;
-import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
@@ -25,6 +24,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -32,47 +32,59 @@ import java.util.stream.Collectors;
  * Compares what a library's files export with an earlier release.
  *
  * @param baseline a manifest, an archive with one, or bitcode
+ * @param besideIt the baseline's other files that are read
+ * @param layouts the libraries' own, if the baseline has some
  */
-public record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> published) implements Check {
+public record ApiCheck(
+        Tools tools,
+        @Input Path baseline,
+        @Input List<Path> besideIt,
+        List<LibraryFile> published,
+        @Input Optional<Path> layouts)
+        implements Check {
+    public static final String PARAMETER = "apiBaseline";
 
-    public static PlannedCheck plan(Pipeline pipeline, Path baseline) {
+    public static PlannedCheck plan(Pipeline pipeline, Path baseline, boolean withLayouts) {
         Context context = pipeline.context();
         List<LibraryFile> files =
                 pipeline.published().stream().map(PublishedFile::asInput).toList();
         return PlannedCheck.quick(
                 Suite.API,
                 "API against " + baseline.getFileName(),
-                new ApiCheck(context.tools(), baseline, files),
+                new ApiCheck(
+                        context.tools(),
+                        baseline,
+                        Baseline.beside(baseline),
+                        files,
+                        withLayouts ? Optional.of(RecordLayouts.file(pipeline)) : Optional.empty()),
                 context.roots().output().resolve("obj/api.json"));
+    }
+
+    /** Whether a baseline has layouts to compare. One that cannot be read has none, and the check says why. */
+    public static boolean hasLayouts(Path baseline) {
+        try {
+            return Baseline.read(baseline, PARAMETER).layouts().isPresent();
+        } catch (IOException | BuildException unreadable) {
+            return false;
+        }
     }
 
     @Override
     public Verdict run(Job job) throws IOException {
-        ApiBreaks breaks = new ApiBreaks(tools, job);
+        ApiChanges changes = new ApiChanges(tools, job);
         if (baseline.toString().endsWith(".bc") || Producer.of(baseline).isPresent()) {
-            compareBitcode(job, breaks);
+            compareBitcode(job, changes);
         } else {
-            compareManifest(Baseline.read(baseline), breaks);
+            changes.compare(Baseline.read(baseline, PARAMETER), published, layouts);
         }
-        return breaks.verdict();
+        List<String> breaks = changes.breaks();
+        return breaks.isEmpty()
+                ? Verdict.passed(List.of())
+                : Verdict.failed("The API is not compatible with its baseline:\n  " + String.join("\n  ", breaks)
+                        + "\nRestore each one, or move <apiBaseline> on if the break is meant.");
     }
 
-    private void compareManifest(Baseline earlier, ApiBreaks breaks) throws IOException {
-        for (String library : earlier.libraries()) {
-            if (filesOf(library).isEmpty()) {
-                breaks.removedLibrary(library);
-            }
-            for (LibraryFile file : filesOf(library)) {
-                ModuleSymbols now = file.symbols();
-                breaks.compare(
-                        file.variant().fileName(),
-                        earlier.exports(library, file.variant().target()),
-                        now.exports());
-            }
-        }
-    }
-
-    private void compareBitcode(Job job, ApiBreaks breaks) throws IOException {
+    private void compareBitcode(Job job, ApiChanges changes) throws IOException {
         Path text;
         try {
             text = tools.disassemble(job, baseline, "baseline.ll");
@@ -82,7 +94,7 @@ public record ApiCheck(Tools tools, @Input Path baseline, List<LibraryFile> publ
         }
         try (ModuleText earlier = ModuleText.open(text)) {
             for (LibraryFile file : successors(earlier.target().processors())) {
-                breaks.compare(
+                changes.compare(
                         file.variant().fileName(), visible(earlier.symbols()), visible(SymbolTable.read(file.file())));
             }
         }

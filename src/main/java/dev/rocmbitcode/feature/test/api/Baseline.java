@@ -3,6 +3,7 @@ package dev.rocmbitcode.feature.test.api;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.ManifestReader;
+import dev.rocmbitcode.model.bundle.Structures;
 import dev.rocmbitcode.model.library.GpuTarget;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -13,49 +14,68 @@ import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
-/** The API of an earlier release, as its manifest gives it. */
-public final class Baseline {
-    private static final String FORMS =
-            " Set <apiBaseline> to a manifest.json, to a folder or jar with one at its root," + " or to a .bc file.";
-
-    private final Manifest manifest;
-
-    private Baseline(Manifest manifest) {
-        this.manifest = manifest;
-    }
-
-    /** The file that a user's path stands for. */
-    public static Path locate(Path given) {
+/** An earlier release: a bundle, an output folder, or only a manifest. */
+public record Baseline(Path file, Manifest manifest, Optional<Structures> layouts) {
+    /** The file that a user's path stands for. {@code parameter} names the setting in messages. */
+    public static Path locate(Path given, String parameter) {
         Path file = Files.isDirectory(given) ? given.resolve(Manifest.FILE_NAME) : given;
         if (!Files.isRegularFile(file)) {
-            throw new BuildException("The API baseline " + file + " does not exist." + FORMS);
+            throw new BuildException("The baseline " + file + " does not exist." + forms(parameter));
         }
         return file;
     }
 
+    private static String forms(String parameter) {
+        return " Set <" + parameter
+                + "> to a bundle's jar, an output folder such as target/rocm-bitcode, a manifest.json, "
+                + (parameter.equals(ApiCheck.PARAMETER) ? "a .bc file, " : "")
+                + "groupId:artifactId:version, or a version of this module.";
+    }
+
     /** Reads a manifest, or an archive that holds one. */
-    public static Baseline read(Path file) throws IOException {
+    public static Baseline read(Path file, String parameter) throws IOException {
+        byte[] manifest = entry(file, Manifest.FILE_NAME)
+                .orElseThrow(() -> new BuildException(
+                        "The baseline " + file + " holds no manifest that can be read." + forms(parameter)));
+        String owner = "the baseline " + file;
         try {
-            if (file.toString().endsWith(".json")) {
-                return of(file, file);
-            }
-            try (FileSystem archive = FileSystems.newFileSystem(file)) {
-                return of(file, archive.getPath(Manifest.FILE_NAME));
-            }
-        } catch (ZipException | ProviderNotFoundException | NoSuchFileException e) {
-            throw new BuildException("The API baseline " + file + " holds no manifest that can be read." + FORMS, e);
+            return new Baseline(
+                    file,
+                    ManifestReader.read(manifest, owner),
+                    entry(file, Structures.FILE_NAME).flatMap(json -> Structures.read(json, owner)));
+        } catch (BuildException e) {
+            throw new BuildException(e.getMessage() + forms(parameter), e);
         }
     }
 
-    private static Baseline of(Path file, Path manifest) throws IOException {
+    /** The files beside a manifest that are read with it. */
+    public static List<Path> beside(Path file) {
+        return Stream.of(file.resolveSibling(Structures.FILE_NAME))
+                .filter(layouts -> isManifest(file) && Files.isRegularFile(layouts))
+                .toList();
+    }
+
+    private static boolean isManifest(Path file) {
+        return file.toString().endsWith(".json");
+    }
+
+    /** One of a baseline's files, by its path from the manifest, unless that is missing or cannot be unpacked. */
+    public static Optional<byte[]> entry(Path file, String name) throws IOException {
         try {
-            return new Baseline(ManifestReader.read(Files.readAllBytes(manifest), "the API baseline " + file));
-        } catch (BuildException e) {
-            throw new BuildException(e.getMessage() + FORMS, e);
+            if (isManifest(file)) {
+                return Optional.of(
+                        Files.readAllBytes(name.equals(Manifest.FILE_NAME) ? file : file.resolveSibling(name)));
+            }
+            try (FileSystem archive = FileSystems.newFileSystem(file)) {
+                return Optional.of(Files.readAllBytes(archive.getPath(name)));
+            }
+        } catch (ZipException | ProviderNotFoundException | NoSuchFileException e) {
+            return Optional.empty();
         }
     }
 
@@ -75,11 +95,16 @@ public final class Baseline {
         return exports;
     }
 
-    private List<Manifest.Bitcode> files(String library, GpuTarget target) {
-        List<Manifest.Bitcode> all = manifest.libraries().stream()
+    /** A library's files for all targets. */
+    public List<Manifest.Bitcode> files(String library) {
+        return manifest.libraries().stream()
                 .filter(entry -> entry.name().equals(library))
                 .flatMap(entry -> entry.files().stream())
                 .toList();
+    }
+
+    private List<Manifest.Bitcode> files(String library, GpuTarget target) {
+        List<Manifest.Bitcode> all = files(library);
         return Stream.of(target, target.withoutFeatures())
                 .map(wanted -> all.stream()
                         .filter(file -> wanted.covers(GpuTarget.parse(file.target())))

@@ -138,17 +138,24 @@ public record ConsumerCheck(
     }
 
     private void read(Job job, Path program, LibraryFile file) throws IOException {
-        Command command = Command.of(program);
-        if (String.valueOf(program.getFileName()).startsWith("clang")) {
-            command = command.args("--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir");
-        }
+        Command command = Command.of(program)
+                .args(
+                        String.valueOf(program.getFileName()).startsWith("clang")
+                                ? List.of("--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir")
+                                : List.of());
+        UnknownAttributes.Reader theirs =
+                bitcode -> job.run(command.input(bitcode).args("-o").output(job.scratch("read")));
         try {
-            job.run(command.input(file.file()).args("-o").output(job.scratch("read")));
+            theirs.read(file.file());
         } catch (ToolFailure failure) {
             throw new BuildException(
                     "The LLVM of " + consumer.name() + " cannot read "
                             + file.variant().fileName() + ": " + RunCheck.describe(failure)
-                            + "\nChoose a ROCm whose LLVM is no newer than the consumer's with -Drocm.path.",
+                            + "\n"
+                            + new UnknownAttributes(tools, job, theirs)
+                                    .remedy(file.file())
+                                    .orElse(
+                                            "Choose a ROCm whose LLVM is no newer than the consumer's with -Drocm.path."),
                     failure);
         }
     }

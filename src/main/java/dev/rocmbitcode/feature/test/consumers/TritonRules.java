@@ -39,10 +39,32 @@ record TritonRules(Tools tools, Job job, Optional<Path> python) {
             }
             if (python.isPresent()) {
                 job.retryNextTime("the consumer's Triton is not part of any key");
-                TritonTrial.run(job, python.get(), file, exports);
+                tryOut(python.get(), file, exports);
             }
         }
         return Verdict.passed(List.of());
+    }
+
+    private void tryOut(Path interpreter, LibraryFile file, TritonExports exports) throws IOException {
+        UnknownAttributes.Reader triton = bitcode -> TritonTrial.run(
+                job,
+                interpreter,
+                new LibraryFile(file.library(), file.variant(), bitcode, file.symbolsFile()),
+                exports);
+        try {
+            triton.read(file.file());
+        } catch (BuildException failure) {
+            if (!String.valueOf(failure.getMessage()).contains("Failed to parse library")) {
+                throw failure;
+            }
+            throw new BuildException(
+                    failure.getMessage() + "\n"
+                            + new UnknownAttributes(tools, job, triton)
+                                    .remedy(file.file())
+                                    .orElse(
+                                            "Its LLVM is older than the library's. Choose an older ROCm with -Drocm.path."),
+                    failure);
+        }
     }
 
     /**

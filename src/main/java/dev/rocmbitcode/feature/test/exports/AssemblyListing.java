@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** Reads the resource usage figures that the AMDGPU back end writes in comments after each function of its assembly. */
 public final class AssemblyListing {
-    private static final Pattern FUNCTION = Pattern.compile(".*; -- Begin function (.*)");
+    static final Pattern FUNCTION = Pattern.compile(".*; -- Begin function (.*)");
     private static final Pattern FIGURE = Pattern.compile("; (\\w+)(?::| =) (.+?)(?: bytes/workgroup.*)?");
     private static final Pattern ASSIGNMENT = Pattern.compile("\\s*(?:\\.set )?(\"[^\"]*\"|[\\w.$]+)(?:,| =) (.+)");
     private static final String KERNEL = "; Kernel info:";
@@ -61,7 +62,8 @@ public final class AssemblyListing {
         }
     }
 
-    private String aliasee(String symbol) {
+    /** The function that a symbol stands for: itself, unless it is an alias. */
+    String aliasee(String symbol) {
         return assignments.getOrDefault(symbol, symbol).replace("\"", "");
     }
 
@@ -79,6 +81,21 @@ public final class AssemblyListing {
                         figure(figures, "ScratchSize"),
                         figures.containsKey(KERNEL) ? figure(figures, "LDSByteSize") : 0,
                         !bounded.contains(name) || expressions.evaluate('"' + name + ".has_dyn_sized_stack\"") > 0));
+    }
+
+    /** A kernel's waves for each SIMD. If it calls a function that is compiled later, its registers do not count yet. */
+    long occupancy(String kernel) {
+        return figure(functions.getOrDefault(kernel, Map.of()), "Occupancy");
+    }
+
+    /** The size of all functions. */
+    long codeBytes() {
+        List<Long> sizes = functions.values().stream()
+                .map(figures -> figure(figures, "codeLenInByte"))
+                .toList();
+        return sizes.contains((long) Usage.UNKNOWN)
+                ? Usage.UNKNOWN
+                : sizes.stream().mapToLong(size -> size).sum();
     }
 
     /**

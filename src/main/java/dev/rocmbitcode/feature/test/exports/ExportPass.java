@@ -9,6 +9,7 @@ import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Command;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
+import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.ToolFailure;
 import dev.rocmbitcode.feature.test.check.Check;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
@@ -57,10 +58,12 @@ record ExportPass(
         Optional<KernelLink.Settings> deviceLibraries,
         List<SymbolPattern> skipped,
         @Input Path module,
-        @Input Path symbolsFile)
+        @Input Path symbolsFile,
+        @Output Path listingFile)
         implements Check {
 
-    static PlannedCheck plan(Pipeline pipeline, PublishedFile file, GpuTarget target, List<SymbolPattern> skipped) {
+    static Measurement plan(
+            Pipeline pipeline, PublishedFile file, GpuTarget target, boolean complete, List<SymbolPattern> skipped) {
         Context context = pipeline.context();
         Library library = file.library();
         Variant variant = file.variant();
@@ -72,28 +75,38 @@ record ExportPass(
                 pipeline.files(),
                 Frontend.Extras.NONE);
         boolean own = target.equals(variant.target());
+        Path stem = context.layout()
+                .object(
+                        library,
+                        variant.platform(),
+                        "backend/" + variant.stem() + (own ? "" : "." + target.processor() + target.fileSuffix()));
         ExportPass pass = new ExportPass(
                 context.tools(),
                 new Backend(context.tools(), frontend.options(), target, variant.toolVersion()).command(),
                 target,
                 own,
-                library.options().linkDeviceLibraries() && !variant.target().isAny()
-                        ? Optional.empty()
-                        : Optional.of(KernelLink.Settings.alone(frontend, variant, target)),
+                complete ? Optional.empty() : Optional.of(KernelLink.Settings.alone(frontend, variant, target)),
                 skipped,
                 file.rewritten(),
-                file.symbolsFile());
+                file.symbolsFile(),
+                Path.of(stem + ".s"));
 
         String name = variant.fileName() + (own ? "" : " " + target);
-        Path verdict = context.layout()
-                .object(
-                        library,
-                        variant.platform(),
-                        "backend/" + variant.stem() + (own ? "" : "." + target.processor() + target.fileSuffix())
-                                + ".json");
+        Path verdict = Path.of(stem + ".json");
         Action action = Action.of("generate code for " + name, new RunCheck(pass, verdict))
                 .takesAbout(1000);
-        return new PlannedCheck(Suite.EXPORTS, name, Optional.of(target), verdict, action);
+        MeasureExports measure = new MeasureExports(
+                pass.tools,
+                pass.backend,
+                target,
+                pass.module,
+                verdict,
+                pass.listingFile,
+                Path.of(stem + ".costs.json"));
+        return new Measurement(
+                new PlannedCheck(Suite.EXPORTS, name, Optional.of(target), verdict, action),
+                Action.of("measure " + name, measure).is(Action.Trait.QUIET),
+                pass.listingFile);
     }
 
     @Override
@@ -116,7 +129,7 @@ record ExportPass(
 
         ExportCode whole = new ExportCode(tools, job, backend, complete(job));
         List<String> generated = new ArrayList<>(tested);
-        Path assembly = job.scratch("exports.s");
+        Path assembly = job.output(listingFile);
         while (true) {
             ExportCode code = generated.size() == all.size() ? whole : whole.only(generated, "some.ll");
             Optional<ToolFailure> failure = code.generate(assembly);

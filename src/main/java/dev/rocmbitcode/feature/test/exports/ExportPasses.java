@@ -4,27 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.feature.test.check.PlannedCheck;
-import dev.rocmbitcode.feature.test.check.RunCheck;
 import dev.rocmbitcode.feature.test.check.TestTargets;
 import dev.rocmbitcode.model.library.GpuTarget;
 import dev.rocmbitcode.model.library.SymbolPattern;
 import dev.rocmbitcode.pipeline.context.PublishedFile;
-import dev.rocmbitcode.pipeline.hsaco.Usage;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Plans an {@link ExportPass} for each finished module. Both the tests and the report use its measurements. */
+/** Plans an {@link ExportPass} for each finished module. The tests, the report and the comparison use its measurements. */
 public final class ExportPasses {
     /** Keyed by finished module and GPU, because aliases have the same bytes and share a pass. */
-    private final Map<List<Object>, PlannedCheck> passes = new LinkedHashMap<>();
-
-    private final Map<Path, PlannedCheck> firstOfFile = new HashMap<>();
+    private final Map<Path, Map<GpuTarget, Measurement>> passes = new LinkedHashMap<>();
 
     public ExportPasses(Pipeline pipeline, List<SymbolPattern> skipped) {
         this(pipeline, TestTargets.AS_BUILT, skipped);
@@ -35,32 +29,36 @@ public final class ExportPasses {
             GpuTarget built = file.variant().target();
             for (GpuTarget id : gpus.ids(List.of(file))) {
                 if (!gpus.files(List.of(file), id).isEmpty()) {
-                    GpuTarget target = built.covers(id) ? built : id;
-                    firstOfFile.putIfAbsent(
-                            file.rewritten(),
-                            passes.computeIfAbsent(
-                                    List.of(file.rewritten(), target),
-                                    key -> ExportPass.plan(pipeline, file, target, skipped)));
+                    passes.computeIfAbsent(file.rewritten(), key -> new LinkedHashMap<>())
+                            .computeIfAbsent(
+                                    built.covers(id) ? built : id,
+                                    target -> Measurement.plan(pipeline, file, target, isComplete(file), skipped));
                 }
             }
         }
     }
 
-    public Collection<PlannedCheck> tests() {
-        return passes.values();
+    /** Whether a file has what it needs of the device libraries. */
+    public static boolean isComplete(PublishedFile file) {
+        return file.library().options().linkDeviceLibraries()
+                && !file.variant().target().isAny();
+    }
+
+    private Stream<Measurement> all() {
+        return passes.values().stream().flatMap(byGpu -> byGpu.values().stream());
+    }
+
+    public List<PlannedCheck> tests() {
+        return all().map(Measurement::test).toList();
     }
 
     public Scope scope() {
         return new Scope(
-                "export-costs", tests().stream().map(PlannedCheck::action).toList());
+                "export-costs", all().flatMap(pass -> pass.actions().stream()).toList());
     }
 
-    /**
-     * The resource usage of each exported function of a file on its first GPU, once the passes have run. A file that the back end
-     * rejects has none.
-     */
-    public List<Usage> usages(PublishedFile file) throws IOException {
-        return RunCheck.read(requireNonNull(firstOfFile.get(file.rewritten())).verdict())
-                .usages();
+    /** Those of a file: one, or for {@code amdgcn} one for each GPU that stands for it. */
+    public List<Measurement> of(PublishedFile file) {
+        return List.copyOf(requireNonNull(passes.get(file.rewritten())).values());
     }
 }

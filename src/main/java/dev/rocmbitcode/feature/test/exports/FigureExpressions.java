@@ -69,6 +69,8 @@ final class FigureExpressions {
                 first == 0 || target.processor().equals("gfx908") ? Math.max(first, last) : (last + 3) / 4 * 4 + first;
             // VCC takes two SGPRs. Before gfx10, XNACK and flat scratch may take up to four more.
             case "extrasgprs" -> target.generation() >= 10 ? 2 * first : 6;
+            // The fifth operand is what the kernel's LDS and attributes allow. Occupancy knows what its registers do.
+            case "occupancy" -> operands.size() > 4 ? operands.get(4) : Usage.UNKNOWN;
             default -> Usage.UNKNOWN;
         };
     }

@@ -14,16 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads sources and headers for one build, each at most once for each purpose. Headers that the build itself copies
  * into place are read from their originals, so that planning sees the same whether or not the copies exist yet.
  */
 public final class SourceFiles {
-    /** For the later builds of a process, such as a watch's rounds. An analysis depends on its text alone, and is used only for that same text. */
-    private static final Map<Path, SoftReference<@Nullable Analysis>> REMEMBERED = new ConcurrentHashMap<>();
-
+    private final Map<Path, SoftReference<?>> memory;
     private final Map<Path, Analysis> analyses = new ConcurrentHashMap<>();
     private final Map<Path, Preamble> preambles = new ConcurrentHashMap<>();
 
@@ -39,6 +36,18 @@ public final class SourceFiles {
     /** Supplies the content of a header that the build will copy into place. */
     public interface Original {
         byte[] read() throws IOException;
+    }
+
+    public SourceFiles() {
+        this(new ConcurrentHashMap<>());
+    }
+
+    /**
+     * {@code memory} may outlast the build, for other modules and for a watch's later rounds. An analysis depends on a file's text alone, and
+     * is used again only for that same text.
+     */
+    public SourceFiles(Map<Path, SoftReference<?>> memory) {
+        this.memory = memory;
     }
 
     /** Says that a folder will hold the expected copies and nothing else. */
@@ -62,14 +71,15 @@ public final class SourceFiles {
     private Analysis analysis(Path file) {
         return analyses.computeIfAbsent(file, key -> {
             String text = read(key);
-            Analysis last =
-                    REMEMBERED.getOrDefault(key, new SoftReference<>(null)).get();
-            if (last != null && last.text().equals(text)) {
+            SoftReference<?> kept = memory.get(key);
+            if (kept != null
+                    && kept.get() instanceof Analysis last
+                    && last.text().equals(text)) {
                 return last;
             }
             List<Directive> directives = LogicalLines.directives(text);
             Analysis fresh = new Analysis(text, directives, IncludeScan.in(text, directives));
-            REMEMBERED.put(key, new SoftReference<>(fresh));
+            memory.put(key, new SoftReference<>(fresh));
             return fresh;
         });
     }

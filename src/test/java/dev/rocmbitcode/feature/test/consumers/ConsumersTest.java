@@ -56,6 +56,20 @@ class ConsumersTest {
     }
 
     @Test
+    void theAttributesThatAnOlderLlvmLacksAreNamedWhereStrippingThemIsEnough() {
+        String older = consumer("<llvmPath>" + Llvm.V19.bin() + "</llvmPath>");
+        Project project = project(Llvm.V22)
+                .configure(older)
+                .source("b.hip", "extern \"C\" __device__ int peek(const int* p) { return *p; }");
+
+        String remedy =
+                project.failure("test").replaceFirst("(?s).*Add (<stripAttributes>.*</stripAttributes>).*", "$1");
+
+        assertThat(remedy).isEqualTo("<stripAttributes>captures</stripAttributes>");
+        assertThat(project.configure(older + remedy).run("test").text()).contains("Failures: 0");
+    }
+
+    @Test
     void tritonNeedsAFileForItsCodeObjectVersion() {
         Project project = project(Llvm.any()).configure(consumer("<name>triton</name>"));
 
@@ -94,9 +108,11 @@ class ConsumersTest {
                         .run("test")
                         .text())
                 .contains("Failures: 0");
+        String remedy = "<stripAttributes>nocreateundeforpoison</stripAttributes>";
         assertThat(project.configure(realTriton()).failure("test"))
-                .contains("Failed to parse library", "Choose an older ROCm")
+                .contains("Failed to parse library", remedy)
                 .doesNotContain("Traceback");
+        assertThat(project.configure(realTriton() + remedy).run("test").text()).contains("Failures: 0");
     }
 
     @Test

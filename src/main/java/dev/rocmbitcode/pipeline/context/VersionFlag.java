@@ -1,10 +1,9 @@
-package dev.rocmbitcode.pipeline.stage;
+package dev.rocmbitcode.pipeline.context;
 
 import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
-import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,14 +16,14 @@ public record VersionFlag(Tools tools, CodeObjectVersion version) {
     }
 
     /** Its node, as IR spells it. */
-    Optional<String> node() {
+    public Optional<String> node() {
         return version.number().stream()
                 .mapToObj(number -> ModuleFlag.versionNode(tools.versionFlag(), number))
                 .findFirst();
     }
 
     /** Gives a module with the flag. It links, which takes half the time of editing text, and does not verify again what LLVM has just written. */
-    Path addTo(Path module, Job job) throws IOException {
+    public Path addTo(Path module, Job job) throws IOException {
         if (node().isEmpty()) {
             return module;
         }
