@@ -134,7 +134,7 @@ class FindingsTest {
         Project project = new Project(temporary, Llvm.any()).write("src/test/programs/two.hip", """
                 #include <hip/hip_runtime.h>
                 __device__ int count;
-                namespace kit { template <int by> __device__ __noinline__ void bump() { count += by; } }
+                namespace kit { template <int by> __device__ __noinline__ std::enable_if_t<sizeof(std::integer_sequence<unsigned long long, by, by, by>) != 0> bump() { count += by; } }
                 __global__ void rough() { kit::bump<1>(); }
                 __global__ void exact() { kit::bump<1>(); }
                 int main() { rough<<<2, 1>>>(), exact<<<2, 1>>>(); }

@@ -6,6 +6,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <string>
 
 #include "machine.h"
@@ -65,13 +66,18 @@ __attribute__((constructor(101))) void begin() {
 }  // namespace
 
 const char* readable(const char* symbol) {
+  return std::strncmp(symbol, "_Z", 2) ? symbol : strdup(shortened(demangled(symbol)).c_str());
+}
+
+std::string demangled(const char* symbol) {
   if (std::strncmp(symbol, "_Z", 2) != 0) return symbol;
   // Clang adds a suffix to the name of a static kernel or variable.
   std::string name(symbol, std::strcspn(symbol, "."));
   // Before GCC 13, the demangler knows _Float16 only as half.
   for (size_t at; (at = name.find("DF16_")) != std::string::npos;) name.replace(at, std::strlen("DF16_"), "Dh");
-  const char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-  return demangled ? strdup(shortened(demangled).c_str()) : symbol;
+  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
+                                                         std::free);
+  return text ? text.get() : symbol;
 }
 
 std::string shortened(const std::string& name) {

@@ -31,6 +31,8 @@ class Crashes {
 };
 
 // A kernel's or variable's name as the source has it.
+std::string demangled(const char* symbol);
+// The same, shortened.
 const char* readable(const char* symbol);
 // A long name without the arguments of its templates.
 std::string shortened(const std::string& name);

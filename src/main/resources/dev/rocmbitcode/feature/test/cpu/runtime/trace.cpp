@@ -16,7 +16,7 @@ namespace {
 
 // A function's name with its namespaces, and without its type.
 std::string qualified_name(const std::string& symbol) {
-  const std::string name = readable(symbol.c_str() + (symbol.rfind("device.", 0) ? 0 : std::strlen("device.")));
+  const std::string name = demangled(symbol.c_str() + (symbol.rfind("device.", 0) ? 0 : std::strlen("device.")));
   size_t end = name.rfind(')'), start = end;
   if (end == std::string::npos) return name;
   int depth = 0;
@@ -25,7 +25,7 @@ std::string qualified_name(const std::string& symbol) {
     if (!depth && !end) end = start;
   }
   start += name[start] == ' ';
-  return name.substr(start, end - start);
+  return shortened(name.substr(start, end - start));
 }
 
 // It ends when the program does. A child of the program starts its own.
