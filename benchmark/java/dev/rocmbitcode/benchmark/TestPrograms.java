@@ -54,7 +54,7 @@ record TestPrograms(Setup setup, Options options) {
             watch.awaitFirstRound();
             for (int repeat = 1; repeat <= options.repeats(); repeat++) {
                 long saved = System.nanoTime();
-                Files.writeString(source, text.replace("0.044715f", "0.0447150" + repeat + "f"));
+                Files.writeString(source, text.replace("0.5f * x", "(0.5f + " + repeat + "e-7f) * x"));
                 rounds.add(watch.awaitRoundAfter(saved));
             }
             if (watch.output().contains("[ERROR]")

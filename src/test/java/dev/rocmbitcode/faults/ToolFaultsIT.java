@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A compiler or an optimizer that misbehaves for one target, while the other's work goes on. */
+/** A compiler or a linker that misbehaves for one target, while the other's work goes on. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ToolFaultsIT {
     private final Campaign campaign = Campaign.configured();
@@ -29,8 +29,9 @@ class ToolFaultsIT {
         Project project = checkout.project();
         project.property("rocm.compilerLauncher", project.script("clang", wrapper("clang", "")))
                 .property(
-                        "rocm.opt",
-                        project.script("opt", wrapper("opt", Llvm.any().bin() + "/opt")))
+                        "rocm.llvmLink",
+                        project.script(
+                                "llvm-link", wrapper("llvm-link", Llvm.any().bin() + "/llvm-link")))
                 .run("stage");
     }
 
@@ -87,7 +88,7 @@ class ToolFaultsIT {
     /** Makes one run of a tool commit a fault, with its output's name in $out, and gives the file that does so. */
     private String arm(String script, int round, Random random) throws IOException {
         Start.of(round % 2).prepare(checkout, random);
-        String file = (random.nextBoolean() ? "clang" : "opt") + ".fault";
+        String file = (random.nextBoolean() ? "clang" : "llvm-link") + ".fault";
         String target = checkout.revision().targets().split(",", -1)[random.nextInt(2)];
         Files.deleteIfExists(checkout.project().path("committed"));
         checkout.project().write(file, """

@@ -3,6 +3,7 @@ package dev.rocmbitcode.maven.goal;
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.build.Build;
 import dev.rocmbitcode.build.config.Values;
+import dev.rocmbitcode.feature.ship.Component;
 import dev.rocmbitcode.feature.ship.Staging;
 import dev.rocmbitcode.feature.triton.Bindings;
 import dev.rocmbitcode.feature.watch.Attempt;
@@ -19,7 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -127,11 +130,18 @@ public final class WatchMojo extends TestingMojo {
         if (Bindings.haveBeenWritten(output(module))) {
             complete &= succeeds(module, () -> BindingsMojo.write(module, build));
         }
-        for (Staging staged : stagings(module, build)) {
-            complete &= succeeds(module, () -> StageMojo.stage(module, build, staged));
-        }
+        Map<Boolean, List<Staging>> needsTests = stagings(module, build).stream()
+                .collect(Collectors.partitioningBy(staged -> staged.components().contains(Component.TEST)));
+        stage(module, build, needsTests.getOrDefault(false, List.of()));
         if (testing) {
             complete &= succeeds(module, () -> test(module, build));
+        }
+        stage(module, build, needsTests.getOrDefault(true, List.of()));
+    }
+
+    private void stage(MavenModule module, Build build, List<Staging> stagings) {
+        for (Staging staged : stagings) {
+            complete &= succeeds(module, () -> StageMojo.stage(module, build, staged));
         }
     }
 
