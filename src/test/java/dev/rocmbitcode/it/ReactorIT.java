@@ -222,7 +222,7 @@ class ReactorIT {
                 "-Drocm.apiBaseline=it:released:1",
                 "-Drocm.testFailureIgnore",
                 "-U");
-        assertThat(log).contains("The layout of 's' changed", "Wrote ");
+        assertThat(log).contains("The layout of 's' changed", "Wrote ").doesNotContain("changed during");
         assertThat(project.resolve("target/rocm-bitcode/compare.md"))
                 .content()
                 .contains("Compared with `released-1.jar`", "| `a` | `int at offset 0` | `int at offset 4` |");

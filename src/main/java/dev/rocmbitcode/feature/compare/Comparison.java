@@ -70,8 +70,7 @@ public final class Comparison implements GraphExtension {
         write = new WriteComparison(
                 context.tools(),
                 label,
-                baseline.file(),
-                Baseline.beside(baseline.file()),
+                Baseline.Pinned.of(baseline.file()),
                 pipeline.published().stream().map(PublishedFile::asInput).toList(),
                 layouts,
                 context.toolchain().llvmVersion(),

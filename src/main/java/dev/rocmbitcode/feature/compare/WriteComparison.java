@@ -28,8 +28,7 @@ import java.util.stream.Stream;
 record WriteComparison(
         Tools tools,
         String label,
-        @Input Path baseline,
-        @Input List<Path> besideIt,
+        Baseline.Pinned baseline,
         List<LibraryFile> published,
         @Input Optional<Path> layouts,
         String llvmVersion,
@@ -50,7 +49,7 @@ record WriteComparison(
 
     @Override
     public void run(Job job) throws IOException {
-        Baseline earlier = Baseline.read(baseline, "baseline");
+        Baseline earlier = Baseline.read(baseline.file(), "baseline");
         ApiChanges api = new ApiChanges(tools, job);
         api.compare(earlier, published, layouts);
 
@@ -78,10 +77,8 @@ record WriteComparison(
         if (layouts.isEmpty()) {
             leftOut.add(
                     "The layouts of structures: the baseline holds none. The `package` goal records them, but did not in earlier releases of the plugin.");
-        } else if (!api.withoutLayouts().exports().isEmpty()) {
-            leftOut.add("The layouts of the structures of exports that come from no source of their library: "
-                    + api.withoutLayouts().users(Markdown::code) + ".");
         }
+        leftOut.addAll(api.leftOut(Markdown::code));
         List<String> notes = new ArrayList<>(gpuChanges);
         String theirs = earlier.manifest().toolchain().llvmVersion();
         if (!theirs.equals(llvmVersion)) {

@@ -51,7 +51,7 @@ public final class Verification implements GraphExtension {
     private final boolean withLayouts;
     private final List<PlannedCheck> tests = new ArrayList<>();
 
-    public Verification(Pipeline pipeline, TestPlan plan) {
+    public Verification(Pipeline pipeline, TestPlan plan) throws IOException {
         this.pipeline = pipeline;
         this.plan = plan;
         plan.gpus()
@@ -72,7 +72,9 @@ public final class Verification implements GraphExtension {
         List<PlannedCheck> others = new ArrayList<>();
         plan.consumers().forEach(consumer -> others.addAll(ConsumerCheck.plan(pipeline, consumer)));
         withLayouts = plan.apiBaseline().filter(ApiCheck::hasLayouts).isPresent();
-        plan.apiBaseline().ifPresent(baseline -> others.add(ApiCheck.plan(pipeline, baseline, withLayouts)));
+        if (plan.apiBaseline().isPresent()) {
+            others.add(ApiCheck.plan(pipeline, plan.apiBaseline().get(), withLayouts));
+        }
         tests.addAll(others);
 
         List<Action> actions = new ArrayList<>(kernels.actions());

@@ -44,7 +44,8 @@ public final class BindingsMojo extends LibraryMojo {
         bindings.warnings().forEach(module::warnOnce);
         for (PythonPackage each : packages) {
             Map<String, String> uncallable = each.uncallable();
-            module.infoOnce(each.name() + "  " + each.callable().size() + " functions"
+            module.infoOnce(each.name() + "  " + each.callable().size()
+                    + (each.callable().size() == 1 ? " function" : " functions")
                     + (uncallable.isEmpty()
                             ? ""
                             : ". Triton cannot call " + uncallable.size() + " exports, which " + each.name()

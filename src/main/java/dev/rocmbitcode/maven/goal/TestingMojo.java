@@ -117,7 +117,7 @@ abstract class TestingMojo extends LibraryMojo {
     @Parameter
     private @Nullable List<ConsumerElement> consumers;
 
-    /** An earlier release, whose exports and structures must all remain: a jar, an output folder, a manifest.json, a .bc file, groupId:artifactId:version, or a version of this module. */
+    /** An earlier release, whose exports and structures must all remain: a jar, an output folder, a manifest.json, a .bc file, groupId:artifactId:version, or a version of this module, of which RELEASE is the latest. */
     @Parameter(property = "rocm.apiBaseline")
     private @Nullable String apiBaseline;
 

@@ -24,7 +24,10 @@ public record Baselines(MavenModule module, RepositorySystem repositories) {
     public Optional<Path> find(String parameter, @Nullable String value) {
         return Values.text(value).map(text -> {
             Path file = Baseline.locate(resolve(parameter, text), parameter);
-            module.inputs().file("the inputs, as the <" + parameter + ">", file);
+            module.inputs()
+                    .file(
+                            "the inputs, as the <" + parameter + ">",
+                            module.inputs().examine(file));
             return file;
         });
     }

@@ -17,24 +17,27 @@ public record Structures(int formatVersion, List<Target> targets) {
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "layouts.json";
 
+    /** The offset of a virtual base, and of a template's argument. */
+    public static final long NOWHERE = -1;
+
     /**
      * One library on one GPU target.
      *
      * @param exports for a function's result and for each parameter, or for a variable, the key of its structure or nothing. An export
      *     that was not compiled from the library's own sources is missing
-     * @param structures by their keys, which mean nothing outside this target
+     * @param structures by their keys, which mean nothing outside this target. One whose members callers cannot know is missing
      */
     public record Target(
             String library, String target, Map<String, List<String>> exports, Map<String, Structure> structures) {}
 
-    /** A structure, class or union. Its alignment is 0 unless it declares one. */
+    /** A structure, class or union.  */
     public record Structure(String name, long bits, long alignmentBits, List<Member> members) {}
 
     /**
-     * A field or a base class.
+     * A field, or what stands for one: a virtual base, or an argument of one of the system's templates.
      *
      * @param type as the source spells it
-     * @param kind what matters of the type, such as {@code float32[4]}, {@code pointer} or {@code structure}
+     * @param kind what matters of the type, such as {@code float32[4]}, {@code int8*} or {@code structure}
      * @param structure the key of the structure that it is, holds or points to, or nothing
      */
     public record Member(String name, String type, String kind, long offsetBits, long bits, String structure) {}

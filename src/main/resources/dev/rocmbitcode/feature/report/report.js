@@ -58,7 +58,7 @@ function sort({ element, entries }, button) {
 
 function showAssembly(button) {
   const dialog = document.getElementById('assembly');
-  dialog.querySelector('h3').textContent = `${button.closest('tr').cells[0].firstChild.textContent}, ${button.value}`;
+  dialog.querySelector('h3').textContent = `${button.closest('tr').cells[0].firstChild.textContent.trim()}, ${button.value}`;
   dialog.querySelector('pre').textContent = button.nextElementSibling.content.textContent;
   dialog.showModal();
 }

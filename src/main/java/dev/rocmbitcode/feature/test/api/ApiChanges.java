@@ -40,6 +40,7 @@ public final class ApiChanges {
     private final List<String> removedLibraries = new ArrayList<>();
     private final Map<Export, Set<String>> exports = new TreeMap<>(Comparator.comparing(Export::toString));
     private final Map<LayoutChange, Reach> layouts = new LinkedHashMap<>();
+    private final SortedSet<String> newTargets = new TreeSet<>();
     private final SortedSet<String> withoutLayouts = new TreeSet<>();
 
     /** An export with its IR type on each side, or with the C++ name of the overload that has taken its place. A side that lacks it has nothing. */
@@ -93,6 +94,8 @@ public final class ApiChanges {
                         before.keySet().stream().filter(now::containsKey).toList(),
                         old.get(),
                         fresh.get());
+            } else if (fresh.isPresent() && !before.isEmpty()) {
+                newTargets.add(target.toString());
             }
         }
     }
@@ -161,9 +164,18 @@ public final class ApiChanges {
         return layouts;
     }
 
-    /** The exports whose structures one side does not know, as with a prebuilt file. */
-    public Reach withoutLayouts() {
-        return new Reach(withoutLayouts, Set.of());
+    /** A sentence for each reason why layouts that the baseline has were not compared. */
+    public List<String> leftOut(UnaryOperator<String> quote) {
+        List<String> reasons = new ArrayList<>();
+        if (!newTargets.isEmpty()) {
+            reasons.add("The layouts on " + newTargets.stream().map(quote).collect(joining(", "))
+                    + ": the baseline has no such GPU.");
+        }
+        if (!withoutLayouts.isEmpty()) {
+            reasons.add("The layouts of exports that have no debug information, as with a prebuilt file: "
+                    + new Reach(withoutLayouts, Set.of()).users(quote) + ".");
+        }
+        return reasons;
     }
 
     /** A sentence for each change that may break a user, which an added export does not. */

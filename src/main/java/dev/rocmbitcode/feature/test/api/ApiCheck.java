@@ -1,5 +1,7 @@
 package dev.rocmbitcode.feature.test.api;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.rocmbitcode.base.error.BuildException;
 import dev.rocmbitcode.engine.Input;
 import dev.rocmbitcode.engine.Job;
@@ -32,19 +34,17 @@ import java.util.stream.Collectors;
  * Compares what a library's files export with an earlier release.
  *
  * @param baseline a manifest, an archive with one, or bitcode
- * @param besideIt the baseline's other files that are read
+ *
  * @param layouts the libraries' own, if the baseline has some
  */
 public record ApiCheck(
         Tools tools,
-        @Input Path baseline,
-        @Input List<Path> besideIt,
+        Baseline.Pinned baseline,
         List<LibraryFile> published,
-        @Input Optional<Path> layouts)
-        implements Check {
+        @Input Optional<Path> layouts) implements Check {
     public static final String PARAMETER = "apiBaseline";
 
-    public static PlannedCheck plan(Pipeline pipeline, Path baseline, boolean withLayouts) {
+    public static PlannedCheck plan(Pipeline pipeline, Path baseline, boolean withLayouts) throws IOException {
         Context context = pipeline.context();
         List<LibraryFile> files =
                 pipeline.published().stream().map(PublishedFile::asInput).toList();
@@ -53,8 +53,7 @@ public record ApiCheck(
                 "API against " + baseline.getFileName(),
                 new ApiCheck(
                         context.tools(),
-                        baseline,
-                        Baseline.beside(baseline),
+                        Baseline.Pinned.of(baseline),
                         files,
                         withLayouts ? Optional.of(RecordLayouts.file(pipeline)) : Optional.empty()),
                 context.roots().output().resolve("obj/api.json"));
@@ -72,14 +71,18 @@ public record ApiCheck(
     @Override
     public Verdict run(Job job) throws IOException {
         ApiChanges changes = new ApiChanges(tools, job);
-        if (baseline.toString().endsWith(".bc") || Producer.of(baseline).isPresent()) {
+        if (baseline.file().toString().endsWith(".bc")
+                || Producer.of(baseline.file()).isPresent()) {
             compareBitcode(job, changes);
         } else {
-            changes.compare(Baseline.read(baseline, PARAMETER), published, layouts);
+            changes.compare(Baseline.read(baseline.file(), PARAMETER), published, layouts);
         }
         List<String> breaks = changes.breaks();
         return breaks.isEmpty()
                 ? Verdict.passed(List.of())
+                        .warning(changes.leftOut(name -> "'" + name + "'").stream()
+                                .map(reason -> "Not compared: " + reason)
+                                .collect(joining("\n")))
                 : Verdict.failed("The API is not compatible with its baseline:\n  " + String.join("\n  ", breaks)
                         + "\nRestore each one, or move <apiBaseline> on if the break is meant.");
     }
@@ -87,7 +90,7 @@ public record ApiCheck(
     private void compareBitcode(Job job, ApiChanges changes) throws IOException {
         Path text;
         try {
-            text = tools.disassemble(job, baseline, "baseline.ll");
+            text = tools.disassemble(job, baseline.file(), "baseline.ll");
         } catch (ToolFailure failure) {
             throw failure.withHint("The API baseline must be plain bitcode from an LLVM no newer than this one. Use the"
                     + " release's manifest.json instead.");
@@ -105,7 +108,7 @@ public record ApiCheck(
      * the baseline's processor if that is still built.
      */
     private List<LibraryFile> successors(Set<String> processors) {
-        String name = String.valueOf(baseline.getFileName());
+        String name = String.valueOf(baseline.file().getFileName());
         List<LibraryFile> namesakes = published.stream()
                 .filter(file -> file.variant().fileName().equals(name))
                 .toList();

@@ -1,6 +1,8 @@
 package dev.rocmbitcode.feature.test.api;
 
 import dev.rocmbitcode.base.error.BuildException;
+import dev.rocmbitcode.base.io.Sha256;
+import dev.rocmbitcode.engine.Unkeyed;
 import dev.rocmbitcode.model.bundle.Manifest;
 import dev.rocmbitcode.model.bundle.ManifestReader;
 import dev.rocmbitcode.model.bundle.Structures;
@@ -53,11 +55,19 @@ public record Baseline(Path file, Manifest manifest, Optional<Structures> layout
         }
     }
 
-    /** The files beside a manifest that are read with it. */
-    public static List<Path> beside(Path file) {
-        return Stream.of(file.resolveSibling(Structures.FILE_NAME))
-                .filter(layouts -> isManifest(file) && Files.isRegularFile(layouts))
-                .toList();
+    /** A baseline as a task's setting. It is no input, because Maven may have fetched it a moment ago, which the engine would take for an edit. */
+    public record Pinned(
+            @Unkeyed("The digest stands for it") Path file, String digest) {
+        public static Pinned of(Path file) throws IOException {
+            return new Pinned(
+                    file,
+                    Sha256.of(file)
+                            + (isManifest(file)
+                                    ? entry(file, Structures.FILE_NAME)
+                                            .map(Sha256::of)
+                                            .orElse("")
+                                    : ""));
+        }
     }
 
     private static boolean isManifest(Path file) {

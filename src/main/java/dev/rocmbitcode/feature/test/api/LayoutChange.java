@@ -10,9 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How a structure lies differently in memory. Another name for it, or for a member that stays in its place, is no change. */
 public record LayoutChange(String structure, List<Difference> differences) {
+    private static final Pattern SPARE = Pattern.compile("(?i)_*(reserved|rsvd|unused|spare|pad|padding)_?\\d*_*");
+
     /** A member, the size or the alignment. A member that one side lacks has nothing there. */
     public record Difference(String what, String before, String after) {
         @Override
@@ -57,11 +60,13 @@ public record LayoutChange(String structure, List<Difference> differences) {
             found.add(new Difference("sizeof", bytes(before.bits()), bytes(after.bits())));
         }
         if (before.alignmentBits() != after.alignmentBits()) {
-            found.add(new Difference("alignas", alignment(before), alignment(after)));
+            found.add(new Difference("alignof", bytes(before.alignmentBits()), bytes(after.alignmentBits())));
         }
         Set<String> oldNames =
                 before.members().stream().map(Structures.Member::name).collect(toSet());
         List<Structures.Member> unpaired = new ArrayList<>(after.members());
+        // A new member may take the room of one that is kept spare, or share that of a union.
+        List<Structures.Member> room = new ArrayList<>();
         for (Structures.Member old : before.members()) {
             Optional<Structures.Member> now = unpaired.stream()
                     .filter(member -> member.name().equals(old.name()))
@@ -69,43 +74,54 @@ public record LayoutChange(String structure, List<Difference> differences) {
                     .or(() -> unpaired.stream()
                             .filter(member -> !oldNames.contains(member.name()) && liesAlike(old, member))
                             .findFirst());
-            now.ifPresent(member -> {
-                unpaired.remove(member);
-                inner.add(new Pair(old.structure(), member.structure()));
-            });
-            if (now.filter(member -> liesAlike(old, member)).isEmpty()) {
+            now.ifPresent(unpaired::remove);
+            now.filter(member -> isSameKind(old, member))
+                    .ifPresent(member -> inner.add(new Pair(old.structure(), member.structure())));
+            if (SPARE.matcher(old.name()).matches()
+                    || now.filter(member -> liesAlike(old, member)).isPresent()) {
+                room.add(old);
+            } else {
                 found.add(new Difference(
                         old.name(),
                         place(old, now),
                         now.map(member -> place(member, Optional.of(old))).orElse("")));
             }
         }
-        unpaired.forEach(member -> found.add(new Difference(member.name(), "", place(member, Optional.empty()))));
+        unpaired.stream()
+                .filter(member -> room.stream()
+                        .noneMatch(old -> old.offsetBits() <= member.offsetBits()
+                                && member.offsetBits() < old.offsetBits() + old.bits()))
+                .forEach(member -> found.add(new Difference(member.name(), "", place(member, Optional.empty()))));
         return found;
     }
 
     private static boolean liesAlike(Structures.Member one, Structures.Member other) {
-        return one.offsetBits() == other.offsetBits()
-                && one.bits() == other.bits()
-                && one.kind().equals(other.kind());
+        return one.offsetBits() == other.offsetBits() && one.bits() == other.bits() && isSameKind(one, other);
+    }
+
+    /** A pointer to void stands for any pointer. */
+    private static boolean isSameKind(Structures.Member one, Structures.Member other) {
+        List<String> kinds = List.of(one.kind(), other.kind());
+        return one.kind().equals(other.kind())
+                || (kinds.contains("void*") && kinds.stream().allMatch(kind -> kind.endsWith("*")));
     }
 
     /** Where the other side has a type of the same spelling, the size or the kind tells them apart. */
     private static String place(Structures.Member member, Optional<Structures.Member> other) {
-        String detail = other.filter(each -> each.type().equals(member.type()))
-                .map(each -> each.bits() != member.bits()
-                        ? " (" + bytes(member.bits()) + ")"
-                        : each.kind().equals(member.kind()) ? "" : " (" + member.kind() + ")")
+        Optional<Structures.Member> namesake = other.filter(each -> each.type().equals(member.type()));
+        String detail = namesake.filter(each -> !isSameKind(each, member))
+                .map(each -> " (" + member.kind() + ")")
                 .orElse("");
+        if (member.bits() % 8 != 0
+                || namesake.filter(each -> each.bits() != member.bits()).isPresent()) {
+            detail = " (" + bytes(member.bits()) + ")";
+        }
+        long offset = member.offsetBits();
         return member.type()
                 + detail
-                + (member.offsetBits() % 8 == 0
-                        ? " at offset " + member.offsetBits() / 8
-                        : " at bit " + member.offsetBits());
-    }
-
-    private static String alignment(Structures.Structure structure) {
-        return structure.alignmentBits() == 0 ? "none" : bytes(structure.alignmentBits());
+                + (offset == Structures.NOWHERE
+                        ? ""
+                        : offset % 8 == 0 ? " at offset " + offset / 8 : " at bit " + offset);
     }
 
     private static String bytes(long bits) {

@@ -1,6 +1,7 @@
 package dev.rocmbitcode.feature.test.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rocmbitcode.base.io.Json;
 import dev.rocmbitcode.engine.Action;
@@ -11,9 +12,11 @@ import dev.rocmbitcode.engine.Scope;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
+import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.model.bundle.Structures;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.LibraryFile;
+import dev.rocmbitcode.pipeline.context.ModuleSymbols;
 import dev.rocmbitcode.pipeline.context.Tools;
 import dev.rocmbitcode.pipeline.plan.GraphExtension;
 import dev.rocmbitcode.pipeline.plan.Pipeline;
@@ -91,13 +94,7 @@ public record RecordLayouts(
         }
         List<Structures.Target> targets = new ArrayList<>();
         for (Described described : files) {
-            // A public header only declares a handle's structure, which one of the project's other files defines.
-            targets.add(read(
-                    job,
-                    described,
-                    new StructureReader((name, file) -> declared.contains(name)
-                            && !file.startsWith("/")
-                            && !headerNames.contains(StructureReader.fileName(file)))));
+            targets.add(read(job, described, new StructureReader(headerNames, declared)));
         }
         Json.write(job.output(layouts), new Structures(Structures.FORMAT_VERSION, targets));
     }
@@ -105,17 +102,31 @@ public record RecordLayouts(
     private Structures.Target read(Job job, Described described, StructureReader reader) throws IOException {
         Set<String> wanted = described.file.symbols().exports().keySet();
         Map<String, List<String>> exports = new TreeMap<>();
+        List<Path> texts = new ArrayList<>();
         for (Path unit : described.units) {
-            try (ModuleText module = ModuleText.open(tools.disassemble(job, unit, "unit.ll"))) {
+            Path text = tools.disassemble(job, unit, "unit" + texts.size() + ".ll");
+            texts.add(text);
+            try (ModuleText module = ModuleText.open(text)) {
                 for (Global global : module.globals()) {
                     // Another unit may have a static function of the same name.
                     if (global.hasBody()
                             && wanted.contains(global.name())
                             && !(global.linkage().isLocal() && exports.containsKey(global.name()))) {
-                        reader.read(module, module.definition(global))
+                        Global value = requireNonNullElse(
+                                module.find(Names.global(global.name() + ModuleSymbols.MANAGED)),
+                                module.definition(global));
+                        reader.read(module, value)
+                                .or(() -> reader.read(module, global))
                                 .ifPresent(places -> exports.put(global.name(), places));
                     }
                 }
+            }
+        }
+        // A definition may point to more structures that its own unit only declares.
+        for (boolean found = true; found; ) {
+            found = false;
+            for (Path text : texts) {
+                found |= reader.lacksDefinitions() && ModuleText.read(text, reader::complete);
             }
         }
         return new Structures.Target(

@@ -13,30 +13,35 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 
 /** Collects from debug information the structures that some exports lead to. */
 final class StructureReader {
     private static final Set<String> STRUCTURES =
             Set.of("DW_TAG_structure_type", "DW_TAG_class_type", "DW_TAG_union_type");
+    private static final Set<String> POINTERS = Set.of(
+            "DW_TAG_pointer_type",
+            "DW_TAG_reference_type",
+            "DW_TAG_rvalue_reference_type",
+            "DW_TAG_ptr_to_member_type");
 
     /** What is inside the system's and ROCm's structures changes with their versions, and is not the library's doing. */
     private static final List<String> FOREIGN = List.of("/usr/", "/opt/rocm/");
 
-    private final BiPredicate<String, String> isOpaque;
+    private final Set<String> publicHeaders;
+    private final Set<String> publiclyDeclared;
     private final Map<String, Structures.Structure> structures = new TreeMap<>();
     private final Set<String> seen = new HashSet<>();
 
-    /** A type, as a {@link Structures.Member} has it. */
-    private record Use(String spelling, String kind, String structure) {
-        Use spelled(String other) {
-            return new Use(other, kind, structure);
-        }
-    }
+    /** The structures that some unit only declares. Each has its name as its key. */
+    private final Set<String> undefined = new HashSet<>();
 
-    /** {@code isOpaque} takes a structure's name and the file that defines it. */
-    StructureReader(BiPredicate<String, String> isOpaque) {
-        this.isOpaque = isOpaque;
+    /** A type, as a {@link Structures.Member} has it. */
+    private record Use(String spelling, String kind, String structure) {}
+
+    /** Takes the file names of the public headers, and the structures that those name. */
+    StructureReader(Set<String> publicHeaders, Set<String> publiclyDeclared) {
+        this.publicHeaders = publicHeaders;
+        this.publiclyDeclared = publiclyDeclared;
     }
 
     Map<String, Structures.Structure> structures() {
@@ -56,6 +61,25 @@ final class StructureReader {
                         .toList());
     }
 
+    /** Whether another unit could complete a structure. */
+    boolean lacksDefinitions() {
+        return !undefined.isEmpty() && !publicHeaders.isEmpty();
+    }
+
+    /** Takes from a unit the public definitions of structures that others only declare. Returns whether it had any. */
+    boolean complete(ModuleText module) {
+        boolean found = false;
+        for (DebugNode type : DebugNode.all(module, "DICompositeType")) {
+            if (!type.hasFlag("DIFlagFwdDecl")
+                    && publicHeaders.contains(fileName(file(type)))
+                    && undefined.remove(qualified(type))) {
+                add(qualified(type), type, qualified(type));
+                found = true;
+            }
+        }
+        return found;
+    }
+
     /** {@code fallback} names a structure that has no name. */
     private Use use(DebugNode type, String fallback) {
         String name = type.value("name");
@@ -63,29 +87,52 @@ final class StructureReader {
         if (type.isAbsent()) {
             return new Use("void", "void", "");
         }
-        if (!type.value("encoding").isEmpty()) {
-            return new Use(
-                    name, (type.value("encoding").contains("float") ? "float" : "int") + type.number("size"), "");
+        if (!type.value("types").isEmpty()) {
+            return new Use("function", "function", "");
+        }
+        if (!type.value("encoding").isEmpty() || tag.equals("DW_TAG_enumeration_type")) {
+            return new Use(name.isEmpty() ? "enum" : name, numberKind(type) + type.number("size"), "");
         }
         if (STRUCTURES.contains(tag)) {
             String shown = name.isEmpty() ? fallback : qualified(type);
-            return new Use(shown, "structure", structure(type, shown));
+            return new Use(shown, isForeign(type) ? foreignKind(type) : "structure", structure(type, shown));
         }
         Use base = use(type.node("baseType"), tag.equals("DW_TAG_typedef") ? qualified(type) : fallback);
-        return switch (tag) {
-            case "DW_TAG_pointer_type",
-                    "DW_TAG_reference_type",
-                    "DW_TAG_rvalue_reference_type",
-                    "DW_TAG_ptr_to_member_type" -> new Use(base.spelling + "*", "pointer", base.structure);
-            case "DW_TAG_array_type" -> {
-                String counts = type.nodes("elements").stream()
-                        .map(range -> "[" + Math.max(0, range.number("count")) + "]")
-                        .collect(joining());
-                yield new Use(base.spelling + counts, base.kind + counts, base.structure);
-            }
-            case "DW_TAG_enumeration_type" -> new Use(name.isEmpty() ? "enum" : name, "int" + type.number("size"), "");
-            default -> name.isEmpty() ? base : base.spelled(name);
+        if (POINTERS.contains(tag)) {
+            // A declaration does not show a template's arguments.
+            return new Use(
+                    base.spelling + "*",
+                    (base.structure.isEmpty() ? base.kind : base.kind.replaceFirst("[^*]*", "structure")) + "*",
+                    base.structure);
+        }
+        String counts = type.nodes("elements").stream()
+                .map(range -> "[" + Math.max(0, range.number("count")) + "]")
+                .collect(joining());
+        return new Use(name.isEmpty() ? base.spelling + counts : name, base.kind + counts, base.structure);
+    }
+
+    private static String numberKind(DebugNode type) {
+        return switch (type.value("encoding")) {
+            case "DW_ATE_float" -> type.value("name").equals("__bf16") ? "bfloat" : "float";
+            case "DW_ATE_complex_float" -> "complex";
+            default -> "int";
         };
+    }
+
+    private String foreignKind(DebugNode type) {
+        return withoutArguments(type.value("name"))
+                + arguments(type).stream().map(Use::kind).collect(joining(", ", "<", ">"));
+    }
+
+    private List<Use> arguments(DebugNode type) {
+        return type.nodes("templateParams").stream()
+                .filter(argument -> argument.value("value").isEmpty())
+                .map(argument -> use(argument.node("type"), "unnamed"))
+                .toList();
+    }
+
+    private static String withoutArguments(String name) {
+        return name.replaceFirst("<.*", "");
     }
 
     private static String qualified(DebugNode node) {
@@ -93,47 +140,101 @@ final class StructureReader {
         return (scope.value("name").isEmpty() ? "" : qualified(scope) + "::") + node.value("name");
     }
 
-    /** Records a structure, and returns its key. One whose fields callers cannot know has none. */
-    private String structure(DebugNode type, String name) {
-        String file = type.node("file").value("filename");
-        if (type.hasFlag("DIFlagFwdDecl") || isOpaque.test(type.value("name"), file)) {
-            return "";
-        }
-        String key = name + " in " + fileName(file) + ", line " + type.value("line");
-        if (seen.add(key)) {
-            List<Structures.Member> members = new ArrayList<>();
-            if (FOREIGN.stream().noneMatch(file::startsWith)) {
-                addMembers(type, name, 0, members);
-            }
-            structures.put(key, new Structures.Structure(name, type.number("size"), type.number("align"), members));
-        }
-        return key;
+    private static String file(DebugNode type) {
+        return type.node("file").value("filename");
     }
 
     static String fileName(String path) {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
+    private static boolean isForeign(DebugNode type) {
+        return FOREIGN.stream().anyMatch(file(type)::startsWith);
+    }
+
+    /** Returns a structure's key. There is a structure under it only if callers can know the members. */
+    private String structure(DebugNode type, String name) {
+        String file = file(type);
+        if (type.hasFlag("DIFlagFwdDecl")) {
+            if (seen.add(name)) {
+                undefined.add(name);
+            }
+            return name;
+        }
+        // A public header only declares a handle's structure, which one of the project's other files defines.
+        boolean handle = publiclyDeclared.contains(withoutArguments(type.value("name")))
+                && !file.startsWith("/")
+                && !publicHeaders.contains(fileName(file));
+        String key = name + " in " + fileName(file) + ", line " + type.value("line");
+        if (!handle && seen.add(key)) {
+            add(key, type, name);
+        }
+        return key;
+    }
+
+    private void add(String key, DebugNode type, String name) {
+        List<Structures.Member> members = new ArrayList<>();
+        if (isForeign(type)) {
+            arguments(type).stream()
+                    .filter(argument -> !argument.structure.isEmpty())
+                    .forEach(argument -> members.add(new Structures.Member(
+                            "argument " + (members.size() + 1),
+                            argument.spelling,
+                            "structure",
+                            Structures.NOWHERE,
+                            0,
+                            argument.structure)));
+        } else {
+            addMembers(type, name, 0, members);
+        }
+        structures.put(key, new Structures.Structure(name, type.number("size"), alignment(type), members));
+    }
+
+    private static List<DebugNode> fields(DebugNode type) {
+        return type.nodes("elements").stream()
+                .filter(element -> element.value("tag").equals("DW_TAG_inheritance")
+                        || (element.value("tag").equals("DW_TAG_member") && !element.hasFlag("DIFlagStaticMember")))
+                .toList();
+    }
+
     private void addMembers(DebugNode type, String owner, long start, List<Structures.Member> members) {
-        for (DebugNode element : type.nodes("elements")) {
-            String name = element.value("name");
-            boolean inherited = element.value("tag").equals("DW_TAG_inheritance");
-            if (inherited || (element.value("tag").equals("DW_TAG_member") && !element.hasFlag("DIFlagStaticMember"))) {
-                long offset = start + element.number("offset");
-                if (name.isEmpty() && !inherited) {
-                    // The fields of a union or a structure without a name count as the owner's.
-                    addMembers(element.node("baseType"), owner, offset, members);
-                } else {
-                    Use use = use(element.node("baseType"), owner + "::" + name);
-                    members.add(new Structures.Member(
-                            inherited ? "base " + use.spelling : name,
-                            use.spelling,
-                            use.kind,
-                            offset,
-                            element.number("size"),
-                            use.structure));
-                }
+        for (DebugNode field : fields(type)) {
+            String name = field.value("name");
+            DebugNode its = field.node("baseType");
+            boolean virtual = field.hasFlag("DIFlagVirtual");
+            long offset = virtual ? Structures.NOWHERE : start + field.number("offset");
+            if (name.isEmpty() && !virtual && STRUCTURES.contains(its.value("tag")) && !isForeign(its)) {
+                // The members of a base class, and of a union or a structure without a name, count as the owner's.
+                addMembers(its, owner, offset, members);
+            } else {
+                Use use = use(its, owner + "::" + name);
+                members.add(new Structures.Member(
+                        name.isEmpty() ? "base " + use.spelling : name,
+                        use.spelling,
+                        use.kind,
+                        offset,
+                        field.number("size"),
+                        use.structure));
             }
         }
+    }
+
+    /** Debug information has only an alignment that the source declares, and no sign of packing. */
+    private static long alignment(DebugNode type) {
+        String tag = type.value("tag");
+        long natural;
+        if (STRUCTURES.contains(tag)) {
+            natural = fields(type).stream()
+                    .mapToLong(StructureReader::alignment)
+                    .max()
+                    .orElse(8);
+        } else if (POINTERS.contains(tag)
+                || type.hasFlag("DIFlagVector")
+                || type.node("baseType").isAbsent()) {
+            natural = type.number("size") / (numberKind(type).equals("complex") ? 2 : 1);
+        } else {
+            natural = alignment(type.node("baseType"));
+        }
+        return Math.max(natural, type.number("align"));
     }
 }

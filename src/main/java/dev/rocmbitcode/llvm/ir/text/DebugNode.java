@@ -15,6 +15,14 @@ public record DebugNode(ModuleText module, List<Metadata.Field> fields) {
                         .orElse(List.of()));
     }
 
+    /** All nodes of a kind, such as {@code DICompositeType}. */
+    public static List<DebugNode> all(ModuleText module, String kind) {
+        return module.nodes()
+                .filter(node -> node.kind().equals(kind))
+                .map(node -> new DebugNode(module, node.fields()))
+                .toList();
+    }
+
     public boolean isAbsent() {
         return fields.isEmpty();
     }

@@ -25,6 +25,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -318,6 +320,12 @@ public final class ModuleText implements Closeable {
     /** The node that an attachment's value or an operand, such as {@code !7}, refers to. */
     public Metadata node(String reference) {
         return node(Integer.parseInt(Names.of(reference)));
+    }
+
+    Stream<Metadata> nodes() {
+        return LongStream.of(index.nodes)
+                .filter(start -> start > 0)
+                .mapToObj(start -> new Metadata(source, source.line(start)));
     }
 
     /** A number above that of every node. */

@@ -24,11 +24,15 @@ class LayoutsTest {
             typedef struct { short first, second; } Pair;
             struct Handle;
             struct Table { double rows[2]; };
+            template <class T> struct Secret;
+            struct Open { int reserved[3]; union { long wide; }; float* data; Secret<int>* secret; };
             """;
 
     private static final String SOURCE = """
             #include "api.h"
             struct Handle { int secret; };
+            template <class T> struct Secret { int secret; };
+            extern "C" __device__ int open_it(Open* open) { return sizeof(*open->secret); }
             extern "C" __device__ int walk(const lib::Node& node, Handle* handle) { return 0; }
             extern "C" __device__ Pair* pair() { return nullptr; }
             __device__ Table* table;
@@ -58,11 +62,15 @@ class LayoutsTest {
                         .replace("int tag;", "float tag;")
                         .replace("bits : 3", "bits : 4")
                         .replace("first, second", "first")
+                        .replace("float* data", "double* data")
+                        .replace("int reserved", "alignas(16) int reserved")
                         .replace("double rows[2];", "double rows[2]; char more;"));
 
         assertThat(project.failure("test"))
                 .contains(
                         "The layout of 'lib::Inner' changed in libdemo_gfx90a.bc, for 'walk':\n    a changed from int at offset 0 to int at offset 4",
+                        "data changed from float* at offset 24 to double* at offset 24",
+                        "alignof changed from 8 bytes to 16 bytes",
                         "tag changed from int at offset 0 to float at offset 0",
                         "bits changed from unsigned int (3 bits) at offset 36 to unsigned int (4 bits) at offset 36",
                         "'Pair' changed in libdemo_gfx90a.bc, for 'pair':\n    sizeof changed from 4 bytes to 2 bytes\n    second was removed",
@@ -84,10 +92,57 @@ class LayoutsTest {
                                 + HEADER.replace("Inner", "Renamed")
                                         .replace("Base", "Root")
                                         .replace("int a;", "unsigned alpha;")
-                                        .replace("static int count;", "void method();"))
+                                        .replace("static int count;", "void method();")
+                                        .replace("int reserved[3];", "int flags, reserved[2];")
+                                        .replace("long wide;", "long wide; char narrow;")
+                                        .replace("struct Open {", "struct Empty {};\nstruct alignas(8) Open : Empty {")
+                                        .replace("float* data", "void* data"))
                 .source("a.hip", SOURCE.replace("int secret;", "long more, secret;"));
 
         assertThat(project.run("test").text()).contains("Failures: 0").doesNotContain("holds no layouts");
+    }
+
+    @Test
+    void aStructureIsFoundInAnotherSourceInASystemTemplateAndInAManagedVariable() throws IOException {
+        String header = """
+                #include <array>
+                struct Far { int a; float b; };
+                struct Element { int a; float b; };
+                struct Holder { std::array<Element, 2> elements; std::array<int, 4> numbers; };
+                struct Shared { int a; float b; };
+                """;
+        Project project = new Project(temporary, Llvm.any())
+                .lean()
+                .write("src/main/include/all.h", header)
+                .define("rocm.skipSuites", "exports")
+                .source("a.hip", """
+                        struct Far;
+                        __device__ int inner(void*);
+                        extern "C" __device__ int outer(Far* far) { return inner(far); }
+                        """)
+                .source("b.hip", """
+                        #include "all.h"
+                        __device__ int inner(void* far) { return static_cast<Far*>(far)->a; }
+                        extern "C" __device__ void hold(Holder*) {}
+                        __managed__ Shared shared;
+                        """);
+        project.run("package");
+        Files.copy(project.path("target/demo-1.jar"), project.path("old.jar"));
+        project.define("rocm.apiBaseline", "old.jar")
+                .write(
+                        "src/main/include/all.h",
+                        header.replace("int a; float b;", "int b; float a;").replace("<int, 4>", "<float, 4>"));
+
+        assertThat(project.failure("test"))
+                .contains(
+                        "'Far' changed",
+                        "'Element' changed",
+                        "'Shared' changed",
+                        "numbers changed from std::array<int, 4");
+        assertThat(project.property("rocm.gpuTargets", "gfx1030").run("test").warnings())
+                .singleElement()
+                .asString()
+                .contains("Not compared: The layouts on 'gfx1030'");
     }
 
     @Test
