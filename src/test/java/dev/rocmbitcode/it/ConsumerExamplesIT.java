@@ -32,18 +32,7 @@ class ConsumerExamplesIT {
         assertThat(maven.run(project, "package"))
                 .contains("lanes_triton  2 functions")
                 .doesNotContain("[WARNING]");
-        Programs.run(
-                project,
-                Consumers.python("python"),
-                "-m",
-                "pip",
-                "install",
-                "--no-index",
-                "--no-build-isolation",
-                "--no-cache-dir",
-                "--target",
-                site,
-                "target/rocm-bitcode/python");
+        Consumers.pipInstall(project, "target/rocm-bitcode/python", site);
         Programs.run(project, "rm", "-r", "target/rocm-bitcode");
         Programs.Outcome outcome = Consumers.runPython(project, site, "kernel.py");
 

@@ -198,17 +198,7 @@ class ReactorIT {
                 "-c",
                 "import setuptools, sys, wheel.wheelfile as w; w.WheelFile(sys.argv[1]).extractall('unpacked')",
                 wheel);
-        Programs.run(
-                project,
-                Consumers.python("python"),
-                "-m",
-                "pip",
-                "install",
-                "--no-index",
-                "--no-cache-dir",
-                "--target",
-                "site",
-                wheel);
+        Consumers.pipInstall(project, wheel, project.resolve("site"));
         assertThat(project.resolve("site/released_triton/__init__.py"))
                 .content()
                 .contains("def f(");

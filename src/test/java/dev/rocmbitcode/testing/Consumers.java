@@ -41,4 +41,20 @@ public final class Consumers {
                 "needs " + name + ", which scripts/toolchains installs with micromamba");
         return root;
     }
+
+    /** Installs a wheel or a project's folder into a folder, with no index and no cache. */
+    public static void pipInstall(Path directory, Object source, Path site) {
+        Programs.run(
+                directory,
+                python("python"),
+                "-m",
+                "pip",
+                "install",
+                "--no-index",
+                "--no-build-isolation",
+                "--no-cache-dir",
+                "--target",
+                site,
+                source);
+    }
 }

@@ -217,10 +217,16 @@ public final class Project {
     }
 
     public Run attempt(String... goals) {
-        if (List.of(goals).contains("test") && Files.exists(path("src/test/programs"))) {
-            SharedCache.lendRuntime(llvm, directory.resolveSibling("cache"));
+        if (List.of(goals).contains("test")) {
+            lendRuntime();
         }
         return execute(goals);
+    }
+
+    private void lendRuntime() {
+        if (Files.exists(path("src/test/programs"))) {
+            SharedCache.lendRuntime(llvm, directory.resolveSibling("cache"));
+        }
     }
 
     Run execute(String... goals) {
@@ -242,9 +248,7 @@ public final class Project {
 
     /** Starts the watch goal in a thread of its own. */
     public Watching watch() {
-        if (Files.exists(path("src/test/programs"))) {
-            SharedCache.lendRuntime(llvm, directory.resolveSibling("cache"));
-        }
+        lendRuntime();
         MavenSession session = session();
         return new Watching(
                 log -> () -> {

@@ -3,7 +3,10 @@ package dev.rocmbitcode.base.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -108,6 +111,11 @@ public final class ChecksummedRecords {
     /** The value in such a frame, unless the frame is damaged. */
     public static <T> Optional<T> json(byte[] bytes, Class<T> type) {
         return read(ByteBuffer.wrap(bytes)).stream().findFirst().map(frame -> Json.parse(frame.text(), type));
+    }
+
+    /** The value in a file of one such frame, unless the file is missing or damaged. */
+    public static <T> Optional<T> json(Path file, Class<T> type) throws IOException {
+        return Files.exists(file) ? json(Files.readAllBytes(file), type) : Optional.empty();
     }
 
     private static int checksum(ByteBuffer body) {

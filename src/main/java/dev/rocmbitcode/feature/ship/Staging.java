@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Some components, as the stage goal has put them in a prefix. An output folder remembers these, so that a watch can keep them up to date. */
@@ -22,10 +21,7 @@ public record Staging(Path prefix, List<Component> components, Destinations dest
 
     /** Those whose prefix is still there. */
     public static List<Staging> remembered(Roots roots) throws IOException {
-        Optional<All> all = Files.exists(file(roots))
-                ? ChecksummedRecords.json(Files.readAllBytes(file(roots)), All.class)
-                : Optional.empty();
-        return all.stream()
+        return ChecksummedRecords.json(file(roots), All.class).stream()
                 .flatMap(known -> known.stagings.stream())
                 .map(each -> new Staging(roots.project().resolve(each.prefix), each.components, each.destinations))
                 .filter(each -> Files.isDirectory(each.prefix))

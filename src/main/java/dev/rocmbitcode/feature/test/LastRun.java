@@ -42,9 +42,7 @@ public record LastRun(List<Row> tests, @Nullable Coverage coverage) {
 
     /** Empty if there is none, or it is damaged. The next run writes another. */
     public static Optional<LastRun> read(Path output) throws IOException {
-        return Files.exists(file(output))
-                ? ChecksummedRecords.json(Files.readAllBytes(file(output)), LastRun.class)
-                : Optional.empty();
+        return ChecksummedRecords.json(file(output), LastRun.class);
     }
 
     /** Deletes it, with its files for coverage. */

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -183,11 +184,11 @@ abstract class LibraryMojo extends PerLibraryMojo {
 
     final List<TestProgram> testPrograms(MavenModule module) {
         return TestProgram.all(
-                module.info(),
-                testProgramDirectory,
-                programs == null
-                        ? List.of()
-                        : programs.stream().filter(Objects::nonNull).toList());
+                module.info(), testProgramDirectory, present(programs).toList());
+    }
+
+    static <T> Stream<T> present(@Nullable List<T> elements) {
+        return elements == null ? Stream.empty() : elements.stream().filter(Objects::nonNull);
     }
 
     /** What a parent POM says of programs is meant for its modules. */

@@ -35,9 +35,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
@@ -234,10 +232,6 @@ abstract class TestingMojo extends LibraryMojo {
                 Values.elements(testLinkerArguments),
                 Values.choice("ifProgramUnsupported", ifProgramUnsupported, "skip", "fail")
                         .equals("fail"));
-    }
-
-    private static <T> Stream<T> present(@Nullable List<T> elements) {
-        return elements == null ? Stream.empty() : elements.stream().filter(Objects::nonNull);
     }
 
     private static boolean isSet(MavenModule module, String property) {

@@ -30,7 +30,7 @@ public record Structures(int formatVersion, List<Target> targets) {
     public record Target(
             String library, String target, Map<String, List<String>> exports, Map<String, Structure> structures) {}
 
-    /** A structure, class or union.  */
+    /** A structure, class or union. */
     public record Structure(String name, long bits, long alignmentBits, List<Member> members) {}
 
     /**

@@ -34,7 +34,6 @@ import java.util.stream.Collectors;
  * Compares what a library's files export with an earlier release.
  *
  * @param baseline a manifest, an archive with one, or bitcode
- *
  * @param layouts the libraries' own, if the baseline has some
  */
 public record ApiCheck(

@@ -32,7 +32,7 @@ public record Coverage(
     }
 
     /** An LCOV file for all GPUs, and then one for each. */
-    public Map<Path, Counts> files(Path output) {
+    private Map<Path, Counts> files(Path output) {
         Map<Path, Counts> files = new LinkedHashMap<>(Map.of(output.resolve("coverage/lcov.info"), merged()));
         targets.forEach((target, counts) -> files.put(output.resolve("coverage/" + target + ".info"), counts));
         return files;
