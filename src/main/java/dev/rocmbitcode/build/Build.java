@@ -101,6 +101,12 @@ public final class Build {
                 session.listener());
     }
 
+    /** Deletes the files in a folder that were given to {@link #describedBy}. */
+    public void withdrawDescriptions(Path folder) throws IOException {
+        Engine.withdrawDescriptions(
+                context.roots(), folder, environment.processes().timeout(), session.listener());
+    }
+
     /** The inputs that the calls so far have looked at, whether or not they succeeded; see {@link Engine#examined}. */
     public Map<Path, Boolean> examined() {
         Map<Path, Boolean> all = new HashMap<>();

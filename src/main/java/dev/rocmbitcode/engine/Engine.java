@@ -168,13 +168,32 @@ public final class Engine {
         }
     }
 
+    /** Removes the files in a folder that {@link #describe} has recorded, unless somebody has changed them. */
+    public static void withdrawDescriptions(Roots roots, Path folder, Duration patience, Listener listener)
+            throws IOException {
+        if (Files.isDirectory(folder)) {
+            try (Workspace workspace = new Workspace(stateDirectory(roots.output()), patience, listener)) {
+                withdraw(
+                        roots,
+                        workspace,
+                        result -> result.scope().equals(DESCRIPTIONS)
+                                && roots.resolve(result.id()).startsWith(folder));
+            }
+        }
+    }
+
+    private static void withdraw(Roots roots, Workspace workspace, Predicate<JournalEntry> selected)
+            throws IOException {
+        Journal journal = new Journal(workspace.directory());
+        new Outputs(roots, journal, new Fingerprints(roots, "", journal.stamps())).withdraw(selected);
+    }
+
     /** Removes what earlier builds published in an output folder, for a build that ends before it has a graph. */
     public static void withdraw(Path project, Path output, Listener listener) throws IOException {
         if (Files.isDirectory(stateDirectory(output))) {
             Roots roots = new Roots(project, output, project);
             try (Workspace workspace = new Workspace(stateDirectory(output), WAIT_TO_WITHDRAW, listener)) {
-                Journal journal = new Journal(workspace.directory());
-                new Outputs(roots, journal, new Fingerprints(roots, "", journal.stamps())).withdraw(result -> true);
+                withdraw(roots, workspace, result -> true);
             } catch (Workspace.Busy e) {
                 listener.warn("Another build is using " + output + ", so the files there are left to it.");
             }

@@ -2,7 +2,6 @@ package dev.rocmbitcode.feature.test;
 
 import dev.rocmbitcode.base.io.AtomicFiles;
 import dev.rocmbitcode.base.io.ChecksummedRecords;
-import dev.rocmbitcode.build.config.Globs;
 import dev.rocmbitcode.feature.test.check.TestResult;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import dev.rocmbitcode.feature.test.coverage.Coverage;
@@ -45,12 +44,7 @@ public record LastRun(List<Row> tests, @Nullable Coverage coverage) {
         return ChecksummedRecords.json(file(output), LastRun.class);
     }
 
-    /** Deletes it, with its files for coverage. */
     public static void delete(Path output) throws IOException {
-        Path coverage = output.resolve("coverage");
-        for (String name : Globs.scan(coverage, List.of("lcov.info", "gfx*.info"), List.of())) {
-            Files.deleteIfExists(coverage.resolve(name));
-        }
         Files.deleteIfExists(file(output));
     }
 }

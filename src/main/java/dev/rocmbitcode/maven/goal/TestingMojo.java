@@ -151,6 +151,7 @@ abstract class TestingMojo extends LibraryMojo {
         Verification verification = new Verification(build.pipeline(), plan);
         Roots roots = build.pipeline().context().roots();
         LastRun.delete(roots.output());
+        build.withdrawDescriptions(Coverage.folder(roots.output()));
         List<TestResult> results =
                 new ArrayList<>(verification.run(build, module.info().notices()));
         Optional<Coverage> measured = verification.measureCoverage(build);

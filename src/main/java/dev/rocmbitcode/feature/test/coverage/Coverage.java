@@ -31,10 +31,14 @@ public record Coverage(
         return Counts.sum(targets.values());
     }
 
+    public static Path folder(Path output) {
+        return output.resolve("coverage");
+    }
+
     /** An LCOV file for all GPUs, and then one for each. */
     private Map<Path, Counts> files(Path output) {
-        Map<Path, Counts> files = new LinkedHashMap<>(Map.of(output.resolve("coverage/lcov.info"), merged()));
-        targets.forEach((target, counts) -> files.put(output.resolve("coverage/" + target + ".info"), counts));
+        Map<Path, Counts> files = new LinkedHashMap<>(Map.of(folder(output).resolve("lcov.info"), merged()));
+        targets.forEach((target, counts) -> files.put(folder(output).resolve(target + ".info"), counts));
         return files;
     }
 

@@ -117,6 +117,18 @@ class CoverageTest {
                 .contains("No line of device code was measured");
     }
 
+    @Test
+    void aRunWithoutCoverageDeletesOnlyTheFilesThatThePluginWrote() {
+        Project project = project(Llvm.any()).property("rocm.coverage", true);
+        project.run("test");
+        project.write("target/rocm-bitcode/coverage/gfx942.info", "from another tool")
+                .write("target/rocm-bitcode/coverage/lcov.info", "merged by the user");
+
+        project.property("rocm.coverage", false).run("test");
+
+        assertThat(project.output("coverage").toFile().list()).containsExactlyInAnyOrder("gfx942.info", "lcov.info");
+    }
+
     @ParameterizedTest
     @CsvSource({"0.8, such as 80%", "1, such as 100%", "101, from 0% to 100%", "most, from 0% to 100%"})
     void aMinimumThatIsUnclearIsRefused(String minimum, String remedy) {
