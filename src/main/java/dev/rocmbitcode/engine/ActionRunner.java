@@ -17,6 +17,7 @@ import dev.rocmbitcode.engine.state.Staleness;
 import dev.rocmbitcode.feature.test.check.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,6 +55,9 @@ final class ActionRunner implements Worker, Closeable {
 
     /** The actions that wait for their parts. */
     private final Map<Action, Suspended> suspended = new ConcurrentHashMap<>();
+
+    /** See {@link Job#handOn}. */
+    private final Map<Path, SoftReference<?>> readings = new ConcurrentHashMap<>();
 
     private record Suspended(Job job, Fork fork, long millis) {}
 
@@ -236,7 +240,7 @@ final class ActionRunner implements Worker, Closeable {
     }
 
     private Job job(Action action, Path scratch) {
-        return new Job(action, scratch, settings, listener::debug);
+        return new Job(action, scratch, settings, listener::debug, readings);
     }
 
     private static List<Path> finishedFiles(Action action, Job job) {

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class Job {
     private final Processes processes;
     private final Set<Path> fingerprintedTools;
     private final Consumer<String> debug;
+    private final Map<Path, SoftReference<?>> readings;
     private final Set<Path> used = new LinkedHashSet<>();
     private final List<Collection<DiscoveredInput>> discovered = new ArrayList<>();
     private final StringBuilder messages = new StringBuilder();
@@ -43,7 +47,13 @@ public final class Job {
     private @Nullable Fork fork;
     private int commands;
 
-    Job(Action action, Path directory, Engine.Settings settings, Consumer<String> debug) {
+    Job(
+            Action action,
+            Path directory,
+            Engine.Settings settings,
+            Consumer<String> debug,
+            Map<Path, SoftReference<?>> readings) {
+        this.readings = readings;
         this.action = action;
         this.directory = directory;
         this.roots = settings.roots();
@@ -210,6 +220,21 @@ public final class Job {
         Fork taken = fork;
         fork = null;
         return taken;
+    }
+
+    /**
+     * Hands on what reading a declared output would give, so that a later task need not read it. It lasts for this build
+     * alone, in which nothing else can write that output, and only while the heap has room.
+     */
+    public void handOn(Path output, Object reading) {
+        readings.put(output, new SoftReference<>(reading));
+    }
+
+    /** What the task that wrote an input has {@linkplain #handOn handed on}. Only the first task that asks gets it. */
+    public <T> Optional<T> handedOn(Path input, Class<T> kind) {
+        return Optional.ofNullable(readings.remove(input))
+                .map(SoftReference::get)
+                .map(kind::cast);
     }
 
     /** Reports inputs found while running. Actions that report the same group share one journal record and one check.

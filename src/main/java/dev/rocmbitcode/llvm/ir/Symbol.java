@@ -74,6 +74,13 @@ public record Symbol(
             return new Symbol(name, kind, linkage, defined(), hidden, shape, 0, false);
         }
 
+        /** A symbol of the same sort and type as another. */
+        public Symbol like(Symbol other, boolean externallyInitialized) {
+            return other.isVariable() && other.shape instanceof Shape.Variable own
+                    ? variable(own.type(), own.space(), own.constant(), externallyInitialized, other.alignment)
+                    : new Symbol(name, other.kind, linkage, defined(), hidden, other.shape, 0, other.placeholder);
+        }
+
         private boolean defined() {
             return hasBody && linkage != Linkage.AVAILABLE_EXTERNALLY;
         }

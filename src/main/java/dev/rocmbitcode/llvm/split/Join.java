@@ -64,7 +64,10 @@ final class Join implements Closeable {
 
             @Override
             public String ifWritten(String spelling) {
-                return written.contains(spelling) ? spelling : ModuleWriter.LEFT_OUT;
+                Global global = library.find(spelling);
+                return global != null && written.contains(global.spelling())
+                        ? global.spelling()
+                        : ModuleWriter.LEFT_OUT;
             }
         });
     }

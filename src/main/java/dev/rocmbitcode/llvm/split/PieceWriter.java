@@ -106,6 +106,9 @@ final class PieceWriter implements ModuleWriter.Naming {
     /** Only debug information may lose a reference. A list of possible callees that lacked a function would be a false promise. */
     @Override
     public String ifWritten(String spelling) {
+        if (module.find(spelling) == null) {
+            return ModuleWriter.LEFT_OUT;
+        }
         String written = inPiece(spelling);
         if (written == null && !inDebugNode) {
             namedButAbsent = spelling;

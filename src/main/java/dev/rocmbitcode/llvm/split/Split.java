@@ -42,9 +42,8 @@ public final class Split implements Closeable {
         }
     }
 
-    /** Writes the pieces of a module's text into a folder. The split depends on that text alone. */
-    public static Split of(Path text, Path folder) throws IOException, StaysWhole {
-        ModuleText module = ModuleText.open(text);
+    /** Writes the pieces of a module into a folder, and takes over closing the module. The split depends on the module alone. */
+    public static Split of(ModuleText module, Path folder) throws IOException, StaysWhole {
         try {
             return new Split(module, folder);
         } catch (IOException | StaysWhole | RuntimeException e) {

@@ -143,6 +143,7 @@ public record Internalize(
                     job.scratch("pruned.ll"), exports, Optional.of(Linkage.WEAK), Optional.empty(), job.output(text));
         } else {
             pruning.write(job.output(text));
+            job.handOn(text, module);
         }
         Map<String, Linkage> left = pruning.left();
         parts.requireAgreement(job, left, units);

@@ -10,6 +10,7 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.ToolFailure;
+import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.split.Piece;
 import dev.rocmbitcode.llvm.split.Split;
 import dev.rocmbitcode.llvm.split.StaysWhole;
@@ -32,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -86,7 +88,11 @@ public record Optimize(
             if (optimizer.needsWholeModule().isPresent()) {
                 throw new StaysWhole(optimizer.needsWholeModule().get());
             }
-            fork(job, text, Split.of(text, job.scratch("")));
+            Optional<ModuleText> known = job.handedOn(text, ModuleText.class);
+            fork(
+                    job,
+                    text,
+                    Split.of(known.isPresent() ? known.get().reopen() : ModuleText.open(text), job.scratch("")));
         } catch (StaysWhole reason) {
             job.explain("it is optimized whole, as " + reason.getMessage());
             optimizeWhole(job, text);

@@ -14,6 +14,7 @@ import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -293,6 +294,15 @@ class SplitMeaningTest {
         String optimize = "optimize demo gfx90a";
         assertThat(run.ran()).contains(optimize);
         assertThat(run.warnings()).noneMatch(warning -> warning.contains(optimize));
+
+        // The split got the module from the stage before it. Reading it from the file must give the same pieces and
+        // bytes.
+        Map<String, String> results = project.results();
+        Run again = project.delete("target/rocm-bitcode/obj/demo/gfx90a/optimized.bc")
+                .property("rocm.cache", false)
+                .run(goal);
+        assertThat(again.ran()).containsExactly("split demo gfx90a", optimize);
+        assertThat(project.property("rocm.cache", true).results()).isEqualTo(results);
         return project.ir();
     }
 

@@ -90,6 +90,35 @@ public final class ModuleWriter implements Closeable {
         base.types().keySet().stream().filter(Names::isNumbered).forEach(types::add);
     }
 
+    /** Writes all of a module, as it may have been edited. */
+    static void write(ModuleText module, Path target) throws IOException {
+        try (ModuleWriter out = new ModuleWriter(module, target)) {
+            Origin source = out.from(module, new Naming() {
+                @Override
+                public String global(String spelling, Renaming.Use use) {
+                    // LLVM would call the target of an alias only if the alias is hidden, and so would inline no
+                    // exported constructor.
+                    Global global = module.get(spelling);
+                    return (use == Renaming.Use.CALL ? module.finalDefinition(global) : global).spelling();
+                }
+
+                @Override
+                public String ifWritten(String spelling) {
+                    Global global = module.find(spelling);
+                    return global == null ? LEFT_OUT : global.spelling();
+                }
+            });
+            for (String line : module.assemblyLines()) {
+                out.verbatim(line);
+            }
+            module.globals().forEach(source::global);
+            for (String name : module.namedMetadata().keySet()) {
+                out.namedMetadata(name, source.nodes(module.nodesOf(name)));
+            }
+            out.finish();
+        }
+    }
+
     public Origin from(ModuleText module, Naming names) {
         return new Origin(module, names);
     }
@@ -134,8 +163,7 @@ public final class ModuleWriter implements Closeable {
         }
 
         public void global(Global global) {
-            global.comdat().ifPresent(comdats::add);
-            module.copy(global.span(), renaming, body);
+            global(module.header(global));
         }
 
         /** Writes a global under a header that may have been edited. */

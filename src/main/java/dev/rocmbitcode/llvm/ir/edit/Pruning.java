@@ -1,18 +1,14 @@
 package dev.rocmbitcode.llvm.ir.edit;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.ModuleFlag;
 import dev.rocmbitcode.llvm.ir.Symbol;
-import dev.rocmbitcode.llvm.ir.text.Fragment;
+import dev.rocmbitcode.llvm.ir.text.Editor;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.Header;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
 import dev.rocmbitcode.llvm.ir.text.Operand;
-import dev.rocmbitcode.llvm.ir.text.Renaming;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -25,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -42,6 +39,7 @@ public final class Pruning {
     private final Map<String, List<Global>> comdats = new HashMap<>();
     private final Set<Global> internalized = new HashSet<>();
     private final Set<Global> live = new HashSet<>();
+    private final Map<String, Linkage> left = new HashMap<>();
 
     public Pruning(ModuleText module, ModuleEdits edits, Set<String> visible) {
         this.module = module;
@@ -67,6 +65,7 @@ public final class Pruning {
                 .toList()
                 .forEach(members -> members.forEach(internalized::remove));
         markLive();
+        live.forEach(global -> left.put(global.name(), linkage(global)));
     }
 
     private void editList(Global list, Set<String> preserved) {
@@ -145,84 +144,46 @@ public final class Pruning {
 
     /** The linkage of each symbol that is left, by its name in the original module. */
     public Map<String, Linkage> left() {
-        Map<String, Linkage> left = new HashMap<>();
-        live.forEach(global -> left.put(global.name(), linkage(global)));
         return left;
     }
 
-    /** Writes what is left, without the module flags that it does not need. */
+    /** Like {@link #write(Path, Predicate)}, without the module flags that what is left does not need. */
     public void write(Path target) throws IOException {
-        Set<String> left = left().keySet();
-        write(target, flag -> !flag.isNeedlessFor(left));
+        write(target, flag -> !flag.isNeedlessFor(left.keySet()));
     }
 
-    /** Writes what is left, with the module flags that pass a test. */
+    /** Makes the module in memory what is left, with the module flags that pass a test, and writes it. */
     public void write(Path target, Predicate<ModuleFlag> kept) throws IOException {
-        Map<String, String> spellings = spellings();
-        try (ModuleWriter out = new ModuleWriter(module, target)) {
-            ModuleWriter.Origin source = out.from(module, new ModuleWriter.Naming() {
-                @Override
-                public String global(String spelling, Renaming.Use use) {
-                    // LLVM would call the target of an alias only if the alias is hidden, and so would inline no
-                    // exported constructor.
-                    String written = use == Renaming.Use.CALL
-                            ? module.finalDefinition(module.get(spelling)).spelling()
-                            : spelling;
-                    return requireNonNull(spellings.get(written), written);
-                }
-
-                @Override
-                public String ifWritten(String spelling) {
-                    return spellings.getOrDefault(spelling, ModuleWriter.LEFT_OUT);
-                }
-            });
-            for (String line : module.assemblyLines()) {
-                out.verbatim(line);
-            }
-            for (Global global : module.globals()) {
-                if (live.contains(global)) {
-                    write(global, source);
-                }
-            }
-            List<Integer> flags =
-                    module.flags().stream().filter(kept).map(ModuleFlag::node).toList();
-            for (String name : module.namedMetadata().keySet()) {
-                out.namedMetadata(name, source.nodes(name.equals(ModuleFlag.LIST) ? flags : module.nodesOf(name)));
-            }
-            out.finish();
-        }
-    }
-
-    /** Globals that have only a number get a name, since LLVM allows no gaps in those numbers. */
-    private Map<String, String> spellings() {
+        Editor editor = module.editor();
+        editor.retainFlags(kept);
+        editor.retain(live);
+        // LLVM allows no gaps in the numbers of the globals that have no name.
         UniqueNames names = new UniqueNames(spelling -> module.find(spelling) != null);
-        Map<String, String> spellings = new HashMap<>();
+        Map<Global, String> named = new HashMap<>();
         for (Global global : module.globals()) {
-            String spelling = global.spelling();
-            if (live.contains(global)) {
-                spellings.put(spelling, Names.isNumbered(spelling) ? names.like(spelling) : spelling);
+            List<Operand> members = lists.get(global);
+            if (members == null) {
+                editor.header(global, edit(global));
+            } else {
+                editor.members(global, members);
+            }
+            if (Names.isNumbered(global.spelling())) {
+                named.put(global, names.like(global.spelling()));
             }
         }
-        return spellings;
+        editor.name(named);
+        ModuleWriter.write(module, target);
     }
 
-    private void write(Global global, ModuleWriter.Origin source) {
-        List<Operand> members = lists.get(global);
-        if (members != null) {
-            Header list = module.header(global);
-            String values = members.stream().map(member -> member.text().text()).collect(joining(", "));
-            source.text(new Fragment(list.front() + "[" + members.size() + " x "
-                    + members.get(0).typeText() + "] [" + values + "]" + list.back()));
-            return;
-        }
-        Header header = module.header(global);
-        if (edits.hiddenFromHost().contains(global.name())) {
-            header = header.without("externally_initialized");
-        }
-        if (internalized.contains(global)) {
-            header = header.without("comdat");
-        }
-        boolean revealed = edits.reveals() && isExported(global) && !internalized.contains(global);
-        source.global(revealed ? header.exported(linkage(global)) : header.linked(linkage(global)));
+    private UnaryOperator<Header> edit(Global global) {
+        Linkage linkage = linkage(global);
+        boolean internal = internalized.contains(global);
+        boolean hiddenFromHost = edits.hiddenFromHost().contains(global.name());
+        boolean revealed = edits.reveals() && isExported(global) && !internal;
+        return original -> {
+            Header header = hiddenFromHost ? original.without("externally_initialized") : original;
+            header = internal ? header.without("comdat") : header;
+            return revealed ? header.exported(linkage) : header.linked(linkage);
+        };
     }
 }

@@ -4,13 +4,16 @@ import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import java.lang.ref.SoftReference;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A function, variable or alias in a {@link ModuleText}, and where its text is. It is equal only to itself. */
 public final class Global {
-    private final String spelling;
-    private final Symbol symbol;
-    private final @Nullable String comdat;
+    String spelling;
+    Symbol symbol;
+
+    @Nullable
+    String comdat;
 
     /** Its first line. */
     final Span line;
@@ -25,6 +28,9 @@ public final class Global {
 
     /** Its header, for as long as the heap has room. */
     SoftReference<@Nullable Header> header = new SoftReference<>(null);
+
+    /** What an {@link Editor} has done to the header in the file. */
+    UnaryOperator<Header> edit = UnaryOperator.identity();
 
     Global(String spelling, Symbol symbol, @Nullable String comdat, Span line, Span body) {
         this.spelling = spelling;

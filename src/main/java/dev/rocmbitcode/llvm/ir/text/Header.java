@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.codehaus.plexus.util.StringUtils;
 
 /**
  * All of a global's text but its body or value.
@@ -69,7 +70,21 @@ public record Header(
         int at = global.symbol().isFunction() ? "define ".length() : (global.spelling() + " = ").length();
         Fragment longer = new Fragment(
                 front.text().substring(0, at) + words + front.text().substring(at));
-        return new Header(global, longer, back, clauses, type, parameters);
+        List<Clause> more = new ArrayList<>();
+        for (String word : StringUtils.split(words)) {
+            more.add(new Clause(word, "", null, new Fragment(word)));
+        }
+        more.addAll(clauses);
+        return new Header(global, longer, back, more, type, parameters);
+    }
+
+    /** The same text as the header of another global. */
+    Header of(Global other) {
+        return new Header(other, front, back, clauses, type, parameters);
+    }
+
+    Header withFront(String text) {
+        return new Header(global, new Fragment(text), back, clauses, type, parameters);
     }
 
     /** The line that declares a variable which this header defines. */

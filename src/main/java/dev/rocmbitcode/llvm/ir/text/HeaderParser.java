@@ -60,7 +60,7 @@ final class HeaderParser extends Parser {
             convention = CONVENTIONS.getOrDefault(clause.name(), convention);
             group = clause.name().startsWith("#") ? Integer.parseInt(Names.of(clause.name())) : group;
         }
-        Symbol symbol = start(spelling, hasBody)
+        Symbol symbol = start(spelling, clauses, hasBody)
                 .function(new Shape.Function(result.shape(), values, variadic, convention), group >= 0);
         Header header = header(spelling, symbol, body, result, parameters);
         header.global().group = group;
@@ -83,9 +83,9 @@ final class HeaderParser extends Parser {
         Span body = new Span(from, previousEnd);
         clauses.addAll(clauses(() -> skip(',') || kind != Kind.END));
         Symbol symbol = alias
-                ? start(spelling, true)
+                ? start(spelling, clauses, true)
                         .alias(keyword.equals("alias") ? Symbol.Kind.ALIAS : Symbol.Kind.IFUNC, type.type(), space)
-                : start(spelling, hasBody)
+                : start(spelling, clauses, hasBody)
                         .variable(
                                 type.type(),
                                 space,
@@ -122,12 +122,14 @@ final class HeaderParser extends Parser {
         return Clause.find(clauses, name).isPresent();
     }
 
-    private Symbol.Start start(String spelling, boolean hasBody) {
+    static Symbol.Start start(String spelling, List<Clause> clauses, boolean hasBody) {
         Linkage linkage = Linkage.EXTERNAL;
+        boolean hidden = false;
         for (Clause clause : clauses) {
             linkage = LINKAGES.getOrDefault(clause.name(), linkage);
+            hidden |= clause.name().equals("hidden") || clause.name().equals("protected");
         }
-        return new Symbol.Start(Names.of(spelling), linkage, has("hidden") || has("protected"), hasBody);
+        return new Symbol.Start(Names.of(spelling), linkage, hidden, hasBody);
     }
 
     /** The front and the back are what the line has before and after {@code body}. */

@@ -27,6 +27,10 @@ final class Index {
 
     final Map<String, String> comdats = new HashMap<>();
     final Map<String, Global> globals = new LinkedHashMap<>();
+
+    /** The globals that have been given a name, by the number under which the file refers to them. */
+    final Map<String, Global> named = new HashMap<>();
+
     final Map<Integer, List<Clause>> groups = new HashMap<>();
     final Map<String, List<Integer>> namedMetadata = new LinkedHashMap<>();
     String triple = "";

@@ -41,7 +41,7 @@ public final class ModuleText implements Closeable {
 
     private final Source source;
     private final Index index;
-    private final Map<Global, Uses> uses = new HashMap<>();
+    private final Map<Global, Uses> uses;
 
     /**
      * What a global's text refers to.
@@ -59,19 +59,25 @@ public final class ModuleText implements Closeable {
         }
     }
 
-    private ModuleText(Source source) {
+    private ModuleText(Source source, Index index, Map<Global, Uses> uses) {
         this.source = source;
-        index = new Index(source);
+        this.index = index;
+        this.uses = uses;
     }
 
     public static ModuleText open(Path text) throws IOException {
         Source source = new Source(text);
         try {
-            return new ModuleText(source);
+            return new ModuleText(source, new Index(source), new HashMap<>());
         } catch (RuntimeException e) {
             source.close();
             throw e;
         }
+    }
+
+    /** Goes on with a module that has been closed, without reading it again. Its file must be unchanged. */
+    public ModuleText reopen() throws IOException {
+        return new ModuleText(new Source(Path.of(source.name)), index, uses);
     }
 
     /** Opens a module, takes something from it, and closes it. */
@@ -81,7 +87,12 @@ public final class ModuleText implements Closeable {
         }
     }
 
-    /** The module's text, for the classes that write a copy. */
+    /** Changes this module, and not its file. */
+    public Editor editor() {
+        return new Editor(this, index, uses);
+    }
+
+    /** The file's text, for the classes that write a copy. */
     public Source source() {
         return source;
     }
@@ -99,7 +110,8 @@ public final class ModuleText implements Closeable {
     }
 
     public @Nullable Global find(String spelling) {
-        return index.globals.get(spelling);
+        Global global = index.globals.get(spelling);
+        return global == null ? index.named.get(spelling) : global;
     }
 
     /** A global that the module is known to have. */
@@ -110,9 +122,9 @@ public final class ModuleText implements Closeable {
     public Header header(Global global) {
         Header header = global.header.get();
         if (header == null) {
-            Header parsed = new HeaderParser(source, global.line, index::structure).parse();
-            header = new Header(
-                    global, parsed.front(), parsed.back(), parsed.clauses(), parsed.type(), parsed.parameters());
+            header = global.edit
+                    .apply(new HeaderParser(source, global.line, index::structure).parse())
+                    .of(global);
             global.header = new SoftReference<>(header);
         }
         return header;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Source implements Closeable {
     private static final boolean[] LINE_END = anyOf("\n");
 
-    private final String name;
+    final String name;
     private final @Nullable RandomAccessFile file;
     private final long length;
 

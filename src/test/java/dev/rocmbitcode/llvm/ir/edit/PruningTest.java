@@ -3,6 +3,7 @@ package dev.rocmbitcode.llvm.ir.edit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rocmbitcode.llvm.ir.bitcode.SymbolTable;
+import dev.rocmbitcode.llvm.ir.text.Clause;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.testing.EachLlvm;
 import dev.rocmbitcode.testing.Llvm;
@@ -89,7 +90,27 @@ class PruningTest {
         try (ModuleText module = ModuleText.open(folder.resolve("whole.ll"))) {
             new Pruning(module, new ModuleEdits(Set.of(), true, Set.of(), Set.of(), Set.of()), visible)
                     .write(folder.resolve("pruned.ll"));
+            assertThat(facts(module)).isEqualTo(ModuleText.read(folder.resolve("pruned.ll"), PruningTest::facts));
         }
+    }
+
+    /** What a module says of each global. */
+    private static List<String> facts(ModuleText module) {
+        return module.globals().stream()
+                .map(global -> List.of(
+                                global,
+                                global.isUsedList() ? global.linkage() : global.symbol(),
+                                global.comdat(),
+                                global.lines(),
+                                module.header(global).clauses().stream()
+                                        .map(Clause::name)
+                                        .toList(),
+                                module.uses(global).addresses(),
+                                module.uses(global).calls().stream()
+                                        .map(module::finalDefinition)
+                                        .toList())
+                        .toString())
+                .toList();
     }
 
     private Map<String, String> symbols(String file) throws IOException {
