@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes one module from the optimized pieces, with each function from the piece that owns it. It starts from the
  * library's visible symbols and follows references, so that a function that was inlined everywhere is left out.
+ * What {@link LinkedPieces} define is only declared.
  */
 final class Join implements Closeable {
 
@@ -40,18 +42,36 @@ final class Join implements Closeable {
     private final ModuleWriter out;
     private final ModuleWriter.Origin librarySource;
     private final List<PieceNames> pieces = new ArrayList<>();
-    private final Map<String, List<Global>> comdats = new HashMap<>();
+    private final List<Split.Result> results;
+    private final LinkedPieces linked;
 
     /** The optimized definition of each function that is not private to a piece. */
     private final Map<Global, Definition> functions = new HashMap<>();
 
     private final Set<String> written = new HashSet<>();
-    private final Deque<Runnable> pending = new ArrayDeque<>();
+    private final Deque<Step> pending = new ArrayDeque<>();
+
+    /** These are written last, when it is known which pieces the linker gets. */
+    private final Map<Global, Definition> declarations = new LinkedHashMap<>();
+
+    private final List<Global> sharedVariables = new ArrayList<>();
+
     private final UniqueNames freshNames;
 
     private record Definition(PieceNames piece, Global global) {}
 
-    Join(ModuleText library, UseGraph graph, Path target) throws IOException {
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    /** Metadata is written last, and has named a global that only a linked piece has. */
+    static final class NamedInMetadata extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    Join(ModuleText library, UseGraph graph, List<Split.Result> results, Path target) throws IOException {
+        this.results = results;
+        linked = new LinkedPieces(results);
         this.library = library;
         this.graph = graph;
         freshNames = new UniqueNames(spelling -> library.find(spelling) != null);
@@ -65,14 +85,18 @@ final class Join implements Closeable {
             @Override
             public String ifWritten(String spelling) {
                 Global global = library.find(spelling);
-                return global != null && written.contains(global.spelling())
-                        ? global.spelling()
-                        : ModuleWriter.LEFT_OUT;
+                return global == null ? ModuleWriter.LEFT_OUT : inMetadata(global);
             }
         });
     }
 
-    void add(Piece piece, Path optimized) throws IOException {
+    private void read(List<Split.Result> some) throws IOException {
+        for (Split.Result result : some) {
+            read(result.piece(), result.text());
+        }
+    }
+
+    private void read(Piece piece, Path optimized) throws IOException {
         PieceNames names = new PieceNames(new OptimizedPiece(piece, optimized));
         pieces.add(names);
         names.piece.check(library);
@@ -86,19 +110,19 @@ final class Join implements Closeable {
         }
     }
 
-    void write(Optional<String> flag) throws IOException {
+    /** See {@link Split#join}. */
+    List<Path> write(Optional<String> flag, Path variables) throws IOException {
         for (String line : library.assemblyLines()) {
             out.verbatim(line);
         }
-        for (Global global : library.globals()) {
-            global.comdat()
-                    .ifPresent(name -> comdats.computeIfAbsent(name, key -> new ArrayList<>())
-                            .add(global));
-        }
-        library.globals().stream().filter(Global::isRoot).forEach(this::need);
-        while (!pending.isEmpty()) {
-            pending.remove().run();
-        }
+        read(results.stream().filter(result -> result.bitcode().isEmpty()).toList());
+        writeRoots();
+        declarations.forEach((function, declaration) -> {
+            if (written.add(function.spelling())) {
+                declaration.piece().source.global(declaration.global());
+            }
+        });
+        writeSharedVariables(variables);
         for (String name : library.namedMetadata().keySet()) {
             List<Integer> nodes = librarySource.nodes(library.nodesOf(name));
             out.namedMetadata(name, REPEATED_METADATA.contains(name) ? new LinkedHashSet<>(nodes) : nodes);
@@ -109,6 +133,49 @@ final class Join implements Closeable {
         }
         out.namedMetadata(ModuleFlag.LIST, flags);
         out.finish();
+        return linked.bitcode();
+    }
+
+    /** Writes all that the roots need. That may take a piece back, whose roots then follow. */
+    private void writeRoots() throws IOException {
+        for (int known = -1; known < pieces.size(); ) {
+            read(linked.takeBackIfFew());
+            known = pieces.size();
+            library.globals().stream()
+                    .filter(global -> global.isRoot() && !linked.own(global))
+                    .forEach(this::need);
+            while (!pending.isEmpty()) {
+                pending.remove().run();
+            }
+        }
+    }
+
+    private void writeSharedVariables(Path target) throws IOException {
+        Set<Global> apart = linked.variables();
+        for (Global variable : sharedVariables) {
+            if (apart.contains(variable)) {
+                librarySource.text(library.header(variable).declaration());
+            } else {
+                librarySource.global(variable);
+            }
+        }
+        try (ModuleWriter variables = new ModuleWriter(library, target)) {
+            ModuleWriter.Origin source = variables.from(library, (spelling, use) -> spelling);
+            library.globals().stream()
+                    .filter(apart::contains)
+                    .forEach(variable -> source.global(library.header(variable).linked(Linkage.EXTERNAL)));
+            variables.finish();
+        }
+    }
+
+    private String inMetadata(Global global) {
+        if (written.contains(global.spelling())) {
+            return global.spelling();
+        }
+        if (linked.own(global) || linked.variables().contains(global)) {
+            throw new NamedInMetadata();
+        }
+        return ModuleWriter.LEFT_OUT;
     }
 
     /** The module flags that the optimizer set, as it does when it tracks assignments for a debugger. */
@@ -136,17 +203,22 @@ final class Join implements Closeable {
     /** Queues a global of the library for writing, with the rest of its comdat, and returns its spelling. */
     private String need(Global global) {
         if (written.add(global.spelling())) {
-            Definition definition = functions.get(global);
-            pending.add(() -> {
-                if (definition == null) {
-                    librarySource.global(global);
-                } else {
-                    write(global, definition);
-                }
-            });
-            global.comdat().map(comdats::get).ifPresent(members -> members.forEach(this::need));
+            pending.add(() -> write(global));
+            graph.comdatOf(global).forEach(this::need);
         }
         return global.spelling();
+    }
+
+    private void write(Global global) throws IOException {
+        read(linked.takeBack(global));
+        Definition definition = functions.get(global);
+        if (definition != null) {
+            write(global, definition);
+        } else if (graph.isPlainShared(global)) {
+            sharedVariables.add(global);
+        } else {
+            librarySource.global(global);
+        }
     }
 
     private void write(Global original, Definition definition) {
@@ -189,6 +261,10 @@ final class Join implements Closeable {
                 return local(global);
             }
             Global original = inLibrary(global);
+            if (original != null && linked.own(original) && original.isRoot() && !global.hasBody()) {
+                declarations.putIfAbsent(original, new Definition(this, global));
+                return original.spelling();
+            }
             if (original != null) {
                 return need(original);
             }
@@ -219,8 +295,7 @@ final class Join implements Closeable {
             if (global.linkage().isLocal()) {
                 return locals.getOrDefault(global, ModuleWriter.LEFT_OUT);
             }
-            String name = requireNonNullElse(inLibrary(global), global).spelling();
-            return written.contains(name) ? name : ModuleWriter.LEFT_OUT;
+            return inMetadata(requireNonNullElse(inLibrary(global), global));
         }
 
         @Override

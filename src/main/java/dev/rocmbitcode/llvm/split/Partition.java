@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.rocmbitcode.llvm.ir.edit.UniqueNames;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -22,6 +22,8 @@ final class Partition {
     /** The cost above which a piece is halved. LLVM needs about a second for it. */
     static final long LARGEST_PIECE = 500_000;
 
+    private static final long SMALL_PIECE = LARGEST_PIECE / 4;
+
     /** The least share of the cost on each side of a cut. */
     private static final double LEAST_SHARE = 0.3;
 
@@ -33,16 +35,23 @@ final class Partition {
     private static final int LONGEST_CHAIN = 64;
 
     private final UseGraph graph;
-    private final long largest;
-    private final List<List<Global>> pieces = new ArrayList<>();
 
     /** A root, with the names of its heaviest callees from the innermost to the root itself. */
     @SuppressWarnings("ArrayRecordComponent") // Arrays.compare and Arrays.mismatch have no counterparts for lists.
     private record Root(Global function, String[] chain) {}
 
-    private Partition(UseGraph graph, long largest) {
+    /** A part of the row, with its two halves if it is worth cutting. Its cost includes all that it calls. */
+    private record Stretch(List<Global> functions, long cost, List<Stretch> halves) {
+        /** The longest stretches within it that cost no more than a limit, or have no halves. */
+        Stream<Stretch> upTo(long limit) {
+            return cost <= limit || halves.isEmpty()
+                    ? Stream.of(this)
+                    : halves.stream().flatMap(half -> half.upTo(limit));
+        }
+    }
+
+    private Partition(UseGraph graph) {
         this.graph = graph;
-        this.largest = largest;
     }
 
     /** Whether all of a module is too little work to be worth splitting. */
@@ -58,16 +67,14 @@ final class Partition {
                 .map(function -> root(graph, function))
                 .sorted((one, other) -> Arrays.compare(one.chain(), other.chain()))
                 .toList();
+        Stretch all = new Partition(graph).halve(row, whole);
         // Small pieces make an edit cheap. Where they would repeat too much of each other's work, fewer and larger ones
         // may not.
-        for (long largest = LARGEST_PIECE / 4; largest < whole; largest *= 2) {
-            Partition partition = new Partition(graph, largest);
-            partition.halve(row);
-            long work = partition.pieces.stream()
-                    .mapToLong(piece -> graph.cost(graph.closure(piece)))
-                    .sum();
+        for (long largest = SMALL_PIECE; largest < whole; largest *= 2) {
+            List<Stretch> pieces = all.upTo(largest).toList();
+            long work = pieces.stream().mapToLong(Stretch::cost).sum();
             if (work <= (largest < LARGEST_PIECE ? MOST_WORK_IN_SMALL_PIECES : MOST_WORK) * whole) {
-                return partition.pieces;
+                return pieces.stream().map(Stretch::functions).toList();
             }
         }
         return List.of(roots);
@@ -81,20 +88,19 @@ final class Partition {
         return new Root(function, chain.toArray(String[]::new));
     }
 
-    private void halve(List<Root> row) {
-        long cost = cost(row);
-        if (row.size() > 1 && cost > largest) {
+    private Stretch halve(List<Root> row, long cost) {
+        if (row.size() > 1 && cost > SMALL_PIECE) {
             int cut = cut(row);
             List<Root> left = row.subList(0, cut);
             List<Root> right = row.subList(cut, row.size());
+            long leftCost = cost(left);
+            long rightCost = cost(right);
             // Halving is of no use where both halves need most of the code.
-            if (Math.min(cost(left), cost(right)) < 0.8 * cost) {
-                halve(left);
-                halve(right);
-                return;
+            if (Math.min(leftCost, rightCost) < 0.8 * cost) {
+                return new Stretch(functions(row), cost, List.of(halve(left, leftCost), halve(right, rightCost)));
             }
         }
-        pieces.add(functions(row));
+        return new Stretch(functions(row), cost, List.of());
     }
 
     private int cut(List<Root> row) {

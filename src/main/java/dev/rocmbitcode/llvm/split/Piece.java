@@ -21,7 +21,8 @@ public record Piece(
         Map<String, Global> originals,
         Set<Global> owned,
         Map<Fragment, String> types,
-        List<Integer> debugNodes) {
+        List<Integer> debugNodes,
+        PieceExports exports) {
     /** Lists the distinct nodes of the debug information, so that they can be recognized after optimization. */
     static final String DEBUG_NODES = "rocm.bitcode.debug.nodes";
 

@@ -78,7 +78,10 @@ final class PieceWriter implements ModuleWriter.Naming {
             }
             Set<Global> owned = new HashSet<>(members.keySet());
             owned.removeIf(global -> members.get(global) != Ownership.OWNED);
-            return new Piece(file, originals, owned, out.finish(), debugNodes);
+            // The linker would give the library a copy of the debug information for each piece.
+            PieceExports exports =
+                    debugNodes.isEmpty() ? PieceExports.of(graph, members, spellings) : PieceExports.NONE;
+            return new Piece(file, originals, owned, out.finish(), debugNodes, exports);
         }
     }
 

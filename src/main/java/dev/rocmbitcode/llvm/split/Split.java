@@ -86,13 +86,31 @@ public final class Split implements Closeable {
         return 1000 * graph.cost(piece.originals().values()) / Partition.LARGEST_PIECE;
     }
 
-    /** Joins the optimized text of each piece into one module, which gets one more module flag if its node is given. */
-    public void join(List<Path> optimized, Optional<String> flag, Path target) throws IOException {
-        try (Join join = new Join(module, graph, target)) {
-            for (int i = 0; i < pieces.size(); i++) {
-                join.add(pieces.get(i), optimized.get(i));
-            }
-            join.write(flag);
+    /**
+     * What the optimizer made of a piece.
+     *
+     * @param bitcode what {@link PieceExports#write} made of the text, assembled
+     */
+    public record Result(Piece piece, Path text, Optional<Path> bitcode) {}
+
+    /**
+     * Joins the pieces into one module's text, but for those that it leaves to LLVM's linker. Returns the bitcode of those.
+     *
+     * @param flag the node of one more module flag
+     * @param variables gets the internal variables that such pieces use. They are visible there, for the linker to make internal again
+     */
+    public List<Path> join(List<Result> results, Optional<String> flag, Path target, Path variables)
+            throws IOException {
+        try (Join join = new Join(module, graph, results, target)) {
+            return join.write(flag, variables);
+        } catch (Join.NamedInMetadata tooLate) {
+            return join(
+                    results.stream()
+                            .map(result -> new Result(result.piece(), result.text(), Optional.empty()))
+                            .toList(),
+                    flag,
+                    target,
+                    variables);
         }
     }
 

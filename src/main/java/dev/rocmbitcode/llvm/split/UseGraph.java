@@ -2,6 +2,7 @@ package dev.rocmbitcode.llvm.split;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.text.Clause;
 import dev.rocmbitcode.llvm.ir.text.Global;
@@ -30,6 +31,7 @@ final class UseGraph {
     private final Set<Global> opaque = new HashSet<>();
     private final Set<Global> neverInlined = new HashSet<>();
     private final Map<Global, List<Global>> needs = new HashMap<>();
+    private final Map<String, List<Global>> comdats = new HashMap<>();
     private final Map<Global, Long> weights = new HashMap<>();
     private final Map<Global, Global> heaviestCallees = new HashMap<>();
 
@@ -44,6 +46,9 @@ final class UseGraph {
                     && Clause.find(module.attributes(global), "noinline").isPresent()) {
                 neverInlined.add(global);
             }
+            global.comdat()
+                    .ifPresent(name -> comdats.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(global));
             if (hasUnknownValue(global)) {
                 opaque.add(global);
             }
@@ -53,7 +58,8 @@ final class UseGraph {
                     global,
                     opaque.contains(global)
                             ? List.of()
-                            : resolved(module.uses(global).all()));
+                            : List.copyOf(new LinkedHashSet<>(
+                                    resolved(module.uses(global).all()))));
         }
         weighAll();
     }
@@ -168,6 +174,21 @@ final class UseGraph {
     /** Whether it is used other than by calling it, so that its address may matter. */
     boolean isAddressed(Global global) {
         return addressed.contains(global);
+    }
+
+    /** All members of the comdat that a global is in, which are none if it is in none. */
+    List<Global> comdatOf(Global global) {
+        return global.comdat().map(comdats::get).orElse(List.of());
+    }
+
+    /** Whether it is an internal {@code __shared__} variable that only code refers to. It has no value, so no pass needs to see all of its uses. */
+    boolean isPlainShared(Global global) {
+        return global.symbol().kind() == Symbol.Kind.SHARED_VARIABLE
+                && global.linkage() == Linkage.INTERNAL
+                && global.comdat().isEmpty()
+                && !addressedByData.contains(global)
+                && module.uses(global).all().isEmpty()
+                && module.header(global).clause("!dbg").isEmpty();
     }
 
     /** Whether a variable's initial value tells the optimizer nothing, because it may change. */

@@ -2,7 +2,6 @@ package dev.rocmbitcode.pipeline.stage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rocmbitcode.base.io.Exit;
 import dev.rocmbitcode.engine.Action;
 import dev.rocmbitcode.engine.Fork;
 import dev.rocmbitcode.engine.Input;
@@ -14,10 +13,10 @@ import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.split.Piece;
 import dev.rocmbitcode.llvm.split.Split;
 import dev.rocmbitcode.llvm.split.StaysWhole;
-import dev.rocmbitcode.llvm.toolchain.Tool;
 import dev.rocmbitcode.model.library.CodeObjectVersion;
 import dev.rocmbitcode.model.library.Library;
 import dev.rocmbitcode.pipeline.clang.Frontend;
+import dev.rocmbitcode.pipeline.clang.Joiner;
 import dev.rocmbitcode.pipeline.clang.Optimizer;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.Subject;
@@ -52,10 +51,6 @@ public record Optimize(
         @Output Path optimized) implements Task {
     /** The summary of a result that was optimized in pieces. */
     public static final String IN_PIECES = "optimized in pieces";
-
-    /** Verifies our text, and not LLVM's result too. Then finds the variables that no piece writes, and drops the code that their values rule out. */
-    private static final List<String> AFTER_JOINING =
-            List.of("-disable-verify", "-passes=verify,globalopt,function(sccp),globaldce,constmerge");
 
     public static Optimize of(Context context, Frontend frontend, Path module, boolean maySplit) {
         Library library = frontend.library();
@@ -126,7 +121,7 @@ public record Optimize(
         List<OptimizePiece> pieces = new ArrayList<>();
         Map<Path, Action> actions = new LinkedHashMap<>();
         for (Piece piece : split.pieces()) {
-            OptimizePiece task = OptimizePiece.of(job, optimizer, piece.text());
+            OptimizePiece task = OptimizePiece.of(job, tools, optimizer, piece);
             pieces.add(task);
             String name =
                     "optimize piece " + pieces.size() + "/" + split.pieces().size() + " of";
@@ -143,22 +138,13 @@ public record Optimize(
     }
 
     private void join(Job job, Split split, List<OptimizePiece> pieces) throws IOException {
-        Path joined = job.scratch("joined.ll");
-        split.join(pieces.stream().map(OptimizePiece::optimized).toList(), flag.node(), joined);
-        Exit exit = job.attempt(tools.command(Tool.OPT)
-                .args(AFTER_JOINING)
-                .input(joined)
-                .args("-o")
-                .output(optimized));
-        // Invalid debug information is only a warning, after which opt drops it.
-        if (!exit.succeeded() || !exit.output().isBlank()) {
-            throw new IOException(
-                    "LLVM does not accept the joined pieces: " + exit.output().strip());
-        }
+        List<Split.Result> results = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
         for (OptimizePiece piece : pieces) {
+            results.add(piece.result(split.pieces().get(results.size())));
             warnings.add(Files.readString(piece.warnings()));
         }
+        Joiner.run(tools, job, split, results, flag, optimized);
         warnings.forEach(job::warn);
         job.summarize(IN_PIECES);
     }

@@ -7,30 +7,50 @@ import dev.rocmbitcode.engine.Job;
 import dev.rocmbitcode.engine.Output;
 import dev.rocmbitcode.engine.Task;
 import dev.rocmbitcode.engine.Unkeyed;
+import dev.rocmbitcode.llvm.split.Piece;
+import dev.rocmbitcode.llvm.split.PieceExports;
+import dev.rocmbitcode.llvm.split.Split;
+import dev.rocmbitcode.pipeline.clang.Joiner;
 import dev.rocmbitcode.pipeline.clang.Optimizer;
+import dev.rocmbitcode.pipeline.context.Tools;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
- * Optimizes one piece of a split library, from text to text.
+ * Optimizes one piece of a split library.
  *
  * @param digest of the piece's text
+ * @param bitcode gets what the linker can take in place of the optimized text, or else stays empty
  * @param warnings gets what the optimizer printed, which {@link Optimize} shows and keeps with its own result
  */
 public record OptimizePiece(
+        Tools tools,
         Optimizer optimizer,
+        PieceExports exports,
         String digest,
         @Unkeyed("The digest stands for it") Path text,
         @Output Path optimized,
+        @Output Path bitcode,
         @Output Path warnings)
         implements Task {
-    static OptimizePiece of(Job job, Optimizer optimizer, Path text) throws IOException {
+    static OptimizePiece of(Job job, Tools tools, Optimizer optimizer, Piece piece) throws IOException {
+        Path text = piece.text();
+        PieceExports exports = Joiner.canLink(tools) ? piece.exports() : PieceExports.NONE;
         String digest = Sha256.of(text);
         String name = digest.substring(0, 16);
-        return new OptimizePiece(optimizer, digest, text, job.forkOutput(name + ".ll"), job.forkOutput(name + ".log"));
+        return new OptimizePiece(
+                tools,
+                optimizer,
+                exports,
+                digest,
+                text,
+                job.forkOutput(name + ".ll"),
+                job.forkOutput(name + ".bc"),
+                job.forkOutput(name + ".log"));
     }
 
     @Override
@@ -51,5 +71,15 @@ public record OptimizePiece(
             }
             Files.copy(in, job.output(optimized));
         }
+        Path pruned = job.scratch("exports.ll");
+        if (exports.write(printed, pruned)) {
+            tools.assemble(job, pruned, bitcode);
+        } else {
+            Files.createFile(job.output(bitcode));
+        }
+    }
+
+    Split.Result result(Piece piece) throws IOException {
+        return new Split.Result(piece, optimized, Files.size(bitcode) == 0 ? Optional.empty() : Optional.of(bitcode));
     }
 }

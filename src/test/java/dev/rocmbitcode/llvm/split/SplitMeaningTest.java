@@ -307,7 +307,7 @@ class SplitMeaningTest {
     }
 
     /** The name, the linkage and the kind of each function, mutable variable and alias. */
-    private static List<String> definitions(Ir ir) {
+    static List<String> definitions(Ir ir) {
         return Pattern.compile(
                         "(?m)^define (internal |weak |weak_odr |linkonce_odr )?[^@]*(@[\\w.]+)|^(@[\\w.]+ = (?:internal |weak_odr |linkonce_odr )?).*? (global|alias) ")
                 .matcher(ir.text())

@@ -12,4 +12,6 @@ import java.util.Set;
  * @param deleted variables to delete; only those two lists may refer to them
  */
 public record ModuleEdits(
-        Set<String> exported, boolean reveals, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted) {}
+        Set<String> exported, boolean reveals, Set<String> released, Set<String> hiddenFromHost, Set<String> deleted) {
+    public static final ModuleEdits NONE = new ModuleEdits(Set.of(), false, Set.of(), Set.of(), Set.of());
+}

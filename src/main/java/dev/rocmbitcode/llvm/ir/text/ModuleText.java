@@ -334,7 +334,7 @@ public final class ModuleText implements Closeable {
         return node(Integer.parseInt(Names.of(reference)));
     }
 
-    Stream<Metadata> nodes() {
+    public Stream<Metadata> nodes() {
         return LongStream.of(index.nodes)
                 .filter(start -> start > 0)
                 .mapToObj(start -> new Metadata(source, source.line(start)));
