@@ -25,8 +25,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Plans the comparison of finished libraries with a baseline. The baseline's files go through the same back end as the libraries' own, so a
@@ -96,14 +94,7 @@ public final class Comparison implements GraphExtension {
             List<PublishedFile> files = pipeline.published(library).stream()
                     .filter(file -> file.variant().target().equals(target))
                     .toList();
-            List<Manifest.Bitcode> alike = Stream.<Predicate<GpuTarget>>of(
-                            target::equals, other -> other.processor().equals(target.processor()), GpuTarget::isAny)
-                    .map(fits -> theirs.stream()
-                            .filter(file -> fits.test(GpuTarget.parse(file.target())))
-                            .toList())
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .orElse(List.of());
+            List<Manifest.Bitcode> alike = target.closest(theirs, Manifest.Bitcode::target);
             if (alike.isEmpty()) {
                 gpuChanges.add(Markdown.code(library.name()) + " is new for " + Markdown.code(target.toString()) + ".");
             } else {

@@ -79,10 +79,21 @@ public final class Bundle {
 
     /** The entries that a dependent module needs: the headers, and the part (unoptimized bitcode) of each library. */
     public SortedSet<String> entries() {
-        SortedSet<String> entries = new TreeSet<>();
+        SortedSet<String> entries = new TreeSet<>(parts());
         manifest.headers().forEach(header -> entries.add("include/" + header));
-        manifest.libraries().forEach(library -> library.files().forEach(file -> entries.add(file.part())));
         return entries;
+    }
+
+    private List<String> parts() {
+        return manifest.libraries().stream()
+                .flatMap(library -> library.files().stream())
+                .map(Manifest.Bitcode::part)
+                .toList();
+    }
+
+    /** Whether an entry is a part that the module has yet to assemble. A module that was built by itself did not know that it would be needed. */
+    public boolean isUnassembled(String entry) {
+        return !Files.exists(fileOf(entry)) && parts().contains(entry);
     }
 
     /** The entries that a dependent's host library needs. A module in the reactor may not have built them. */

@@ -9,8 +9,6 @@ import dev.rocmbitcode.model.library.GpuTarget;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The content of {@code layouts.json}: how the structures that the exports take, give or point to lie in memory. */
 public record Structures(int formatVersion, List<Target> targets) {
@@ -63,14 +61,15 @@ public record Structures(int formatVersion, List<Target> targets) {
 
     private record Version(int formatVersion) {}
 
-    /** Those of a library for a target, or else for the same processor, or else for all GPUs. */
+    /** Those of a library for the target that is {@linkplain GpuTarget#closest closest} to a GPU. */
     public Optional<Target> of(String library, GpuTarget gpu) {
-        return Stream.<Predicate<String>>of(
-                        gpu.toString()::equals,
-                        text -> text.split(":", -1)[0].equals(gpu.processor()),
-                        GpuTarget.ANY::equals)
-                .flatMap(fits ->
-                        targets.stream().filter(each -> each.library().equals(library) && fits.test(each.target())))
+        return gpu
+                .closest(
+                        targets.stream()
+                                .filter(each -> each.library().equals(library))
+                                .toList(),
+                        Target::target)
+                .stream()
                 .findFirst();
     }
 }

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +84,18 @@ public record GpuTarget(String processor, List<String> features) {
     /** Whether a file built for this target may be linked into code for the other. */
     public boolean serves(GpuTarget other) {
         return isAny() || covers(other);
+    }
+
+    /** Of some things that were each made for a target: those for this one, or else for its processor, or else for all GPUs. */
+    public <T> List<T> closest(List<T> all, Function<T, String> target) {
+        return Stream.<Predicate<String>>of(
+                        toString()::equals, text -> text.split(":", -1)[0].equals(processor), ANY::equals)
+                .map(fits -> all.stream()
+                        .filter(each -> fits.test(target.apply(each)))
+                        .toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** Whether it is {@code amdgcn}. */

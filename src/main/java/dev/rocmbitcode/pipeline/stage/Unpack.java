@@ -12,7 +12,6 @@ import dev.rocmbitcode.pipeline.clang.headers.SourceFiles;
 import dev.rocmbitcode.pipeline.context.Context;
 import dev.rocmbitcode.pipeline.context.UpstreamBundles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +38,8 @@ public record Unpack(
             files.expectOnlyCopiesIn(dependencies.unpacked(upstream, "include"));
             for (String entry : bundle.entries()) {
                 files.expect(dependencies.unpacked(upstream, entry), () -> bundle.read(entry));
-                // A module that was built by itself, in its own folder, did not know that its parts would be needed.
-                boolean unassembled = !entry.startsWith("include/") && !Files.exists(bundle.fileOf(entry));
                 actions.add(
-                        unassembled
+                        bundle.isUnassembled(entry)
                                 ? AssemblePart.action(
                                         context.tools(), bundle.fileOf(entry), dependencies.unpacked(upstream, entry))
                                 : action(dependencies, upstream, entry));

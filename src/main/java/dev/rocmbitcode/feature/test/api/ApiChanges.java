@@ -138,14 +138,22 @@ public final class ApiChanges {
 
     private void compareLayouts(String file, List<String> symbols, Structures.Target before, Structures.Target after)
             throws IOException {
-        Demangler demangler = new Demangler(tools, job, symbols);
-        for (String symbol : symbols) {
-            if (!before.exports().containsKey(symbol) || !after.exports().containsKey(symbol)) {
-                withoutLayouts.add(demangler.apply(symbol));
-            }
-            for (LayoutChange change : LayoutChange.of(symbol, before, after)) {
+        List<String> unknown = symbols.stream()
+                .filter(symbol -> !before.exports().containsKey(symbol)
+                        || !after.exports().containsKey(symbol))
+                .toList();
+        Map<String, List<LayoutChange>> changed = new LinkedHashMap<>();
+        symbols.forEach(symbol -> changed.put(symbol, List.copyOf(LayoutChange.of(symbol, before, after))));
+        changed.values().removeIf(List::isEmpty);
+        Demangler demangler = new Demangler(
+                tools,
+                job,
+                Stream.concat(unknown.stream(), changed.keySet().stream()).toList());
+        unknown.forEach(symbol -> withoutLayouts.add(demangler.apply(symbol)));
+        for (Map.Entry<String, List<LayoutChange>> export : changed.entrySet()) {
+            for (LayoutChange change : export.getValue()) {
                 Reach reach = layouts.computeIfAbsent(change, key -> new Reach(new TreeSet<>(), new LinkedHashSet<>()));
-                reach.exports.add(demangler.apply(symbol));
+                reach.exports.add(demangler.apply(export.getKey()));
                 reach.files.add(file);
             }
         }
