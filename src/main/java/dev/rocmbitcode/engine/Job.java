@@ -159,7 +159,12 @@ public final class Job {
     /** The failure to throw for a command that was {@linkplain #attempt attempted} in vain. */
     public ToolFailure failure(Command command, Exit exit) {
         // A compiler's driver ends with this status, and maybe without a word, when the compiler proper has crashed.
-        return failure(command, exit.status() == 254 ? "crashed (status 254)" : exit.description(), exit);
+        boolean crashed = exit.status() == 254;
+        ToolFailure failure = failure(command, crashed ? "crashed (status 254)" : exit.description(), exit);
+        return crashed && exit.output().isBlank()
+                ? failure.withHint(
+                        "It printed nothing. That is a fault in this LLVM, which some code brings out. Try another toolchain, or another optimization level. -X shows each command.")
+                : failure;
     }
 
     private ToolFailure failure(Command command, String what, Exit exit) {

@@ -123,6 +123,13 @@ class FailureTest {
     }
 
     @Test
+    void aCrashWithoutAWordIsExplained() {
+        faultyOpt("exit 254").write("fault", "");
+
+        assertThat(project.failure()).contains("opt crashed (status 254)", "a fault in this LLVM", "another toolchain");
+    }
+
+    @Test
     void aToolThatCrashesHalfwayLeavesNoOutput() {
         faultyOpt("for last; do :; done; echo half >\"$last\"; kill -SEGV $$").write("fault", "");
 

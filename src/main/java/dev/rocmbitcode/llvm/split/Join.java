@@ -214,7 +214,7 @@ final class Join implements Closeable {
         Definition definition = functions.get(global);
         if (definition != null) {
             write(global, definition);
-        } else if (graph.isPlainShared(global)) {
+        } else if (graph.isPlainShared(global) && global.linkage().isLocal()) {
             sharedVariables.add(global);
         } else {
             librarySource.global(global);

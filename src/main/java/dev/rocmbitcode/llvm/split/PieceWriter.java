@@ -56,8 +56,8 @@ final class PieceWriter implements ModuleWriter.Naming {
         }
     }
 
-    private static boolean keepsItsName(Global global) {
-        return !global.linkage().isLocal() || global.comdat().isPresent();
+    private boolean keepsItsName(Global global) {
+        return !global.linkage().isLocal() || global.comdat().isPresent() || graph.isPlainShared(global);
     }
 
     Piece write(Path file) throws IOException, StaysWhole {
@@ -79,8 +79,9 @@ final class PieceWriter implements ModuleWriter.Naming {
             Set<Global> owned = new HashSet<>(members.keySet());
             owned.removeIf(global -> members.get(global) != Ownership.OWNED);
             // The linker would give the library a copy of the debug information for each piece.
-            PieceExports exports =
-                    debugNodes.isEmpty() ? PieceExports.of(graph, members, spellings) : PieceExports.NONE;
+            PieceExports exports = debugNodes.isEmpty()
+                    ? PieceExports.of(graph, members)
+                    : PieceExports.none("it has debug information");
             return new Piece(file, originals, owned, out.finish(), debugNodes, exports);
         }
     }
@@ -93,6 +94,9 @@ final class PieceWriter implements ModuleWriter.Naming {
             source.global(header.linked(global.linkage().pinned()));
         } else if (ownership == Ownership.COPIED && !global.linkage().isReplaceable()) {
             source.global(header.without("comdat").linked(Linkage.AVAILABLE_EXTERNALLY));
+        } else if (graph.isPlainShared(global) && !global.linkage().isLocal()) {
+            // Each user has its own definition, as in the sources, and a link makes one variable of them.
+            source.global(header);
         } else if (graph.isOpaque(global)) {
             source.text(header.declaration());
         } else {

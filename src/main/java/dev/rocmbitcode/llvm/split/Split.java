@@ -3,6 +3,7 @@ package dev.rocmbitcode.llvm.split;
 import dev.rocmbitcode.llvm.ir.Linkage;
 import dev.rocmbitcode.llvm.ir.Symbol;
 import dev.rocmbitcode.llvm.ir.Type;
+import dev.rocmbitcode.llvm.ir.edit.UniqueNames;
 import dev.rocmbitcode.llvm.ir.text.Global;
 import dev.rocmbitcode.llvm.ir.text.ModuleText;
 import dev.rocmbitcode.llvm.ir.text.Names;
@@ -10,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +39,7 @@ public final class Split implements Closeable {
         if (roots.size() == 1) {
             throw new StaysWhole("its exports share most of their code");
         }
+        nameSharedVariables();
         for (Map<Global, Ownership> members : Ownership.of(graph, roots)) {
             pieces.add(new PieceWriter(module, graph, members).write(folder.resolve("piece" + pieces.size() + ".ll")));
         }
@@ -75,6 +78,19 @@ public final class Split implements Closeable {
                 throw new StaysWhole(global + " takes the address of a label");
             }
         }
+    }
+
+    /** These have one name in all pieces. Linking has told namesakes apart by a number that any edit may shift. */
+    private void nameSharedVariables() {
+        UniqueNames names = new UniqueNames(spelling -> module.find(spelling) != null);
+        Map<Global, String> spellings = new HashMap<>();
+        for (Global global : module.globals()) {
+            String stem = UniqueNames.stem("@" + global.name()).substring(1);
+            if (global.linkage().isLocal() && graph.isPlainShared(global) && !stem.equals(global.name())) {
+                spellings.put(global, names.like(Names.global(stem + ".shared")));
+            }
+        }
+        module.editor().name(spellings);
     }
 
     public List<Piece> pieces() {

@@ -181,11 +181,13 @@ final class UseGraph {
         return global.comdat().map(comdats::get).orElse(List.of());
     }
 
-    /** Whether it is an internal {@code __shared__} variable that only code refers to. It has no value, so no pass needs to see all of its uses. */
+    /** Whether it is a {@code __shared__} variable that only code refers to, and that is internal or belongs to an inline function. It has no value for LLVM to fold. */
     boolean isPlainShared(Global global) {
         return global.symbol().kind() == Symbol.Kind.SHARED_VARIABLE
-                && global.linkage() == Linkage.INTERNAL
-                && global.comdat().isEmpty()
+                && (global.linkage() == Linkage.INTERNAL
+                        ? global.comdat().isEmpty()
+                        : global.linkage() == Linkage.LINKONCE_ODR
+                                && comdatOf(global).size() < 2)
                 && !addressedByData.contains(global)
                 && module.uses(global).all().isEmpty()
                 && module.header(global).clause("!dbg").isEmpty();

@@ -39,7 +39,8 @@ public record OptimizePiece(
         implements Task {
     static OptimizePiece of(Job job, Tools tools, Optimizer optimizer, Piece piece) throws IOException {
         Path text = piece.text();
-        PieceExports exports = Joiner.canLink(tools) ? piece.exports() : PieceExports.NONE;
+        PieceExports exports =
+                Joiner.canLink(tools) ? piece.exports() : PieceExports.none("the toolchain has no llvm-ar");
         String digest = Sha256.of(text);
         String name = digest.substring(0, 16);
         return new OptimizePiece(
@@ -72,9 +73,11 @@ public record OptimizePiece(
             Files.copy(in, job.output(optimized));
         }
         Path pruned = job.scratch("exports.ll");
-        if (exports.write(printed, pruned)) {
+        Optional<String> obstacle = exports.write(printed, pruned);
+        if (obstacle.isEmpty()) {
             tools.assemble(job, pruned, bitcode);
         } else {
+            job.explain("it is joined as text, as " + obstacle.get());
             Files.createFile(job.output(bitcode));
         }
     }

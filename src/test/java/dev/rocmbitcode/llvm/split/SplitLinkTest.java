@@ -1,5 +1,6 @@
 package dev.rocmbitcode.llvm.split;
 
+import static dev.rocmbitcode.testing.Hip.function;
 import static dev.rocmbitcode.testing.Hip.include;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -11,6 +12,8 @@ import dev.rocmbitcode.testing.Programs;
 import dev.rocmbitcode.testing.Project;
 import dev.rocmbitcode.testing.Run;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,20 +118,60 @@ class SplitLinkTest {
     }
 
     @Test
-    void namesakesInSharedMemoryStayApart() {
-        Project project = library(Llvm.any(), "", "0").source("b.hip", """
-                static __device__ unsigned exchange(unsigned x) {
-                  static __attribute__((shared)) unsigned slots[8];
-                  slots[x % 8] = x;
-                  return slots[1];
-                }
-                extern "C" __device__ unsigned other(unsigned x) { return exchange(x); }
-                """);
+    void namesakesInSharedMemoryStayApartAndKeepTheirNamesThroughAnEdit() {
+        String unit = SHARED.substring(0, SHARED.indexOf("extern"));
+        Project project = library(Llvm.any(), "", "0")
+                .source("b.hip", unit.replace("64", "8") + LargeLibrary.exports("b", 100, "exchange(x)"))
+                .source("c.hip", unit.replace("64", "9") + LargeLibrary.exports("c", 100, "exchange(x)"));
 
-        Ir ir = sameAsWhole(project, 1, 1, "f0", "other");
+        Run first = project.build();
+        // Its namesakes shift the numbers that the link gives to those of the later sources.
+        Run edited = project.source(
+                        "aa.hip",
+                        "static __device__ int helper(unsigned x) { return x; }\n" + function("aa", "helper(1)"))
+                .build();
 
-        assertThat(ir.text().lines().filter(line -> line.startsWith("@_ZZL8exchangejE5slots")))
-                .hasSize(2);
+        assertThat(linked(first)).isEqualTo(first.ran("optimize piece").size());
+        assertThat(edited.ran("optimize piece")).hasSize(1);
+        Ir ir = project.ir();
+        Map.of("f0", 64, "b0", 8, "b99", 8, "c0", 9)
+                .forEach((function, size) -> assertThat(Pattern.compile("@(_ZZL8exchange[\\w.]+)")
+                                .matcher(ir.body(function))
+                                .results())
+                        .isNotEmpty()
+                        .allMatch(use -> ir.definition(use.group(1)).matches(".* internal .*\\[" + size + " x i32.*")));
+        assertThat(ir.text().lines().filter(line -> line.startsWith("@_ZZL8exchange")))
+                .hasSize(3);
+    }
+
+    @ParameterizedTest
+    @EachLlvm
+    void theSharedMemoryOfATemplateStaysOneVisibleVariable(Llvm llvm) {
+        Project project = library(llvm, """
+            template <int K> __device__ unsigned tile(unsigned x) {
+              static __attribute__((shared)) unsigned cells[K];
+              cells[x % K] = x;
+              return cells[0];
+            }
+            static __device__ unsigned count;
+            """, "tile<16>(x) + (N == 9 ? count++ : 0)");
+
+        Ir ir = sameAsWhole(project, 1, 1, "f0", "f9", "f299");
+
+        assertThat(ir.text().lines().filter(line -> line.startsWith("@_ZZ4tile")))
+                .singleElement()
+                .asString()
+                .contains("linkonce_odr", "comdat");
+    }
+
+    @Test
+    void sharedMemoryThatNothingReadsIsRemoved() {
+        Project project = library(
+                Llvm.any(),
+                "static __attribute__((shared)) unsigned unread[256];\n",
+                "N % 150 ? 0 : unread[x % 256] = x");
+
+        assertThat(sameAsWhole(project, 1, 2, "f1").text()).doesNotContain("unread");
     }
 
     @Test
@@ -194,18 +237,22 @@ class SplitLinkTest {
                         SHARED + more + LargeLibrary.exports("f", EXPORTS, "helper(x) + (" + expression + ")"));
     }
 
+    /** How many pieces a build has joined as bitcode. */
+    private static int linked(Run run) {
+        return (int) run.commands().stream()
+                .filter(command -> command.contains("llvm-ar"))
+                .flatMap(command -> Stream.of(command.split(" ", -1)))
+                .filter(word -> word.contains("optimized.bc.parts"))
+                .count();
+    }
+
     /** Builds in pieces, of which between two numbers must be joined as text, and compares with a whole build. */
     private static Ir sameAsWhole(Project project, int fewest, int most, String... functions) {
         Run run = project.build();
         assertThat(run.warnings()).isEmpty();
         int pieces = run.ran("optimize piece").size();
-        long linked = run.commands().stream()
-                .filter(command -> command.contains("llvm-ar"))
-                .flatMap(command -> Stream.of(command.split(" ", -1)))
-                .filter(word -> word.contains("optimized.bc.parts"))
-                .count();
         assertThat(pieces).isGreaterThan(8);
-        assertThat((int) (pieces - linked))
+        assertThat(pieces - linked(run))
                 .as("pieces of %d that are joined as text", pieces)
                 .isBetween(Math.min(fewest, pieces), most);
         Ir split = project.ir();

@@ -54,20 +54,20 @@ public final class Editor {
         uses.put(usedList, new ModuleText.Uses(List.of(), used, false, List.of()));
     }
 
-    /** Gives names to globals that have only a number. Their headers can be changed before this, and not after. */
+    /** Gives globals names that the module does not have yet. Their headers can be changed before this, and not after. */
     public void name(Map<Global, String> spellings) {
         spellings.forEach((global, spelling) -> {
-            String number = global.spelling;
+            String old = global.spelling;
             Renaming renaming = new Renaming() {
                 @Override
                 public String global(String other, Use use) {
-                    return other.equals(number) ? spelling : other;
+                    return other.equals(old) ? spelling : other;
                 }
             };
             UnaryOperator<Header> rename =
                     header -> header.withFront(header.front().renamed(renaming).text());
             UnaryOperator<Header> earlier = global.edit;
-            index.named.put(number, global);
+            index.named.put(old, global);
             global.spelling = spelling;
             header(global, rename);
             global.edit = header -> rename.apply(earlier.apply(header));

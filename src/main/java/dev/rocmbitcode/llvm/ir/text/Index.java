@@ -28,7 +28,7 @@ final class Index {
     final Map<String, String> comdats = new HashMap<>();
     final Map<String, Global> globals = new LinkedHashMap<>();
 
-    /** The globals that have been given a name, by the number under which the file refers to them. */
+    /** The globals that have been given another name, by the one that the file has. */
     final Map<String, Global> named = new HashMap<>();
 
     final Map<Integer, List<Clause>> groups = new HashMap<>();
